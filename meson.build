@@ -1,0 +1,20 @@
+project('ballast', 'c',
+  version: '0.1.0',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=c11', 'warning_level=2', 'werror=true', 'buildtype=debugoptimized'])
+
+cc = meson.get_compiler('c')
+add_project_arguments('-D_POSIX_C_SOURCE=200809L', '-Wshadow', '-Wstrict-prototypes',
+  '-Wmissing-prototypes', '-Wformat=2', '-ffunction-sections', '-fdata-sections',
+  '-DBALLAST_VERSION="@0@"'.format(meson.project_version()), language: 'c')
+
+libraries = [
+  dependency('gobject-2.0', include_type: 'system'),
+  dependency('thrift_c_glib', include_type: 'system'),
+  dependency('json-c', include_type: 'system'),
+  cc.find_library('m'),
+]
+
+subdir('thrift')
+subdir('native')
+subdir('tests/native')

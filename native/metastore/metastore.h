@@ -1,0 +1,75 @@
+/* A read-only client of Hive's metastore.
+ *
+ * One client serves one thread; any number of clients may work at once. Results belong to the
+ * caller. Deadlines are in g_get_monotonic_time() units and cover the client's whole life. No
+ * reply, however cut, large or slow, aborts or hangs the process: it becomes a BALLAST_ERROR.
+ */
+#pragma once
+
+#include <glib.h>
+
+/* What Hive keeps in a table's or a partition's parameters. -1 is "not known". */
+typedef struct {
+    gint64 rows;
+    gint64 bytes; /* on disk */
+    gint64 raw_bytes;
+    gint64 files;
+    gboolean accurate; /* Hive vouches that the counts describe today's files */
+} BallastCounts;
+
+typedef struct {
+    GStrv partition_keys;
+    gint buckets; /* 0 when the table has none */
+    BallastCounts counts;
+} BallastTable;
+
+typedef struct {
+    GStrv values; /* unescaped, in the order of the table's partition keys */
+    BallastCounts counts;
+} BallastPartition;
+
+typedef struct {
+    gchar *column;
+    gint64 nulls;    /* -1 when not known */
+    gint64 distinct; /* -1 when not known */
+    gboolean has_range;
+    gdouble low; /* dates in days and timestamps in seconds since 1970 */
+    gdouble high;
+    GBytes *histogram; /* a serialised KLL sketch, or NULL */
+} BallastColumnStats;
+
+void ballast_table_free(BallastTable *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastTable, ballast_table_free)
+
+typedef struct BallastMetastore BallastMetastore;
+
+/* Answers one whole binary-protocol Thrift call with the whole reply, or fails. */
+typedef GBytes *(*BallastExchange)(gpointer host, GBytes *call, GError **error);
+
+/* A client whose bytes the host carries. Only the host can interrupt a slow exchange. */
+BallastMetastore *ballast_metastore_new_hosted(BallastExchange exchange, gpointer host,
+                                               gint64 deadline);
+
+/* A client over a plain socket to `uri`, which is thrift://host:port. */
+BallastMetastore *ballast_metastore_connect(const gchar *uri, gint64 deadline, GError **error);
+
+void ballast_metastore_free(BallastMetastore *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastMetastore, ballast_metastore_free)
+
+BallastTable *ballast_metastore_get_table(BallastMetastore *self, const gchar *db,
+                                          const gchar *table, GError **error);
+
+/* Every partition's name (`a=1/b=x%2Fy`), as strings, in the metastore's order. */
+GPtrArray *ballast_metastore_get_partition_names(BallastMetastore *self, const gchar *db,
+                                                 const gchar *table, GError **error);
+
+/* The BallastPartition of each of `names` that exists, in any order, read in batches. */
+GPtrArray *ballast_metastore_get_partitions(BallastMetastore *self, const gchar *db,
+                                            const gchar *table, const GPtrArray *names,
+                                            GError **error);
+
+/* The BallastColumnStats of `column`: none or one for an unpartitioned table (`names` is NULL),
+ * else one for each named partition that has statistics, read in batches. */
+GPtrArray *ballast_metastore_get_column_stats(BallastMetastore *self, const gchar *db,
+                                              const gchar *table, const gchar *column,
+                                              const GPtrArray *names, GError **error);

@@ -1,0 +1,1 @@
+thrift_dep = declare_dependency()
