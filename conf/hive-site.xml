@@ -1,0 +1,14 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- Paste these properties into HiveServer2's hive-site.xml. Where a hook is set already, add
+     Ballast's class to the end of its comma-separated list. docs/settings.md has the rest. -->
+<configuration>
+  <property>
+    <name>hive.exec.pre.hooks</name>
+    <value>ballast.hive.BallastHook</value>
+  </property>
+  <property>
+    <name>ballast.mode</name>
+    <value>apply</value>
+    <description>apply, advise (decide and log, but change nothing) or off</description>
+  </property>
+</configuration>

@@ -1,0 +1,38 @@
+package ballast.sandbox;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * What one statement did.
+ *
+ * @param failure Hive's error, or null
+ * @param records its lines of the decision log
+ * @param lines   Ballast's plain lines, as Beeline gets them
+ */
+public record Run(SQLException failure, long millis, List<TaskRecord> tasks,
+                  List<JsonNode> records, List<String> lines) {
+    public List<JsonNode> decisions() {
+        return records.stream().filter(line -> line.has("outcome")).toList();
+    }
+
+    /** The statement's only decision. */
+    public JsonNode decision() {
+        if (decisions().size() != 1) {
+            throw new AssertionError("expected one decision, not " + decisions());
+        }
+        return decisions().get(0);
+    }
+
+    /** The rows that each writer of the table read, by the engine's counters. */
+    public long[] writers(String table) {
+        return tasks.stream().filter(task -> task.table().equals("default." + table))
+            .mapToLong(TaskRecord::rows).toArray();
+    }
+
+    public long busiest(String table) {
+        return Arrays.stream(writers(table)).max().orElseThrow();
+    }
+}

@@ -1,0 +1,161 @@
+package ballast.sandbox;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.StringReader;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import org.apache.commons.io.FileUtils;
+import org.apache.hadoop.conf.Configuration;
+
+/**
+ * A fresh Hive in a process and a folder of its own, with Ballast installed as the README says:
+ * two files in auxlib, and the snippets of conf/ pasted into Hive's.
+ */
+public final class Sandbox implements AutoCloseable {
+    public static final Path ROOT = Path.of(System.getProperty("ballast.root"));
+    public static final String HIVE_VERSION = System.getProperty("ballast.hive");
+
+    private static final Path HIVE = ROOT.resolve("build/hive/" + HIVE_VERSION);
+    private static final List<String> OPENED = List.of("net", "util", "lang", "nio", "io", "text",
+        "lang.reflect", "util.regex", "util.concurrent", "util.concurrent.atomic");
+
+    private final Path home = Files.createTempDirectory("ballast-sandbox");
+    private final int metastorePort;
+    private final int serverPort;
+    private Process process;
+
+    /** Lays out the folder. {@code site} adds to hive-site.xml, as an admin would. */
+    public Sandbox(Map<String, String> site) throws IOException {
+        try (ServerSocket one = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+             ServerSocket two = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            metastorePort = one.getLocalPort();
+            serverPort = two.getLocalPort();
+        }
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+        for (String folder : List.of("conf", "log", "tmp", "warehouse")) {
+            Files.createDirectory(home.resolve(folder));
+        }
+        FileUtils.copyDirectory(ROOT.resolve("build/auxlib").toFile(),
+            home.resolve("auxlib").toFile());
+        Files.writeString(home.resolve("conf/hive-log4j2.properties"),
+            read("tests/sandbox/conf/hive-log4j2.properties")
+                + read("conf/hive-log4j2.properties"));
+        Files.writeString(tasksFile(), TaskRecord.HEADER + "\n");
+        writeSite(site);
+    }
+
+    private static String read(String file) throws IOException {
+        return Files.readString(ROOT.resolve(file));
+    }
+
+    private void writeSite(Map<String, String> extra) throws IOException {
+        Properties own = new Properties();
+        own.load(new StringReader(read("tests/sandbox/conf/hive-site.properties")
+            .replace("@HOME@", home.toString())
+            .replace("@METASTORE_PORT@", "" + metastorePort)
+            .replace("@SERVER_PORT@", "" + serverPort)));
+        Configuration site = new Configuration(false);
+        site.addResource(ROOT.resolve("conf/hive-site.xml").toUri().toURL());
+        own.forEach((key, value) -> site.set((String) key, (String) value));
+        extra.forEach(site::set);
+        try (OutputStream out = Files.newOutputStream(home.resolve("conf/hive-site.xml"))) {
+            site.writeXml(out);
+        }
+        Files.copy(home.resolve("conf/hive-site.xml"), home.resolve("conf/tez-site.xml"));
+    }
+
+    /** Starts the servers and waits for them. Like Hive's own script, adds auxlib's jars. */
+    public Sandbox start(String... jvmOptions) throws IOException, InterruptedException {
+        Path jar = home.resolve("auxlib/ballast.jar");
+        List<String> command = new ArrayList<>(List.of(
+            Path.of(System.getProperty("java.home"), "bin/java").toString(),
+            "-Xmx4g", "-Xms1g", "-XX:+UseParallelGC", "-Duser.timezone=UTC",
+            "--add-opens=java.sql/java.sql=ALL-UNNAMED",
+            "-Djava.io.tmpdir=" + home.resolve("tmp"),
+            "-Dderby.system.durability=test",
+            "-Dderby.stream.error.file=" + home.resolve("log/derby.log"),
+            "-Dhive.log.dir=" + home.resolve("log"),
+            "-Dhive.aux.jars.path=" + jar.toUri(),
+            "-Dlog4j.configurationFile=" + home.resolve("conf/hive-log4j2.properties"),
+            "-Dsandbox.tasks=" + tasksFile()));
+        OPENED.forEach(name -> command.add("--add-opens=java.base/java." + name + "=ALL-UNNAMED"));
+        command.addAll(List.of(jvmOptions));
+        command.addAll(List.of("-cp", home.resolve("conf") + ":"
+                + Files.readString(HIVE.resolve("classpath")) + ":"
+                + ROOT.resolve("build/tests.jar") + ":" + jar,
+            Server.class.getName(), "" + metastorePort,
+            HIVE.resolve("scripts/metastore/upgrade/derby/hive-schema-4.0.0.derby.sql")
+                .toString()));
+        // It shares the caller's folder, so that LOAD DATA LOCAL finds a relative path.
+        Path console = home.resolve("log/console.log");
+        process = new ProcessBuilder(command).redirectErrorStream(true)
+            .redirectOutput(console.toFile()).start();
+        try {
+            Server.awaitPort(serverPort, process.toHandle());
+        } catch (IOException e) {
+            throw new IOException("Hive did not start:\n" + Files.readString(console) + hiveLog(), e);
+        }
+        return this;
+    }
+
+    public Session connect() throws SQLException {
+        return connect(System.getProperty("user.name"));
+    }
+
+    public Session connect(String user) throws SQLException {
+        return new Session(this, "jdbc:hive2://127.0.0.1:" + serverPort + "/default", user);
+    }
+
+    public Path home() {
+        return home;
+    }
+
+    public String metastoreUri() {
+        return "thrift://127.0.0.1:" + metastorePort;
+    }
+
+    public Path tasksFile() {
+        return home.resolve("log/tasks.tsv");
+    }
+
+    public Path decisionsFile() {
+        return home.resolve("log/ballast-decisions.jsonl");
+    }
+
+    public String hiveLog() throws IOException {
+        return Files.readString(home.resolve("log/hive.log"));
+    }
+
+    List<TaskRecord> tasks(String queryId) throws IOException {
+        return Files.readAllLines(tasksFile()).stream()
+            .filter(line -> line.startsWith(queryId + "\t")).map(TaskRecord::parse).toList();
+    }
+
+    List<JsonNode> records(String queryId) throws IOException {
+        List<JsonNode> records = new ArrayList<>();
+        for (String line : Files.readAllLines(decisionsFile())) {
+            if (line.contains(queryId)) {
+                records.add(new ObjectMapper().readTree(line));
+            }
+        }
+        return records;
+    }
+
+    @Override
+    public synchronized void close() {
+        if (process != null) {
+            process.destroyForcibly().onExit().join();
+        }
+        FileUtils.deleteQuietly(home.toFile());
+    }
+}

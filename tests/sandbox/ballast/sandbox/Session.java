@@ -1,0 +1,89 @@
+package ballast.sandbox;
+
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.function.Consumer;
+import org.apache.hive.jdbc.HiveStatement;
+
+/** One JDBC connection to a sandbox. */
+public final class Session implements AutoCloseable {
+    private final Sandbox sandbox;
+    private final Connection connection;
+
+    Session(Sandbox sandbox, String url, String user) throws SQLException {
+        this.sandbox = sandbox;
+        this.connection = DriverManager.getConnection(url, user, "");
+    }
+
+    /** Runs a script, and returns the rows of all its statements, tab-separated. */
+    public List<String> sql(String script) throws SQLException {
+        List<String> rows = new ArrayList<>();
+        for (String sql : Script.statements(script)) {
+            try (Statement statement = connection.createStatement()) {
+                execute(statement, sql, rows::add);
+            }
+        }
+        return rows;
+    }
+
+    /** Runs one statement, which may fail, and gathers what the engine and Ballast said of it. */
+    public Run run(String sql, Consumer<String> rows) throws SQLException, IOException {
+        try (HiveStatement statement = (HiveStatement) connection.createStatement()) {
+            long start = System.nanoTime();
+            SQLException failure = null;
+            try {
+                execute(statement, sql, rows);
+            } catch (SQLException e) {
+                failure = e;
+            }
+            long millis = (System.nanoTime() - start) / 1_000_000;
+            String id = statement.getQueryId();
+            if (id == null) {
+                return new Run(failure, millis, List.of(), List.of(), List.of());
+            }
+            return new Run(failure, millis, sandbox.tasks(id), sandbox.records(id),
+                statement.getQueryLog(false, 10_000).stream()
+                    .filter(line -> line.contains(": Ballast: "))
+                    .map(line -> line.substring(line.indexOf("Ballast: "))).toList());
+        }
+    }
+
+    /** Runs one statement, which must succeed. */
+    public Run run(String sql) throws SQLException, IOException {
+        Run run = run(sql, row -> { });
+        if (run.failure() != null) {
+            throw run.failure();
+        }
+        return run;
+    }
+
+    private static void execute(Statement statement, String sql, Consumer<String> rows)
+        throws SQLException {
+        statement.setFetchSize(10_000);
+        if (!statement.execute(sql)) {
+            return;
+        }
+        ResultSet result = statement.getResultSet();
+        int columns = result.getMetaData().getColumnCount();
+        while (result.next()) {
+            StringJoiner row = new StringJoiner("\t");
+            for (int column = 1; column <= columns; column++) {
+                row.add(Objects.requireNonNullElse(result.getString(column), "NULL"));
+            }
+            rows.accept(row.toString());
+        }
+    }
+
+    @Override
+    public void close() throws SQLException {
+        connection.close();
+    }
+}

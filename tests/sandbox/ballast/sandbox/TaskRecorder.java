@@ -1,0 +1,98 @@
+package ballast.sandbox;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.tez.common.counters.TaskCounter;
+import org.apache.tez.common.counters.TezCounter;
+import org.apache.tez.common.counters.TezCounters;
+import org.apache.tez.dag.api.oldrecords.TaskAttemptState;
+import org.apache.tez.dag.api.records.DAGProtos.DAGPlan;
+import org.apache.tez.dag.app.AppContext;
+import org.apache.tez.dag.history.DAGHistoryEvent;
+import org.apache.tez.dag.history.events.DAGSubmittedEvent;
+import org.apache.tez.dag.history.events.TaskAttemptFinishedEvent;
+import org.apache.tez.dag.history.events.VertexFinishedEvent;
+import org.apache.tez.dag.history.recovery.RecoveryService;
+import org.apache.tez.dag.records.TezVertexID;
+
+/**
+ * Writes tasks.tsv from Tez's history events, so that no figure rests on Ballast's own word. It
+ * listens as the recovery service: local mode fixes the history service, whose file lags behind.
+ */
+public final class TaskRecorder extends RecoveryService {
+    private static final Pattern WRITTEN = Pattern.compile("RECORDS_OUT_\\d+_(.+\\..+)");
+
+    private final Map<TezVertexID, Map<Integer, TaskAttemptFinishedEvent>> attempts =
+        new HashMap<>();
+    private final Map<String, Long> lastFinish = new HashMap<>();
+    private DAGPlan plan;
+
+    public TaskRecorder(AppContext context) {
+        super(context);
+    }
+
+    @Override
+    public synchronized void handle(DAGHistoryEvent event) {
+        if (event.getHistoryEvent() instanceof DAGSubmittedEvent submitted) {
+            plan = submitted.getDAGPlan();
+            attempts.clear();
+            lastFinish.clear();
+        } else if (event.getHistoryEvent() instanceof TaskAttemptFinishedEvent attempt
+            && attempt.getState() == TaskAttemptState.SUCCEEDED) {
+            attempts.computeIfAbsent(attempt.getVertexID(), id -> new TreeMap<>())
+                .put(attempt.getTaskID().getId(), attempt);
+        } else if (event.getHistoryEvent() instanceof VertexFinishedEvent vertex) {
+            write(vertex.getVertexName(), attempts.getOrDefault(vertex.getVertexID(), Map.of()));
+        }
+    }
+
+    private void write(String vertex, Map<Integer, TaskAttemptFinishedEvent> tasks) {
+        tasks.values().forEach(task -> lastFinish.merge(vertex, task.getFinishTime(), Math::max));
+        long inputsReady = plan.getEdgeList().stream()
+            .filter(edge -> edge.getOutputVertexName().equals(vertex))
+            .mapToLong(edge -> lastFinish.getOrDefault(edge.getInputVertexName(), 0L))
+            .max().orElse(0);
+        TreeSet<String> tables = new TreeSet<>();
+        for (TaskAttemptFinishedEvent attempt : tasks.values()) {
+            for (TezCounter counter : attempt.getCounters().getGroup("HIVE")) {
+                Matcher written = WRITTEN.matcher(counter.getName());
+                if (written.matches()) {
+                    tables.add(written.group(1));
+                }
+            }
+        }
+        String queryId = plan.getCallerContext().getCallerId().replaceFirst("_User:.*", "");
+        List<String> lines = new ArrayList<>();
+        tasks.forEach((task, attempt) -> lines.add(new TaskRecord(
+            queryId, vertex, task, String.join(",", tables),
+            rowsRead(vertex, attempt.getCounters()),
+            Math.max(0, attempt.getFinishTime() - Math.max(attempt.getStartTime(), inputsReady)))
+            .line()));
+        try {
+            Files.write(Path.of(System.getProperty("sandbox.tasks")), lines,
+                StandardOpenOption.APPEND);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static long rowsRead(String vertex, TezCounters counters) {
+        if (vertex.startsWith("Map")) {
+            return counters.findCounter("HIVE", "RECORDS_IN_" + vertex.replace(' ', '_'))
+                .getValue();
+        }
+        return counters.findCounter(TaskCounter.REDUCE_INPUT_RECORDS).getValue()
+            + counters.findCounter(TaskCounter.INPUT_RECORDS_PROCESSED).getValue();
+    }
+}
