@@ -1,0 +1,45 @@
+/* What stock Hive would do. Its hash needs the keys, which a routing never sees, so this is the
+ * mean over a few hashings of our own, and any one statement may fare better or worse. */
+#include "input.h"
+
+#define MAX_TRIALS 64
+#define MAX_WORK (1U << 18) /* cells and reducers over all trials, but there is always one trial   \
+                             */
+
+/* A 64-bit linear congruential generator. GRand would do, but the environment can change its
+ * sequence. Only the high bits are used: the low ones have short periods. */
+static guint next_reducer(guint64 *state, guint reducers)
+{
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    return (guint)(((*state >> 32) * reducers) >> 32);
+}
+
+gdouble ballast_route_predict_hashed(const BallastRouteInput *input)
+{
+    guint reducers = ballast_reducers_clamp(input->reducers);
+    guint width = MAX(input->buckets, 1);
+    /* Past BALLAST_MAX_CELLS, only some buckets of each partition hash; the rest fall evenly. */
+    guint thrown = CLAMP(BALLAST_MAX_CELLS / MAX(input->partitions, 1), 1, width);
+    gdouble even = ballast_bytes_clamp(input->unforeseen_bytes);
+    for (guint p = 0; thrown < width && p < input->partitions; p++)
+        even += ballast_bytes_clamp(input->bytes[p]) / width * (width - thrown);
+
+    guint64 work = (guint64)input->partitions * thrown + reducers;
+    guint trials = (guint)CLAMP(MAX_WORK / work, 1, MAX_TRIALS);
+    guint64 state = 1;
+    gdouble sum = 0;
+    for (guint trial = 0; trial < trials; trial++) {
+        g_autofree gdouble *load = g_new0(gdouble, reducers);
+        gdouble busiest = 0;
+        for (guint p = 0; p < input->partitions; p++) {
+            gdouble bytes = ballast_bytes_clamp(input->bytes[p]) / width;
+            for (guint bucket = 0; bucket < thrown; bucket++) {
+                guint r = next_reducer(&state, reducers);
+                load[r] += bytes;
+                busiest = MAX(busiest, load[r]);
+            }
+        }
+        sum += busiest;
+    }
+    return sum / trials + even / reducers;
+}
