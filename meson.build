@@ -18,3 +18,4 @@ libraries = [
 subdir('thrift')
 subdir('native')
 subdir('tests/native')
+subdir('tests/bench')

@@ -1,0 +1,1 @@
+benchmark('route', executable('route-bench', 'route.c', dependencies: core_dep), timeout: 120)
