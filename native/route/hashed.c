@@ -3,8 +3,7 @@
 #include "input.h"
 
 #define MAX_TRIALS 64
-#define MAX_WORK (1U << 18) /* cells and reducers over all trials, but there is always one trial   \
-                             */
+#define MAX_WORK (1U << 18) /* cells and reducers over all trials; one trial always runs */
 
 /* A 64-bit linear congruential generator. GRand would do, but the environment can change its
  * sequence. Only the high bits are used: the low ones have short periods. */

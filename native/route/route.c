@@ -6,7 +6,7 @@
 
 /* Factors by which the peak cost may rise to even out the data. The cheap one is tried first. */
 #define LOW_PRICE 1.005
-#define HIGH_PRICE 1.05
+#define HIGH_PRICE 1.08
 
 typedef struct {
     gdouble bytes;

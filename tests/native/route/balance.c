@@ -24,8 +24,8 @@ END_TEST
 
 START_TEST(buckets)
 {
-    for (guint tenths = 8; tenths <= 14; tenths++) {
-        g_autofree gdouble *bytes = zipf_new(200, tenths / 10.0, TOTAL);
+    for (guint percent = 80; percent <= 140; percent += 2) {
+        g_autofree gdouble *bytes = zipf_new(200, percent / 100.0, TOTAL);
         ballast_routing_free(route_case(_i, bytes, 200, 8));
     }
 }
