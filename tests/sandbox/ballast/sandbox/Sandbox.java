@@ -29,6 +29,8 @@ public final class Sandbox implements AutoCloseable {
     private static final List<String> OPENED = List.of("net", "util", "lang", "nio", "io", "text",
         "lang.reflect", "util.regex", "util.concurrent", "util.concurrent.atomic");
 
+    private static Sandbox shared;
+
     private final Path home = Files.createTempDirectory("ballast-sandbox");
     private final int metastorePort;
     private final int serverPort;
@@ -52,6 +54,14 @@ public final class Sandbox implements AutoCloseable {
                 + read("conf/hive-log4j2.properties"));
         Files.writeString(tasksFile(), TaskRecord.HEADER + "\n");
         writeSite(site);
+    }
+
+    /** One sandbox for all the tests that need nothing special of it. It ends with the JVM. */
+    public static synchronized Sandbox shared() throws IOException, InterruptedException {
+        if (shared == null) {
+            shared = new Sandbox(Map.of()).start();
+        }
+        return shared;
     }
 
     private static String read(String file) throws IOException {

@@ -1,0 +1,31 @@
+/* The ballast.* settings, parsed and checked. docs/settings.md says what each means. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum { BALLAST_MODE_APPLY, BALLAST_MODE_ADVISE, BALLAST_MODE_OFF } BallastMode;
+
+typedef enum { BALLAST_SPLIT_SUGGEST, BALLAST_SPLIT_APPLY, BALLAST_SPLIT_OFF } BallastSplitMode;
+
+typedef struct {
+    BallastMode mode;
+    BallastSplitMode split;
+    gint64 min_bytes;
+    gint64 reducers; /* 0 lets Ballast choose */
+    gint64 file_cost;
+    gint64 sample_bytes;
+    gint64 max_partitions;
+    gint64 timeout_ms;
+    gchar *request_dir; /* or NULL */
+    GStrv silenced;     /* ids of advice rules; never NULL */
+} BallastSettings;
+
+/* Fills in the defaults. */
+void ballast_settings_init(BallastSettings *self);
+void ballast_settings_clear(BallastSettings *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastSettings, ballast_settings_clear)
+
+/* Letter case and spaces round `value` do not matter, and an empty one means the default. The error
+ * names the setting, and what it takes. */
+gboolean ballast_settings_set(BallastSettings *self, const gchar *name, const gchar *value,
+                              GError **error);

@@ -1,0 +1,61 @@
+#include "text.h"
+
+#include <math.h>
+
+#define MAX_CHARS 300
+
+gchar *ballast_text_printable(const gchar *text)
+{
+    g_autofree gchar *valid = g_utf8_make_valid(text, -1);
+    GString *shown = g_string_new(NULL);
+    const gchar *at = valid;
+    for (guint chars = 0; *at && chars < MAX_CHARS; chars++, at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        if (g_unichar_iscntrl(c) || c == 0x2028 || c == 0x2029)
+            g_string_append_printf(shown, "\\u%04x", c);
+        else
+            g_string_append_unichar(shown, c);
+    }
+    if (*at)
+        g_string_append(shown, "...");
+    return g_string_free(shown, FALSE);
+}
+
+/* The JVM sets the C locale, so printf could write a decimal comma. */
+static BallastShort with_unit(gdouble value, gboolean tenths, const gchar *unit)
+{
+    BallastShort result;
+    g_ascii_formatd(result.text, sizeof result.text, tenths ? "%.1f" : "%.0f", value);
+    g_strlcat(result.text, unit, sizeof result.text);
+    return result;
+}
+
+BallastShort ballast_count(gdouble count)
+{
+    if (count >= 1e9)
+        return with_unit(count / 1e9, TRUE, "G");
+    if (count >= 999500)
+        return with_unit(count / 1e6, TRUE, "M");
+    if (count >= 99999.5)
+        return with_unit(count / 1e3, FALSE, "k");
+    gint whole = (gint)lround(MAX(count, 0));
+    if (whole < 1000)
+        return with_unit(whole, FALSE, "");
+    BallastShort result;
+    g_snprintf(result.text, sizeof result.text, "%d,%03d", whole / 1000, whole % 1000);
+    return result;
+}
+
+BallastShort ballast_size(gdouble bytes)
+{
+    static const gchar *const units[] = {" B", " KB", " MB", " GB", " TB", " PB"};
+    gsize unit = 0;
+    for (; bytes >= 1024 && unit + 1 < G_N_ELEMENTS(units); unit++)
+        bytes /= 1024;
+    return with_unit(bytes, unit > 0 && bytes < 10, units[unit]);
+}
+
+BallastShort ballast_percent(gdouble share)
+{
+    return with_unit(100 * share, share < 0.0995, "%");
+}
