@@ -1,1 +1,3 @@
-native_sources += files()
+native_sources += files('column-stats.c', 'counts.c', 'metastore.c', 'protocol.c', 'socket.c',
+  'transport.c')
+native_sources += files('../estimate/kll.c')

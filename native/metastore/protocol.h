@@ -1,0 +1,25 @@
+/* Thrift's binary protocol, with a reader that does not trust the reply.
+ *
+ * The generated code and thrift_protocol_skip() both read through this class, so its limits hold
+ * for unknown fields too.
+ */
+#pragma once
+
+#include "model/error.h"
+
+#include <thrift/c_glib/protocol/thrift_binary_protocol.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ThriftBinaryProtocol, g_object_unref)
+G_DECLARE_FINAL_TYPE(BallastProtocol, ballast_protocol, BALLAST, PROTOCOL, ThriftBinaryProtocol)
+
+BallastProtocol *ballast_protocol_new(ThriftTransport *transport);
+
+/* Comes before each call: the type of its result, and how many elements all the containers of its
+ * reply may hold together. */
+void ballast_protocol_expect(BallastProtocol *self, ThriftType result, guint32 max_objects);
+
+/* Whether the last reply held a result. The generated client takes one without as a success. */
+gboolean ballast_protocol_has_result(const BallastProtocol *self);
+
+/* Makes an error of the message of an exception, which may be NULL or very long. */
+void ballast_protocol_set_failure(GError **error, BallastError code, const gchar *message);
