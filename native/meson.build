@@ -1,6 +1,7 @@
 native_sources = []
 subdir('model')
 subdir('metastore')
+subdir('estimate')
 subdir('route')
 
 core = static_library('ballast-core', native_sources, pic: true,

@@ -59,7 +59,8 @@ static gboolean read_full(const guint8 *data, gsize size, GArray *items)
     gdouble maximum = float_at(data + at_items - WORD);
     guint64 rows_left = word_at(data + AT_ROWS) | (guint64)word_at(data + AT_ROWS + WORD) << 32;
     for (guint level = 0; level < levels; level++) {
-        gsize end = level + 1 < levels ? word_at(starts + (level + 1) * WORD) - word_at(starts) : count;
+        gsize end =
+            level + 1 < levels ? word_at(starts + (level + 1) * WORD) - word_at(starts) : count;
         if (end < items->len || end > count)
             return FALSE;
         while (items->len < end) {

@@ -1,3 +1,2 @@
 native_sources += files('column-stats.c', 'counts.c', 'metastore.c', 'protocol.c', 'socket.c',
   'transport.c')
-native_sources += files('../estimate/kll.c')

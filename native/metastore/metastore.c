@@ -96,7 +96,9 @@ static Call call_begin(BallastMetastore *self, ThriftType result, guint32 max_ob
 static void explain_failure(BallastMetastore *self, const Call *call, GError **error)
 {
     const GError *cause = call->error;
-    const HmsFailure *thrown = call->missing ? call->missing : call->failed ? call->failed : call->refused;
+    const HmsFailure *thrown = call->missing  ? call->missing
+                               : call->failed ? call->failed
+                                              : call->refused;
     if (thrown != NULL && g_error_matches(cause, HMS_FAILURE_ERROR, HMS_FAILURE_ERROR_CODE)) {
         ballast_protocol_set_failure(
             error, call->missing ? BALLAST_ERROR_NOT_FOUND : BALLAST_ERROR_FAILED, thrown->message);
@@ -195,8 +197,8 @@ BallastTable *ballast_metastore_get_table(BallastMetastore *self, const gchar *d
     g_autoptr(HmsTableReply) reply = g_object_new(HMS_TYPE_TABLE_REPLY, NULL);
 
     Call call = call_begin(self, T_STRUCT, BALLAST_METASTORE_MAX_OBJECTS);
-    gboolean returned = hms_metastore_client_get_table_req(self->client, &reply, query,
-                                                           &call.missing, &call.failed, &call.error);
+    gboolean returned = hms_metastore_client_get_table_req(
+        self->client, &reply, query, &call.missing, &call.failed, &call.error);
     return call_end(self, &call, returned, error) ? table_new(reply->table, error) : NULL;
 }
 

@@ -116,7 +116,8 @@ static gint32 read_field_begin(ThriftProtocol *protocol, gchar **name, ThriftTyp
     if (*type == T_STOP || *id < 0 || *id >= 64)
         return 0;
 
-    /* On meeting a binary field again, the generated code frees the first with the wrong function. */
+    /* On meeting a binary field again, the generated code frees the first with the wrong function.
+     */
     guint64 bit = G_GUINT64_CONSTANT(1) << *id;
     if (self->fields_seen[self->depth] & bit)
         return invalid("repeats a field", error);
