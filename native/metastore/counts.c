@@ -12,11 +12,14 @@ static gint64 parse_count(const gchar *text)
     return (gint64)count;
 }
 
-/* Hive writes {"BASIC_STATS":"true","COLUMN_STATS":{...}}. */
+/* Hive writes {"BASIC_STATS":"true","COLUMN_STATS":{...}}, and still honours the bare "true" that
+ * old releases left in tables. */
 static gboolean parse_accurate(const gchar *text)
 {
     if (text == NULL || strlen(text) > BALLAST_METASTORE_MAX_ACCURATE_BYTES)
         return FALSE;
+    if (g_ascii_strcasecmp(text, "true") == 0)
+        return TRUE;
     json_object *root = json_tokener_parse(text);
     json_object *basic = NULL;
     gboolean accurate = json_object_object_get_ex(root, "BASIC_STATS", &basic) &&
