@@ -225,6 +225,11 @@ static void partition_free(gpointer data)
 
 static gboolean add_partition(Result *result, HmsPartition *source, GError **error)
 {
+    if (source->values->len == 0) {
+        g_set_error(error, BALLAST_ERROR, BALLAST_ERROR_INVALID,
+                    "the metastore sent a partition with no values");
+        return FALSE;
+    }
     BallastPartition *partition = g_new(BallastPartition, 1);
     partition->counts = ballast_counts_parse(source->parameters);
     partition->values = g_new0(gchar *, source->values->len + 1);
