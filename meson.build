@@ -15,6 +15,13 @@ libraries = [
   cc.find_library('m'),
 ]
 
+# The static parts name no library, so that libballast.so can link them all from archives.
+headers = []
+foreach dependency : libraries
+  headers += dependency.partial_dependency(compile_args: true, includes: true)
+endforeach
+fs = import('fs')
+
 subdir('thrift')
 subdir('native')
 subdir('tests/native')

@@ -3,8 +3,11 @@ subdir('model')
 subdir('metastore')
 subdir('estimate')
 subdir('route')
+subdir('decide')
 
 core = static_library('ballast-core', native_sources, pic: true,
-  dependencies: [libraries, thrift_dep])
+  dependencies: [headers, thrift_dep])
 core_dep = declare_dependency(link_with: core, include_directories: '.',
   dependencies: [libraries, thrift_dep])
+
+subdir('jni')

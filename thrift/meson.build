@@ -5,6 +5,6 @@ thrift_generated = custom_target('metastore-client',
 
 # A library of its own, so that only generated code is exempt from warnings.
 thrift_client = static_library('ballast-thrift', thrift_generated, pic: true, c_args: '-w',
-  dependencies: libraries)
+  dependencies: headers)
 thrift_dep = declare_dependency(link_with: thrift_client, include_directories: '.',
   sources: [thrift_generated[0], thrift_generated[1]])

@@ -1,1 +1,1 @@
-native_sources += files('error.c', 'json.c', 'settings.c', 'text.c')
+native_sources += files('error.c', 'json.c', 'profile.c', 'request.c', 'settings.c', 'text.c')

@@ -1,5 +1,7 @@
 /* What stock Hive would do. Its hash needs the keys, which a routing never sees, so this is the
  * mean over a few hashings of our own, and any one statement may fare better or worse. */
+#include <stdlib.h>
+
 #include "input.h"
 
 #define MAX_TRIALS 64
@@ -13,7 +15,19 @@ static guint next_reducer(guint64 *state, guint reducers)
     return (guint)(((*state >> 32) * reducers) >> 32);
 }
 
-gdouble ballast_route_predict_hashed(const BallastRouteInput *input)
+static gint compare_loads(const void *left, const void *right)
+{
+    gdouble a = *(const gdouble *)left;
+    gdouble b = *(const gdouble *)right;
+    return (a < b) - (a > b);
+}
+
+void ballast_loads_sort(gdouble *loads, guint count)
+{
+    qsort(loads, count, sizeof *loads, compare_loads);
+}
+
+gdouble ballast_route_predict_hashed(const BallastRouteInput *input, gdouble *loads)
 {
     guint reducers = ballast_reducers_clamp(input->reducers);
     guint width = MAX(input->buckets, 1);
@@ -26,19 +40,19 @@ gdouble ballast_route_predict_hashed(const BallastRouteInput *input)
     guint64 work = (guint64)input->partitions * thrown + reducers;
     guint trials = (guint)CLAMP(MAX_WORK / work, 1, MAX_TRIALS);
     guint64 state = 1;
-    gdouble sum = 0;
+    g_autofree gdouble *sums = g_new0(gdouble, reducers);
     for (guint trial = 0; trial < trials; trial++) {
         g_autofree gdouble *load = g_new0(gdouble, reducers);
-        gdouble busiest = 0;
         for (guint p = 0; p < input->partitions; p++) {
             gdouble bytes = ballast_bytes_clamp(input->bytes[p]) / width;
-            for (guint bucket = 0; bucket < thrown; bucket++) {
-                guint r = next_reducer(&state, reducers);
-                load[r] += bytes;
-                busiest = MAX(busiest, load[r]);
-            }
+            for (guint bucket = 0; bucket < thrown; bucket++)
+                load[next_reducer(&state, reducers)] += bytes;
         }
-        sum += busiest;
+        ballast_loads_sort(load, reducers);
+        for (guint r = 0; r < reducers; r++)
+            sums[r] += load[r];
     }
-    return sum / trials + even / reducers;
+    for (guint r = 0; loads && r < reducers; r++)
+        loads[r] = sums[r] / trials + even / reducers;
+    return sums[0] / trials + even / reducers;
 }

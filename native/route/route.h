@@ -48,5 +48,9 @@ void ballast_routing_free(BallastRouting *routing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastRouting, ballast_routing_free)
 
 /* The expected data bytes of the busiest reducer when whole cells are hashed blindly onto
- * input->reducers, as stock Hive does. */
-gdouble ballast_route_predict_hashed(const BallastRouteInput *input);
+ * input->reducers, as stock Hive does. `loads` is NULL, or has room for each reducer, and gets the
+ * same for the second busiest and so on. */
+gdouble ballast_route_predict_hashed(const BallastRouteInput *input, gdouble *loads);
+
+/* Sorts loads, largest first. */
+void ballast_loads_sort(gdouble *loads, guint count);

@@ -102,7 +102,7 @@ START_TEST(absurd_bucket_counts_hash_and_saturate)
     ck_assert_uint_eq(routing->first[2], 0);
     ck_assert_uint_eq(routing->files, G_MAXUINT);
     ck_assert_uint_eq(routing->hashed_cells, G_MAXUINT);
-    ck_assert_double_eq_tol(ballast_route_predict_hashed(&input), 5e8, 1e6);
+    ck_assert_double_eq_tol(ballast_route_predict_hashed(&input, NULL), 5e8, 1e6);
 }
 END_TEST
 
@@ -119,7 +119,7 @@ START_TEST(figures_out_of_range_are_clamped)
         ck_assert_uint_eq(routing->reducers, CLAMP(input.reducers, 1, BALLAST_MAX_REDUCERS));
         ck_assert_uint_eq(routing->hashed_cells, 0);
         ck_assert(isfinite(routing->busiest) && isfinite(routing->bound));
-        ck_assert(isfinite(ballast_route_predict_hashed(&input)));
+        ck_assert(isfinite(ballast_route_predict_hashed(&input, NULL)));
     }
 }
 END_TEST

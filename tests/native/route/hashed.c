@@ -6,9 +6,9 @@ START_TEST(a_partition_hashes_whole_and_unforeseen_keys_fall_evenly)
     const gdouble bytes = 1000;
     BallastRouteInput input = input_of(&bytes, 1, 0, 8);
     input.unforeseen_bytes = 80;
-    ck_assert_double_eq(ballast_route_predict_hashed(&input), 1010);
+    ck_assert_double_eq(ballast_route_predict_hashed(&input, NULL), 1010);
     input.partitions = 0;
-    ck_assert_double_eq(ballast_route_predict_hashed(&input), 10);
+    ck_assert_double_eq(ballast_route_predict_hashed(&input, NULL), 10);
 }
 END_TEST
 
@@ -16,7 +16,7 @@ START_TEST(two_buckets_on_two_reducers_collide_half_the_time)
 {
     const gdouble bytes = 200;
     BallastRouteInput input = input_of(&bytes, 1, 2, 2);
-    ck_assert_double_eq_tol(ballast_route_predict_hashed(&input), 150, 15);
+    ck_assert_double_eq_tol(ballast_route_predict_hashed(&input, NULL), 150, 15);
 }
 END_TEST
 
@@ -25,9 +25,9 @@ START_TEST(many_equal_cells_follow_the_normal_law)
 {
     g_autofree gdouble *bytes = zipf_new(4000, 0, 32000);
     BallastRouteInput input = input_of(bytes, 4000, 8, 32);
-    gdouble predicted = ballast_route_predict_hashed(&input);
+    gdouble predicted = ballast_route_predict_hashed(&input, NULL);
     ck_assert_double_eq_tol(predicted, 1064, 15);
-    ck_assert_double_eq(ballast_route_predict_hashed(&input), predicted);
+    ck_assert_double_eq(ballast_route_predict_hashed(&input, NULL), predicted);
 }
 END_TEST
 

@@ -1,0 +1,107 @@
+#include <math.h>
+
+#include "costs.h"
+#include "model/text.h"
+#include "predict.h"
+#include "steps.h"
+
+static gdouble fixed_reducers(const BallastRequest *request)
+{
+    return request->settings.reducers > 0 ? (gdouble)request->settings.reducers
+                                          : request->hive.user_reducers;
+}
+
+static gdouble largest_cell(const BallastLoad *load)
+{
+    return load->input.partitions > 0 ? load->input.bytes[0] / MAX(load->input.buckets, 1) : 0;
+}
+
+static gdouble choose_reducers(const BallastDecision *self, const BallastLoad *load)
+{
+    const BallastHive *hive = &self->request->hive;
+    gdouble cells = load->partitions * MAX(load->input.buckets, 1);
+    gdouble wanted = (load->total + cells * load->input.file_cost) / BALLAST_LEAST_TASK_BYTES;
+    if (self->spread) /* more reducers than this would cut the hot partition into small files */
+        wanted = MIN(wanted, load->total / MIN(BALLAST_GOOD_FILE_BYTES, MAX(largest_cell(load), 1)));
+    /* Hive's own count keeps a reducer's input within bounds, so it is the least. */
+    gdouble least = self->request->stock.shape == BALLAST_SHAPE_MAP_ONLY
+                        ? ceil(load->total / MAX(hive->bytes_per_reducer, 1))
+                        : self->request->stock.reducers;
+    gdouble most = hive->max_reducers > 0 ? hive->max_reducers : BALLAST_MAX_REDUCERS;
+    most = self->spread ? most : MIN(most, ceil(cells));
+    wanted = MAX(MAX(floor(wanted), 2), least);
+    if (hive->slots <= 0 || wanted <= hive->slots)
+        return MIN(wanted, most);
+    /* Equal tasks run in waves, and a last wave that is not full is wasted. */
+    gdouble waves = MIN(MAX(ceil(least / hive->slots), 1), floor(most / hive->slots));
+    return waves > 0 ? waves * hive->slots : most;
+}
+
+/* With even data in a sorted shuffle, Hive's reducer count is as good a choice as ours. */
+static gboolean is_even(const BallastDecision *self, const BallastLoad *load, gdouble reducers)
+{
+    const BallastRequest *request = self->request;
+    return request->settings.min_bytes > 0 && fixed_reducers(request) == 0 &&
+           request->stock.shape == BALLAST_SHAPE_SORTED && self->estimate.profile &&
+           !ballast_profile_is_skewed(self->estimate.profile) &&
+           largest_cell(load) * reducers <= load->total;
+}
+
+static void explain_no_gain(BallastDecision *self, const BallastLoad *load, gdouble slots,
+                            gdouble gain)
+{
+    const BallastRequest *request = self->request;
+    gdouble busiest = self->stock.shares[0];
+    gboolean whole_cell = largest_cell(load) * BALLAST_LEAST_GAIN >= busiest * load->total;
+    if (slots > 0 && busiest * slots <= BALLAST_LEAST_GAIN)
+        ballast_decision_conclude(self, FALSE, "slots",
+                                  "Hive's plan already fills the %s slot%s that the queue can "
+                                  "give, and more reducers than can run are no gain",
+                                  ballast_count(slots).text, slots == 1 ? "" : "s");
+    else if (whole_cell && !self->spread && self->routed.writers > 1)
+        ballast_decision_conclude(self, FALSE, "hot-cell",
+                                  "one file gets %s of the rows, and cannot be spread because %s",
+                                  ballast_percent(largest_cell(load) / load->total).text,
+                                  request->buckets > 0 ? "a bucket must have one writer"
+                                  : request->no_spread ? request->no_spread
+                                                       : "its writer also computes statistics");
+    else
+        ballast_decision_conclude(self, FALSE, "gain",
+                                  "routing onto %u reducers would take %s of the time of Hive's %u",
+                                  self->routed.writers, ballast_percent(1 / gain).text,
+                                  self->stock.writers);
+}
+
+void ballast_balance(BallastDecision *self, gboolean spread)
+{
+    const BallastRequest *request = self->request;
+    g_auto(BallastLoad) load;
+    ballast_load_init(&load, self);
+    self->spread = load.input.spread = spread && request->buckets == 0;
+
+    gdouble fixed = fixed_reducers(request);
+    gdouble reducers = fixed > 0 ? fixed : choose_reducers(self, &load);
+    gboolean even = is_even(self, &load, reducers);
+    load.input.reducers =
+        (guint)CLAMP(even ? request->stock.reducers : reducers, 1, BALLAST_MAX_REDUCERS);
+    g_clear_pointer(&self->routing, ballast_routing_free);
+    self->routing = ballast_route(&load.input);
+    ballast_predict_stock(self, &load);
+    ballast_predict_routed(self, &load);
+
+    gdouble slots = fixed > 0 ? 0 : request->hive.slots;
+    gdouble before = ballast_predict_time(&self->stock, &load, slots);
+    gdouble gain = before / ballast_predict_time(&self->routed, &load, slots);
+    gdouble least = even ? BALLAST_LEAST_GAIN_EVEN : BALLAST_LEAST_GAIN;
+    if (gain >= (request->settings.min_bytes > 0 ? least : BALLAST_ANY_GAIN))
+        ballast_decision_conclude(self, TRUE, "balanced",
+                                  "the busiest of %u reducers gets %s of the rows, where Hive's "
+                                  "busiest of %u gets %s",
+                                  self->routed.writers,
+                                  ballast_percent(self->routed.shares[0]).text, self->stock.writers,
+                                  ballast_percent(self->stock.shares[0]).text);
+    else if (even)
+        ballast_decision_conclude(self, FALSE, "even", "the partitions are even");
+    else
+        explain_no_gain(self, &load, slots, gain);
+}

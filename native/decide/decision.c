@@ -1,0 +1,66 @@
+#include "decision.h"
+
+#include "model/text.h"
+
+void ballast_decision_clear(BallastDecision *self)
+{
+    ballast_estimate_clear(&self->estimate);
+    g_clear_pointer(&self->facts, ballast_facts_free);
+    g_clear_pointer(&self->routing, ballast_routing_free);
+    g_free(self->reason);
+    g_free(self->stock.shares);
+    g_free(self->routed.shares);
+    g_free(self->runaway);
+}
+
+void ballast_decision_conclude(BallastDecision *self, gboolean worthwhile, const gchar *cause,
+                               const gchar *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    gchar *reason = g_strdup_vprintf(format, arguments); /* they may include the old reason */
+    va_end(arguments);
+    g_free(self->reason);
+    self->reason = reason;
+    self->cause = cause;
+    self->worthwhile = worthwhile;
+}
+
+gboolean ballast_decision_may_act(const BallastDecision *self)
+{
+    /* EXPLAIN shows the shape that would run. */
+    return self->request->settings.mode == BALLAST_MODE_APPLY &&
+           (!self->request->explain || self->request->compiling);
+}
+
+gboolean ballast_decision_routes(const BallastDecision *self)
+{
+    return self->worthwhile && self->routing && self->estimate.profile &&
+           !self->request->compiling && !self->request->no_route;
+}
+
+gdouble ballast_decision_bytes(const BallastDecision *self)
+{
+    const BallastProfile *profile = self->estimate.profile;
+    return MAX(profile && profile->bytes > 0 ? profile->bytes : self->request->input_bytes, 1);
+}
+
+gchar *ballast_decision_name_part(const BallastDecision *self, guint part)
+{
+    const BallastRequest *request = self->request;
+    const BallastProfile *profile = self->estimate.profile;
+    GString *name = g_string_new(NULL);
+    for (guint key = 0; key < request->keys->len; key++) {
+        const gchar *value = ballast_profile_part(profile, part)->values[key];
+        if (profile->any_value >> key & 1)
+            continue;
+        if (request->private_values)
+            value = "(hidden)";
+        else if (g_str_equal(value, request->hive.default_partition))
+            value = "NULL";
+        g_autofree gchar *shown = ballast_text_printable(value);
+        g_string_append_printf(name, "%s%s=%s", name->len ? "/" : "",
+                               ballast_request_key(request, key)->name, shown);
+    }
+    return g_string_free(name, FALSE);
+}

@@ -1,0 +1,129 @@
+#include "predict.h"
+
+#include <math.h>
+
+#include "costs.h"
+
+#define UNKNOWN_PARTITIONS 100
+#define MAX_EQUAL_PARTS 10000
+
+void ballast_load_init(BallastLoad *self, const BallastDecision *decision)
+{
+    const BallastProfile *profile = decision->estimate.profile;
+    const BallastCount *count = &decision->estimate.count;
+    gdouble total = ballast_decision_bytes(decision);
+    gdouble partitions = count->likely > 0 ? count->likely : MIN(count->most, UNKNOWN_PARTITIONS);
+    guint listed = profile ? profile->parts->len : (guint)CLAMP(partitions, 1, MAX_EQUAL_PARTS);
+    gdouble per_row = profile && profile->rows > 0 ? total / profile->rows : 0;
+    gdouble *bytes = g_new(gdouble, listed + 1);
+    for (guint i = 0; i < listed; i++)
+        bytes[i] = profile ? ballast_profile_part(profile, i)->rows * per_row : total / listed;
+
+    self->total = total;
+    self->partitions = MAX(partitions, profile && profile->any_value ? 1 : listed);
+    self->input = (BallastRouteInput){
+        .bytes = bytes,
+        .partitions = listed,
+        .unforeseen_bytes = profile ? profile->unforeseen_rows * per_row : 0,
+        .buckets = decision->request->buckets,
+        .file_cost = (gdouble)decision->request->settings.file_cost,
+        .max_cells = BALLAST_MAX_LISTED_CELLS,
+    };
+}
+
+void ballast_load_clear(BallastLoad *self)
+{
+    g_free((gdouble *)self->input.bytes);
+}
+
+guint ballast_predict_writers(const BallastRequest *request, const BallastPlan *plan)
+{
+    const BallastHive *hive = &request->hive;
+    gdouble writers = plan->reducers;
+    if (plan->shape == BALLAST_SHAPE_MAP_ONLY) {
+        writers = ceil(request->input_bytes / MAX(hive->split_bytes, 1));
+        if (hive->slots > 0) /* Tez groups splits, but not past a gigabyte. */
+            writers = MIN(writers, MAX(floor(hive->slots * BALLAST_MAPPER_WAVES),
+                                       ceil(request->input_bytes / (1 << 30))));
+    }
+    return (guint)CLAMP(writers, 1, BALLAST_MAX_REDUCERS);
+}
+
+/* A mapper reads neighbouring source partitions, so it meets few of the keys computed from them. */
+static gboolean follows_source(const BallastRequest *request)
+{
+    for (guint i = 0; i < request->sources->len; i++) {
+        const BallastSource *source = ballast_request_source(request, i);
+        for (guint key = 0; key < request->keys->len; key++) {
+            if (!source->traces[key].traced || source->relation == BALLAST_RELATION_LOOKUP)
+                return FALSE;
+        }
+        for (guint column = 0; column < source->columns->len; column++) {
+            if (ballast_source_column(source, column)->partition < 0)
+                return FALSE;
+        }
+    }
+    return request->stock.shape == BALLAST_SHAPE_MAP_ONLY && request->sources->len > 0;
+}
+
+gdouble ballast_predict_open_files(const BallastDecision *decision, gdouble partitions)
+{
+    const BallastRequest *request = decision->request;
+    gdouble writers = ballast_predict_writers(request, &request->stock);
+    return follows_source(request) ? MIN(partitions, partitions / writers + 1) : partitions;
+}
+
+static void set_shares(BallastPrediction *prediction, guint writers, const gdouble *loads,
+                       gdouble total)
+{
+    g_free(prediction->shares);
+    prediction->writers = writers;
+    prediction->shares = g_new(gdouble, writers);
+    for (guint i = 0; i < writers; i++)
+        prediction->shares[i] = loads ? loads[i] / total : 1.0 / writers;
+    ballast_loads_sort(prediction->shares, writers);
+}
+
+void ballast_predict_stock(BallastDecision *decision, const BallastLoad *load)
+{
+    const BallastRequest *request = decision->request;
+    BallastShape shape = request->stock.shape;
+    BallastRouteInput input = load->input;
+    input.reducers = ballast_predict_writers(request, &request->stock);
+    g_autofree gdouble *loads = NULL;
+    if (shape == BALLAST_SHAPE_SORTED || shape == BALLAST_SHAPE_DISTRIBUTED) {
+        input.buckets = shape == BALLAST_SHAPE_SORTED ? input.buckets : 0;
+        loads = g_new(gdouble, input.reducers);
+        ballast_route_predict_hashed(&input, loads);
+    }
+    set_shares(&decision->stock, input.reducers, loads, load->total);
+    decision->stock.files =
+        loads || request->buckets > 0
+            ? load->partitions * MAX(request->buckets, 1)
+            : input.reducers * ballast_predict_open_files(decision, load->partitions);
+}
+
+void ballast_predict_routed(BallastDecision *decision, const BallastLoad *load)
+{
+    const BallastRouting *routing = decision->routing;
+    gdouble unlisted = load->partitions - load->input.partitions;
+    set_shares(&decision->routed, routing->reducers, routing->load, load->total);
+    decision->routed.files = MAX(routing->files + unlisted * MAX(load->input.buckets, 1), 1);
+}
+
+gdouble ballast_predict_time(const BallastPrediction *prediction, const BallastLoad *load,
+                             gdouble slots)
+{
+    gdouble files = prediction->files * load->input.file_cost;
+    gdouble running = slots > 0 ? MIN(slots, prediction->writers) : prediction->writers;
+    return MAX(prediction->shares[0] * load->total + files / prediction->writers,
+               (load->total + files) / running);
+}
+
+gdouble ballast_predict_load_millis(const BallastRequest *request, gdouble partitions,
+                                    gdouble files)
+{
+    gdouble threads = CLAMP(request->hive.load_threads, 1, MAX(partitions, 1));
+    return partitions * BALLAST_LOAD_MILLIS_PER_PARTITION +
+           files * BALLAST_LOAD_MILLIS_PER_FILE / threads;
+}

@@ -1,0 +1,171 @@
+#include "model/text.h"
+#include "predict.h"
+#include "steps.h"
+
+#define HOTTEST 5
+
+static json_object *add_record(json_object *reply, json_object *request, const gchar *outcome,
+                               const gchar *cause, const gchar *reason)
+{
+    json_object *insert = ballast_json_get(request, "insert");
+    g_autofree gchar *table = g_strconcat(ballast_json_text(insert, "db", ""), ".",
+                                          ballast_json_text(insert, "table", ""), NULL);
+    json_object *record = ballast_json_add_object(reply, "record");
+    ballast_json_set_count(record, "version", BALLAST_FORMAT_VERSION);
+    ballast_json_set_text(record, "query_id", ballast_json_text(request, "query_id", ""));
+    ballast_json_set_text(record, "table", table);
+    ballast_json_set_text(record, "outcome", outcome);
+    ballast_json_set_text(record, "cause", cause);
+    ballast_json_set_text(record, "reason", reason);
+    ballast_json_set_text(record, "evidence", "none");
+    ballast_json_set_count(record, "reducers",
+                           ballast_json_number(ballast_json_get(insert, "plan"), "reducers"));
+    ballast_json_add_list(record, "advice");
+    return record;
+}
+
+json_object *ballast_reply_new_error(json_object *request, const GError *error)
+{
+    json_object *reply = json_object_new_object();
+    g_autofree gchar *reason = g_utf8_make_valid(error->message, -1);
+    json_object *record = add_record(reply, request, "error", "error", reason);
+    g_autofree gchar *shown = ballast_text_printable(reason);
+    g_autofree gchar *line = g_strdup_printf("Ballast: %s: left as it is, after an error: %s.",
+                                             ballast_json_text(record, "table", ""), shown);
+    json_object_array_add(ballast_json_add_list(reply, "lines"), json_object_new_string(line));
+    return reply;
+}
+
+static void set_prediction(json_object *json, const BallastPrediction *prediction, gdouble rows)
+{
+    ballast_json_set_count(json, "reducers", prediction->writers);
+    ballast_json_set_count(json, "busiest_rows", prediction->shares[0] * rows);
+    ballast_json_set_count(json, "files", prediction->files);
+    json_object *list = ballast_json_add_list(json, "rows_per_reducer");
+    for (guint i = 0; i < prediction->writers; i++)
+        json_object_array_add(list, ballast_json_new_count(prediction->shares[i] * rows));
+}
+
+static void set_profile(json_object *record, const BallastDecision *self)
+{
+    const BallastProfile *profile = self->estimate.profile;
+    ballast_json_set_text(record, "evidence", profile->evidence);
+    ballast_json_set_ratio(record, "confidence", profile->confidence);
+    ballast_json_set_count(record, "rows", profile->rows);
+    ballast_json_set_count(record, "bytes", ballast_decision_bytes(self));
+    json_object *hottest = ballast_json_add_list(record, "hottest");
+    for (guint i = 0; i < MIN(profile->parts->len, HOTTEST); i++) {
+        json_object *item = ballast_json_append_object(hottest);
+        g_autofree gchar *name = ballast_decision_name_part(self, i);
+        ballast_json_set_text(item, "partition", name);
+        ballast_json_set_ratio(item, "share", ballast_profile_part(profile, i)->rows / profile->rows);
+    }
+    if (self->routing) {
+        set_prediction(ballast_json_add_object(record, "stock"), &self->stock, profile->rows);
+        json_object *routed = ballast_json_add_object(record, "routed");
+        set_prediction(routed, &self->routed, profile->rows);
+        ballast_json_set_count(routed, "bound_rows",
+                               self->routing->bound / ballast_decision_bytes(self) * profile->rows);
+    }
+}
+
+/* What the post-execution hook logs beside what happened. */
+static void add_predicted(json_object *reply, const BallastDecision *self, gboolean changed)
+{
+    const BallastProfile *profile = self->estimate.profile;
+    const BallastPrediction *writers = changed ? &self->routed : &self->stock;
+    gdouble partitions = self->estimate.count.likely;
+    json_object *predicted = ballast_json_add_object(reply, "predicted");
+    if (profile)
+        ballast_json_set_count(predicted, "rows", profile->rows);
+    if (profile && writers->writers > 0)
+        set_prediction(predicted, writers, profile->rows);
+    if (partitions > 0) {
+        gdouble files = MAX(writers->files, partitions * MAX(self->request->buckets, 1));
+        ballast_json_set_count(predicted, "partitions", partitions);
+        ballast_json_set_count(predicted, "load_millis",
+                               ballast_predict_load_millis(self->request, partitions, files));
+    }
+}
+
+static json_object *new_limits(const BallastDecision *self)
+{
+    const BallastHive *hive = &self->request->hive;
+    const BallastLimit *limits[] = {&hive->partitions, &hive->partitions_per_node, &hive->files};
+    const gdouble raised[] = {self->raises.partitions, self->raises.partitions_per_node,
+                              self->raises.files};
+    json_object *json = json_object_new_object();
+    for (gsize i = 0; i < G_N_ELEMENTS(limits); i++) {
+        if (raised[i] > 0)
+            ballast_json_set_count(json, limits[i]->name, raised[i]);
+    }
+    return json;
+}
+
+static void add_routing(json_object *changes, const BallastDecision *self)
+{
+    const BallastProfile *profile = self->estimate.profile;
+    const BallastRouting *routing = self->routing;
+    json_object *json = ballast_json_add_object(changes, "routing");
+    ballast_json_set_count(json, "any_value", profile->any_value);
+    json_object *parts = ballast_json_add_list(json, "partitions");
+    for (guint i = 0; i < profile->parts->len; i++) {
+        if (routing->first[i] == routing->first[i + 1])
+            continue;
+        json_object *part = ballast_json_append_object(parts);
+        const gchar *const *values = (const gchar *const *)ballast_profile_part(profile, i)->values;
+        json_object_object_add(part, "values", ballast_json_new_strv(values));
+        json_object *reducers = ballast_json_add_list(part, "reducers");
+        json_object *shares = self->request->buckets ? NULL : ballast_json_add_list(part, "shares");
+        for (guint32 p = routing->first[i]; p < routing->first[i + 1]; p++) {
+            json_object_array_add(reducers, ballast_json_new_count(routing->pieces[p].reducer));
+            if (shares)
+                json_object_array_add(shares, ballast_json_new_count(routing->pieces[p].share));
+        }
+    }
+}
+
+static void add_changes(json_object *reply, const BallastDecision *self, json_object *limits)
+{
+    json_object *changes = ballast_json_add_object(reply, "changes");
+    json_object_object_add(changes, "limits", json_object_get(limits));
+    gboolean reshape = self->worthwhile && self->request->compiling;
+    if (reshape)
+        json_object_object_add(changes, "reshape", json_object_new_boolean(TRUE));
+    if (reshape || ballast_decision_routes(self))
+        ballast_json_set_count(changes, "reducers", self->routed.writers);
+    if (ballast_decision_routes(self))
+        add_routing(changes, self);
+}
+
+json_object *ballast_reply_new(const BallastDecision *self)
+{
+    const BallastRequest *request = self->request;
+    gboolean acts = ballast_decision_may_act(self);
+    const gchar *outcome = !self->worthwhile ? "declined" : acts ? "applied" : "advised";
+    json_object *reply = json_object_new_object();
+    json_object *record = add_record(reply, request->json, outcome, self->cause, self->reason);
+    if (self->worthwhile && self->routing)
+        ballast_json_set_count(record, "reducers", self->routed.writers);
+    if (self->estimate.from_columns)
+        ballast_json_set_text(record, "evidence", "distinct-count");
+    if (self->estimate.profile)
+        set_profile(record, self);
+    if (self->estimate.count.likely > 0)
+        ballast_json_set_count(record, "partitions", self->estimate.count.likely);
+    if (request->reshaped)
+        ballast_json_set_text(record, "reshaped", ballast_shape_name(request->stock.shape));
+    if (self->runaway)
+        ballast_json_set_text(record, "runaway", self->runaway);
+    if (self->facts->sample)
+        json_object_object_add(record, "sample", json_object_get(self->facts->sample));
+
+    g_autoptr(json_object) limits = new_limits(self);
+    if (json_object_object_length(limits) > 0)
+        json_object_object_add(record, acts ? "limits" : "limits_needed", json_object_get(limits));
+    json_object_object_add(reply, "lines", ballast_lines_new(self));
+    add_predicted(reply, self, acts && self->worthwhile);
+    if (acts)
+        add_changes(reply, self, limits);
+    return reply;
+}

@@ -1,0 +1,67 @@
+/* A plan that has a shuffle already gets the sorted one when balance gains by it. A plan without
+ * gets one only when its files, or the memory of its open writers, cost more than the shuffle. */
+#include "costs.h"
+#include "model/text.h"
+#include "predict.h"
+#include "steps.h"
+
+static gboolean weigh_open_files(BallastDecision *self, const BallastLoad *load)
+{
+    const BallastRequest *request = self->request;
+    gdouble open = ballast_predict_open_files(self, load->partitions);
+    gdouble each =
+        MIN(request->writer_memory, BALLAST_OPEN_FILE_BYTES + load->total / self->stock.files);
+    gdouble room = request->hive.task_memory * BALLAST_WRITER_MEMORY_SHARE;
+    if (room <= 0 || open < 2 || open * each <= room)
+        return FALSE;
+    ballast_decision_conclude(self, TRUE, "open-files",
+                              "each writer would hold %s files open, in about %s of its %s",
+                              ballast_count(open).text, ballast_size(open * each).text,
+                              ballast_size(request->hive.task_memory).text);
+    return TRUE;
+}
+
+static void weigh_files(BallastDecision *self, const BallastLoad *load)
+{
+    gdouble saved = (self->stock.files - self->routed.files) * load->input.file_cost;
+    gboolean pays = saved > load->total * BALLAST_SHUFFLE_COST;
+    ballast_decision_conclude(self, pays, pays ? "files" : "shuffle-cost",
+                              "%u writers make about %s files without a shuffle and %s with one, "
+                              "which is %s its cost",
+                              self->stock.writers, ballast_count(self->stock.files).text,
+                              ballast_count(self->routed.files).text,
+                              pays ? "worth" : "not worth");
+}
+
+/* Before compilation there is no sample, and no statistic shows a hot string. The statement pays
+ * for a shuffle either way, so the one that can be routed is put in its place on suspicion. */
+static gboolean may_hide_skew(const BallastDecision *self)
+{
+    const BallastProfile *profile = self->estimate.profile;
+    return self->request->compiling && self->routed.writers > 1 &&
+           self->request->hive.slots != 1 && !(profile && profile->complete) &&
+           (self->spread || self->request->buckets > 0);
+}
+
+void ballast_reshape(BallastDecision *self)
+{
+    const BallastRequest *request = self->request;
+    BallastShape shape = request->stock.shape;
+    ballast_balance(self, !request->no_spread);
+    if (shape == BALLAST_SHAPE_DISTRIBUTED) {
+        if (!self->worthwhile && may_hide_skew(self))
+            ballast_decision_conclude(self, TRUE, "balanced", "DISTRIBUTE BY may hide a hot key");
+        return;
+    }
+    gboolean counted = self->estimate.count.likely > 0;
+    g_auto(BallastLoad) load;
+    ballast_load_init(&load, self);
+    if (shape == BALLAST_SHAPE_BUCKET_LOCKED) {
+        if (!self->worthwhile && counted)
+            weigh_open_files(self, &load);
+    } else if (!counted) {
+        ballast_decision_conclude(self, FALSE, "no-evidence", "%s", self->estimate.lacking);
+    } else if (!weigh_open_files(self, &load)) {
+        weigh_files(self, &load);
+    }
+}

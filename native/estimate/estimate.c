@@ -1,0 +1,221 @@
+#include "estimate.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "evidence.h"
+#include "model/error.h"
+
+/* Below this a profile is not routed by. It is low because a wrong routing costs little: keys that
+ * it misses hash as they do in stock Hive. */
+#define USABLE 0.2
+/* From here on, a profile that shows the skew makes dearer evidence needless. */
+#define CONVINCING 0.7
+#define MAX_UNFORESEEN 0.05
+
+typedef struct {
+    BallastSourceEvidence *of_source;
+    BallastInsertEvidence *of_insert;
+    gboolean sees_filters;
+} Kind;
+
+/* Cheapest first. */
+static const Kind KINDS[] = {
+    {.of_source = ballast_evidence_source_partitions},
+    {.of_insert = ballast_evidence_target_partitions},
+    {.of_insert = ballast_evidence_recent_loads},
+    {.of_source = ballast_evidence_histogram},
+    {.of_source = ballast_evidence_null_count},
+    {.of_source = ballast_evidence_sample, .sees_filters = TRUE},
+};
+
+/* How far a source's shares carry over to the rows that are written, by BallastRelation. */
+static const gdouble CARRIES[] = {1, 0.85, 0.75, 0.5, 0};
+#define CARRIES_PAST_FILTER 0.6
+
+typedef struct {
+    BallastFacts *facts;
+    BallastProfile *best;
+    GPtrArray *of_sources; /* the best profile of each source so far, or NULL */
+    gchar *absence;        /* why the last kind to be tried gave nothing */
+} Search;
+
+static void free_profile(gpointer profile)
+{
+    if (profile)
+        ballast_profile_free(profile);
+}
+
+static void clear_search(Search *self)
+{
+    free_profile(self->best);
+    g_ptr_array_unref(self->of_sources);
+    g_free(self->absence);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, clear_search)
+
+static gboolean is_convincing(const BallastProfile *profile, gdouble ceiling)
+{
+    return profile && profile->confidence >= CONVINCING * ceiling &&
+           profile->unforeseen_rows <= MAX_UNFORESEEN * profile->rows &&
+           (profile->complete || ballast_profile_is_skewed(profile));
+}
+
+/* Takes `offer`, which wins a tie: it is of a dearer kind. */
+static void keep_better(BallastProfile **best, BallastProfile *offer)
+{
+    if (*best && (*best)->confidence > offer->confidence) {
+        ballast_profile_free(offer);
+        return;
+    }
+    free_profile(*best);
+    *best = offer;
+}
+
+static gboolean note_absence(Search *self, GError **cause, GError **error)
+{
+    if (*cause) {
+        g_free(self->absence);
+        self->absence = g_strdup((*cause)->message);
+    }
+    return ballast_tolerate_absence(cause, error);
+}
+
+static BallastProfile *try_source(BallastFacts *facts, const Kind *kind,
+                                  const BallastSource *source, GError **error)
+{
+    const BallastRequest *request = facts->request;
+    for (guint key = 0; key < request->keys->len; key++) {
+        if (!source->traces[key].traced)
+            return ballast_no_evidence(error, "%s cannot be computed from the columns of %s.%s",
+                                       ballast_request_key(request, key)->name, source->db,
+                                       source->table);
+    }
+    BallastProfile *profile = kind->of_source(facts, source, error);
+    if (!profile)
+        return NULL;
+    profile->confidence *= CARRIES[source->relation];
+    if (source->filtered && !kind->sees_filters && source->columns->len > 0)
+        profile->confidence *= CARRIES_PAST_FILTER;
+    if (source->relation != BALLAST_RELATION_SAME)
+        profile->count.least = 0;
+    if (source->relation == BALLAST_RELATION_GROUPED && request->rows < profile->rows) {
+        profile->bytes *= request->rows / profile->rows;
+        ballast_profile_finish(profile, MAX(request->rows, 1));
+    }
+    return profile;
+}
+
+/* Named after the source with the most rows. */
+static BallastProfile *merge_sources(const GPtrArray *profiles)
+{
+    const BallastProfile *largest = NULL;
+    for (guint i = 0; i < profiles->len; i++) {
+        const BallastProfile *profile = profiles->pdata[i];
+        if (!profile)
+            return NULL;
+        largest = !largest || profile->rows > largest->rows ? profile : largest;
+    }
+    if (!largest)
+        return NULL;
+    BallastProfile *merged = ballast_profile_new(largest->evidence, 1);
+    merged->origin = g_strdup(largest->origin);
+    merged->complete = TRUE;
+    for (guint i = 0; i < profiles->len; i++)
+        ballast_profile_merge(merged, profiles->pdata[i]);
+    ballast_profile_finish(merged, merged->rows);
+    return merged;
+}
+
+static gboolean try_kind(Search *self, const Kind *kind, GError **error)
+{
+    const BallastRequest *request = self->facts->request;
+    g_autoptr(GError) cause = NULL;
+    for (guint i = 0; kind->of_source && i < request->sources->len; i++) {
+        const BallastSource *source = ballast_request_source(request, i);
+        BallastProfile **best = (BallastProfile **)&self->of_sources->pdata[i];
+        if (is_convincing(*best, CARRIES[source->relation]))
+            continue;
+        BallastProfile *profile = try_source(self->facts, kind, source, &cause);
+        if (profile)
+            keep_better(best, profile);
+        if (!note_absence(self, &cause, error))
+            return FALSE;
+    }
+    BallastProfile *offer =
+        kind->of_source ? merge_sources(self->of_sources) : kind->of_insert(self->facts, &cause);
+    if (offer)
+        keep_better(&self->best, offer);
+    return note_absence(self, &cause, error);
+}
+
+/* Of two counts of the same thing, the tighter bounds. What the target held before bounds nothing,
+ * so there a real bound replaces it. */
+static void add_count(BallastEstimate *self, const BallastProfile *profile)
+{
+    BallastCount *count = &self->count;
+    gboolean bounds = profile->complete || isinf(count->most);
+    count->least = MAX(count->least, profile->count.least);
+    count->most = MAX(bounds ? MIN(count->most, profile->count.most) : count->most, count->least);
+    gboolean lists_all = profile->unforeseen_rows <= MAX_UNFORESEEN * profile->rows;
+    gdouble likely = lists_all ? profile->count.likely : MAX(profile->count.likely, count->likely);
+    count->likely = CLAMP(likely, count->least, count->most);
+}
+
+static gboolean settles_limits(const BallastRequest *request, const BallastCount *count)
+{
+    gdouble ceiling = (gdouble)request->settings.max_partitions;
+    gboolean fits_as_it_is =
+        count->most * MAX(request->buckets, 1) <= request->hive.partitions_per_node.value;
+    return fits_as_it_is || count->least > ceiling || (count->likely > 0 && count->most <= ceiling);
+}
+
+static gchar *describe_lack(const BallastRequest *request, const Search *search)
+{
+    GString *text = g_string_new("no evidence shows how large the partitions are");
+    if (search->absence)
+        g_string_append_printf(text, " (%s)", search->absence);
+    g_string_append(text, ". Statistics on an earlier load of the table would help");
+    if (request->settings.sample_bytes == 0)
+        g_string_append(text, ", as would ballast.sample.bytes above 0");
+    return g_string_free(text, FALSE);
+}
+
+gboolean ballast_estimate(BallastFacts *facts, gboolean count_only, BallastEstimate *self,
+                          GError **error)
+{
+    const BallastRequest *request = facts->request;
+    *self = (BallastEstimate){0};
+    if (!ballast_count_from_columns(facts, &self->count, error))
+        return FALSE;
+    self->from_columns = self->count.likely > 0;
+    if (count_only && settles_limits(request, &self->count))
+        return TRUE;
+
+    g_auto(Search) search = {facts, NULL, g_ptr_array_new_with_free_func(free_profile), NULL};
+    g_ptr_array_set_size(search.of_sources, (gint)request->sources->len);
+    for (gsize i = 0; i < G_N_ELEMENTS(KINDS) && !is_convincing(search.best, 1); i++) {
+        if (!try_kind(&search, &KINDS[i], error))
+            return FALSE;
+    }
+    /* A source may bound the count although its shares are of no use. */
+    g_autoptr(BallastProfile) of_sources = merge_sources(search.of_sources);
+    if (search.best && !(of_sources && of_sources->complete))
+        add_count(self, search.best);
+    else if (of_sources)
+        add_count(self, of_sources);
+
+    if (search.best && search.best->confidence >= USABLE) {
+        self->profile = g_steal_pointer(&search.best);
+        self->profile->count = self->count;
+    } else {
+        self->lacking = describe_lack(request, &search);
+    }
+    return TRUE;
+}
+
+void ballast_estimate_clear(BallastEstimate *self)
+{
+    g_clear_pointer(&self->profile, ballast_profile_free);
+    g_clear_pointer(&self->lacking, g_free);
+}

@@ -1,0 +1,19 @@
+/* Finds the best profile of an insert for the least work. */
+#pragma once
+
+#include "facts.h"
+#include "model/profile.h"
+
+typedef struct {
+    BallastProfile *profile; /* NULL when no evidence is good enough to route by */
+    BallastCount count;      /* of partitions; may be known without a profile */
+    gboolean from_columns;   /* column statistics had a part in `count` */
+    gchar *lacking;          /* without a profile: what was missing, and what would help */
+} BallastEstimate;
+
+void ballast_estimate_clear(BallastEstimate *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastEstimate, ballast_estimate_clear)
+
+/* With `count_only` it stops as soon as it knows how the count stands to the limits. */
+gboolean ballast_estimate(BallastFacts *facts, gboolean count_only, BallastEstimate *self,
+                          GError **error);

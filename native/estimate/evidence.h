@@ -1,0 +1,24 @@
+/* The kinds of evidence, one a file. Each returns a finished profile, or an error as in facts.h.
+ * A new kind is a file, a line here and a line in estimate.c. */
+#pragma once
+
+#include "facts.h"
+#include "model/profile.h"
+
+/* Of the rows that one source gives. Every key is traced to it. */
+typedef BallastProfile *BallastSourceEvidence(BallastFacts *facts, const BallastSource *source,
+                                              GError **error);
+/* Of the whole insert. */
+typedef BallastProfile *BallastInsertEvidence(BallastFacts *facts, GError **error);
+
+BallastSourceEvidence ballast_evidence_source_partitions;
+BallastInsertEvidence ballast_evidence_target_partitions;
+BallastInsertEvidence ballast_evidence_recent_loads;
+BallastSourceEvidence ballast_evidence_histogram;
+BallastSourceEvidence ballast_evidence_null_count;
+BallastSourceEvidence ballast_evidence_sample;
+
+/* The number of partitions, from minimum, maximum and distinct count. These never show skew. */
+gboolean ballast_count_from_columns(BallastFacts *facts, BallastCount *count, GError **error);
+/* The distinct values of one key over all sources. */
+gboolean ballast_count_key(BallastFacts *facts, guint key, BallastCount *count, GError **error);

@@ -1,0 +1,50 @@
+/* What one decision can find out, each thing asked for once. Results are lent.
+ *
+ * BALLAST_ERROR_NOT_FOUND means that there is nothing to know, and its message says why. Any other
+ * error ends the decision.
+ */
+#pragma once
+
+#include "metastore/metastore.h"
+#include "model/host.h"
+#include "model/request.h"
+
+typedef struct {
+    const BallastRequest *request;
+    const BallastHost *host;
+    gint64 deadline;
+    BallastMetastore *metastore;
+    json_object *sample; /* the totals of the samples that were read, or NULL */
+    GHashTable *sources; /* private */
+    GArray *past;        /* private to history.c */
+} BallastFacts;
+
+BallastFacts *ballast_facts_new(const BallastRequest *request, const BallastHost *host);
+void ballast_facts_free(BallastFacts *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastFacts, ballast_facts_free)
+
+typedef struct {
+    gdouble rows;          /* the best estimate of what is read; 0 only for an empty source */
+    gboolean counted;      /* it rests on numRows, not on a guess from the size */
+    gboolean fresh;        /* and the statistics describe today's files */
+    GPtrArray *partitions; /* the BallastPartition that are read; empty without partitions */
+    gdouble row_bytes;     /* for turning the size of a partition without numRows into rows */
+} BallastSourceSize;
+
+const BallastSourceSize *ballast_facts_get_size(BallastFacts *self, const BallastSource *source,
+                                                GError **error);
+
+/* The BallastColumnStats of one of the source's `columns`, one for each partition that is read or
+ * one for the table. Statistics that cover only some of the source are NOT_FOUND. */
+const GPtrArray *ballast_facts_get_column(BallastFacts *self, const BallastSource *source,
+                                          guint column, GError **error);
+
+/* Asks the host to evaluate or to sample. The reply is the caller's. */
+json_object *ballast_facts_ask(BallastFacts *self, BallastCall kind, json_object *question,
+                               GError **error);
+
+/* Sets a NOT_FOUND error and returns NULL. */
+gpointer ballast_no_evidence(GError **error, const gchar *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Clears a NOT_FOUND `cause`; passes any other to `error` and returns FALSE. */
+gboolean ballast_tolerate_absence(GError **cause, GError **error);

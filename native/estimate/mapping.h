@@ -1,0 +1,32 @@
+/* Turns weighted values of a source's columns into a profile, through Hive's own evaluator. */
+#pragma once
+
+#include "facts.h"
+#include "model/profile.h"
+
+typedef struct {
+    json_object *rows; /* lists with a value for each of the source's `columns` */
+    GArray *weights;
+} BallastMapping;
+
+void ballast_mapping_init(BallastMapping *self);
+void ballast_mapping_clear(BallastMapping *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastMapping, ballast_mapping_clear)
+
+/* Takes `row`. */
+void ballast_mapping_add(BallastMapping *self, json_object *row, gdouble weight);
+
+/* Adds a row of one column, as statistics hold it: a date or a timestamp in seconds. */
+void ballast_mapping_add_number(BallastMapping *self, const BallastColumn *column, gdouble value,
+                                gdouble weight);
+void ballast_mapping_add_null(BallastMapping *self, gdouble weight);
+
+/* Adds the keys of the rows that pass the statement's filters to `profile`, and gives it its
+ * share of the source's bytes. */
+gboolean ballast_mapping_run(BallastMapping *self, BallastFacts *facts, const BallastSource *source,
+                             BallastProfile *profile, GError **error);
+
+/* The one data column that all the keys are computed from, or NOT_FOUND. */
+const BallastColumn *ballast_mapping_only_column(const BallastSource *source, GError **error);
+
+gboolean ballast_type_is_integer(const gchar *type);

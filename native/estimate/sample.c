@@ -1,0 +1,83 @@
+/* Blocks from across the source, read by the host through the statement's filters and keys. It is
+ * the dearest evidence, and the only kind that shows a hot string on a first load. */
+#include <math.h>
+
+#include "evidence.h"
+#include "model/text.h"
+
+#define MAX_MILLIS 3000
+#define ENOUGH_ROWS 2000 /* that pass the filters */
+
+static json_object *ask(BallastFacts *facts, const BallastSource *source, GError **error)
+{
+    const BallastRequest *request = facts->request;
+    gdouble bytes = 0;
+    for (guint i = 0; i < request->sources->len; i++)
+        bytes += ballast_request_source(request, i)->bytes;
+    /* A union's sources share the budget, the small ones not too poorly. */
+    gdouble share = (1.0 / request->sources->len + (bytes > 0 ? source->bytes / bytes : 1)) / 2;
+    gdouble millis_left = (gdouble)(facts->deadline - g_get_monotonic_time()) / 1000;
+
+    g_autoptr(json_object) question = json_object_new_object();
+    ballast_json_set_count(question, "source", source->index);
+    ballast_json_set_count(question, "bytes", (gdouble)request->settings.sample_bytes * share);
+    ballast_json_set_count(question, "millis", MIN(MAX_MILLIS * share, millis_left / 2));
+    return ballast_facts_ask(facts, BALLAST_CALL_SAMPLE, question, error);
+}
+
+static void add_to_totals(BallastFacts *facts, json_object *reply)
+{
+    static const gchar *const fields[] = {"rows", "blocks", "bytes", "millis"};
+    if (!facts->sample)
+        facts->sample = json_object_new_object();
+    for (gsize i = 0; i < G_N_ELEMENTS(fields); i++)
+        ballast_json_set_count(facts->sample, fields[i],
+                               ballast_json_number(facts->sample, fields[i]) +
+                                   ballast_json_number(reply, fields[i]));
+}
+
+BallastProfile *ballast_evidence_sample(BallastFacts *facts, const BallastSource *source,
+                                        GError **error)
+{
+    const BallastRequest *request = facts->request;
+    if (request->compiling)
+        return ballast_no_evidence(error, "nothing is sampled before the user is authorized");
+    if (request->settings.sample_bytes == 0)
+        return ballast_no_evidence(error, "sampling is off");
+    g_autoptr(json_object) reply = ask(facts, source, error);
+    if (!reply)
+        return NULL;
+    add_to_totals(facts, reply);
+
+    g_autoptr(BallastProfile) profile = ballast_profile_new("sample", 1);
+    json_object *keys = ballast_json_get(reply, "keys");
+    gdouble seen = 0;
+    for (guint i = 0; i < ballast_json_length(keys); i++) {
+        json_object *key = ballast_json_at(keys, i);
+        json_object *values = ballast_json_get(key, "values");
+        seen += ballast_json_number(key, "seen");
+        if (ballast_json_length(values) == request->keys->len)
+            ballast_profile_add(profile, ballast_json_strv(values),
+                                ballast_json_number(key, "rows"), ballast_json_number(key, "seen"));
+    }
+    gdouble unlisted = ballast_json_number(reply, "unlisted_rows");
+    profile->unforeseen_rows += unlisted;
+    profile->rows += unlisted;
+
+    gboolean whole = ballast_json_flag(reply, "whole") && unlisted == 0;
+    if (!whole && seen == 0)
+        return ballast_no_evidence(error, "no sampled row passed the statement's filters");
+    if (!whole) {
+        profile->confidence = seen >= ENOUGH_ROWS ? 0.95 : 0.5;
+        ballast_profile_expect_unforeseen(profile);
+    }
+    gdouble count = profile->parts->len;
+    profile->count = (BallastCount){count, count, whole ? count : INFINITY};
+    profile->complete = TRUE;
+    profile->bytes =
+        source->bytes * MIN(profile->rows / MAX(ballast_json_number(reply, "source_rows"), 1), 1);
+    profile->origin = g_strdup_printf(whole ? "from all %s source rows" : "from a sample of %s rows",
+                                      ballast_count(ballast_json_number(reply, "rows")).text);
+    ballast_profile_finish(profile, profile->rows);
+    return g_steal_pointer(&profile);
+}

@@ -1,0 +1,95 @@
+/* The native half of ballast.host.Library: the only file that knows the JVM. */
+#include <jni.h>
+
+#include "decide/decide.h"
+#include "model/error.h"
+
+JNIEXPORT jstring JNICALL Java_ballast_host_Library_version(JNIEnv *env, jclass library);
+JNIEXPORT jbyteArray JNICALL Java_ballast_host_Library_decide(JNIEnv *env, jclass library,
+                                                              jbyteArray request, jobject host);
+
+/* `ballast check` finds the version by this prefix, without loading the library. */
+#define STAMP_PREFIX "libballast version "
+static volatile const gchar STAMP[] = STAMP_PREFIX BALLAST_VERSION;
+
+typedef struct {
+    JNIEnv *env;
+    jobject host;
+    jmethodID serve;
+    jmethodID failure;
+} Bridge;
+
+/* These two return NULL when memory is short. The second then leaves an exception pending. */
+static GBytes *from_java(JNIEnv *env, jbyteArray array)
+{
+    jsize size = (*env)->GetArrayLength(env, array);
+    gpointer data = g_try_malloc((gsize)size + 1);
+    if (!data)
+        return NULL;
+    (*env)->GetByteArrayRegion(env, array, 0, size, data);
+    return g_bytes_new_take(data, (gsize)size);
+}
+
+static jbyteArray to_java(JNIEnv *env, GBytes *bytes)
+{
+    gsize size = 0;
+    const jbyte *data = g_bytes_get_data(bytes, &size);
+    jbyteArray array = (*env)->NewByteArray(env, (jsize)size);
+    if (array)
+        (*env)->SetByteArrayRegion(env, array, 0, (jsize)size, data);
+    return array;
+}
+
+/* Takes the result of a call into Java. */
+static GBytes *take_result(JNIEnv *env, jbyteArray result)
+{
+    if ((*env)->ExceptionCheck(env)) {
+        (*env)->ExceptionClear(env);
+        return NULL;
+    }
+    GBytes *bytes = result ? from_java(env, result) : NULL;
+    (*env)->DeleteLocalRef(env, result);
+    return bytes;
+}
+
+static GBytes *call_host(gpointer data, BallastCall kind, GBytes *argument, GError **error)
+{
+    Bridge *bridge = data;
+    JNIEnv *env = bridge->env;
+    jbyteArray array = to_java(env, argument);
+    GBytes *reply = take_result(
+        env, array ? (*env)->CallObjectMethod(env, bridge->host, bridge->serve, (jint)kind, array)
+                   : NULL);
+    (*env)->DeleteLocalRef(env, array);
+    if (reply)
+        return reply;
+
+    g_autoptr(GBytes) message =
+        take_result(env, (*env)->CallObjectMethod(env, bridge->host, bridge->failure));
+    gsize size = 0;
+    const gchar *text = message ? g_bytes_get_data(message, &size) : NULL;
+    g_autofree gchar *cause = size > 0 ? g_strndup(text, size) : g_strdup("out of memory");
+    g_set_error_literal(error, BALLAST_ERROR, BALLAST_ERROR_FAILED, cause);
+    return NULL;
+}
+
+JNIEXPORT jstring JNICALL Java_ballast_host_Library_version(JNIEnv *env,
+                                                            jclass library G_GNUC_UNUSED)
+{
+    return (*env)->NewStringUTF(env, (const gchar *)STAMP + sizeof STAMP_PREFIX - 1);
+}
+
+JNIEXPORT jbyteArray JNICALL Java_ballast_host_Library_decide(JNIEnv *env,
+                                                              jclass library G_GNUC_UNUSED,
+                                                              jbyteArray request, jobject host)
+{
+    jclass type = (*env)->GetObjectClass(env, host);
+    Bridge bridge = {env, host, (*env)->GetMethodID(env, type, "serve", "(I[B)[B"), NULL};
+    if (bridge.serve)
+        bridge.failure = (*env)->GetMethodID(env, type, "failure", "()[B");
+    g_autoptr(GBytes) text = bridge.failure ? from_java(env, request) : NULL;
+    if (!text)
+        return NULL;
+    g_autoptr(GBytes) reply = ballast_decide_bytes(text, &(BallastHost){call_host, &bridge});
+    return to_java(env, reply);
+}

@@ -1,0 +1,17 @@
+/* What the library asks of the program that runs it. docs/architecture.md gives the formats. */
+#pragma once
+
+#include <glib.h>
+
+/* The bridge's Host class has the same numbers. */
+typedef enum {
+    BALLAST_CALL_METASTORE, /* a binary Thrift call, and its reply */
+    BALLAST_CALL_EVALUATE,  /* JSON: values of source columns, and the keys that they give */
+    BALLAST_CALL_SAMPLE,    /* JSON: a source and a budget, and the keys that were seen */
+} BallastCall;
+
+typedef struct {
+    /* The reply is the caller's. It is called on the thread that asked for the decision. */
+    GBytes *(*call)(gpointer self, BallastCall kind, GBytes *argument, GError **error);
+    gpointer self;
+} BallastHost;

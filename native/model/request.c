@@ -1,0 +1,217 @@
+#include "request.h"
+
+#include "error.h"
+
+#define MAX_COLUMNS 64
+#define MAX_BUCKETS (1 << 20)
+
+static const gchar *const SHAPES[] = {"sorted", "map-only", "bucket-locked", "distributed",
+                                      "fused",  NULL};
+static const gchar *const RELATIONS[] = {"same", "joined", "exploded", "grouped", "lookup", NULL};
+
+const gchar *ballast_shape_name(BallastShape shape)
+{
+    return SHAPES[shape];
+}
+
+/* A word that is not listed counts as the last one, which is the most cautious. */
+static guint read_word(json_object *object, const gchar *key, const gchar *const *words)
+{
+    const gchar *word = ballast_json_text(object, key, "");
+    guint i = 0;
+    while (words[i + 1] && !g_str_equal(words[i], word))
+        i++;
+    return i;
+}
+
+static gboolean read_settings(BallastSettings *settings, json_object *object, GError **error)
+{
+    if (!json_object_is_type(object, json_type_object))
+        return TRUE;
+    struct json_object_iter item;
+    json_object_object_foreachC(object, item)
+    {
+        if (!ballast_settings_set(settings, item.key, ballast_json_text(object, item.key, ""),
+                                  error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* A session may lower the admin's ceiling, but not raise it, nor choose a folder to write. */
+static gboolean merge_settings(BallastSettings *settings, json_object *json, GError **error)
+{
+    g_auto(BallastSettings) admin;
+    ballast_settings_init(&admin);
+    if (!read_settings(&admin, ballast_json_get(json, "server_settings"), error) ||
+        !read_settings(settings, ballast_json_get(json, "settings"), error))
+        return FALSE;
+    settings->max_partitions = MIN(settings->max_partitions, admin.max_partitions);
+    g_free(settings->request_dir);
+    settings->request_dir = g_steal_pointer(&admin.request_dir);
+    return TRUE;
+}
+
+static BallastLimit read_limit(json_object *hive, const gchar *name)
+{
+    json_object *limit = ballast_json_get(ballast_json_get(hive, "limits"), name);
+    return (BallastLimit){name, ballast_json_number(limit, "value"),
+                          ballast_json_flag(limit, "tightened")};
+}
+
+static BallastHive read_hive(json_object *hive)
+{
+    return (BallastHive){
+        .slots = ballast_json_number(hive, "slots"),
+        .max_reducers = ballast_json_number(hive, "max_reducers"),
+        .user_reducers = ballast_json_number(hive, "user_reducers"),
+        .bytes_per_reducer = ballast_json_number(hive, "bytes_per_reducer"),
+        .split_bytes = ballast_json_number(hive, "split_bytes"),
+        .task_memory = ballast_json_number(hive, "task_memory"),
+        .load_threads = ballast_json_number(hive, "load_threads"),
+        .default_partition = ballast_json_text(hive, "default_partition", ""),
+        .partitions = read_limit(hive, "hive.exec.max.dynamic.partitions"),
+        .partitions_per_node = read_limit(hive, "hive.exec.max.dynamic.partitions.pernode"),
+        .files = read_limit(hive, "hive.exec.max.created.files"),
+    };
+}
+
+static BallastPlan read_plan(json_object *plan)
+{
+    return (BallastPlan){read_word(plan, "shape", SHAPES), ballast_json_number(plan, "reducers")};
+}
+
+static void read_keys(BallastRequest *self, json_object *keys)
+{
+    for (guint i = 0; i < ballast_json_length(keys); i++) {
+        json_object *json = ballast_json_at(keys, i);
+        BallastKey key = {ballast_json_text(json, "name", ""), ballast_json_text(json, "type", ""),
+                          ballast_json_text(json, "value", NULL)};
+        g_array_append_val(key.value ? self->static_keys : self->keys, key);
+    }
+}
+
+static BallastTrace read_trace(json_object *json, guint columns)
+{
+    BallastTrace untraced = {.text = ""};
+    BallastTrace trace = {TRUE, FALSE, 0, ballast_json_text(json, "text", "")};
+    json_object *used = ballast_json_get(json, "columns");
+    for (guint i = 0; i < ballast_json_length(used); i++) {
+        gint column = json_object_get_int(ballast_json_at(used, i));
+        if (column < 0 || column >= (gint)MIN(columns, MAX_COLUMNS))
+            return untraced;
+        trace.columns |= (guint64)1 << column;
+    }
+    trace.plain = ballast_json_flag(json, "plain") && ballast_json_length(used) == 1;
+    return used ? trace : untraced;
+}
+
+static BallastSource read_source(json_object *json, guint index)
+{
+    json_object *partitions = ballast_json_get(json, "partitions");
+    BallastSource source = {
+        .index = index,
+        .db = ballast_json_text(json, "db", ""),
+        .table = ballast_json_text(json, "table", ""),
+        .temporary = ballast_json_flag(json, "temporary"),
+        .partitioned = partitions != NULL,
+        .partitions = g_ptr_array_new_with_free_func(g_free),
+        .bytes = ballast_json_number(json, "bytes"),
+        .rows = ballast_json_number(json, "rows"),
+        .relation = read_word(json, "relation", RELATIONS),
+        .filtered = ballast_json_flag(json, "filtered"),
+        .columns = g_array_new(FALSE, FALSE, sizeof(BallastColumn)),
+    };
+    g_autofree GStrv names = ballast_json_strv(partitions);
+    for (GStrv name = names; *name; name++)
+        g_ptr_array_add(source.partitions, *name);
+
+    json_object *columns = ballast_json_get(json, "columns");
+    for (guint i = 0; i < MIN(ballast_json_length(columns), MAX_COLUMNS); i++) {
+        json_object *item = ballast_json_at(columns, i);
+        json_object *partition = ballast_json_get(item, "partition");
+        BallastColumn column = {ballast_json_text(item, "name", ""),
+                                ballast_json_text(item, "type", ""),
+                                partition ? MAX(json_object_get_int(partition), -1) : -1};
+        g_array_append_val(source.columns, column);
+    }
+    for (guint i = 0; i < BALLAST_MAX_KEYS; i++)
+        source.traces[i] =
+            read_trace(ballast_json_at(ballast_json_get(json, "keys"), i), source.columns->len);
+    return source;
+}
+
+static void clear_source(gpointer data)
+{
+    BallastSource *source = data;
+    g_ptr_array_unref(source->partitions);
+    g_array_unref(source->columns);
+}
+
+static void read_insert(BallastRequest *self, json_object *insert)
+{
+    self->db = ballast_json_text(insert, "db", "");
+    self->table = ballast_json_text(insert, "table", "");
+    self->temporary = ballast_json_flag(insert, "temporary");
+    self->buckets = (guint)MIN(ballast_json_number(insert, "buckets"), MAX_BUCKETS);
+    self->writer_memory = ballast_json_number(insert, "writer_memory");
+    self->input_bytes = ballast_json_number(insert, "input_bytes");
+    self->rows = ballast_json_number(insert, "rows");
+    read_keys(self, ballast_json_get(insert, "keys"));
+
+    json_object *sources = ballast_json_get(insert, "sources");
+    for (guint i = 0; i < ballast_json_length(sources); i++) {
+        BallastSource source = read_source(ballast_json_at(sources, i), i);
+        g_array_append_val(self->sources, source);
+    }
+    json_object *replaced = ballast_json_get(insert, "replaced_plan");
+    self->plan = read_plan(ballast_json_get(insert, "plan"));
+    self->reshaped = replaced ? ballast_json_text(replaced, "reason", "") : NULL;
+    self->stock = replaced ? read_plan(replaced) : self->plan;
+    self->no_route = ballast_json_text(insert, "no_route", NULL);
+    self->no_spread = ballast_json_text(insert, "no_spread", NULL);
+    self->no_reshape = ballast_json_text(insert, "no_reshape", NULL);
+}
+
+BallastRequest *ballast_request_new(json_object *json, GError **error)
+{
+    if (ballast_json_number(json, "version") != BALLAST_FORMAT_VERSION) {
+        g_set_error(error, BALLAST_ERROR, BALLAST_ERROR_INVALID,
+                    "the request is not of version %d, the one that this library reads",
+                    BALLAST_FORMAT_VERSION);
+        return NULL;
+    }
+    g_autoptr(BallastRequest) self = g_new0(BallastRequest, 1);
+    self->json = json_object_get(json);
+    self->static_keys = g_array_new(FALSE, FALSE, sizeof(BallastKey));
+    self->keys = g_array_new(FALSE, FALSE, sizeof(BallastKey));
+    self->sources = g_array_new(FALSE, FALSE, sizeof(BallastSource));
+    g_array_set_clear_func(self->sources, clear_source);
+    ballast_settings_init(&self->settings);
+    if (!merge_settings(&self->settings, json, error))
+        return NULL;
+
+    self->hive = read_hive(ballast_json_get(json, "hive"));
+    self->query_id = ballast_json_text(json, "query_id", "");
+    self->compiling = ballast_json_flag(json, "compiling");
+    self->explain = ballast_json_flag(json, "explain");
+    self->private_values = ballast_json_flag(json, "private_values");
+    read_insert(self, ballast_json_get(json, "insert"));
+    if (self->keys->len == 0 || self->keys->len > BALLAST_MAX_KEYS) {
+        g_set_error(error, BALLAST_ERROR, BALLAST_ERROR_LIMIT,
+                    "the insert has %u dynamic partition keys; Ballast takes 1 to %d",
+                    self->keys->len, BALLAST_MAX_KEYS);
+        return NULL;
+    }
+    return g_steal_pointer(&self);
+}
+
+void ballast_request_free(BallastRequest *self)
+{
+    g_array_unref(self->sources);
+    g_array_unref(self->keys);
+    g_array_unref(self->static_keys);
+    ballast_settings_clear(&self->settings);
+    json_object_put(self->json);
+    g_free(self);
+}

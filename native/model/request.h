@@ -1,0 +1,128 @@
+/* What the bridge says of one insert. Strings are lent by the request, and are never NULL unless
+ * a comment says so. A number that the bridge does not know is 0. */
+#pragma once
+
+#include "json.h"
+#include "settings.h"
+
+#define BALLAST_FORMAT_VERSION 1
+#define BALLAST_MAX_KEYS 32 /* dynamic ones: sets of keys are bit masks */
+
+/* How rows reach the table's writers. */
+typedef enum {
+    BALLAST_SHAPE_SORTED,        /* Hive's sorted dynamic-partition shuffle: the one to route */
+    BALLAST_SHAPE_MAP_ONLY,      /* mappers write */
+    BALLAST_SHAPE_BUCKET_LOCKED, /* a reducer's number is its bucket's file name */
+    BALLAST_SHAPE_DISTRIBUTED,   /* the statement distributes by the partition key itself */
+    BALLAST_SHAPE_FUSED,         /* the reducers of a join, an aggregation or a sort write */
+} BallastShape;
+
+const gchar *ballast_shape_name(BallastShape shape);
+
+/* How a source's rows relate to the rows that are written. Closest first. */
+typedef enum {
+    BALLAST_RELATION_SAME,
+    BALLAST_RELATION_JOINED,   /* it is the large side of a join */
+    BALLAST_RELATION_EXPLODED, /* through a lateral view */
+    BALLAST_RELATION_GROUPED,  /* through an aggregation or a limit */
+    BALLAST_RELATION_LOOKUP,   /* it is the small side of a join: its row counts mean nothing */
+} BallastRelation;
+
+typedef struct {
+    const gchar *name;
+    const gchar *type;
+    const gchar *value; /* of a static key; NULL for a dynamic one */
+} BallastKey;
+
+typedef struct {
+    const gchar *name;
+    const gchar *type;
+    gint partition; /* its place among the source's partition keys, or -1 */
+} BallastColumn;
+
+/* One dynamic key, as an expression over one source's columns. */
+typedef struct {
+    gboolean traced;  /* if not, the rest is empty */
+    gboolean plain;   /* it is one column, perhaps cast without loss */
+    guint64 columns;  /* a mask over the source's `columns`; 0 for a constant */
+    const gchar *text;
+} BallastTrace;
+
+/* A table scan that feeds the insert. A union has several. */
+typedef struct {
+    guint index;
+    const gchar *db;
+    const gchar *table;
+    gboolean temporary;    /* the metastore does not know it */
+    gboolean partitioned;
+    GPtrArray *partitions; /* the names of those that are read */
+    gdouble bytes;         /* on disk, of what is read */
+    gdouble rows;          /* Hive's guess */
+    BallastRelation relation;
+    gboolean filtered; /* by more than partition pruning */
+    GArray *columns;   /* the BallastColumn that the keys need */
+    BallastTrace traces[BALLAST_MAX_KEYS];
+} BallastSource;
+
+typedef struct {
+    const gchar *name;
+    gdouble value;
+    gboolean tightened; /* the user set it below the server's value */
+} BallastLimit;
+
+typedef struct {
+    gdouble slots; /* tasks that can run at once */
+    gdouble max_reducers;
+    gdouble user_reducers; /* mapreduce.job.reduces */
+    gdouble bytes_per_reducer;
+    gdouble split_bytes; /* the least that a mapper reads */
+    gdouble task_memory;
+    gdouble load_threads;
+    const gchar *default_partition;
+    BallastLimit partitions;
+    BallastLimit partitions_per_node;
+    BallastLimit files;
+} BallastHive;
+
+typedef struct {
+    BallastShape shape;
+    gdouble reducers; /* 0 for mappers */
+} BallastPlan;
+
+typedef struct {
+    json_object *json;
+    BallastSettings settings;
+    BallastHive hive;
+    const gchar *query_id;
+    gboolean compiling; /* the plan is a trial, nobody is authorized yet, and its shape may change */
+    gboolean explain;
+    gboolean private_values; /* masking or a row filter applies: no value may be shown */
+
+    const gchar *db;
+    const gchar *table;
+    gboolean temporary; /* the metastore does not know it, or not yet */
+    guint buckets;
+    gdouble writer_memory; /* the most that one open file buffers */
+    GArray *static_keys;   /* BallastKey */
+    GArray *keys;          /* the dynamic BallastKey; at least one */
+    GArray *sources;       /* BallastSource */
+    gdouble input_bytes;   /* on disk, of every table that feeds it */
+    gdouble rows;          /* Hive's guess at what is written */
+
+    BallastPlan plan;
+    const gchar *reshaped; /* NULL, or why the analyzer hook changed the shape */
+    BallastPlan stock; /* `plan`, or what the analyzer hook replaced */
+    /* Each is NULL, or says why not. */
+    const gchar *no_route;
+    const gchar *no_spread;
+    const gchar *no_reshape;
+} BallastRequest;
+
+/* Keeps a reference to `json`. */
+BallastRequest *ballast_request_new(json_object *json, GError **error);
+void ballast_request_free(BallastRequest *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastRequest, ballast_request_free)
+
+#define ballast_request_key(self, i) (&g_array_index((self)->keys, BallastKey, i))
+#define ballast_request_source(self, i) (&g_array_index((self)->sources, BallastSource, i))
+#define ballast_source_column(self, i) (&g_array_index((self)->columns, BallastColumn, i))
