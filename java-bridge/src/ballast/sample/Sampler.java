@@ -20,7 +20,8 @@ public final class Sampler {
         /**
          * Takes one row, which stands for {@code weight} rows of the source. Its values are read
          * by the standard writable inspectors of the table's column types, and are not to be
-         * changed.
+         * changed. A block's rows come together and in their order, so runs of one key show a
+         * clustered source, whose sample is worth its blocks and not its rows.
          */
         void accept(Object[] row, double weight) throws HiveException;
     }

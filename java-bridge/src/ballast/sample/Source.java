@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.TreeMap;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -57,7 +59,10 @@ final class Source {
         columns = new Columns(table, wanted);
         conf = new JobConf(hiveConf);
         // Hive's readers take options such as the record delimiter from the table, too.
-        table.getMetadata().forEach((key, value) -> conf.set((String) key, (String) value));
+        Properties options = table.getMetadata();
+        options.stringPropertyNames().stream()
+            .filter(key -> StringUtils.startsWithAny(key, "textinputformat.", "orc.", "parquet."))
+            .forEach(key -> conf.set(key, options.getProperty(key)));
         codecs = new CompressionCodecFactory(conf);
     }
 
