@@ -101,8 +101,8 @@ public final class Sandbox implements AutoCloseable {
         OPENED.forEach(name -> command.add("--add-opens=java.base/java." + name + "=ALL-UNNAMED"));
         command.addAll(List.of(jvmOptions));
         command.addAll(List.of("-cp", home.resolve("conf") + ":"
-                + Files.readString(HIVE.resolve("classpath")) + ":"
-                + ROOT.resolve("build/tests.jar") + ":" + jar,
+                + ROOT.resolve("build/tests.jar") + ":"
+                + Files.readString(HIVE.resolve("classpath")) + ":" + jar,
             Server.class.getName(), "" + metastorePort,
             HIVE.resolve("scripts/metastore/upgrade/derby/hive-schema-4.0.0.derby.sql")
                 .toString()));

@@ -10,10 +10,17 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.commons.lang3.reflect.FieldUtils;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.HiveMetaStore;
 import org.apache.hadoop.hive.metastore.conf.MetastoreConf;
 import org.apache.hadoop.hive.metastore.security.HadoopThriftAuthBridge;
+import org.apache.hadoop.hive.ql.exec.GlobalWorkMapFactory;
+import org.apache.hadoop.hive.ql.exec.Utilities;
+import org.apache.hadoop.hive.ql.plan.BaseWork;
 import org.apache.hive.service.server.HiveServer2;
 
 /** The sandbox's process: a Thrift metastore and HiveServer2. It ends when its input closes. */
@@ -31,6 +38,7 @@ public final class Server {
         });
         new Thread(Server::haltWithParent).start();
 
+        keepPlansApart();
         int port = Integer.parseInt(args[0]);
         HiveConf conf = new HiveConf();
         createSchema(conf.get("javax.jdo.option.ConnectionURL"), Path.of(args[1]));
@@ -54,6 +62,18 @@ public final class Server {
                 Thread.sleep(100);
             }
         }
+    }
+
+    /** Hive caches a task's plan for the whole JVM, and here two tasks share one. */
+    private static void keepPlansApart() throws IllegalAccessException {
+        ThreadLocal<Map<org.apache.hadoop.fs.Path, BaseWork>> plans =
+            ThreadLocal.withInitial(HashMap::new);
+        FieldUtils.writeStaticField(Utilities.class, "gWorkMap", new GlobalWorkMapFactory() {
+            @Override
+            public Map<org.apache.hadoop.fs.Path, BaseWork> get(Configuration conf) {
+                return plans.get();
+            }
+        }, true);
     }
 
     private static void createSchema(String url, Path schema) throws IOException, SQLException {
