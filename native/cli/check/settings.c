@@ -1,0 +1,74 @@
+#include "cli/check/checks.h"
+
+#include "model/settings.h"
+
+#include <string.h>
+
+#define PREFIX "ballast."
+#define STOCK_PARTITIONER "org.apache.hadoop.hive.ql.io.DefaultHivePartitioner"
+
+static void check_engine(const BallastSite *site, BallastFindings *findings)
+{
+    const BallastProperty *engine = ballast_site_get(site, "hive.execution.engine");
+    if (!engine) {
+        ballast_findings_add(findings, BALLAST_FAULT, "engine",
+                             "hive.execution.engine is not set, and Hive's default is mr. "
+                             "Ballast routes only on Tez.");
+        ballast_findings_mend(findings, "Set hive.execution.engine to tez in hive-site.xml.");
+    } else if (g_ascii_strcasecmp(engine->value, "tez") != 0) {
+        ballast_findings_add(findings, BALLAST_FAULT, "engine",
+                             "hive.execution.engine is '%s'. Ballast routes only on Tez.",
+                             engine->value);
+        ballast_findings_mend(findings, "At %s, set it to tez.", engine->place);
+    } else {
+        ballast_findings_add(findings, BALLAST_OK, "engine", "The engine is Tez.");
+    }
+}
+
+static void check_partitioner(const BallastSite *site, BallastFindings *findings)
+{
+    const BallastProperty *partitioner = ballast_site_get(site, "hive.mapred.partitioner");
+    if (!partitioner || g_str_equal(partitioner->value, STOCK_PARTITIONER))
+        return;
+    ballast_findings_add(findings, BALLAST_FAULT, "partitioner",
+                         "hive.mapred.partitioner is '%s', so Ballast routes nothing.",
+                         partitioner->value);
+    ballast_findings_mend(findings,
+                          "Remove the property at %s. Ballast sets its own partitioner for each "
+                          "statement, and only in place of Hive's.",
+                          partitioner->place);
+}
+
+static gboolean check_own(gpointer name, gpointer value, gpointer findings)
+{
+    const BallastProperty *property = value;
+    if (g_ascii_strncasecmp(name, PREFIX, strlen(PREFIX)) != 0)
+        return FALSE;
+
+    g_autoptr(GError) error = NULL;
+    BallastSettings settings;
+    ballast_settings_init(&settings);
+    if (!ballast_settings_set(&settings, name, property->value, &error)) {
+        ballast_findings_add(findings, BALLAST_FAULT, "setting", "%s.", error->message);
+        ballast_findings_mend(findings, "At %s, correct or remove %s: see docs/settings.md.",
+                              property->place, (gchar *)name);
+    } else if (settings.mode != BALLAST_MODE_APPLY) {
+        ballast_findings_add(findings, BALLAST_NOTE, "mode",
+                             "%s is %s, so Ballast changes no plan.", (gchar *)name,
+                             property->value);
+        ballast_findings_mend(findings, "At %s, set it to apply when you are ready.",
+                              property->place);
+    } else {
+        ballast_findings_add(findings, BALLAST_OK, "setting", "%s is %s.", (gchar *)name,
+                             property->value);
+    }
+    ballast_settings_clear(&settings);
+    return FALSE;
+}
+
+void ballast_check_settings(const BallastSite *site, BallastFindings *findings)
+{
+    check_engine(site, findings);
+    check_partitioner(site, findings);
+    g_tree_foreach(site->properties, check_own, findings);
+}

@@ -1,0 +1,10 @@
+/* The versions of Ballast's two files, read from their bytes: nothing is loaded or run.
+ * Free a result with g_free(). An error's message continues a sentence that names the file. */
+#pragma once
+
+#include <glib.h>
+
+gchar *ballast_jar_version(const guint8 *bytes, gsize length, GError **error);
+
+/* Fails too if this machine could not load the library. */
+gchar *ballast_library_version(const guint8 *bytes, gsize length, GError **error);

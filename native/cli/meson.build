@@ -1,0 +1,15 @@
+# The style sheet becomes a C string, so that the command is one file.
+css = import('fs').read('report/page.css').replace('\\', '\\\\').replace('\n', '\\n')
+css_header = configuration_data()
+css_header.set_quoted('BALLAST_PAGE_CSS', css)
+configure_file(output: 'page-css.h', configuration: css_header)
+
+zlib = dependency('zlib', include_type: 'system')
+cli = executable('ballast', 'main.c', 'text.c',
+  'check.c', 'check/auxpath.c', 'check/files.c', 'check/findings.c', 'check/hooks.c',
+  'check/jar.c', 'check/library.c', 'check/logging.c', 'check/settings.c', 'check/site.c',
+  'report.c', 'report/chart.c', 'report/data.c', 'report/html.c', 'report/log.c',
+  'report/markup.c', 'report/phrases.c', 'report/record.c', 'report/summary.c',
+  'report/tables.c', 'report/terminal.c',
+  c_args: '-D_GNU_SOURCE', # memmem, realpath, strcasestr
+  dependencies: [core_dep, zlib], install: true)

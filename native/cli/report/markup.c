@@ -1,0 +1,28 @@
+#include "cli/report/markup.h"
+
+#include "cli/text.h"
+
+void ballast_markup(GString *out, const gchar *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree gchar *markup = g_markup_vprintf_escaped(format, arguments);
+    va_end(arguments);
+    g_string_append(out, markup);
+}
+
+static void add_element(GString *out, const gchar *tag, const gchar *text, gboolean block)
+{
+    g_autofree gchar *visible = ballast_text_visible(text, block);
+    ballast_markup(out, "<%s>%s</%s>", tag, visible, tag);
+}
+
+void ballast_markup_text(GString *out, const gchar *tag, const gchar *text)
+{
+    add_element(out, tag, text, FALSE);
+}
+
+void ballast_markup_block(GString *out, const gchar *text)
+{
+    add_element(out, "pre", text, TRUE);
+}

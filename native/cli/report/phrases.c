@@ -1,0 +1,71 @@
+#include "cli/report/phrases.h"
+
+#include "cli/text.h"
+
+#include <math.h>
+
+const gchar *const ballast_measure_labels[] = {"Rows", "Busiest reducer", "Partitions", "Files",
+                                               "Load time"};
+
+static const BallastShort unknown = {"-"};
+
+BallastShort ballast_phrase_count(gdouble count)
+{
+    return isnan(count) ? unknown : ballast_count(count);
+}
+
+BallastShort ballast_phrase_share(gdouble part, gdouble whole)
+{
+    return isfinite(part / whole) ? ballast_percent(part / whole) : unknown;
+}
+
+BallastShort ballast_phrase_measure(BallastMeasure measure, gdouble value)
+{
+    if (measure != BALLAST_LOAD_MILLIS || isnan(value))
+        return ballast_phrase_count(value);
+    gboolean seconds = value >= 10000;
+    BallastShort result = ballast_count(seconds ? value / 1000 : value);
+    g_strlcat(result.text, seconds ? " s" : " ms", sizeof result.text);
+    return result;
+}
+
+G_GNUC_PRINTF(2, 3) static void say(GPtrArray *sentences, const gchar *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(sentences, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+GStrv ballast_phrase_reading(const BallastSummary *summary)
+{
+    const BallastReading *reading = &summary->reading;
+    const BallastTables *tables = &summary->tables;
+    GPtrArray *sentences = g_ptr_array_new();
+    say(sentences, "Read %s from %s, and skipped %s.",
+        ballast_figure_of(reading->records, "record").text,
+        ballast_figure_of(reading->files, "file").text,
+        ballast_figure_of(ballast_reading_count_skipped(reading), "line").text);
+    for (guint skip = 0; skip < BALLAST_SKIPS; skip++)
+        if (reading->skipped[skip])
+            say(sentences, "%s: %s (first at %s).",
+                ballast_figure_of(reading->skipped[skip], "line").text,
+                ballast_skip_names[skip].words, reading->first_skipped[skip]);
+    for (guint i = 0; i < reading->problems->len; i++)
+        say(sentences, "%s.", (const gchar *)reading->problems->pdata[i]);
+
+    if (tables->folded_tables)
+        say(sentences,
+            "To bound memory, the least skewed tables were folded into the totals: %s, with %s. "
+            "One that came back later is counted from there.",
+            ballast_figure_of(tables->folded_tables, "table").text,
+            ballast_figure_of(tables->folded_decisions, "decision").text);
+    if (tables->folded_advice)
+        say(sentences, "To bound memory, %s of advice went unlisted.",
+            ballast_figure_of(tables->folded_advice, "piece").text);
+    if (summary->folded_causes)
+        say(sentences, "Causes past the first %u were folded into the totals: %s.",
+            summary->causes->len, ballast_figure_of(summary->folded_causes, "decision").text);
+    g_ptr_array_add(sentences, NULL);
+    return (GStrv)g_ptr_array_free(sentences, FALSE);
+}

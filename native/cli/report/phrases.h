@@ -1,0 +1,20 @@
+/* Words that the terminal and the page share. */
+#pragma once
+
+#include "cli/report/summary.h"
+#include "model/text.h"
+
+#define BALLAST_EXCESS_MEANS                                                                       \
+    "Excess rows: what the busiest reducer gets above an even share in Hive's own plan, summed."
+#define BALLAST_NO_RESULTS "No insert was measured. That needs Ballast in hive.exec.post.hooks."
+#define BALLAST_TOO_LONG "Its statements are too long to show: see the log of query"
+
+extern const gchar *const ballast_measure_labels[BALLAST_MEASURES];
+
+/* Each gives "-" for NaN. */
+BallastShort ballast_phrase_count(gdouble count);
+BallastShort ballast_phrase_share(gdouble part, gdouble whole);
+BallastShort ballast_phrase_measure(BallastMeasure measure, gdouble value);
+
+/* Sentences on what was read, skipped and folded. Free with g_strfreev(). */
+GStrv ballast_phrase_reading(const BallastSummary *summary);

@@ -1,0 +1,79 @@
+/* What the report keeps of a record of docs/log.md: copies of bounded size. A number that the
+ * record lacks is NaN, and a text is empty. Each `weight` is about the bytes held. */
+#pragma once
+
+#include "model/json.h"
+
+#define BALLAST_MAX_BARS 64
+#define BALLAST_MAX_HOTTEST 5
+
+typedef enum {
+    BALLAST_APPLIED,
+    BALLAST_ADVISED,
+    BALLAST_DECLINED,
+    BALLAST_ERRED,
+    BALLAST_OUTCOMES,
+} BallastOutcome;
+
+typedef enum {
+    BALLAST_ROWS,
+    BALLAST_BUSIEST_ROWS,
+    BALLAST_PARTITIONS,
+    BALLAST_FILES,
+    BALLAST_LOAD_MILLIS,
+    BALLAST_MEASURES,
+} BallastMeasure;
+
+/* As the log spells them. */
+extern const gchar *const ballast_outcome_names[BALLAST_OUTCOMES];
+extern const gchar *const ballast_measure_names[BALLAST_MEASURES];
+
+/* One side of a comparison: a record's `stock`, `routed`, `predicted` or `actual`. */
+typedef struct {
+    gdouble measures[BALLAST_MEASURES];
+    gdouble reducers;
+    guint bars;
+    gfloat rows[BALLAST_MAX_BARS]; /* with more reducers, a bar is the busiest of its run */
+} BallastSide;
+
+typedef struct {
+    gchar *query_id, *time, *reason, *evidence;
+    BallastOutcome outcome;
+    gdouble rows, bound_rows, excess_rows;
+    BallastSide stock, routed;
+    guint hottest;
+    gchar *partitions[BALLAST_MAX_HOTTEST];
+    gdouble shares[BALLAST_MAX_HOTTEST];
+    gsize weight;
+} BallastLoggedDecision;
+
+typedef struct {
+    gchar *query_id, *time;
+    BallastSide predicted, actual;
+    gsize weight;
+} BallastLoggedResult;
+
+typedef struct {
+    gchar *query_id, *time, *message;
+    gchar *numbers; /* "name = value, ..." */
+    GStrv statements;
+    guint omitted; /* statements too long to keep: part of one would be worse than none */
+    gsize weight;
+} BallastLoggedAdvice;
+
+/* Copies a name or a sentence, ending it with an ellipsis if it is long. Free with g_free(). */
+gchar *ballast_record_name(json_object *object, const gchar *key);
+gchar *ballast_record_sentence(json_object *object, const gchar *key);
+
+gdouble ballast_record_number(json_object *object, const gchar *key);
+
+/* The rows above an even share that the busiest reducer gets in Hive's own plan; 0 if unknown. */
+gdouble ballast_record_excess_rows(json_object *decision);
+
+BallastLoggedDecision *ballast_logged_decision_new(json_object *record, BallastOutcome outcome);
+BallastLoggedResult *ballast_logged_result_new(json_object *record);
+BallastLoggedAdvice *ballast_logged_advice_new(json_object *record, json_object *advice);
+
+void ballast_logged_decision_free(BallastLoggedDecision *self);
+void ballast_logged_result_free(BallastLoggedResult *self);
+void ballast_logged_advice_free(BallastLoggedAdvice *self);

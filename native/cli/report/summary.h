@@ -1,0 +1,47 @@
+/* All that the report knows. Its size does not grow with the logs. */
+#pragma once
+
+#include "cli/report/log.h"
+#include "cli/report/tables.h"
+
+/* Where an actual figure fell, against its prediction. */
+typedef enum {
+    BALLAST_UNDER_HALF,
+    BALLAST_LOWER,
+    BALLAST_WITHIN_TENTH,
+    BALLAST_HIGHER,
+    BALLAST_OVER_DOUBLE,
+    BALLAST_BANDS,
+} BallastBand;
+
+typedef struct {
+    guint64 count, bands[BALLAST_BANDS];
+    gdouble predicted, actual; /* sums */
+} BallastAccuracy;
+
+typedef struct {
+    BallastOutcome outcome; /* declined, or error */
+    gchar *cause;
+    guint64 count;
+    gchar *table, *reason, *time; /* of the latest */
+} BallastCauseLog;
+
+typedef struct {
+    BallastReading reading;
+    guint64 decisions, outcomes[BALLAST_OUTCOMES], results;
+    gchar *from, *to; /* times; NULL if no record has one */
+    BallastTables tables;
+    BallastAccuracy accuracy[BALLAST_MEASURES];
+    GPtrArray *causes;     /* of BallastCauseLog */
+    guint64 folded_causes; /* decisions whose cause found no room */
+} BallastSummary;
+
+BallastSummary *ballast_summary_new(void);
+void ballast_summary_free(BallastSummary *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastSummary, ballast_summary_free)
+
+/* A BallastRecordFunc. */
+gboolean ballast_summary_add(json_object *record, gpointer self);
+
+/* Puts the worst tables and the commonest causes first. */
+void ballast_summary_finish(BallastSummary *self);
