@@ -4,5 +4,6 @@ suite_dep = declare_dependency(sources: files('main.c'), include_directories: '.
 # GLib's own allocator would hide leaks and overruns from the sanitizers.
 suite_env = {'G_SLICE': 'always-malloc', 'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1'}
 
+subdir('cli')
 subdir('metastore')
 subdir('route')
