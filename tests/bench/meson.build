@@ -1,1 +1,3 @@
 benchmark('route', executable('route-bench', 'route.c', dependencies: core_dep), timeout: 120)
+benchmark('report', executable('report-bench', 'report.c', dependencies: core_dep), args: cli,
+  timeout: 600)
