@@ -7,6 +7,16 @@
     <value>ballast.hive.BallastHook</value>
   </property>
   <property>
+    <name>hive.semantic.analyzer.hook</name>
+    <value>ballast.hive.BallastHook</value>
+    <description>Optional: lets Ballast give a plan the sorted shuffle that it routes</description>
+  </property>
+  <property>
+    <name>hive.exec.post.hooks</name>
+    <value>ballast.hive.BallastHook</value>
+    <description>Optional: logs what happened beside what was predicted</description>
+  </property>
+  <property>
     <name>ballast.mode</name>
     <value>apply</value>
     <description>apply, advise (decide and log, but change nothing) or off</description>

@@ -3,6 +3,8 @@ subdir('model')
 subdir('metastore')
 subdir('estimate')
 subdir('route')
+subdir('split')
+subdir('advise')
 subdir('decide')
 
 core = static_library('ballast-core', native_sources, pic: true,

@@ -22,7 +22,8 @@ static gdouble choose_reducers(const BallastDecision *self, const BallastLoad *l
     gdouble cells = load->partitions * MAX(load->input.buckets, 1);
     gdouble wanted = (load->total + cells * load->input.file_cost) / BALLAST_LEAST_TASK_BYTES;
     if (self->spread) /* more reducers than this would cut the hot partition into small files */
-        wanted = MIN(wanted, load->total / MIN(BALLAST_GOOD_FILE_BYTES, MAX(largest_cell(load), 1)));
+        wanted =
+            MIN(wanted, load->total / MIN(BALLAST_GOOD_FILE_BYTES, MAX(largest_cell(load), 1)));
     /* Hive's own count keeps a reducer's input within bounds, so it is the least. */
     gdouble least = self->request->stock.shape == BALLAST_SHAPE_MAP_ONLY
                         ? ceil(load->total / MAX(hive->bytes_per_reducer, 1))
@@ -66,10 +67,9 @@ static void explain_no_gain(BallastDecision *self, const BallastLoad *load, gdou
                                   : request->no_spread ? request->no_spread
                                                        : "its writer also computes statistics");
     else
-        ballast_decision_conclude(self, FALSE, "gain",
-                                  "routing onto %u reducers would take %s of the time of Hive's %u",
-                                  self->routed.writers, ballast_percent(1 / gain).text,
-                                  self->stock.writers);
+        ballast_decision_conclude(
+            self, FALSE, "gain", "routing onto %u reducers would take %s of the time of Hive's %u",
+            self->routed.writers, ballast_percent(1 / gain).text, self->stock.writers);
 }
 
 void ballast_balance(BallastDecision *self, gboolean spread)

@@ -1,6 +1,8 @@
 #include "decide.h"
 
+#include "advise/advise.h"
 #include "model/text.h"
+#include "split/split.h"
 #include "steps.h"
 
 /* The plan has been compiled for good and cannot be routed, so all that is left is to say what a
@@ -11,13 +13,14 @@ static void regret_shape(BallastDecision *self)
     ballast_reshape(self);
     if (!self->worthwhile)
         return;
-    if (!request->no_reshape && request->settings.mode == BALLAST_MODE_ADVISE)
+    if (!request->no_reshape &&
+        (request->settings.mode != BALLAST_MODE_APPLY || request->no_change))
         return;
-    ballast_decision_conclude(
-        self, FALSE, "shape", "%s. A sorted shuffle would gain: %s. But %s", request->no_route,
-        self->reason,
-        request->no_reshape ? request->no_reshape
-                            : "the statistics did not show that before compilation");
+    ballast_decision_conclude(self, FALSE, "shape", "%s. A sorted shuffle would gain: %s. But %s",
+                              request->no_route, self->reason,
+                              request->no_reshape
+                                  ? request->no_reshape
+                                  : "the statistics did not show that before compilation");
 }
 
 /* The user's DISTRIBUTE BY shares the writer's reducers with the column statistics, so partitions
@@ -78,15 +81,49 @@ static json_object *decide(const BallastRequest *request, const BallastHost *hos
                      !ballast_guardrails_find_runaway(&self, error)))
         return NULL;
     choose_plan(&self, small);
+    if (self.worthwhile && request->no_change && ballast_decision_routes(&self))
+        ballast_decision_conclude(&self, TRUE, self.cause, "%s. It only advises, because %s",
+                                  self.reason, request->no_change);
     ballast_guardrails_raise(&self);
-    return ballast_reply_new(&self);
+    json_object *reply = ballast_reply_new(&self);
+    ballast_split_add(&self, reply);
+    ballast_advise_add(&self, reply);
+    return reply;
+}
+
+/* A statement with no dynamic-partition insert is logged only if there is something to say. */
+static json_object *comment(const BallastRequest *request, const BallastHost *host)
+{
+    g_auto(BallastDecision) self = {.request = request, .facts = ballast_facts_new(request, host)};
+    g_autoptr(json_object) reply = ballast_reply_new_comment(request);
+    ballast_split_add(&self, reply);
+    ballast_advise_add(&self, reply);
+    json_object *record = ballast_json_get(reply, "record");
+    gboolean silent = ballast_json_length(ballast_json_get(record, "advice")) == 0 &&
+                      !ballast_json_get(record, "split");
+    return silent ? json_object_new_object() : g_steal_pointer(&reply);
+}
+
+/* The host needs these two before it describes anything. */
+static json_object *report_settings(const BallastSettings *settings)
+{
+    json_object *reply = json_object_new_object();
+    ballast_json_set_count(reply, "min_bytes", (gdouble)settings->min_bytes);
+    ballast_json_set_count(reply, "timeout_ms", (gdouble)settings->timeout_ms);
+    return reply;
 }
 
 json_object *ballast_decide(json_object *json, const BallastHost *host)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(BallastRequest) request = ballast_request_new(json, &error);
-    json_object *reply = request ? decide(request, host, &error) : NULL;
+    json_object *reply = NULL;
+    if (request && request->keys->len > 0)
+        reply = decide(request, host, &error);
+    else if (request && *request->table)
+        reply = comment(request, host);
+    else if (request)
+        reply = report_settings(&request->settings);
     return reply ? reply : ballast_reply_new_error(json, error);
 }
 

@@ -29,7 +29,7 @@ void ballast_decision_conclude(BallastDecision *self, gboolean worthwhile, const
 gboolean ballast_decision_may_act(const BallastDecision *self)
 {
     /* EXPLAIN shows the shape that would run. */
-    return self->request->settings.mode == BALLAST_MODE_APPLY &&
+    return self->request->settings.mode == BALLAST_MODE_APPLY && !self->request->no_change &&
            (!self->request->explain || self->request->compiling);
 }
 

@@ -6,7 +6,7 @@
 
 /* How a plan's writers will fare. */
 typedef struct {
-    guint writers; /* 0 when there is no prediction */
+    guint writers;   /* 0 when there is no prediction */
     gdouble *shares; /* of the rows, for each writer, largest first */
     gdouble files;
 } BallastPrediction;

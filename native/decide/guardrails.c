@@ -35,13 +35,15 @@ gboolean ballast_guardrails_find_runaway(BallastDecision *self, GError **error)
         worst = values > most_values ? key : worst;
         most_values = MAX(values, most_values);
     }
-    const gchar *hedge = isinf(count->most) ? "at least " : count->most > count->least ? "about " : "";
-    self->runaway = g_strdup_printf(
-        "the key %s has %s%s values, and the insert makes %s%s partitions, over "
-        "ballast.max.partitions (%s)",
-        ballast_request_key(request, worst)->name, hedge,
-        ballast_count(most_values > 0 ? most_values : count->likely).text, hedge,
-        ballast_count(count->likely).text, ballast_count(ceiling).text);
+    const gchar *hedge = isinf(count->most)           ? "at least "
+                         : count->most > count->least ? "about "
+                                                      : "";
+    self->runaway =
+        g_strdup_printf("the key %s has %s%s values, and the insert makes %s%s partitions, over "
+                        "ballast.max.partitions (%s)",
+                        ballast_request_key(request, worst)->name, hedge,
+                        ballast_count(most_values > 0 ? most_values : count->likely).text, hedge,
+                        ballast_count(count->likely).text, ballast_count(ceiling).text);
     return TRUE;
 }
 

@@ -1,7 +1,8 @@
-#include "model/text.h"
-#include "steps.h"
+#include "lines.h"
 
-static void G_GNUC_PRINTF(2, 3) say(json_object *lines, const gchar *format, ...)
+#include "model/text.h"
+
+void ballast_say(json_object *lines, const gchar *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -17,13 +18,13 @@ static void say_profile(json_object *lines, const BallastDecision *self, const g
     const BallastProfile *profile = self->estimate.profile;
     if (ballast_profile_is_skewed(profile)) {
         g_autofree gchar *name = ballast_decision_name_part(self, 0);
-        say(lines, "%s: %s holds %s of ~%s rows (%s)", table, name,
-            ballast_percent(ballast_profile_part(profile, 0)->rows / profile->rows).text,
-            ballast_count(profile->rows).text, profile->origin);
+        ballast_say(lines, "%s: %s holds %s of ~%s rows (%s)", table, name,
+                    ballast_percent(ballast_profile_part(profile, 0)->rows / profile->rows).text,
+                    ballast_count(profile->rows).text, profile->origin);
     } else {
-        say(lines, "%s: ~%s rows in %s partitions, none far above the mean (%s)", table,
-            ballast_count(profile->rows).text, ballast_count(self->estimate.count.likely).text,
-            profile->origin);
+        ballast_say(lines, "%s: ~%s rows in %s partitions, none far above the mean (%s)", table,
+                    ballast_count(profile->rows).text,
+                    ballast_count(self->estimate.count.likely).text, profile->origin);
     }
 }
 
@@ -32,17 +33,17 @@ static void say_routing(json_object *lines, const BallastDecision *self, gboolea
     const BallastRouting *routing = self->routing;
     guint pieces = self->spread && self->estimate.profile->parts->len > 0 ? routing->first[1] : 0;
     g_autofree gchar *what =
-        pieces > 1 ? g_strdup_printf("%s %s over %u of %u reducers", acts ? "spread" : "would spread",
-                                     ballast_profile_is_skewed(self->estimate.profile)
-                                         ? "it"
-                                         : "the largest",
-                                     pieces, routing->reducers)
+        pieces > 1 ? g_strdup_printf(
+                         "%s %s over %u of %u reducers", acts ? "spread" : "would spread",
+                         ballast_profile_is_skewed(self->estimate.profile) ? "it" : "the largest",
+                         pieces, routing->reducers)
                    : g_strdup_printf("%s whole %s onto %u reducers", acts ? "packed" : "would pack",
                                      self->request->buckets > 0 ? "buckets" : "partitions",
                                      routing->reducers);
-    say(lines, "%s. Busiest reducer: %s of the rows -> %s. Files: %s -> %s", what,
-        ballast_percent(self->stock.shares[0]).text, ballast_percent(self->routed.shares[0]).text,
-        ballast_count(self->stock.files).text, ballast_count(self->routed.files).text);
+    ballast_say(lines, "%s. Busiest reducer: %s of the rows -> %s. Files: %s -> %s", what,
+                ballast_percent(self->stock.shares[0]).text,
+                ballast_percent(self->routed.shares[0]).text, ballast_count(self->stock.files).text,
+                ballast_count(self->routed.files).text);
 }
 
 static void say_limits(json_object *lines, const BallastDecision *self, gboolean acts)
@@ -58,7 +59,7 @@ static void say_limits(json_object *lines, const BallastDecision *self, gboolean
                                    raised[i]);
     }
     if (list->len > 0)
-        say(lines, "%s %s for this statement", acts ? "raised" : "would raise", list->str);
+        ballast_say(lines, "%s %s for this statement", acts ? "raised" : "would raise", list->str);
 }
 
 json_object *ballast_lines_new(const BallastDecision *self)
@@ -74,15 +75,17 @@ json_object *ballast_lines_new(const BallastDecision *self)
         say_profile(lines, self, table);
     g_autofree gchar *subject = profiled ? g_strdup("") : g_strconcat(table, ": ", NULL);
     if (!self->worthwhile)
-        say(lines, "%sleft the plan as it is: %s", subject, self->reason);
+        ballast_say(lines, "%sleft the plan as it is: %s", subject, self->reason);
     else if (request->reshaped || !ballast_decision_routes(self))
-        say(lines, "%s%s this %s plan a sorted shuffle: %s", subject, acts ? "gave" : "would give",
-            ballast_shape_name(request->stock.shape),
-            request->reshaped ? request->reshaped : self->reason);
+        ballast_say(lines, "%s%s this %s plan a sorted shuffle: %s", subject,
+                    acts ? "gave" : "would give", ballast_shape_name(request->stock.shape),
+                    request->reshaped ? request->reshaped : self->reason);
     if (self->worthwhile && profiled)
         say_routing(lines, self, acts);
+    if (self->worthwhile && request->no_change)
+        ballast_say(lines, "changed nothing, because %s", request->no_change);
     if (self->runaway && !g_str_equal(self->cause, "runaway"))
-        say(lines, "%s", self->runaway);
+        ballast_say(lines, "%s", self->runaway);
     say_limits(lines, self, acts);
     return lines;
 }

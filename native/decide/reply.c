@@ -1,3 +1,4 @@
+#include "lines.h"
 #include "model/text.h"
 #include "predict.h"
 #include "steps.h"
@@ -36,6 +37,15 @@ json_object *ballast_reply_new_error(json_object *request, const GError *error)
     return reply;
 }
 
+json_object *ballast_reply_new_comment(const BallastRequest *request)
+{
+    json_object *reply = json_object_new_object();
+    add_record(reply, request->json, "advised", "comment",
+               "there is nothing to route, but there is a suggestion");
+    ballast_json_add_list(reply, "lines");
+    return reply;
+}
+
 static void set_prediction(json_object *json, const BallastPrediction *prediction, gdouble rows)
 {
     ballast_json_set_count(json, "reducers", prediction->writers);
@@ -58,7 +68,8 @@ static void set_profile(json_object *record, const BallastDecision *self)
         json_object *item = ballast_json_append_object(hottest);
         g_autofree gchar *name = ballast_decision_name_part(self, i);
         ballast_json_set_text(item, "partition", name);
-        ballast_json_set_ratio(item, "share", ballast_profile_part(profile, i)->rows / profile->rows);
+        ballast_json_set_ratio(item, "share",
+                               ballast_profile_part(profile, i)->rows / profile->rows);
     }
     if (self->routing) {
         set_prediction(ballast_json_add_object(record, "stock"), &self->stock, profile->rows);

@@ -29,8 +29,7 @@ static void weigh_files(BallastDecision *self, const BallastLoad *load)
                               "%u writers make about %s files without a shuffle and %s with one, "
                               "which is %s its cost",
                               self->stock.writers, ballast_count(self->stock.files).text,
-                              ballast_count(self->routed.files).text,
-                              pays ? "worth" : "not worth");
+                              ballast_count(self->routed.files).text, pays ? "worth" : "not worth");
 }
 
 /* Before compilation there is no sample, and no statistic shows a hot string. The statement pays
@@ -38,9 +37,8 @@ static void weigh_files(BallastDecision *self, const BallastLoad *load)
 static gboolean may_hide_skew(const BallastDecision *self)
 {
     const BallastProfile *profile = self->estimate.profile;
-    return self->request->compiling && self->routed.writers > 1 &&
-           self->request->hive.slots != 1 && !(profile && profile->complete) &&
-           (self->spread || self->request->buckets > 0);
+    return self->request->compiling && self->routed.writers > 1 && self->request->hive.slots != 1 &&
+           !(profile && profile->complete) && (self->spread || self->request->buckets > 0);
 }
 
 void ballast_reshape(BallastDecision *self)

@@ -14,9 +14,7 @@ gboolean ballast_guardrails_find_runaway(BallastDecision *self, GError **error);
 /* Works out how far Hive's limits must go up. */
 void ballast_guardrails_raise(BallastDecision *self);
 
-/* A few plain lines for a person, as a JSON list. */
-json_object *ballast_lines_new(const BallastDecision *self);
-
 /* What the host gets: the record for the log, the lines, and what to change. */
 json_object *ballast_reply_new(const BallastDecision *self);
+json_object *ballast_reply_new_comment(const BallastRequest *request);
 json_object *ballast_reply_new_error(json_object *request, const GError *error);

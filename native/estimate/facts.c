@@ -53,8 +53,8 @@ gpointer ballast_no_evidence(GError **error, const gchar *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_propagate_error(error,
-                      g_error_new_valist(BALLAST_ERROR, BALLAST_ERROR_NOT_FOUND, format, arguments));
+    g_propagate_error(
+        error, g_error_new_valist(BALLAST_ERROR, BALLAST_ERROR_NOT_FOUND, format, arguments));
     va_end(arguments);
     return NULL;
 }
@@ -143,10 +143,9 @@ const GPtrArray *ballast_facts_get_column(BallastFacts *self, const BallastSourc
         return ballast_no_evidence(error, "the statistics of %s were not read", name);
     GPtrArray **stats = &known_of(self, source)->columns[column];
     if (!*stats)
-        *stats = ballast_metastore_get_column_stats(self->metastore, source->db, source->table,
-                                                    name,
-                                                    source->partitioned ? source->partitions : NULL,
-                                                    error);
+        *stats = ballast_metastore_get_column_stats(
+            self->metastore, source->db, source->table, name,
+            source->partitioned ? source->partitions : NULL, error);
     if (*stats && (*stats)->len < MAX(source->partitions->len, 1))
         return ballast_no_evidence(error, "%s.%s has no statistics for %s", source->db,
                                    source->table, name);

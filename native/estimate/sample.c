@@ -6,6 +6,7 @@
 #include "model/text.h"
 
 #define MAX_MILLIS 3000
+#define ENOUGH_BLOCKS 1000
 #define ENOUGH_ROWS 2000 /* that pass the filters */
 
 static json_object *ask(BallastFacts *facts, const BallastSource *source, GError **error)
@@ -52,13 +53,20 @@ BallastProfile *ballast_evidence_sample(BallastFacts *facts, const BallastSource
     g_autoptr(BallastProfile) profile = ballast_profile_new("sample", 1);
     json_object *keys = ballast_json_get(reply, "keys");
     gdouble seen = 0;
+    /* In a source that is ordered by the key, a block is one observation, however many rows. */
+    gdouble rows = ballast_json_number(reply, "rows");
+    gboolean coarse = ballast_json_number(reply, "coverage") < 1 &&
+                      ballast_json_number(reply, "runs") < ENOUGH_ROWS &&
+                      ballast_json_number(reply, "blocks") < ENOUGH_BLOCKS;
+    gdouble per_look = coarse ? MAX(rows / MAX(ballast_json_number(reply, "blocks"), 1), 1) : 1;
     for (guint i = 0; i < ballast_json_length(keys); i++) {
         json_object *key = ballast_json_at(keys, i);
         json_object *values = ballast_json_get(key, "values");
         seen += ballast_json_number(key, "seen");
         if (ballast_json_length(values) == request->keys->len)
             ballast_profile_add(profile, ballast_json_strv(values),
-                                ballast_json_number(key, "rows"), ballast_json_number(key, "seen"));
+                                ballast_json_number(key, "rows"),
+                                floor(ballast_json_number(key, "seen") / per_look + 0.5));
     }
     gdouble unlisted = ballast_json_number(reply, "unlisted_rows");
     profile->unforeseen_rows += unlisted;
@@ -68,7 +76,7 @@ BallastProfile *ballast_evidence_sample(BallastFacts *facts, const BallastSource
     if (!whole && seen == 0)
         return ballast_no_evidence(error, "no sampled row passed the statement's filters");
     if (!whole) {
-        profile->confidence = seen >= ENOUGH_ROWS ? 0.95 : 0.5;
+        profile->confidence = seen < ENOUGH_ROWS ? 0.5 : coarse ? 0.65 : 0.95;
         ballast_profile_expect_unforeseen(profile);
     }
     gdouble count = profile->parts->len;
@@ -76,8 +84,8 @@ BallastProfile *ballast_evidence_sample(BallastFacts *facts, const BallastSource
     profile->complete = TRUE;
     profile->bytes =
         source->bytes * MIN(profile->rows / MAX(ballast_json_number(reply, "source_rows"), 1), 1);
-    profile->origin = g_strdup_printf(whole ? "from all %s source rows" : "from a sample of %s rows",
-                                      ballast_count(ballast_json_number(reply, "rows")).text);
+    profile->origin = g_strdup_printf(
+        whole ? "from all %s source rows" : "from a sample of %s rows", ballast_count(rows).text);
     ballast_profile_finish(profile, profile->rows);
     return g_steal_pointer(&profile);
 }

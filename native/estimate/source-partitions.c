@@ -62,10 +62,10 @@ BallastProfile *ballast_evidence_source_partitions(BallastFacts *facts, const Ba
     gdouble count = profile->parts->len;
     profile->count = (BallastCount){source->filtered ? 0 : count, count, count};
     profile->complete = TRUE;
-    profile->origin = constant ? g_strdup("the key is a constant")
-                               : g_strdup_printf("from the %s of %u source partitions",
-                                                 size->counted ? "row counts" : "sizes",
-                                                 size->partitions->len);
+    profile->origin =
+        constant ? g_strdup("the key is a constant")
+                 : g_strdup_printf("from the %s of %u source partitions",
+                                   size->counted ? "row counts" : "sizes", size->partitions->len);
     ballast_profile_finish(profile, profile->rows);
     return g_steal_pointer(&profile);
 }

@@ -5,8 +5,8 @@
 #define MAX_COLUMNS 64
 #define MAX_BUCKETS (1 << 20)
 
-static const gchar *const SHAPES[] = {"sorted", "map-only", "bucket-locked", "distributed",
-                                      "fused",  NULL};
+static const gchar *const SHAPES[] = {"sorted",      "map-only", "bucket-locked",
+                                      "distributed", "fused",    NULL};
 static const gchar *const RELATIONS[] = {"same", "joined", "exploded", "grouped", "lookup", NULL};
 
 const gchar *ballast_shape_name(BallastShape shape)
@@ -168,6 +168,7 @@ static void read_insert(BallastRequest *self, json_object *insert)
     self->plan = read_plan(ballast_json_get(insert, "plan"));
     self->reshaped = replaced ? ballast_json_text(replaced, "reason", "") : NULL;
     self->stock = replaced ? read_plan(replaced) : self->plan;
+    self->no_change = ballast_json_text(insert, "no_change", NULL);
     self->no_route = ballast_json_text(insert, "no_route", NULL);
     self->no_spread = ballast_json_text(insert, "no_spread", NULL);
     self->no_reshape = ballast_json_text(insert, "no_reshape", NULL);
@@ -197,9 +198,9 @@ BallastRequest *ballast_request_new(json_object *json, GError **error)
     self->explain = ballast_json_flag(json, "explain");
     self->private_values = ballast_json_flag(json, "private_values");
     read_insert(self, ballast_json_get(json, "insert"));
-    if (self->keys->len == 0 || self->keys->len > BALLAST_MAX_KEYS) {
+    if (self->keys->len > BALLAST_MAX_KEYS) {
         g_set_error(error, BALLAST_ERROR, BALLAST_ERROR_LIMIT,
-                    "the insert has %u dynamic partition keys; Ballast takes 1 to %d",
+                    "the insert has %u dynamic partition keys; Ballast takes at most %d",
                     self->keys->len, BALLAST_MAX_KEYS);
         return NULL;
     }

@@ -42,9 +42,9 @@ typedef struct {
 
 /* One dynamic key, as an expression over one source's columns. */
 typedef struct {
-    gboolean traced;  /* if not, the rest is empty */
-    gboolean plain;   /* it is one column, perhaps cast without loss */
-    guint64 columns;  /* a mask over the source's `columns`; 0 for a constant */
+    gboolean traced; /* if not, the rest is empty */
+    gboolean plain;  /* it is one column, perhaps cast without loss */
+    guint64 columns; /* a mask over the source's `columns`; 0 for a constant */
     const gchar *text;
 } BallastTrace;
 
@@ -53,7 +53,7 @@ typedef struct {
     guint index;
     const gchar *db;
     const gchar *table;
-    gboolean temporary;    /* the metastore does not know it */
+    gboolean temporary; /* the metastore does not know it */
     gboolean partitioned;
     GPtrArray *partitions; /* the names of those that are read */
     gdouble bytes;         /* on disk, of what is read */
@@ -94,7 +94,8 @@ typedef struct {
     BallastSettings settings;
     BallastHive hive;
     const gchar *query_id;
-    gboolean compiling; /* the plan is a trial, nobody is authorized yet, and its shape may change */
+    gboolean
+        compiling; /* the plan is a trial, nobody is authorized yet, and its shape may change */
     gboolean explain;
     gboolean private_values; /* masking or a row filter applies: no value may be shown */
 
@@ -104,15 +105,16 @@ typedef struct {
     guint buckets;
     gdouble writer_memory; /* the most that one open file buffers */
     GArray *static_keys;   /* BallastKey */
-    GArray *keys;          /* the dynamic BallastKey; at least one */
+    GArray *keys;          /* the dynamic BallastKey; none when there is no insert */
     GArray *sources;       /* BallastSource */
     gdouble input_bytes;   /* on disk, of every table that feeds it */
     gdouble rows;          /* Hive's guess at what is written */
 
     BallastPlan plan;
     const gchar *reshaped; /* NULL, or why the analyzer hook changed the shape */
-    BallastPlan stock; /* `plan`, or what the analyzer hook replaced */
+    BallastPlan stock;     /* `plan`, or what the analyzer hook replaced */
     /* Each is NULL, or says why not. */
+    const gchar *no_change; /* of any kind: Ballast only advises */
     const gchar *no_route;
     const gchar *no_spread;
     const gchar *no_reshape;

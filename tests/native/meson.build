@@ -7,3 +7,6 @@ suite_env = {'G_SLICE': 'always-malloc', 'UBSAN_OPTIONS': 'halt_on_error=1:print
 subdir('cli')
 subdir('metastore')
 subdir('route')
+subdir('decide')
+subdir('split')
+subdir('advise')

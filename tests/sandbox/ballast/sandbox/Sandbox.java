@@ -24,6 +24,8 @@ import org.apache.hadoop.conf.Configuration;
 public final class Sandbox implements AutoCloseable {
     public static final Path ROOT = Path.of(System.getProperty("ballast.root"));
     public static final String HIVE_VERSION = System.getProperty("ballast.hive");
+    /** A JVM option for small tables, where the optimizing compiler costs more than it saves. */
+    public static final String QUICK = "-XX:TieredStopAtLevel=1";
 
     private static final Path HIVE = ROOT.resolve("build/hive/" + HIVE_VERSION);
     private static final List<String> OPENED = List.of("net", "util", "lang", "nio", "io", "text",
@@ -59,7 +61,7 @@ public final class Sandbox implements AutoCloseable {
     /** One sandbox for all the tests that need nothing special of it. It ends with the JVM. */
     public static synchronized Sandbox shared() throws IOException, InterruptedException {
         if (shared == null) {
-            shared = new Sandbox(Map.of()).start();
+            shared = new Sandbox(Map.of()).start(QUICK);
         }
         return shared;
     }

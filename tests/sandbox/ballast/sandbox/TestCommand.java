@@ -5,6 +5,7 @@ import java.util.Arrays;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.ClassNameFilter;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.launcher.TagFilter;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
@@ -12,7 +13,7 @@ import org.junit.platform.launcher.core.LauncherFactory;
 import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 import org.junit.platform.launcher.listeners.TestExecutionSummary;
 
-/** Runs the named JUnit classes, or all, with a line for each test as it ends. */
+/** Runs the named JUnit classes, those tagged slow, or the rest, with a line for each test. */
 public final class TestCommand implements TestExecutionListener {
     private long started;
 
@@ -20,12 +21,15 @@ public final class TestCommand implements TestExecutionListener {
     }
 
     public static void main(String[] args) {
-        String[] patterns = args.length == 0 ? new String[] {".*Test"}
+        boolean slow = Arrays.equals(args, new String[] {"--slow"});
+        String tags = slow ? "slow" : args.length == 0 ? "!slow" : "any() | none()";
+        String[] patterns = slow || args.length == 0 ? new String[] {".*Test"}
             : Arrays.stream(args).map(name -> ".*\\." + name).toArray(String[]::new);
         SummaryGeneratingListener listener = new SummaryGeneratingListener();
         LauncherFactory.create().execute(LauncherDiscoveryRequestBuilder.request()
             .selectors(DiscoverySelectors.selectPackage("ballast"))
-            .filters(ClassNameFilter.includeClassNamePatterns(patterns)).build(),
+            .filters(ClassNameFilter.includeClassNamePatterns(patterns),
+                TagFilter.includeTags(tags)).build(),
             listener, new TestCommand());
 
         TestExecutionSummary summary = listener.getSummary();

@@ -1,0 +1,142 @@
+package ballast.hive;
+
+import ballast.host.Host;
+import ballast.plan.Graph;
+import ballast.plan.Reading;
+import ballast.plan.Shuffle;
+import ballast.task.KeyColumn;
+import ballast.task.RouteOperator;
+import ballast.task.Routing;
+import ballast.task.TallyOperator;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.plan.DynamicPartitionCtx;
+import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
+import org.apache.hadoop.hive.ql.plan.OperatorDesc;
+import org.apache.hadoop.hive.ql.plan.ReduceWork;
+import org.apache.hadoop.hive.ql.plan.TezEdgeProperty;
+import org.apache.hadoop.hive.serde2.SerDeException;
+
+/** Changes to one insert's plan: first all worked out, then made all or not at all. */
+final class Changes {
+    private final HiveConf conf;
+    private final Reading reading;
+    private final List<Runnable[]> steps = new ArrayList<>();
+
+    Changes(HiveConf conf, Reading reading) {
+        this.conf = conf;
+        this.reading = reading;
+    }
+
+    private void add(Runnable change, Runnable undo) {
+        steps.add(new Runnable[] {change, undo});
+    }
+
+    void commit() {
+        Deque<Runnable> undo = new ArrayDeque<>();
+        try {
+            for (Runnable[] step : steps) {
+                undo.push(step[1]);
+                step[0].run();
+            }
+            undo.clear();
+        } finally {
+            undo.forEach(Runnable::run);
+        }
+    }
+
+    /** The branches of a statement share the limits in its settings, so the highest need wins. */
+    void raiseLimits(JsonNode limits, Statement statement) {
+        limits.fieldNames().forEachRemaining(name -> {
+            int value = limits.get(name).asInt();
+            String before = conf.getRaw(name);
+            if (name.equals(HiveConf.ConfVars.DYNAMIC_PARTITION_MAX_PARTS_PER_NODE.varname)) {
+                reading.insert.sinks.forEach(sink -> raisePerNode(sink, value));
+            } else if (value > conf.getLong(name, 0)) {
+                add(() -> statement.set(conf, name, Integer.toString(value)),
+                    () -> Statement.put(conf, name, before));
+            }
+        });
+    }
+
+    /** The compiler has copied this one into the plan. */
+    private void raisePerNode(Operator<?> sink, int value) {
+        DynamicPartitionCtx keys = ((FileSinkDesc) sink.getConf()).getDynPartCtx();
+        int before = keys.getMaxPartitionsPerNode();
+        add(() -> keys.setMaxPartitionsPerNode(Math.max(value, before)),
+            () -> keys.setMaxPartitionsPerNode(before));
+    }
+
+    /** With no partitions in {@code table}, keys are folded and every cell hashes. */
+    void route(int reducers, JsonNode table) throws SerDeException {
+        Shuffle shuffle = reading.shuffle;
+        Routing routing = build(shuffle, reducers, table);
+        for (Operator<?> sender : shuffle.senders) {
+            attach(reading.insert.graph.parents(sender).get(0), new RouteOperator(sender, routing),
+                sender);
+        }
+        // Left to itself, Tez would merge reducers while it runs.
+        ReduceWork writer = shuffle.writer;
+        Integer planned = writer.getNumReduceTasks();
+        boolean automatic = writer.isAutoReduceParallelism();
+        add(() -> writer.setNumReduceTasks(reducers), () -> writer.setNumReduceTasks(planned));
+        add(() -> writer.setAutoReduceParallelism(false),
+            () -> writer.setAutoReduceParallelism(automatic));
+        for (TezEdgeProperty edge : shuffle.edges) {
+            boolean before = edge.isAutoReduce();
+            add(() -> setAutoReduce(edge, false), () -> setAutoReduce(edge, before));
+        }
+    }
+
+    private Routing build(Shuffle shuffle, int reducers, JsonNode table) throws SerDeException {
+        Routing.Builder builder = new Routing.Builder(
+            shuffle.keys.stream().map(key -> key.column()).toArray(KeyColumn[]::new),
+            shuffle.bucket == null ? null : shuffle.bucket.column(),
+            (int) table.path("any_value").asLong(), reducers);
+        for (JsonNode partition : table.path("partitions")) {
+            byte[][] values = new byte[shuffle.keys.size()][];
+            for (int i = 0; i < values.length; i++) {
+                values[i] = shuffle.keys.get(i).encode(partition.path("values").path(i).asText());
+            }
+            int[] shares = numbers(partition.path("shares"));
+            if (shares.length > 1 && !reading.maySpread()) {
+                throw new IllegalStateException("the routing cuts a partition that must stay whole");
+            }
+            builder.add(values, numbers(partition.path("reducers")), shares);
+        }
+        return builder.build();
+    }
+
+    private static int[] numbers(JsonNode list) {
+        return list.isArray() ? Host.JSON.convertValue(list, int[].class) : new int[0];
+    }
+
+    private static void setAutoReduce(TezEdgeProperty edge, boolean automatic) {
+        edge.setAutoReduce(edge.getHiveConf(), automatic, edge.getMinReducer(), edge.getMaxReducer(),
+            edge.getInputSizePerReducer(), edge.getMinSrcFraction(), edge.getMaxSrcFraction());
+    }
+
+    void tally(Path folder) {
+        Operator<?> sink = reading.insert.sinks.get(0);
+        attach(reading.insert.graph.parents(sink).get(0),
+            new TallyOperator(sink.getCompilationOpContext(), folder), null);
+    }
+
+    /** As the last child, in place of any operator that routed {@code sender} before. */
+    private void attach(Operator<?> parent, Operator<? extends OperatorDesc> child,
+                        Operator<?> sender) {
+        child.setParentOperators(new ArrayList<>(Collections.singleton(parent)));
+        List<Operator<?>> before = parent.getChildOperators();
+        List<Operator<?>> after = Graph.children(parent);
+        after.removeIf(old -> old instanceof RouteOperator && ((RouteOperator) old).sink() == sender);
+        after.add(child);
+        add(() -> parent.setChildOperators(after), () -> parent.setChildOperators(before));
+    }
+}

@@ -1,0 +1,163 @@
+package ballast.hive;
+
+import ballast.plan.Expressions;
+import ballast.plan.Insert;
+import ballast.plan.Reading;
+import ballast.plan.Scans;
+import ballast.plan.Source;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
+import org.apache.hadoop.hive.metastore.api.FieldSchema;
+import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
+import org.apache.hadoop.hive.ql.exec.MemoryInfo;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.exec.TableScanOperator;
+import org.apache.hadoop.hive.ql.metadata.Table;
+import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
+import org.apache.hadoop.hive.ql.plan.MapWork;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPNotNull;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hive.common.util.HiveVersionInfo;
+import org.apache.orc.OrcConf;
+
+/** Writes what was read of a plan into a request. The library's request.h explains each field. */
+final class Describer {
+    /** Safety rests on how Hive names files and orders its hooks, which only a run can prove. */
+    private static final List<String> TESTED = Collections.singletonList("4.0.1");
+    private static final long PARQUET_ROW_GROUP = 128L << 20;
+
+    private Describer() {
+    }
+
+    static void hive(ObjectNode hive, HiveConf conf) {
+        hive.put("version", HiveVersionInfo.getVersion())
+            .put("engine", conf.getVar(ConfVars.HIVE_EXECUTION_ENGINE))
+            .put("slots", Slots.count(conf))
+            .put("max_reducers", conf.getIntVar(ConfVars.MAX_REDUCERS))
+            .put("user_reducers", conf.getIntVar(ConfVars.HADOOP_NUM_REDUCERS))
+            .put("bytes_per_reducer", conf.getLongVar(ConfVars.BYTES_PER_REDUCER))
+            .put("split_bytes", conf.getLong("tez.grouping.min-size", 50L << 20))
+            .put("task_memory", new MemoryInfo(conf).getMaxExecutorMemory())
+            .put("load_threads", conf.getIntVar(ConfVars.HIVE_LOAD_DYNAMIC_PARTITIONS_THREAD_COUNT))
+            .put("default_partition", conf.getVar(ConfVars.DEFAULT_PARTITION_NAME));
+        ObjectNode limits = hive.putObject("limits");
+        for (ConfVars limit : Arrays.asList(ConfVars.DYNAMIC_PARTITION_MAX_PARTS,
+            ConfVars.DYNAMIC_PARTITION_MAX_PARTS_PER_NODE, ConfVars.MAX_CREATED_FILES)) {
+            limits.putObject(limit.varname).put("value", Settings.number(conf, limit))
+                .put("tightened", Settings.isLoweredByUser(conf, limit));
+        }
+    }
+
+    static void insert(ObjectNode json, Reading reading, Scans scans, HiveConf conf)
+        throws IOException {
+        Insert insert = reading.insert;
+        Table table = insert.table();
+        json.put("db", table.getDbName()).put("table", table.getTableName())
+            .put("temporary", table.isTemporary() || insert.desc().isCTASorCM())
+            .put("buckets", insert.buckets()).put("writer_memory", writerMemory(table, conf))
+            .put("no_route", reading.noRoute).put("no_spread", reading.noSpread)
+            .put("no_change", untested(insert));
+        json.putObject("plan").put("shape", reading.shape.word).put("reducers", insert.reducers());
+        Map<String, String> spec = insert.desc().getDynPartCtx().getPartSpec();
+        ArrayNode keys = json.putArray("keys");
+        for (FieldSchema key : table.getPartCols()) {
+            keys.addObject().put("name", key.getName()).put("type", key.getType())
+                .put("value", spec.get(key.getName()));
+        }
+
+        long bytes = 0;
+        for (Operator<?> operator : insert.upstream()) {
+            if (operator instanceof TableScanOperator) {
+                bytes += scans.bytes((TableScanOperator) operator, (MapWork) insert.graph.work(operator));
+            }
+        }
+        json.put("input_bytes", bytes)
+            .put("rows", insert.sinks.stream().mapToLong(Describer::guessRows).sum());
+        ArrayNode sources = json.putArray("sources");
+        for (Source source : reading.sources) {
+            source(sources.addObject().put("bytes", scans.bytes(source.scan, source.work)), source);
+        }
+    }
+
+    private static String untested(Insert insert) {
+        if (!TESTED.contains(HiveVersionInfo.getVersion())) {
+            return "Ballast has not been tested on Hive " + HiveVersionInfo.getVersion();
+        }
+        if (insert.upstream().stream().anyMatch(op -> insert.graph.vertex(op).getLlapMode())) {
+            return "LLAP's daemons may not have Ballast's jar";
+        }
+        return insert.table().isNonNative() ? "a storage handler lays out the table" : null;
+    }
+
+    private static long guessRows(Operator<?> operator) {
+        return operator.getStatistics() == null ? 0 : operator.getStatistics().getNumRows();
+    }
+
+    private static long writerMemory(Table table, HiveConf conf) {
+        String format = table.getSd().getOutputFormat().toLowerCase(Locale.ROOT);
+        return format.contains(".orc.") ? OrcConf.STRIPE_SIZE.getLong(conf)
+            : format.contains(".parquet.") ? conf.getLong("parquet.block.size", PARQUET_ROW_GROUP) : 0;
+    }
+
+    static void source(ObjectNode json, Source source) {
+        Table table = source.scan.getConf().getTableMetadata();
+        json.put("db", table.getDbName()).put("table", table.getTableName())
+            .put("temporary", table.isTemporary() || table.isDummyTable())
+            .put("rows", guessRows(source.scan))
+            .put("relation", source.relation.name().toLowerCase(Locale.ROOT))
+            .put("filtered", source.hasOtherFilters
+                || source.filters.stream().anyMatch(filter -> selects(filter, source, table)));
+        if (table.isPartitioned()) {
+            ArrayNode names = json.putArray("partitions");
+            Scans.folders(source.scan, source.work).keySet().stream().filter(name -> !name.isEmpty())
+                .forEach(names::add);
+        }
+        Map<String, TypeInfo> types = Expressions.columns(source.keys);
+        ArrayNode columns = json.putArray("columns");
+        types.forEach((name, type) -> columns.addObject().put("name", name)
+            .put("type", type.getTypeName()).put("partition", table.getPartColNames().indexOf(name)));
+        List<String> order = new ArrayList<>(types.keySet());
+        ArrayNode keys = json.putArray("keys");
+        for (ExprNodeDesc key : source.keys) {
+            ObjectNode trace = keys.addObject();
+            if (key != null) {
+                ArrayNode used = trace.put("text", key.getExprString()).put("plain", isPlain(key))
+                    .putArray("columns");
+                columnsOf(key).forEach(name -> used.add(order.indexOf(name)));
+            }
+        }
+    }
+
+    private static List<String> columnsOf(ExprNodeDesc expression) {
+        return new ArrayList<>(Expressions.columns(Collections.singleton(expression)).keySet());
+    }
+
+    /** Pruning has applied a filter on partition columns, and a join adds IS NOT NULL by itself. */
+    private static boolean selects(ExprNodeDesc filter, Source source, Table table) {
+        boolean ofJoin = source.relation != Source.Relation.SAME
+            && filter instanceof ExprNodeGenericFuncDesc
+            && ((ExprNodeGenericFuncDesc) filter).getGenericUDF() instanceof GenericUDFOPNotNull;
+        return !ofJoin && !table.getPartColNames().containsAll(columnsOf(filter));
+    }
+
+    /** Hive casts a key to its partition column's type. */
+    private static boolean isPlain(ExprNodeDesc key) {
+        if (key instanceof ExprNodeGenericFuncDesc && FunctionRegistry.isOpCast(key)) {
+            ExprNodeDesc inner = key.getChildren().get(0);
+            return isPlain(inner)
+                && (key.getTypeString().equals("string") || inner.getTypeString().endsWith("int"));
+        }
+        return key instanceof ExprNodeColumnDesc;
+    }
+}

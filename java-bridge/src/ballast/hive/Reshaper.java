@@ -1,0 +1,225 @@
+package ballast.hive;
+
+import ballast.host.Host;
+import ballast.host.Trouble;
+import ballast.plan.Graph;
+import ballast.plan.Insert;
+import ballast.plan.Reading;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.lang3.math.NumberUtils;
+import org.apache.hadoop.hive.common.StatsSetupConst;
+import org.apache.hadoop.hive.common.TableName;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
+import org.apache.hadoop.hive.ql.exec.Task;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.metadata.Table;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
+import org.apache.hadoop.hive.ql.parse.HiveParser;
+import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContext;
+import org.apache.hadoop.hive.ql.parse.SemanticException;
+
+/**
+ * The analyzer hook: gives a plan Hive's sorted shuffle, where the library finds that worthwhile.
+ * That cannot be taken back, so a second trial proves the new plan before the real compilation.
+ */
+final class Reshaper {
+    private static final ConfVars THRESHOLD = ConfVars.HIVE_OPT_SORT_DYNAMIC_PARTITION_THRESHOLD;
+    private static final String ALWAYS = "1";
+
+    private final HiveSemanticAnalyzerHookContext context;
+    private final HiveConf conf;
+    private final ASTNode query;
+    /** As {@link Statement#replaced}. */
+    private final Map<Integer, ObjectNode> replaced = new HashMap<>();
+    /** The places, among the query's children, of the clauses that lose their DISTRIBUTE BY. */
+    private final Map<Integer, Integer> dropped = new HashMap<>();
+
+    private Reshaper(HiveSemanticAnalyzerHookContext context, ASTNode query) {
+        this.context = context;
+        this.query = query;
+        conf = (HiveConf) context.getConf();
+    }
+
+    static void beforeCompiling(HiveSemanticAnalyzerHookContext context, ASTNode tree) {
+        HiveConf conf = (HiveConf) context.getConf();
+        Statement earlier = Statement.find(conf);
+        if (earlier != null && earlier.keepShape) {
+            return;
+        }
+        Statement.end(conf);
+        if (Syntax.inserts(Syntax.explained(tree)).isEmpty() || Settings.isOff(conf)
+            || !Settings.namesHook(conf, ConfVars.PRE_EXEC_HOOKS)) {
+            return;
+        }
+        Statement statement = Statement.of(conf);
+        statement.keepShape = Syntax.isExplainAnalyze(tree);
+        try {
+            if (!statement.keepShape) {
+                statement.noReshape = new Reshaper(context, Syntax.explained(tree)).reshape(statement);
+            }
+        } catch (Throwable e) { // most often the statement's own fault, which Hive is about to report
+            statement.noReshape = "the analyzer hook failed: " + Trouble.describe(e);
+        }
+    }
+
+    /** Returns null, or why a change that might gain was not made. */
+    private String reshape(Statement statement) throws Exception {
+        if (!"tez".equals(conf.getVar(ConfVars.HIVE_EXECUTION_ENGINE))) {
+            return "Ballast routes only on Tez";
+        }
+        boolean sortsAlways = conf.getIntVar(THRESHOLD) == 1;
+        if (!sortsAlways && Settings.isSetByUser(conf, THRESHOLD)) {
+            return "the session sets " + THRESHOLD.varname;
+        }
+        boolean distributes = !Syntax.find(query, HiveParser.TOK_DISTRIBUTEBY).isEmpty()
+            || !Syntax.find(query, HiveParser.TOK_CLUSTERBY).isEmpty();
+        Settings settings = new Settings(conf);
+        if (sortsAlways && !distributes || !writesPartitions() || isSurelySmall(settings)) {
+            return null;
+        }
+        String[] text = {null};
+        Trial stock = new Trial(conf, context.getCommand(), copy -> { },
+            tree -> text[0] = tree.toStringTree());
+        if (!text[0].equals(query.toStringTree())) {
+            return "another hook rewrites the statement";
+        }
+        String obstacle = consult(stock, settings);
+        if (replaced.isEmpty()) {
+            return obstacle;
+        }
+        obstacle = prove(stock);
+        if (obstacle == null) {
+            statement.replaced.putAll(replaced);
+            statement.set(conf, THRESHOLD.varname, ALWAYS);
+            dropDistribution(query);
+        }
+        return obstacle;
+    }
+
+    private Table table(ASTNode name) throws HiveException {
+        TableName parts = BaseSemanticAnalyzer.getQualifiedTableName(name);
+        return context.getHive().getTable(parts.getDb(), parts.getTable(), false);
+    }
+
+    private boolean writesPartitions() throws HiveException {
+        for (ASTNode insert : Syntax.inserts(query)) {
+            Table table = table((ASTNode) Syntax.target(insert).getChild(0));
+            if (table != null && table.isPartitioned()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Spares a small statement the trial, where the sizes of whole tables show that it is small. */
+    private boolean isSurelySmall(Settings settings) throws HiveException {
+        long bytes = 0;
+        for (ASTNode reference : Syntax.find(query, HiveParser.TOK_TABREF)) {
+            Table table = table((ASTNode) reference.getChild(0)); // null for a CTE's name
+            long size = table == null ? 0
+                : NumberUtils.toLong(table.getProperty(StatsSetupConst.TOTAL_SIZE));
+            if (table != null && (size <= 0 || table.isPartitioned())) {
+                return false;
+            }
+            bytes += size;
+        }
+        return bytes < settings.minBytes;
+    }
+
+    private String consult(Trial stock, Settings settings) throws Exception {
+        Consultation consultation = new Consultation(conf, settings, stock.inputs);
+        String obstacle = null;
+        for (int i = 0; i < stock.readings.size(); i++) {
+            Reading reading = stock.readings.get(i);
+            ASTNode clause = distribution(reading.insert);
+            if (clause == null && reading.shape == Insert.Shape.DISTRIBUTED) {
+                obstacle = "only a DISTRIBUTE BY of just the partition keys, on the insert itself "
+                    + "and with no SORT BY or LIMIT, can be replaced";
+            }
+            Insert.Shape shape = clause == null ? reading.shape : Insert.Shape.DISTRIBUTED;
+            if (shape == Insert.Shape.SORTED || clause == null && shape == Insert.Shape.DISTRIBUTED) {
+                continue;
+            }
+            JsonNode reply = consultation.ask(reading, (request, json) -> {
+                request.put("compiling", true);
+                ((ObjectNode) json.get("plan")).put("shape", shape.word);
+            });
+            if (reply.at("/changes/reshape").asBoolean()) {
+                replaced.put(i, Host.JSON.createObjectNode().put("shape", shape.word)
+                    .put("reducers", reading.insert.reducers())
+                    .put("reason", reply.at("/record/reason").asText())
+                    .set("changes", reply.get("changes")));
+                if (clause != null) {
+                    dropped.put(clause.getParent().getChildIndex(), clause.getChildIndex());
+                }
+            }
+        }
+        return obstacle;
+    }
+
+    /** Only for a table that one clause alone writes, so that clause and insert surely match. */
+    private ASTNode distribution(Insert insert) throws HiveException {
+        List<ASTNode> clauses = new ArrayList<>();
+        for (ASTNode clause : Syntax.inserts(query)) {
+            TableName name = BaseSemanticAnalyzer.getQualifiedTableName(
+                (ASTNode) Syntax.target(clause).getChild(0));
+            if (name.getNotEmptyDbTable().equalsIgnoreCase(insert.table().getFullyQualifiedName())) {
+                clauses.add(clause);
+            }
+        }
+        return clauses.size() != 1 ? null
+            : Syntax.distributionByKeys(clauses.get(0), insert.desc().getDynPartCtx().getDPColNames());
+    }
+
+    /** Tokens are not touched, so masking, which parses the text again, finds what it expects. */
+    private void dropDistribution(ASTNode tree) {
+        dropped.forEach((clause, child) -> tree.getChild(clause).deleteChild(child));
+    }
+
+    private String prove(Trial stock) throws Exception {
+        Trial sorted = new Trial(conf, context.getCommand(),
+            copy -> copy.set(THRESHOLD.varname, ALWAYS), this::dropDistribution);
+        if (sorted.readings.size() != stock.readings.size()) {
+            return "Hive then plans other branches";
+        }
+        for (int i = 0; i < stock.readings.size(); i++) {
+            Reading after = sorted.readings.get(i);
+            if (replaced.containsKey(i) && after.shuffle == null) {
+                return "even then it could not be routed: " + after.noRoute;
+            }
+            if (!replaced.containsKey(i)
+                && after.insert.isSorted() != stock.readings.get(i).insert.isSorted()) {
+                return "that would also shuffle another branch, which is better without";
+            }
+        }
+        return null;
+    }
+
+    /** Makes the new plan right by itself, should the pre-execution hook fail or decline. */
+    static void afterCompiling(HiveSemanticAnalyzerHookContext context, Statement statement,
+                               List<Task<?>> roots) throws Exception {
+        HiveConf conf = (HiveConf) context.getConf();
+        statement.restoreSettings(conf);
+        List<Insert> inserts = Insert.all(roots);
+        for (Map.Entry<Integer, ObjectNode> entry : statement.replaced.entrySet()) {
+            Reading reading = new Reading(inserts.get(entry.getKey()), conf);
+            if (reading.shuffle == null) {
+                throw new SemanticException(reading.noRoute);
+            }
+            JsonNode wanted = entry.getValue().remove("changes");
+            if (!Graph.isExplain(roots)) {
+                Changes changes = new Changes(conf, reading);
+                changes.raiseLimits(wanted.path("limits"), statement);
+                changes.route(wanted.path("reducers").asInt(), wanted.path("routing"));
+                changes.commit();
+            }
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package ballast.hive;
+
+import ballast.host.Decider;
+import ballast.host.Host;
+import ballast.host.Trouble;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.net.URL;
+import java.util.Arrays;
+import java.util.TreeMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
+import org.apache.hadoop.hive.ql.session.SessionState;
+
+/** Gathers the session's settings and the admin's. The library parses and checks them. */
+final class Settings {
+    private static final String PREFIX = "ballast.";
+
+    /** Without system properties, which a session can set. */
+    private static Configuration server;
+
+    final long minBytes;
+    final long timeoutMillis;
+
+    private final ObjectNode request = Host.JSON.createObjectNode().put("version", Log.VERSION);
+
+    /** Fails if a setting is bad, or the library cannot be loaded. */
+    Settings(HiveConf conf) throws IOException, Trouble {
+        request.put("query_id", conf.getVar(ConfVars.HIVE_QUERY_ID));
+        copy(conf, request.putObject("settings"));
+        copy(server(), request.putObject("server_settings"));
+        JsonNode reply = Decider.ask(request);
+        if (reply.has("record")) {
+            throw new Trouble(reply.at("/record/reason").asText());
+        }
+        minBytes = reply.path("min_bytes").asLong();
+        timeoutMillis = reply.path("timeout_ms").asLong();
+    }
+
+    private static void copy(Configuration conf, ObjectNode json) {
+        new TreeMap<>(conf.getPropsWithPrefix(PREFIX))
+            .forEach((name, value) -> json.put(PREFIX + name, value));
+    }
+
+    /** What every request begins with. */
+    ObjectNode newRequest() {
+        return request.deepCopy();
+    }
+
+    /** This must work without the library. */
+    static boolean isOff(Configuration conf) {
+        return "off".equalsIgnoreCase(conf.getTrimmed("ballast.mode"));
+    }
+
+    static boolean namesHook(HiveConf conf, ConfVars hooks) {
+        return conf.getTrimmedStringCollection(hooks.varname).contains(BallastHook.class.getName());
+    }
+
+    /** By SET, in the JDBC URL, or for this statement alone. */
+    static boolean isSetByUser(HiveConf conf, ConfVars name) {
+        return SessionState.get().getOverriddenConfigurations().containsKey(name.varname)
+            || !HiveConf.getVarWithoutType(conf, name).equals(HiveConf.getVarWithoutType(server(), name));
+    }
+
+    static boolean isLoweredByUser(HiveConf conf, ConfVars name) {
+        return number(conf, name) < number(server(), name);
+    }
+
+    static long number(Configuration conf, ConfVars name) {
+        return Long.parseLong(HiveConf.getVarWithoutType(conf, name).trim());
+    }
+
+    private static synchronized Configuration server() {
+        if (server == null) {
+            Configuration site = new Configuration(false);
+            site.setRestrictSystemProperties(true);
+            for (URL file : Arrays.asList(HiveConf.getHiveSiteLocation(),
+                HiveConf.getHiveServer2SiteLocation())) {
+                if (file != null) {
+                    site.addResource(file);
+                }
+            }
+            server = site;
+        }
+        return server;
+    }
+}

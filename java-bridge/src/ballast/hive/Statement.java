@@ -1,0 +1,69 @@
+package ballast.hive;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import org.apache.hadoop.conf.Configuration;
+
+/**
+ * What the three hooks pass to each other. Hive gives each statement its own copy of the settings,
+ * so that is the key; nothing here may refer to it, or it would never be collected.
+ */
+final class Statement {
+    private static final Map<Configuration, Statement> ALL =
+        Collections.synchronizedMap(new WeakHashMap<>());
+
+    /** For each insert that was reshaped, by its place in the statement: the plan it would have had. */
+    final Map<Integer, ObjectNode> replaced = new HashMap<>();
+    /** Why the analyzer hook left the shape alone although a change might have gained, or null. */
+    String noReshape;
+    /** Whether the analyzer hook must keep out, as under EXPLAIN ANALYZE, which compiles twice. */
+    boolean keepShape;
+    final List<Auditor.Expected> expected = new ArrayList<>();
+
+    private final Map<String, String> originals = new HashMap<>();
+
+    private Statement() {
+    }
+
+    static Statement of(Configuration conf) {
+        return ALL.computeIfAbsent(conf, key -> new Statement());
+    }
+
+    /** Or null. */
+    static Statement find(Configuration conf) {
+        return ALL.get(conf);
+    }
+
+    /** Forgets the statement. Hive runs one again with the same settings after some failures. */
+    static void end(Configuration conf) {
+        Statement statement = ALL.remove(conf);
+        if (statement != null) {
+            statement.restoreSettings(conf);
+        }
+    }
+
+    void set(Configuration conf, String name, String value) {
+        if (!originals.containsKey(name)) {
+            originals.put(name, conf.getRaw(name));
+        }
+        conf.set(name, value);
+    }
+
+    void restoreSettings(Configuration conf) {
+        originals.forEach((name, value) -> put(conf, name, value));
+        originals.clear();
+    }
+
+    static void put(Configuration conf, String name, String value) {
+        if (value == null) {
+            conf.unset(name);
+        } else {
+            conf.set(name, value);
+        }
+    }
+}

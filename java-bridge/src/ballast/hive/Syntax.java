@@ -1,0 +1,88 @@
+package ballast.hive;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.HiveParser;
+
+/** What the analyzer hook reads of a statement's parse tree. */
+final class Syntax {
+    private Syntax() {
+    }
+
+    static ASTNode explained(ASTNode tree) {
+        return tree.getType() == HiveParser.TOK_EXPLAIN ? (ASTNode) tree.getChild(0) : tree;
+    }
+
+    static boolean isExplainAnalyze(ASTNode tree) {
+        return tree.getType() == HiveParser.TOK_EXPLAIN
+            && tree.getFirstChildWithType(HiveParser.KW_ANALYZE) != null;
+    }
+
+    static List<ASTNode> children(ASTNode node) {
+        List<ASTNode> children = new ArrayList<>();
+        for (int i = 0; node != null && i < node.getChildCount(); i++) {
+            children.add((ASTNode) node.getChild(i));
+        }
+        return children;
+    }
+
+    static ASTNode child(ASTNode node, int type) {
+        return node == null ? null : (ASTNode) node.getFirstChildWithType(type);
+    }
+
+    /** Every node of the type, at any depth. Without recursion: a long OR makes a deep tree. */
+    static List<ASTNode> find(ASTNode root, int type) {
+        List<ASTNode> nodes = new ArrayList<>(children(root));
+        for (int i = 0; i < nodes.size(); i++) {
+            nodes.addAll(children(nodes.get(i)));
+        }
+        nodes.removeIf(node -> node.getType() != type);
+        return nodes;
+    }
+
+    /** The INSERT clauses that may write dynamic partitions: PARTITION can be left out altogether. */
+    static List<ASTNode> inserts(ASTNode query) {
+        List<ASTNode> inserts = children(query.getType() == HiveParser.TOK_QUERY ? query : null);
+        inserts.removeIf(insert -> insert.getType() != HiveParser.TOK_INSERT || target(insert) == null
+            || isStatic(child(target(insert), HiveParser.TOK_PARTSPEC)));
+        return inserts;
+    }
+
+    private static boolean isStatic(ASTNode partition) {
+        return partition != null && children(partition).stream().allMatch(key -> key.getChildCount() > 1);
+    }
+
+    static ASTNode target(ASTNode insert) {
+        return child((ASTNode) insert.getChild(0), HiveParser.TOK_TAB);
+    }
+
+    /**
+     * The clause's DISTRIBUTE BY, if it names just the dynamic keys and nothing depends on it, or
+     * null. Such a clause only chooses the writers, which the sorted shuffle does too.
+     */
+    static ASTNode distributionByKeys(ASTNode insert, List<String> keys) {
+        ASTNode clause = child(insert, HiveParser.TOK_DISTRIBUTEBY);
+        clause = clause != null ? clause : child(insert, HiveParser.TOK_CLUSTERBY);
+        List<ASTNode> selected = children(child(insert, HiveParser.TOK_SELECT));
+        if (clause == null || child(insert, HiveParser.TOK_SORTBY) != null
+            || child(insert, HiveParser.TOK_LIMIT) != null
+            || !find(child(insert, HiveParser.TOK_SELECT), HiveParser.TOK_WINDOWSPEC).isEmpty()) {
+            return null;
+        }
+        List<String> spellings = new ArrayList<>();
+        keys.forEach(key -> spellings.add(key.toLowerCase(Locale.ROOT)));
+        for (ASTNode item : selected.subList(Math.max(selected.size() - keys.size(), 0), selected.size())) {
+            children(item).forEach(part -> spellings.add(spelling(part)));
+        }
+        return children(clause).stream().allMatch(key -> spellings.contains(spelling(key))) ? clause : null;
+    }
+
+    /** A column by its bare name, and anything else as its tree. */
+    private static String spelling(ASTNode node) {
+        boolean column = node.getType() == HiveParser.TOK_TABLE_OR_COL || node.getType() == HiveParser.DOT;
+        return (column ? node.getChild(node.getChildCount() - 1).getText() : node.toStringTree())
+            .toLowerCase(Locale.ROOT);
+    }
+}

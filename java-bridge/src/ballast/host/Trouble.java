@@ -1,0 +1,20 @@
+package ballast.host;
+
+/** A failure whose message already names the cause in an admin's terms. */
+public final class Trouble extends Exception {
+    private static final long serialVersionUID = 1L;
+
+    public Trouble(String cause) {
+        super(cause);
+    }
+
+    /** The first line of the innermost cause of any failure. */
+    public static String describe(Throwable failure) {
+        Throwable root = failure;
+        while (root.getCause() != null && root.getCause() != root && !(root instanceof Trouble)) {
+            root = root.getCause();
+        }
+        String text = root instanceof Trouble ? root.getMessage() : root.toString();
+        return text.split("\\R", 2)[0];
+    }
+}

@@ -1,0 +1,122 @@
+package ballast.plan;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.exec.Task;
+import org.apache.hadoop.hive.ql.io.AcidUtils;
+import org.apache.hadoop.hive.ql.metadata.Table;
+import org.apache.hadoop.hive.ql.plan.BaseWork;
+import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
+import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
+import org.apache.hadoop.hive.ql.plan.ReduceWork;
+
+/** One branch of a statement that writes dynamic partitions. */
+public final class Insert {
+    /** How rows reach the writers. The words are those of the request. */
+    public enum Shape {
+        SORTED("sorted", null),
+        MAP_ONLY("map-only", "mappers write the table, with no shuffle to route"),
+        BUCKET_LOCKED("bucket-locked", "the plan ties each reducer to a bucket"),
+        DISTRIBUTED("distributed", "the statement's own DISTRIBUTE BY feeds the writers"),
+        FUSED("fused", "the reducers of a join, an aggregation or a sort write the table");
+
+        public final String word;
+        final String meaning;
+
+        Shape(String word, String meaning) {
+            this.word = word;
+            this.meaning = meaning;
+        }
+    }
+
+    public final Graph graph;
+    /** A union that is not shuffled has a copy of the file sink in each of its vertices. */
+    public final List<Operator<?>> sinks = new ArrayList<>();
+
+    private Insert(Graph graph) {
+        this.graph = graph;
+    }
+
+    /** In the order of the statement's branches. None for UPDATE, DELETE and MERGE. */
+    public static List<Insert> all(List<Task<?>> roots) {
+        Map<Integer, Insert> inserts = new LinkedHashMap<>();
+        for (Graph graph : Graph.of(roots)) {
+            for (Operator<?> operator : graph.operators()) {
+                if (!(operator.getConf() instanceof FileSinkDesc)) {
+                    continue;
+                }
+                FileSinkDesc sink = (FileSinkDesc) operator.getConf();
+                if (sink.getWriteType() == AcidUtils.Operation.UPDATE
+                    || sink.getWriteType() == AcidUtils.Operation.DELETE) {
+                    return Collections.emptyList();
+                }
+                if (sink.getDynPartCtx() != null && sink.getDynPartCtx().getNumDPCols() > 0
+                    && sink.getTable() != null) {
+                    inserts.computeIfAbsent(sink.getDestTableId(), id -> new Insert(graph)).sinks
+                        .add(operator);
+                }
+            }
+        }
+        List<Insert> ordered = new ArrayList<>(inserts.values());
+        ordered.sort(Comparator.comparingInt(insert -> insert.desc().getDestTableId()));
+        return ordered;
+    }
+
+    public FileSinkDesc desc() {
+        return (FileSinkDesc) sinks.get(0).getConf();
+    }
+
+    public Table table() {
+        return desc().getTable();
+    }
+
+    public int dynamicKeys() {
+        return desc().getDynPartCtx().getNumDPCols();
+    }
+
+    public int buckets() {
+        return table().getBucketCols().isEmpty() ? 0 : Math.max(table().getNumBuckets(), 0);
+    }
+
+    public BaseWork writer() {
+        return graph.work(sinks.get(0));
+    }
+
+    /** As Hive planned them; 0 when mappers write. */
+    public int reducers() {
+        return writer() instanceof ReduceWork
+            ? Math.max(((ReduceWork) writer()).getNumReduceTasks(), 0) : 0;
+    }
+
+    public boolean isSorted() {
+        return desc().getDpSortState() != FileSinkDesc.DPSortState.NONE;
+    }
+
+    /** Every operator whose rows may reach the table. */
+    public Set<Operator<?>> upstream() {
+        Set<Operator<?>> operators = new LinkedHashSet<>();
+        sinks.forEach(sink -> operators.addAll(graph.upstream(sink)));
+        return operators;
+    }
+
+    /** The shape of a plan that is not sorted. */
+    Shape unsortedShape() {
+        if (!(writer() instanceof ReduceWork)) {
+            return Shape.MAP_ONLY;
+        }
+        if (buckets() > 0) {
+            return Shape.BUCKET_LOCKED;
+        }
+        boolean onlyDistributes = graph.senders(sinks.get(0)).stream()
+            .map(sender -> (ReduceSinkDesc) sender.getConf())
+            .allMatch(sink -> sink.getKeyCols().isEmpty() && !sink.getPartitionCols().isEmpty());
+        return onlyDistributes ? Shape.DISTRIBUTED : Shape.FUSED;
+    }
+}

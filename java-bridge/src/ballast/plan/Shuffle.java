@@ -1,0 +1,182 @@
+package ballast.plan;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Properties;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.exec.Utilities;
+import org.apache.hadoop.hive.ql.io.DefaultHivePartitioner;
+import org.apache.hadoop.hive.ql.plan.BaseWork;
+import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
+import org.apache.hadoop.hive.ql.plan.GroupByDesc;
+import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
+import org.apache.hadoop.hive.ql.plan.ReduceWork;
+import org.apache.hadoop.hive.ql.plan.SelectDesc;
+import org.apache.hadoop.hive.ql.plan.TezEdgeProperty;
+import org.apache.hadoop.hive.ql.plan.TezWork;
+import org.apache.hadoop.hive.serde.serdeConstants;
+import org.apache.hadoop.hive.serde2.SerDeException;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
+
+/**
+ * The guard: Hive's sorted dynamic-partition shuffle, recognised in every part. Only there does a
+ * file's name come from the row's bucket, so that any reducer may write any whole cell. In other
+ * plans it comes from the reducer's number, and more reducers would silently break bucket sampling.
+ */
+public final class Shuffle {
+    public final ReduceWork writer;
+    public final List<Operator<?>> senders;
+    public final List<TezEdgeProperty> edges = new ArrayList<>();
+    public final List<KeyCodec> keys = new ArrayList<>();
+    /** Null if the table has no buckets. */
+    public final KeyCodec bucket;
+    /** Whether the key goes on, past the cell, with columns to sort by. */
+    final boolean sortsFiles;
+
+    private final Insert insert;
+    private final ReduceSinkDesc sink;
+    private boolean gathersStatistics;
+
+    Shuffle(Insert insert, HiveConf conf) throws Unfit, SerDeException {
+        this.insert = insert;
+        checkTable(conf);
+        writer = (ReduceWork) insert.writer();
+        senders = insert.graph.senders(insert.sinks.get(0));
+        checkEdges();
+        sink = (ReduceSinkDesc) senders.get(0).getConf();
+        int cellColumns = insert.dynamicKeys() + (insert.buckets() > 0 ? 1 : 0);
+        Unfit.unless(sink.getKeyCols().size() >= cellColumns, "the shuffle's key is too short");
+        sortsFiles = sink.getKeyCols().size() > cellColumns;
+        for (int i = 0; i < insert.dynamicKeys(); i++) {
+            keys.add(codec(i));
+        }
+        bucket = insert.buckets() > 0 ? codec(insert.dynamicKeys()) : null;
+        checkColumns(writtenColumns());
+    }
+
+    /** Whether the writers also compute column statistics, each for its whole partitions. */
+    boolean gathersStatistics() {
+        return gathersStatistics;
+    }
+
+    private void checkTable(HiveConf conf) throws Unfit {
+        FileSinkDesc desc = insert.desc();
+        Unfit.unless(insert.graph.tez() != null, "Ballast routes only on Tez");
+        Unfit.unless(DefaultHivePartitioner.class.getName()
+            .equals(conf.getVar(HiveConf.ConfVars.HIVE_PARTITIONER)),
+            "hive.mapred.partitioner is not Hive's own");
+        Unfit.unless(desc.getDynPartCtx().getCustomSortExpressions().isEmpty()
+            && !insert.table().isNonNative(), "a storage handler lays out the table");
+        Unfit.unless(insert.sinks.size() == 1 && insert.writer() instanceof ReduceWork
+            && insert.writer() == insert.graph.vertex(insert.sinks.get(0)),
+            "the table is not written by one plain reducer stage");
+        Unfit.unless(!desc.isMultiFileSpray() && insert.buckets() > 0
+            == (desc.getDpSortState() == FileSinkDesc.DPSortState.PARTITION_BUCKET_SORTED),
+            "the shuffle does not sort by bucket");
+    }
+
+    private void checkEdges() throws Unfit {
+        TezWork tez = insert.graph.tez();
+        for (BaseWork parent : tez.getParents(writer)) {
+            edges.add(tez.getEdgeProperty(parent, writer));
+        }
+        Unfit.unless(!senders.isEmpty() && tez.getChildren(writer).stream().noneMatch(child ->
+            tez.getEdgeType(writer, child) == TezEdgeProperty.EdgeType.ONE_TO_ONE_EDGE)
+            && edges.stream().allMatch(e -> e.getEdgeType() == TezEdgeProperty.EdgeType.SIMPLE_EDGE),
+            "the writers are not fed by a plain sorted edge");
+        for (Operator<?> sender : senders) {
+            ReduceSinkDesc desc = (ReduceSinkDesc) sender.getConf();
+            Unfit.unless(desc.getTopN() < 0 && (desc.getDistinctColumnIndices() == null
+                || desc.getDistinctColumnIndices().isEmpty()), "the shuffle also limits its rows");
+            Unfit.unless(keyFormat(desc).equals(keyFormat((ReduceSinkDesc) senders.get(0).getConf()))
+                && insert.graph.parents(sender).size() == 1, "the shuffle's senders differ");
+        }
+    }
+
+    private static List<String> keyFormat(ReduceSinkDesc desc) {
+        Properties format = desc.getKeySerializeInfo().getProperties();
+        List<String> parts = new ArrayList<>();
+        Collections.addAll(parts, format.getProperty(serdeConstants.LIST_COLUMN_TYPES),
+            format.getProperty(serdeConstants.SERIALIZATION_SORT_ORDER),
+            format.getProperty(serdeConstants.SERIALIZATION_NULL_SORT_ORDER));
+        return parts;
+    }
+
+    private KeyCodec codec(int column) throws Unfit, SerDeException {
+        List<String> format = keyFormat(sink);
+        TypeInfo type = TypeInfoUtils.getTypeInfosFromTypeString(format.get(0)).get(column);
+        Unfit.unless(column < insert.dynamicKeys() ? KeyCodec.knows(type)
+            : type.equals(TypeInfoFactory.stringTypeInfo), "a key has the type " + type);
+        return new KeyCodec(type, format.get(1).charAt(column), format.get(2).charAt(column),
+            insert.desc().getDynPartCtx().getDefaultPartitionName());
+    }
+
+    /** What the file sink gets, in terms of the shuffle's columns. Only selects may lie between. */
+    private List<ExprNodeDesc> writtenColumns() throws Unfit {
+        List<ExprNodeDesc> columns = null;
+        Operator<?> child = insert.sinks.get(0);
+        while (child != writer.getReducer()) {
+            List<Operator<?>> parents = insert.graph.parents(child);
+            Unfit.unless(parents.size() == 1 && parents.get(0).getConf() instanceof SelectDesc,
+                "its writers also aggregate, window, join or filter");
+            Operator<?> select = parents.get(0);
+            for (Operator<?> other : Graph.children(select)) {
+                Unfit.unless(other == child || isStatistics(other), "its writers do other work too");
+                gathersStatistics |= other != child;
+            }
+            SelectDesc desc = (SelectDesc) select.getConf();
+            if (!desc.isSelStarNoCompute()) {
+                columns = columns == null ? desc.getColList() : Expressions.substitute(columns,
+                    Expressions.byName(desc.getOutputColumnNames(), desc.getColList()));
+            }
+            child = select;
+        }
+        Unfit.unless(columns != null && !columns.contains(null), "its columns cannot be followed");
+        return columns;
+    }
+
+    /** Hive's automatic column statistics: select, aggregate, select, and a temporary file. */
+    private boolean isStatistics(Operator<?> first) {
+        boolean sketches = false;
+        Operator<?> operator = first;
+        for (; Graph.children(operator).size() == 1; operator = Graph.children(operator).get(0)) {
+            if (operator.getConf() instanceof GroupByDesc) {
+                sketches = ((GroupByDesc) operator.getConf()).getAggregators().stream()
+                    .anyMatch(call -> call.getGenericUDAFName().startsWith("compute_bit_vector"));
+            }
+        }
+        return sketches && insert.buckets() == 0 && operator.getConf() instanceof FileSinkDesc
+            && ((FileSinkDesc) operator.getConf()).getTable() == null;
+    }
+
+    /** The folder and the bucket must come straight from the key, and a folded key go nowhere else. */
+    private void checkColumns(List<ExprNodeDesc> columns) throws Unfit {
+        int data = Utilities.getDPColOffset(insert.desc());
+        int cellColumns = keys.size() + (bucket == null ? 0 : 1);
+        Unfit.unless(columns.size() == data + cellColumns, "its columns are not the table's");
+        for (int i = 0; i < cellColumns; i++) {
+            String name = Utilities.ReduceField.KEY + "." + sink.getOutputKeyColumnNames().get(i);
+            ExprNodeDesc written = columns.get(data + i);
+            Unfit.unless(written instanceof ExprNodeColumnDesc
+                ? ((ExprNodeColumnDesc) written).getColumn().equals(name)
+                : written instanceof ExprNodeConstantDesc && isConstant(i),
+                "the shuffle's key is not the partition key");
+            Unfit.unless(i == keys.size() || !keys.get(i).folds()
+                || !Expressions.columns(columns.subList(0, data)).containsKey(name),
+                "a data column is read from the partition key");
+        }
+    }
+
+    private boolean isConstant(int column) {
+        return senders.stream().map(sender -> ((ReduceSinkDesc) sender.getConf()).getKeyCols())
+            .allMatch(key -> key.get(column) instanceof ExprNodeConstantDesc
+                && key.get(column).isSame(sink.getKeyCols().get(column)));
+    }
+}

@@ -1,0 +1,60 @@
+package ballast.task;
+
+import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.CompilationOpContext;
+import org.apache.hadoop.hive.ql.exec.ForwardOperator;
+import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.plan.ForwardDesc;
+
+/**
+ * Counts what one writer writes, as the file sink's sibling. Tez shows a hook only the sum over all
+ * tasks, so each leaves an empty file in the statement's scratch folder, named task_rows_files.
+ */
+public final class TallyOperator extends ForwardOperator {
+    private static final long serialVersionUID = 1L;
+
+    private String folder;
+    private transient long rows;
+
+    /** For Kryo. */
+    TallyOperator() {
+    }
+
+    public TallyOperator(CompilationOpContext context, Path folder) {
+        super(context);
+        setConf(new ForwardDesc());
+        this.folder = folder.toString();
+    }
+
+    @Override
+    protected void initializeOp(Configuration conf) throws HiveException {
+        super.initializeOp(conf);
+        rows = 0;
+    }
+
+    @Override
+    public void process(Object row, int tag) {
+        rows += row instanceof VectorizedRowBatch ? ((VectorizedRowBatch) row).size : 1;
+    }
+
+    @Override
+    protected void closeOp(boolean abort) {
+        if (abort) {
+            return;
+        }
+        try {
+            Configuration job = getConfiguration();
+            long files = reporter.getCounter(HiveConf.getVar(job, HiveConf.ConfVars.HIVE_COUNTER_GROUP),
+                HIVE_COUNTER_CREATED_FILES).getValue();
+            Path tally = new Path(folder, job.getInt("mapred.task.partition", 0) + "_" + rows + "_"
+                + files);
+            tally.getFileSystem(job).create(tally).close();
+        } catch (IOException | RuntimeException e) {
+            LOG.warn("Ballast could not record this writer's rows; the insert goes on", e);
+        }
+    }
+}
