@@ -57,6 +57,7 @@ build_all() {
 
 run_java() {
     java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -ea -Dballast.root="$ROOT" \
+        --add-opens=java.base/java.net=ALL-UNNAMED \
         -Dballast.hive="$HIVE_VERSION" \
         -Dlog4j.configurationFile="$ROOT/tests/sandbox/conf/client-log4j2.properties" \
         -cp "$BUILD/tests.jar:$BUILD/ballast.jar:$(<"$HIVE_HOME/classpath")" "$@"

@@ -48,28 +48,44 @@ static gboolean is_even(const BallastDecision *self, const BallastLoad *load, gd
            largest_cell(load) * reducers <= load->total;
 }
 
-static void explain_no_gain(BallastDecision *self, const BallastLoad *load, gdouble slots,
-                            gdouble gain)
+/* NULL, or why the largest cell stays whole although it holds up the rest. */
+static gchar *explain_hot_cell(const BallastDecision *self, const BallastLoad *load)
 {
     const BallastRequest *request = self->request;
-    gdouble busiest = self->stock.shares[0];
-    gboolean whole_cell = largest_cell(load) * BALLAST_LEAST_GAIN >= busiest * load->total;
-    if (slots > 0 && busiest * slots <= BALLAST_LEAST_GAIN)
+    gdouble share = largest_cell(load) / load->total;
+    if (self->spread || share * self->routed.writers < BALLAST_LEAST_GAIN)
+        return NULL;
+    return g_strdup_printf("one file gets %s of the rows, and cannot be spread because %s",
+                           ballast_percent(share).text,
+                           request->buckets > 0 ? "a bucket must have one writer"
+                           : request->no_spread ? request->no_spread
+                                                : "its writer also computes statistics");
+}
+
+static void explain_gain(BallastDecision *self, const gchar *hot_cell)
+{
+    ballast_decision_conclude(
+        self, TRUE, "balanced",
+        "the busiest of %u reducers gets %s of the rows, where Hive's busiest of %u gets %s%s%s",
+        self->routed.writers, ballast_percent(self->routed.shares[0]).text, self->stock.writers,
+        ballast_percent(self->stock.shares[0]).text, hot_cell ? "; " : "", hot_cell ? hot_cell : "");
+}
+
+static void explain_no_gain(BallastDecision *self, const gchar *hot_cell, gdouble slots,
+                            gdouble gain)
+{
+    if (slots > 0 && self->stock.shares[0] * slots <= BALLAST_LEAST_GAIN)
         ballast_decision_conclude(self, FALSE, "slots",
                                   "Hive's plan already fills the %s slot%s that the queue can "
                                   "give, and more reducers than can run are no gain",
                                   ballast_count(slots).text, slots == 1 ? "" : "s");
-    else if (whole_cell && !self->spread && self->routed.writers > 1)
-        ballast_decision_conclude(self, FALSE, "hot-cell",
-                                  "one file gets %s of the rows, and cannot be spread because %s",
-                                  ballast_percent(largest_cell(load) / load->total).text,
-                                  request->buckets > 0 ? "a bucket must have one writer"
-                                  : request->no_spread ? request->no_spread
-                                                       : "its writer also computes statistics");
+    else if (hot_cell)
+        ballast_decision_conclude(self, FALSE, "hot-cell", "%s", hot_cell);
     else
-        ballast_decision_conclude(
-            self, FALSE, "gain", "routing onto %u reducers would take %s of the time of Hive's %u",
-            self->routed.writers, ballast_percent(1 / gain).text, self->stock.writers);
+        ballast_decision_conclude(self, FALSE, "gain",
+                                  "routing onto %u reducers would take %s of the time of Hive's %u",
+                                  self->routed.writers, ballast_percent(1 / gain).text,
+                                  self->stock.writers);
 }
 
 void ballast_balance(BallastDecision *self, gboolean spread)
@@ -93,15 +109,11 @@ void ballast_balance(BallastDecision *self, gboolean spread)
     gdouble before = ballast_predict_time(&self->stock, &load, slots);
     gdouble gain = before / ballast_predict_time(&self->routed, &load, slots);
     gdouble least = even ? BALLAST_LEAST_GAIN_EVEN : BALLAST_LEAST_GAIN;
+    g_autofree gchar *hot_cell = explain_hot_cell(self, &load);
     if (gain >= (request->settings.min_bytes > 0 ? least : BALLAST_ANY_GAIN))
-        ballast_decision_conclude(self, TRUE, "balanced",
-                                  "the busiest of %u reducers gets %s of the rows, where Hive's "
-                                  "busiest of %u gets %s",
-                                  self->routed.writers,
-                                  ballast_percent(self->routed.shares[0]).text, self->stock.writers,
-                                  ballast_percent(self->stock.shares[0]).text);
+        explain_gain(self, hot_cell);
     else if (even)
         ballast_decision_conclude(self, FALSE, "even", "the partitions are even");
     else
-        explain_no_gain(self, &load, slots, gain);
+        explain_no_gain(self, hot_cell, slots, gain);
 }

@@ -173,7 +173,9 @@ static gboolean settles_limits(const BallastRequest *request, const BallastCount
 static gchar *describe_lack(const BallastRequest *request, const Search *search)
 {
     GString *text = g_string_new("no evidence shows how large the partitions are");
-    if (search->absence)
+    if (search->best && search->best->confidence == 0)
+        g_string_append(text, " (the key comes from the small side of a join)");
+    else if (search->absence)
         g_string_append_printf(text, " (%s)", search->absence);
     g_string_append(text, ". Statistics on an earlier load of the table would help");
     if (request->settings.sample_bytes == 0)

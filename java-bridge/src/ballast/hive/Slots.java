@@ -52,6 +52,7 @@ public final class Slots {
     private static long ask(HiveConf conf, String queue, long megabytes) {
         Configuration impatient = new YarnConfiguration(conf);
         impatient.setLong(YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS, 0);
+        impatient.setLong(YarnConfiguration.RESOURCEMANAGER_CONNECT_RETRY_INTERVAL_MS, 50);
         impatient.setInt(YarnConfiguration.CLIENT_FAILOVER_MAX_ATTEMPTS, 2);
         impatient.setInt("ipc.client.connect.max.retries", 0);
         impatient.setBoolean(YarnConfiguration.TIMELINE_SERVICE_ENABLED, false);

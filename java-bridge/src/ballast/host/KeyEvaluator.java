@@ -22,8 +22,8 @@ final class KeyEvaluator {
     /** Of each column of a row. */
     final List<ObjectInspector> inspectors = new ArrayList<>();
 
-    private final List<ExprNodeEvaluator<?>> filters = new ArrayList<>();
-    private final List<ExprNodeEvaluator<?>> keys = new ArrayList<>();
+    private final List<Text> filters = new ArrayList<>();
+    private final List<Text> keys = new ArrayList<>();
     private final String defaultPartition;
 
     /** Filters that need more than {@code columns} are left out. */
@@ -36,41 +36,44 @@ final class KeyEvaluator {
         for (ExprNodeDesc filter : source.filters) {
             if (columns.keySet().containsAll(
                 Expressions.columns(Collections.singleton(filter)).keySet())) {
-                filters.add(start(filter, row, conf));
+                filters.add(new Text(filter, row, conf));
             }
         }
         for (ExprNodeDesc key : source.keys) {
-            keys.add(start(key, row, conf));
+            keys.add(new Text(key, row, conf));
         }
-    }
-
-    /** On a copy, because a function keeps state, and the plan's is yet to be sent to tasks. */
-    private static ExprNodeEvaluator<?> start(ExprNodeDesc expression, ObjectInspector row,
-                                              HiveConf conf) throws HiveException {
-        ExprNodeEvaluator<?> evaluator = ExprNodeEvaluatorFactory.get(expression.clone(), conf);
-        evaluator.initialize(row);
-        return evaluator;
     }
 
     /** The values as the file sink would name them, or null if a filter drops the row. */
     List<String> partition(Object[] row) throws HiveException {
-        for (ExprNodeEvaluator<?> filter : filters) {
-            if (!"true".equals(text(filter, row))) {
+        for (Text filter : filters) {
+            if (!"true".equals(filter.of(row))) {
                 return null;
             }
         }
         List<String> values = new ArrayList<>(keys.size());
-        for (ExprNodeEvaluator<?> key : keys) {
-            String value = text(key, row);
+        for (Text key : keys) {
+            String value = key.of(row);
             values.add(value.isEmpty() ? defaultPartition : value);
         }
         return values;
     }
 
-    private static String text(ExprNodeEvaluator<?> evaluator, Object[] row) throws HiveException {
-        Object value = evaluator.evaluate(row);
-        Object writable = value == null ? null
-            : ((PrimitiveObjectInspector) evaluator.getOutputOI()).getPrimitiveWritableObject(value);
-        return writable == null ? "" : writable.toString();
+    /** An expression's value as text, with "" for NULL. */
+    private static final class Text {
+        private final ExprNodeEvaluator<?> evaluator;
+        private final PrimitiveObjectInspector result;
+
+        /** On a copy, because a function keeps state, and the plan's is yet to be sent to tasks. */
+        Text(ExprNodeDesc expression, ObjectInspector row, HiveConf conf) throws HiveException {
+            evaluator = ExprNodeEvaluatorFactory.get(expression.clone(), conf);
+            result = (PrimitiveObjectInspector) evaluator.initialize(row);
+        }
+
+        String of(Object[] row) throws HiveException {
+            Object value = evaluator.evaluate(row);
+            Object writable = value == null ? null : result.getPrimitiveWritableObject(value);
+            return writable == null ? "" : writable.toString();
+        }
     }
 }

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.hadoop.hive.ql.exec.CommonMergeJoinOperator;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.Utilities;
@@ -29,7 +30,8 @@ final class JoinSide {
     }
 
     /** Null if the large side cannot be found. */
-    static JoinSide choose(Graph graph, Operator<?> join, Source source) {
+    static JoinSide choose(KeyTracer tracer, Operator<?> join, Source source) {
+        Graph graph = tracer.graph;
         JoinDesc desc = (JoinDesc) join.getConf();
         List<Byte> tags = new ArrayList<>(desc.getExprs().keySet());
         tags.removeIf(tag -> feeders(graph, join, tag).isEmpty());
@@ -41,10 +43,11 @@ final class JoinSide {
         if (!tags.contains(large)) {
             return null;
         }
-        Source ofLarge = source.through(columns(join, large)::get).related(Relation.JOINED);
+        Source ofLarge = source.through(columns(tracer, join, large)).related(Relation.JOINED);
+        tags.removeIf(tag -> tag == large || ofLarge.hasAllKeys());
         for (byte tag : tags) {
-            Source ofSmall = source.through(columns(join, tag)::get).related(Relation.LOOKUP);
-            if (!ofLarge.hasAllKeys() && ofSmall.hasAllKeys()) {
+            Source ofSmall = source.through(columns(tracer, join, tag)).related(Relation.LOOKUP);
+            if (ofSmall.hasAllKeys()) {
                 return new JoinSide(feeders(graph, join, tag), ofSmall);
             }
         }
@@ -94,37 +97,53 @@ final class JoinSide {
         return found;
     }
 
-    /** The join's output columns that one side gives: its own, and those equal to its join keys. */
-    private static Map<String, ExprNodeDesc> columns(Operator<?> join, byte side) {
+    /** The join's output columns that one side gives: its own, and those that follow from its keys. */
+    private static Function<String, ExprNodeDesc> columns(KeyTracer tracer, Operator<?> join, byte side) {
         JoinDesc desc = (JoinDesc) join.getConf();
-        Map<String, ExprNodeDesc> columns = new HashMap<>();
-        int at = 0;
-        for (byte tag : desc.getTagOrder()) {
-            for (ExprNodeDesc column : desc.getExprs().getOrDefault(tag, new ArrayList<>())) {
-                if (at < desc.getOutputColumnNames().size()) {
-                    columns.put(desc.getOutputColumnNames().get(at++),
-                        tag == side ? column : equalColumn(join, column, tag, side));
+        return name -> {
+            int at = desc.getOutputColumnNames().indexOf(name);
+            for (byte tag : desc.getTagOrder()) {
+                List<ExprNodeDesc> columns = desc.getExprs().getOrDefault(tag, new ArrayList<>());
+                if (at >= 0 && at < columns.size()) {
+                    return tag == side ? columns.get(at) : carryOver(tracer, join, columns.get(at), tag, side);
                 }
+                at -= columns.size();
             }
-        }
-        return columns;
+            return null;
+        };
     }
 
-    private static ExprNodeDesc equalColumn(Operator<?> join, ExprNodeDesc column, byte tag,
-                                            byte side) {
-        if (!((JoinDesc) join.getConf()).isNoOuterJoin()) {
+    /** Hive computes substr(d.day, 1, 7) before a join on d.day = f.day. This makes it f's again. */
+    private static ExprNodeDesc carryOver(KeyTracer tracer, Operator<?> join, ExprNodeDesc column,
+                                          byte from, byte to) {
+        List<Operator<?>> feeders = feeders(tracer.graph, join, from);
+        if (!((JoinDesc) join.getConf()).isNoOuterJoin() || feeders.size() != 1) {
             return null;
         }
-        if (!isBroadcast(join)) { // all sides have the same names for the shuffle's key
-            return column instanceof ExprNodeColumnDesc && ((ExprNodeColumnDesc) column).getColumn()
-                .startsWith(Utilities.ReduceField.KEY + ".") ? column : null;
-        }
-        Map<Byte, List<ExprNodeDesc>> keys = ((MapJoinDesc) join.getConf()).getKeys();
-        for (int i = 0; i < keys.get(tag).size(); i++) {
-            if (keys.get(tag).get(i).isSame(column)) {
-                return keys.get(side).get(i);
+        List<ExprNodeDesc> wanted = new ArrayList<>(joinKeys(join, from, feeders.get(0)));
+        wanted.add(column);
+        List<ExprNodeDesc> traced = tracer.atScan(feeders.get(0), wanted);
+        List<ExprNodeDesc> equal = joinKeys(join, to, feeders.get(0));
+        Map<String, ExprNodeDesc> renamed = new HashMap<>();
+        for (int i = 0; traced != null && i < equal.size(); i++) {
+            if (traced.get(i) instanceof ExprNodeColumnDesc) {
+                renamed.put(((ExprNodeColumnDesc) traced.get(i)).getColumn(), equal.get(i));
             }
         }
-        return null;
+        return traced == null ? null : Expressions.substitute(traced, renamed::get).get(equal.size());
+    }
+
+    /** All sides of a shuffled join have the same names for its key. */
+    private static List<ExprNodeDesc> joinKeys(Operator<?> join, byte side, Operator<?> anySender) {
+        if (isBroadcast(join)) {
+            return ((MapJoinDesc) join.getConf()).getKeys().get(side);
+        }
+        ReduceSinkDesc sink = (ReduceSinkDesc) anySender.getConf();
+        List<ExprNodeDesc> keys = new ArrayList<>();
+        for (String name : sink.getOutputKeyColumnNames()) {
+            keys.add(new ExprNodeColumnDesc(sink.getKeyCols().get(keys.size()).getTypeInfo(),
+                Utilities.ReduceField.KEY + "." + name, null, false));
+        }
+        return keys;
     }
 }

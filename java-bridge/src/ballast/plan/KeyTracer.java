@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.ql.exec.Operator;
@@ -35,17 +36,23 @@ final class KeyTracer {
     /** A union of a thousand tables is not worth a thousand estimates. */
     private static final int MAX_SOURCES = 64;
 
-    private final Graph graph;
+    /** Each join traces its sides more than once, which a deep tree of them would multiply. */
+    private static final int MAX_STEPS = 20_000;
+
+    final Graph graph;
+
+    private final AtomicInteger steps;
     private final List<Source> sources = new ArrayList<>();
     private boolean lost;
 
-    private KeyTracer(Graph graph) {
+    private KeyTracer(Graph graph, AtomicInteger steps) {
         this.graph = graph;
+        this.steps = steps;
     }
 
     /** A source for each branch of a union, or none if some branch cannot be followed. */
     static List<Source> trace(Insert insert) {
-        KeyTracer tracer = new KeyTracer(insert.graph);
+        KeyTracer tracer = new KeyTracer(insert.graph, new AtomicInteger());
         int first = Utilities.getDPColOffset(insert.desc());
         for (Operator<?> sink : insert.sinks) {
             List<String> names = tracer.outputNames(sink);
@@ -58,6 +65,13 @@ final class KeyTracer {
             tracer.followInput(sink, new Source(keys));
         }
         return tracer.lost ? Collections.emptyList() : tracer.sources;
+    }
+
+    /** The operator's output {@code columns} in terms of the one scan they come from, or null. */
+    List<ExprNodeDesc> atScan(Operator<?> operator, List<ExprNodeDesc> columns) {
+        KeyTracer side = new KeyTracer(graph, steps);
+        side.followOutput(operator, new Source(columns));
+        return side.lost || side.sources.size() != 1 ? null : side.sources.get(0).keys;
     }
 
     private List<String> outputNames(Operator<?> operator) {
@@ -78,10 +92,12 @@ final class KeyTracer {
     /** {@code source} is in terms of what the operator puts out. */
     private void followOutput(Operator<?> operator, Source source) {
         Object desc = operator.getConf();
-        if (operator instanceof TableScanOperator) {
+        if (steps.incrementAndGet() > MAX_STEPS) {
+            lost = true;
+        } else if (operator instanceof TableScanOperator) {
             arrive((TableScanOperator) operator, source);
         } else if (desc instanceof JoinDesc) {
-            JoinSide side = JoinSide.choose(graph, operator, source);
+            JoinSide side = JoinSide.choose(this, operator, source);
             lost |= side == null;
             if (side != null) {
                 side.feeders.forEach(feeder -> followOutput(feeder, side.source));

@@ -19,9 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -43,7 +41,6 @@ class SamplerTest {
     private static final long MB = 1 << 20;
     private static final long AMPLE = 32 * MB;
     private static final int ROWS = 500_000;
-    private static final int REDUCERS = 32;
     private static final String CSV = " row format delimited fields terminated by ',' ";
     private static final Map<String, Double> ZIPF = new TreeMap<>();
 
@@ -101,8 +98,8 @@ class SamplerTest {
             assertFalse(report.whole);
             assertTrue(report.rows > 50_000 && report.rows <= 200_000, "rows: " + report.rows);
             assertTrue(report.bytes <= 8.1 * MB, "bytes: " + report.bytes);
-            assertEquals(ROWS, total(report.weights), ROWS * 0.01);
-            assertEquals(1, busiest(report.weights), 0.10, layout);
+            assertEquals(ROWS, Shares.total(report.weights), ROWS * 0.01);
+            assertEquals(1, Shares.busiest(report.weights, ZIPF), 0.10, layout);
         }
     }
 
@@ -239,7 +236,7 @@ class SamplerTest {
         write("smp_many/p=0/late", "12345678901234567890\n".repeat(100_000));
         Report report = sample("p", "smp_many", MB);
         assertTrue(report.bytes <= 1.1 * MB, "bytes: " + report.bytes);
-        assertEquals(510_000, total(report.weights), 510_000 * 0.15);
+        assertEquals(510_000, Shares.total(report.weights), 510_000 * 0.15);
         assertEquals(20_000, report.weights.get("39"), 20_000 * 0.15);
     }
 
@@ -298,7 +295,7 @@ class SamplerTest {
         assertTrue(report.coverage < 0.9);
         assertTrue(report.weights.keySet().stream().noneMatch(row -> row.startsWith("0\t")));
         double live = IntStream.range(1, 20).mapToDouble(key -> ZIPF.get("" + key)).sum();
-        assertEquals(live, total(report.weights), live * 0.1);
+        assertEquals(live, Shares.total(report.weights), live * 0.1);
     }
 
     @Test
@@ -371,35 +368,6 @@ class SamplerTest {
         assertEquals(count(hive.sql("select " + columns + " from " + from)), report.weights, from);
         assertTrue(report.whole);
         return report.rows;
-    }
-
-    /**
-     * Cuts keys into pieces of at most a reducer's sampled share, packs them largest first, and
-     * returns the true load of the busiest reducer over an even one.
-     */
-    private static double busiest(Map<String, Double> sampled) {
-        double even = total(sampled) / REDUCERS;
-        List<double[]> pieces = new ArrayList<>();
-        ZIPF.forEach((key, real) -> {
-            double rows = sampled.getOrDefault(key, 1.0);
-            for (double left = rows; left > 0; left -= even) {
-                double piece = Math.min(left, even);
-                pieces.add(new double[] {piece, real * piece / rows});
-            }
-        });
-        pieces.sort(Comparator.comparingDouble(piece -> -piece[0]));
-        double[][] loads = new double[REDUCERS][2];
-        for (double[] piece : pieces) {
-            Arrays.sort(loads, Comparator.comparingDouble(load -> load[0]));
-            loads[0][0] += piece[0];
-            loads[0][1] += piece[1];
-        }
-        return Arrays.stream(loads).mapToDouble(load -> load[1]).max().orElseThrow()
-            / (total(ZIPF) / REDUCERS);
-    }
-
-    private static double total(Map<String, Double> weights) {
-        return weights.values().stream().mapToDouble(weight -> weight).sum();
     }
 
     private static Map<String, Double> count(List<String> rows) {

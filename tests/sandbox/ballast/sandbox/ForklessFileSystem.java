@@ -16,7 +16,7 @@ import org.apache.hadoop.fs.permission.FsPermission;
  * The local file system, less the costs that no cluster has. Without its native library, Hadoop
  * forks a process to read or set a file's permissions, and keeps a checksum file beside each file.
  */
-public final class ForklessFileSystem extends LocalFileSystem {
+public class ForklessFileSystem extends LocalFileSystem {
     public ForklessFileSystem() {
         super(new Raw());
         setWriteChecksum(false);

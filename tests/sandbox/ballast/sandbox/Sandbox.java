@@ -107,10 +107,9 @@ public final class Sandbox implements AutoCloseable {
                 + Files.readString(HIVE.resolve("classpath")) + ":" + jar,
             Server.class.getName(), "" + metastorePort,
             HIVE.resolve("scripts/metastore/upgrade/derby/hive-schema-4.0.0.derby.sql")
-                .toString()));
-        // It shares the caller's folder, so that LOAD DATA LOCAL finds a relative path.
+                .toString(), System.getProperty("user.dir")));
         Path console = home.resolve("log/console.log");
-        process = new ProcessBuilder(command).redirectErrorStream(true)
+        process = new ProcessBuilder(command).directory(home.resolve("tmp").toFile()).redirectErrorStream(true)
             .redirectOutput(console.toFile()).start();
         try {
             Server.awaitPort(serverPort, process.toHandle());

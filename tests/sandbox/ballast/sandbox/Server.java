@@ -28,7 +28,7 @@ public final class Server {
     private Server() {
     }
 
-    /** Takes the metastore's port and the file of its SQL schema. */
+    /** Takes the metastore's port, the file of its SQL schema, and the caller's folder. */
     public static void main(String[] args) throws Exception {
         Thread.setDefaultUncaughtExceptionHandler((thread, e) -> {
             e.printStackTrace();
@@ -38,6 +38,8 @@ public final class Server {
         });
         new Thread(Server::haltWithParent).start();
 
+        // LOAD DATA LOCAL finds a relative path by this. Tez litters the real working folder.
+        System.setProperty("user.dir", args[2]);
         keepPlansApart();
         int port = Integer.parseInt(args[0]);
         HiveConf conf = new HiveConf();

@@ -1,10 +1,14 @@
 package ballast.sandbox;
 
 import java.io.PrintWriter;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.platform.engine.FilterResult;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.ClassNameFilter;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.engine.support.descriptor.MethodSource;
+import org.junit.platform.launcher.PostDiscoveryFilter;
 import org.junit.platform.launcher.TagFilter;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
@@ -13,7 +17,7 @@ import org.junit.platform.launcher.core.LauncherFactory;
 import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 import org.junit.platform.launcher.listeners.TestExecutionSummary;
 
-/** Runs the named JUnit classes, those tagged slow, or the rest, with a line for each test. */
+/** Runs JUnit tests, all or those named as Class or Class#method: the quick ones, or with --slow the rest. */
 public final class TestCommand implements TestExecutionListener {
     private long started;
 
@@ -21,15 +25,18 @@ public final class TestCommand implements TestExecutionListener {
     }
 
     public static void main(String[] args) {
-        boolean slow = Arrays.equals(args, new String[] {"--slow"});
-        String tags = slow ? "slow" : args.length == 0 ? "!slow" : "any() | none()";
-        String[] patterns = slow || args.length == 0 ? new String[] {".*Test"}
-            : Arrays.stream(args).map(name -> ".*\\." + name).toArray(String[]::new);
+        List<String> names = new ArrayList<>(List.of(args));
+        boolean slow = names.remove("--slow");
+        PostDiscoveryFilter named = test -> FilterResult.includedIf(names.isEmpty()
+            || test.getSource().orElse(null) instanceof MethodSource method && names.stream()
+                .map(name -> name.contains("#") ? name : name + "#")
+                .anyMatch((method.getClassName() + "#" + method.getMethodName())
+                    .replaceFirst(".*\\.", "")::startsWith));
         SummaryGeneratingListener listener = new SummaryGeneratingListener();
         LauncherFactory.create().execute(LauncherDiscoveryRequestBuilder.request()
             .selectors(DiscoverySelectors.selectPackage("ballast"))
-            .filters(ClassNameFilter.includeClassNamePatterns(patterns),
-                TagFilter.includeTags(tags)).build(),
+            .filters(ClassNameFilter.includeClassNamePatterns(".*Test"), named,
+                TagFilter.includeTags(slow ? "slow" : "!slow")).build(),
             listener, new TestCommand());
 
         TestExecutionSummary summary = listener.getSummary();
@@ -52,6 +59,8 @@ public final class TestCommand implements TestExecutionListener {
         if (test.isTest()) {
             System.out.printf("  %-6s %s (%.1f s)%n", result.getThrowable().isEmpty() ? "ok" : "FAILED",
                 test.getDisplayName(), (System.nanoTime() - started) / 1e9);
+            result.getThrowable().ifPresent(failure -> System.out.println("         "
+                + failure.toString().lines().findFirst().orElse("")));
         }
     }
 }

@@ -1,0 +1,81 @@
+package ballast.bench;
+
+import ballast.sandbox.Run;
+import ballast.sandbox.Sandbox;
+import ballast.sandbox.Session;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/** {@code ./dev demo}: skewed inserts on real Hive, with Ballast off and on. */
+public final class Demo {
+    private static final int REDUCERS = 16;
+    private static final int BAR = 28;
+
+    private Demo() {
+    }
+
+    public static void main(String[] args) throws Exception {
+        int rows = Arguments.parse(args, 600_000).rows();
+        System.err.println("dev: starting Hive " + Sandbox.HIVE_VERSION);
+        boolean equal = true;
+        try (Sandbox sandbox = new Sandbox(Map.of()).start(); Session hive = sandbox.connect()) {
+            System.out.printf("Each insert writes %,d rows on %d reducers. The sandbox runs two at a time, so the bars%n"
+                + "show what a cluster would wait for. They are Tez's own counters.%n", rows, REDUCERS);
+            // Stock Hive needs the higher limit: it counts buckets as partitions.
+            hive.sql("set mapreduce.job.reduces=" + REDUCERS + "; set ballast.min.bytes=1MB; set ballast.split=off;"
+                + "set hive.exec.max.dynamic.partitions.pernode=200");
+            for (Workload workload : List.of(Workload.HOT, Workload.BUCKETS)) {
+                equal &= show(sandbox, hive, workload, rows);
+            }
+        }
+        System.exit(equal ? 0 : 1);
+    }
+
+    private static boolean show(Sandbox sandbox, Session hive, Workload workload, int rows) throws Exception {
+        String source = workload + "_source";
+        String stock = workload + "_stock";
+        String table = workload.toString();
+        boolean bucketed = workload.buckets() > 0;
+        workload.createSource(sandbox, hive, source, rows);
+        hive.sql(workload.createTarget(stock) + ";" + workload.createTarget(table) + "; set ballast.mode=off");
+        System.out.printf("%n== %s: %s%n", workload, workload.query(source));
+        long[] off = hive.run("insert overwrite table " + stock + " " + workload.query(source)).writers(stock);
+        Contents expected = Contents.of(hive, stock, bucketed);
+
+        boolean equal = true;
+        for (String occasion : List.of("A first load, with no statistics", "A reload")) {
+            hive.sql("set ballast.mode=apply");
+            Run on = hive.run("insert overwrite table " + table + " " + workload.query(source));
+            hive.sql("set ballast.mode=off; analyze table " + source + " compute statistics");
+            System.out.printf("%n%s. Outcome: %s. Evidence: %s.%n", occasion, on.decision().get("outcome").asText(),
+                on.decision().get("evidence").asText());
+            on.lines().forEach(System.out::println);
+            draw(off, on.writers(table));
+            Contents written = Contents.of(hive, table, bucketed);
+            boolean same = written.cells().equals(expected.cells());
+            System.out.printf("%s: %,d rows, checksums of %,d %s. Files: %,d off, %,d on.%n",
+                same ? "The tables are equal" : "THE TABLES DIFFER", written.rows(), written.cells().size(),
+                bucketed ? "bucket files" : "partitions", expected.files(), written.files());
+            equal &= same;
+        }
+        return equal;
+    }
+
+    private static void draw(long[] off, long[] on) {
+        long most = Math.max(Arrays.stream(off).max().orElse(1), Arrays.stream(on).max().orElse(1));
+        System.out.printf("%nreducer  %-" + (BAR + 11) + "s  %s%n", "Ballast off", "Ballast on");
+        for (int i = 0; i < Math.max(off.length, on.length); i++) {
+            System.out.printf("%7d  %s  %s%n", i, bar(off, i, most), bar(on, i, most).stripTrailing());
+        }
+    }
+
+    private static String bar(long[] rows, int reducer, long most) {
+        if (reducer >= rows.length) {
+            return " ".repeat(BAR + 11);
+        }
+        int eighths = (int) Math.ceil(8.0 * BAR * rows[reducer] / most);
+        return String.format("%,10d %-" + BAR + "s", rows[reducer],
+            "█".repeat(eighths / 8) + (eighths % 8 == 0 ? "" : "▏▎▍▌▋▊▉".charAt(eighths % 8 - 1)));
+    }
+}

@@ -1,0 +1,126 @@
+package ballast.suite;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ballast.sandbox.Run;
+import ballast.sandbox.Sandbox;
+import ballast.sandbox.Session;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A server with an admin's own choices: authorization, doAs, no sorted shuffle and other limits. */
+class AdministeredTest extends HiveCase {
+    private static final String PLAIN = "create external table $t (id int) partitioned by (k string) stored as orc";
+
+    private static Sandbox server;
+    private static Path opened;
+
+    @BeforeAll
+    static void start() throws Exception {
+        server = new Sandbox(Map.of(
+            "hive.security.authorization.enabled", "true",
+            "hive.security.authorization.manager", MaskingAuthorizer.class.getName(),
+            "hive.server2.enable.doAs", "true",
+            "fs.file.impl", WatchedFileSystem.class.getName(),
+            "hive.optimize.sort.dynamic.partition.threshold", "-1",
+            "hive.exec.max.dynamic.partitions", "20",
+            "hive.exec.max.created.files", "20",
+            "ballast.max.partitions", "300"));
+        opened = Files.createFile(server.home().resolve("log/opened"));
+        server.start(Sandbox.QUICK);
+    }
+
+    @AfterAll
+    static void stop() {
+        server.close();
+    }
+
+    @Override
+    Sandbox sandbox() {
+        return server;
+    }
+
+    private String analyzed(int keys) throws Exception {
+        String source = source("id int, k string", ROWS, i -> i + "\t" + i % keys);
+        hive.sql("analyze table " + source + " compute statistics for columns");
+        return source;
+    }
+
+    @Test
+    void eightBucketsAndManyPartitionsAreNotHeldToEightReducers() throws Exception {
+        hive.sql("set ballast.reducers=16; set hive.stats.column.autogather=false");
+        Twins twins = twins("create external table $t (id int) partitioned by (k string) clustered by (id) sorted by (id) "
+            + "into 8 buckets", "insert into $t select * from " + analyzed(20)).assertBalanced(1.15);
+        assertEquals(8, twins.off().writers(twins.offTable()).length);
+        assertEquals(16, twins.on().writers(twins.table()).length);
+    }
+
+    @Test
+    void openWritersThatWouldFillTheHeapGetAShuffle() throws Exception {
+        hive.sql("set hive.tez.container.size=256; set hive.stats.column.autogather=false");
+        String table = create(PLAIN);
+        Run run = hive.run("insert into " + table + " select * from " + analyzed(40));
+        assertEquals("map-only", run.decision().get("reshaped").asText());
+        assertTrue(run.decision().get("reason").asText().contains("files open"), run.decision()::toString);
+        assertEquals(ROWS, snapshot(table).allRows().size());
+    }
+
+    /** Hive checks the count of files only on MapReduce. */
+    @Test
+    void allThreeLimitsAreRaisedTogether() throws Exception {
+        String source = analyzed(105);
+        hive.sql("set hive.execution.engine=mr; set hive.stats.column.autogather=false; set hive.merge.mapfiles=false;"
+            + "reset mapreduce.input.fileinputformat.split.maxsize");
+        String table = create("create external table $t (id int) partitioned by (k string)");
+        JsonNode decision = hive.run("insert into " + table + " select * from " + source).decision();
+        assertEquals(3, decision.get("limits").size(), decision::toString);
+        assertEquals(105, hive.sql("show partitions " + table).size());
+    }
+
+    @Test
+    void theAdminsCeilingHolds() throws Exception {
+        hive.sql("set ballast.max.partitions=2000");
+        JsonNode decision = explain("insert into " + create(PLAIN) + " select id, id % 400 from " + skewed);
+        assertTrue(decision.get("reason").asText().contains("ballast.max.partitions (300)"), decision::toString);
+    }
+
+    @ParameterizedTest(name = "no value of a {0} table is logged")
+    @ValueSource(strings = {"masked", "filtered"})
+    void hiddenValues(String policy) throws Exception {
+        hive.sql("set hive.optimize.sort.dynamic.partition.threshold=1; set ballast.split=suggest");
+        String source = policy + "_" + newName();
+        hive.sql("create external table " + source + " (id int) partitioned by (k string);"
+            + "insert into " + source + " select id, k from " + skewed);
+        Twins twins = twins(PLAIN, "insert into $t select id, k from " + source + " distribute by k").assertApplied();
+        String said = twins.on().records() + " " + twins.on().lines();
+        assertTrue(said.contains("k=(hidden)"), said);
+        assertFalse(said.matches(".*(=hot|'hot'|naïve).*"), said);
+    }
+
+    @Test
+    void aSampleIsReadAsTheUserAndOnlyOnceAuthorized() throws Exception {
+        String table = create(PLAIN);
+        String forbidden = "forbidden_" + newName();
+        hive.sql("create external table " + forbidden + " as select id, k from " + skewed);
+        Files.writeString(opened, "");
+        try (Session alice = server.connect("alice")) {
+            alice.sql("set ballast.min.bytes=0");
+            assertNotNull(alice.run("insert into " + table + " select * from " + forbidden, row -> { }).failure());
+            assertEquals(List.of(), Files.readAllLines(opened));
+            assertTrue(alice.run("explain insert into " + table + " select id, k from " + skewed).decision().has("sample"));
+        }
+        assertEquals(Set.of("alice"), Set.copyOf(Files.readAllLines(opened)));
+    }
+}

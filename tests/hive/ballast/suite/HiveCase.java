@@ -1,0 +1,162 @@
+package ballast.suite;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ballast.sandbox.Run;
+import ballast.sandbox.Sandbox;
+import ballast.sandbox.Session;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+
+/** A test on real Hive, in a session of its own that routes small tables onto four reducers. */
+abstract class HiveCase {
+    static final int ROWS = 12_000;
+    static final int REDUCERS = 4;
+    /** Keys that are not hot: NULL, and some that must be escaped or are not ASCII. */
+    static final List<String> COLD = List.of("\\N", "a/b=c", "100%", "naïve 日本 \uD83D\uDE00", "-7", "A", "a",
+        "x y:z#", "quote'\"");
+
+    private static final AtomicInteger NAMES = new AtomicInteger();
+    private static final Map<Sandbox, String> SKEWED = new HashMap<>();
+
+    Sandbox sandbox;
+    Session hive;
+    /** A text table (id, v, k, n) with no statistics. 80% of k is 'hot', and 80% of n is 0. */
+    String skewed;
+
+    Sandbox sandbox() throws Exception {
+        return Sandbox.shared();
+    }
+
+    @BeforeEach
+    void connect() throws Exception {
+        sandbox = sandbox();
+        hive = sandbox.connect();
+        if (!SKEWED.containsKey(sandbox)) {
+            SKEWED.put(sandbox, source("id int, v string, k string, n int", ROWS, i -> i + "\tvalue " + i
+                + "\t" + (i % 5 > 0 ? "hot\t0" : COLD.get(i / 5 % COLD.size()) + "\t" + (i / 5 % 9 - 9))));
+        }
+        skewed = SKEWED.get(sandbox);
+        // Small splits give several mappers, which must all route alike.
+        hive.sql("set ballast.min.bytes=0; set ballast.file.cost.bytes=0; set ballast.reducers=" + REDUCERS
+            + "; set ballast.split=off; set hive.query.reexecution.strategies=recompile_without_cbo"
+            + "; set tez.am.task.max.failed.attempts=1; set tez.grouping.min-size=100000"
+            + "; set mapreduce.input.fileinputformat.split.maxsize=100000");
+    }
+
+    @AfterEach
+    void disconnect() throws Exception {
+        hive.close();
+    }
+
+    static String newName() {
+        return "t" + NAMES.incrementAndGet();
+    }
+
+    /** Creates a table from DDL in which $t is its name. */
+    String create(String ddl) throws Exception {
+        String name = newName();
+        hive.sql(ddl.replace("$t", name));
+        return name;
+    }
+
+    /** An external text table of tab-separated rows, with no statistics. */
+    String source(String columns, int rows, IntFunction<String> row) throws Exception {
+        Path folder = Files.createTempDirectory(sandbox.home(), "source");
+        Files.write(folder.resolve("data"), IntStream.range(0, rows).mapToObj(row).toList());
+        return create("create external table $t (" + columns + ") row format delimited fields "
+            + "terminated by '\\t' location '" + folder + "'");
+    }
+
+    Run runOff(String sql) throws Exception {
+        String mode = hive.sql("set ballast.mode").get(0);
+        hive.sql("set ballast.mode=off");
+        Run run = hive.run(sql);
+        hive.sql("set " + mode);
+        assertEquals(List.of(), run.records());
+        return run;
+    }
+
+    /** The decision that a statement would get, without running a job. */
+    JsonNode explain(String sql) throws Exception {
+        return hive.run("explain " + sql).decision();
+    }
+
+    Snapshot snapshot(String table) throws Exception {
+        return new Snapshot(sandbox, hive, table);
+    }
+
+    List<String> sorted(String query) throws Exception {
+        return hive.sql(query).stream().sorted().toList();
+    }
+
+    /** One insert, run into two tables alike with Ballast off and on, and proved to give the same. */
+    record Twins(Run off, Run on, String offTable, String table, Snapshot stock, Snapshot routed) {
+        JsonNode decision() {
+            return on.decision();
+        }
+
+        String text(String field) {
+            return decision().path(field).asText();
+        }
+
+        Twins assertApplied() {
+            assertEquals("applied", text("outcome"), decision()::toString);
+            assertEquals(decision().get("reducers").asInt(), on.writers(table).length);
+            assertTrue(routed.files <= routed.numRows.size() * Math.max(routed.buckets, 1) + on.writers(table).length);
+            return this;
+        }
+
+        /** By the engine's counters. */
+        Twins assertBalanced(double slack) {
+            assertApplied();
+            long[] writers = on.writers(table);
+            assertTrue(on.busiest(table) <= slack * Arrays.stream(writers).average().orElseThrow(),
+                () -> Arrays.toString(writers) + " " + decision());
+            return this;
+        }
+
+        Twins assertDeclined(String cause, String reason) {
+            assertEquals("declined " + cause, text("outcome") + " " + text("cause"), decision()::toString);
+            assertTrue(text("reason").contains(reason), decision()::toString);
+            assertEquals(Arrays.toString(off.writers(offTable)), Arrays.toString(on.writers(table)));
+            return this;
+        }
+    }
+
+    /** {@code ddl} may be a script. In it and in {@code insert}, $t is the table. */
+    Twins twins(String ddl, String insert) throws Exception {
+        String mode = hive.sql("set ballast.mode").get(0);
+        hive.sql("set ballast.mode=off");
+        String offTable = create(ddl);
+        String table = create(ddl);
+        hive.sql("set " + mode);
+        Run off = runOff(insert.replace("$t", offTable));
+        Run on = hive.run(insert.replace("$t", table));
+        Twins twins = new Twins(off, on, offTable, table, snapshot(offTable), snapshot(table));
+        assertSame(twins.stock, twins.routed);
+        return twins;
+    }
+
+    static void assertSame(Snapshot stock, Snapshot routed) {
+        assertFalse(stock.rows.isEmpty());
+        assertEquals(stock.names, routed.names);
+        assertEquals(stock.numRows, routed.numRows);
+        stock.rows.forEach((place, rows) -> assertTrue(rows.equals(routed.rows.get(place)), place));
+        assertEquals(stock.rows.keySet(), routed.rows.keySet());
+        assertTrue(stock.order.equals(routed.order), "the order of rows in files");
+        assertTrue(stock.firstBucket.equals(routed.firstBucket), "the sample of bucket 1");
+    }
+}

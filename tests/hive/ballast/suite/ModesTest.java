@@ -1,0 +1,120 @@
+package ballast.suite;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ballast.sandbox.Run;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.StreamSupport;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The modes, the log, and failures that must leave a statement as stock Hive runs it. */
+class ModesTest extends HiveCase {
+    private String table;
+    private String insert;
+
+    @BeforeEach
+    void createTarget() throws Exception {
+        hive.sql("set hive.stats.column.autogather=false");
+        table = create("create external table $t (id int) partitioned by (k string)");
+        insert = "insert overwrite table " + table + " select id, k from " + skewed;
+    }
+
+    private void assertStock(Run run) {
+        assertEquals("[" + ROWS + "]", Arrays.toString(run.writers(table)));
+    }
+
+    private void assertError(String cause) throws Exception {
+        Run run = hive.run(insert);
+        assertStock(run);
+        assertEquals("error", run.decision().get("outcome").asText());
+        assertEquals(1, run.lines().size(), run.lines()::toString);
+        assertTrue(run.lines().get(0).contains(cause), run.lines()::toString);
+    }
+
+    @Test
+    void theLogSaysWhyAndThenWhatHappened() throws Exception {
+        Run run = hive.run(insert);
+        for (String field : List.of("version", "time", "query_id", "table", "outcome", "cause", "reason", "evidence",
+            "reducers", "advice", "millis")) {
+            assertTrue(run.decision().has(field), field);
+        }
+        assertEquals(List.of("Ballast: default." + table + ": k=hot holds 80% of ~12,000 rows (from all 12,000 source rows).",
+            "Ballast: spread it over 4 of 4 reducers. Busiest reducer: 100% of the rows -> 25%. Files: 10 -> 13."),
+            run.lines().subList(0, 2));
+
+        JsonNode audit = run.records().get(1);
+        assertFalse(audit.has("outcome"));
+        assertEquals(run.decision().get("query_id"), audit.get("query_id"));
+        assertEquals(Arrays.stream(run.writers(table)).boxed().sorted((a, b) -> Long.compare(b, a)).toList(),
+            StreamSupport.stream(audit.at("/actual/rows_per_reducer").spliterator(), false).map(JsonNode::asLong).toList());
+        assertEquals(snapshot(table).files, audit.at("/actual/files").asInt());
+        assertEquals(ROWS, audit.at("/actual/rows").asInt());
+        assertEquals(ROWS / REDUCERS, audit.at("/predicted/busiest_rows").asInt(), 5);
+        assertTrue(audit.at("/actual/load_millis").isNumber() && audit.at("/predicted/load_millis").isNumber());
+    }
+
+    @Test
+    void adviseChangesNothingAndOffSaysNothing() throws Exception {
+        hive.sql("set ballast.mode= Advise ");
+        Run advised = hive.run(insert);
+        assertStock(advised);
+        assertEquals("advised", advised.decision().get("outcome").asText());
+        hive.sql("set ballast.mode=OFF; set ballast.reducers=nonsense");
+        Run off = hive.run(insert);
+        assertStock(off);
+        assertEquals(List.of(), off.records());
+    }
+
+    @Test
+    void aKeyCannotForgeALineOfTheLog() throws Exception {
+        Run run = hive.run("explain insert into " + table + " select id, if(n = 0, 'a\\nBallast: \"b\"', k) from " + skewed);
+        assertTrue(run.lines().get(0).contains("k=a\\u000aBallast: \"b\" holds"), run.lines()::toString);
+    }
+
+    @Test
+    void reducersFollowTheUsersCountAndThenTheSlots() throws Exception {
+        hive.sql("set ballast.reducers=0; set mapreduce.job.reduces=5");
+        assertEquals(5, hive.run(insert).writers(table).length);
+        hive.sql("set mapreduce.job.reduces=-1; set hive.tez.auto.reducer.parallelism=true");
+        Run chosen = hive.run(insert);
+        assertEquals(2, chosen.writers(table).length);
+        assertTrue(chosen.busiest(table) < 0.55 * ROWS);
+    }
+
+    @Test
+    void anotherPartitionerIsLeftAlone() throws Exception {
+        hive.sql("set hive.mapred.partitioner=" + NaiveHook.Partitioner.class.getName());
+        assertTrue(explain(insert).get("reason").asText().contains("hive.mapred.partitioner"));
+    }
+
+    @ParameterizedTest(name = "a bad setting: {0}")
+    @CsvSource({"ballast.mode=aply", "ballast.reducer=4"})
+    void badSetting(String setting) throws Exception {
+        hive.sql("set " + setting);
+        assertError(setting);
+    }
+
+    @Test
+    void aDeadMetastore() throws Exception {
+        hive.sql("set hive.exec.pre.hooks=" + Detour.around("thrift://127.0.0.1:" + Detour.closedPort(), hive));
+        assertError("Connection refused");
+    }
+
+    @Test
+    void aSilentMetastore() throws Exception {
+        try (ServerSocket silent = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
+            hive.sql("set ballast.timeout.ms=1500; set hive.exec.pre.hooks="
+                + Detour.around("thrift://127.0.0.1:" + silent.getLocalPort(), hive));
+            assertError("the metastore did not answer within ballast.timeout.ms");
+        }
+    }
+}

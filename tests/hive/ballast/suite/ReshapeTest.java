@@ -1,0 +1,141 @@
+package ballast.suite;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ballast.sandbox.Run;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The analyzer hook. With few keys and good statistics, Hive plans no sorted shuffle by itself. */
+class ReshapeTest extends HiveCase {
+    private static final String PLAIN = "create external table $t (id int) partitioned by (k string) stored as orc";
+    private static final String BUCKETED = "create external table $t (id int) partitioned by (k string) "
+        + "clustered by (id) sorted by (id) into 2 buckets stored as orc";
+    private static final String THRESHOLD = "hive.optimize.sort.dynamic.partition.threshold";
+
+    /** (id, k) with fresh statistics: a hot key, and the default partition spelt in three ways. */
+    private static String few;
+
+    @BeforeEach
+    void createSource() throws Exception {
+        if (few == null) {
+            List<String> keys = List.of("hot", "hot", "hot", "\\N", "", "__HIVE_DEFAULT_PARTITION__", "A");
+            few = source("id int, k string", ROWS, i -> i + "\t" + keys.get(i % keys.size()));
+            hive.sql("analyze table " + few + " compute statistics for columns");
+        }
+    }
+
+    @ParameterizedTest(name = "a bucket-locked plan is freed, and keeps every alias: {0}")
+    @ValueSource(strings = {BUCKETED, "create table $t (id int) partitioned by (k string) clustered by (id) "
+        + "into 2 buckets stored as orc tblproperties ('transactional'='true')"})
+    void bucketLocked(String ddl) throws Exception {
+        Twins twins = twins(ddl, "insert into $t select * from " + few).assertApplied();
+        assertEquals("bucket-locked", twins.text("reshaped"));
+        assertEquals(2, twins.off().writers(twins.offTable()).length);
+        assertEquals(REDUCERS, twins.on().writers(twins.table()).length);
+        assertEquals(ROWS, twins.routed().allRows().size());
+        assertEquals(List.of(THRESHOLD + "=0"), hive.sql("set " + THRESHOLD));
+    }
+
+    @Test
+    void aReshapedPlanIsRightWhenThePreExecutionHookFails() throws Exception {
+        hive.sql("set hive.exec.pre.hooks=" + Detour.around("thrift://127.0.0.1:" + Detour.closedPort(), hive));
+        Twins twins = twins(BUCKETED, "insert into $t select * from " + few);
+        assertEquals("error", twins.text("outcome"));
+        assertEquals(REDUCERS, twins.on().writers(twins.table()).length);
+    }
+
+    @Test
+    void moreReducersThanSlotsAreNoGain() throws Exception {
+        hive.sql("set ballast.reducers=0");
+        twins(BUCKETED, "insert into $t select * from " + few).assertDeclined("slots", "2 slots");
+    }
+
+    @Test
+    void aSettingOfTheUsersIsRespected() throws Exception {
+        hive.sql("set " + THRESHOLD + "=0");
+        twins(BUCKETED, "insert into $t select * from " + few).assertDeclined("shape", "the session sets " + THRESHOLD);
+    }
+
+    @Test
+    void withoutTheAnalyzerHookTheLogSaysWhatItWouldGain() throws Exception {
+        hive.sql("set hive.semantic.analyzer.hook=");
+        JsonNode decision = explain("insert into " + create(BUCKETED) + " select * from " + few);
+        assertEquals("declined", decision.get("outcome").asText());
+        assertTrue(decision.get("reason").asText().contains("hive.semantic.analyzer.hook"), decision::toString);
+        assertTrue(decision.at("/routed/busiest_rows").asInt() < 0.7 * decision.at("/stock/busiest_rows").asInt());
+    }
+
+    @Test
+    void adviseModeKeepsTheShape() throws Exception {
+        hive.sql("set ballast.mode=advise");
+        Twins twins = twins(BUCKETED, "insert into $t select * from " + few);
+        assertEquals("advised", twins.text("outcome"));
+        assertEquals(2, twins.on().writers(twins.table()).length);
+    }
+
+    @Test
+    void aMapOnlyInsertIsShuffledOnlyWhenItsFilesCostMore() throws Exception {
+        hive.sql("set mapreduce.input.fileinputformat.split.maxsize=20000; set tez.grouping.min-size=20000;"
+            + "set ballast.reducers=2");
+        String insert = "insert into $t select * from " + few;
+        twins(PLAIN, insert).assertDeclined("shuffle-cost", "not worth");
+        hive.sql("set ballast.file.cost.bytes=1MB");
+        Twins twins = twins(PLAIN, insert).assertApplied();
+        assertEquals("map-only", twins.text("reshaped"));
+        assertTrue(twins.routed().files <= 0.5 * twins.stock().files);
+    }
+
+    @ParameterizedTest(name = "a hot key under {1} is spread, from {0} keys")
+    @CsvSource({"few, DISTRIBUTE BY K", "many, distribute by s.k", "many, cluster by k"})
+    void distributeBy(String keys, String clause) throws Exception {
+        Twins twins = twins(PLAIN, "insert into $t select id, s.k from " + (keys.equals("few") ? few : skewed)
+            + " s " + clause).assertBalanced(1.1);
+        assertEquals("distributed", twins.text("reshaped"));
+        String statistics = "describe formatted %s partition (k='hot') id";
+        assertEquals(hive.sql(statistics.formatted(twins.offTable())).subList(0, 6),
+            hive.sql(statistics.formatted(twins.table())).subList(0, 6));
+    }
+
+    @Test
+    void distributeByWithSortByKeepsEachPartitionInOneSortedFile() throws Exception {
+        Twins twins = twins(PLAIN, "insert into $t select id, k from " + skewed + " distribute by k sort by k, id desc")
+            .assertApplied();
+        assertFalse(twins.decision().has("reshaped"));
+        String hot = "select id from %s where k = 'hot'";
+        assertEquals(hive.sql(hot.formatted(twins.offTable())), hive.sql(hot.formatted(twins.table())));
+    }
+
+    @Test
+    void aBranchThatIsBetterWithoutAShuffleStopsTheChange() throws Exception {
+        Run run = hive.run("explain from " + few + " insert into " + create(BUCKETED) + " select * insert into "
+            + create(PLAIN) + " select *");
+        assertTrue(run.decisions().get(0).get("reason").asText().contains("another branch"), run.records()::toString);
+    }
+
+    @Test
+    void explainShowsTheShapeThatWouldRunAndExplainAnalyzeIsLeftAlone() throws Exception {
+        hive.sql("set hive.explain.user=false");
+        String table = create(BUCKETED);
+        String insert = "insert into " + table + " select * from " + few;
+        assertTrue(hive.sql("explain " + insert).toString().contains("PARTITION_BUCKET_SORTED"));
+        assertFalse(hive.sql("explain analyze " + insert).toString().contains("PARTITION_BUCKET_SORTED"));
+        assertEquals(List.of(), hive.sql("show partitions " + table));
+    }
+
+    @Test
+    void aPlanThatIsLeftAloneIsUnchangedToTheLetter() throws Exception {
+        hive.sql("set hive.explain.user=false");
+        String explain = "explain insert into " + create(PLAIN) + " select * from " + few;
+        List<String> on = hive.sql(explain);
+        hive.sql("set ballast.mode=off");
+        assertEquals(hive.sql(explain), on);
+    }
+}

@@ -1,0 +1,149 @@
+package ballast.suite;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ballast.plan.KeyCodec;
+import ballast.task.KeyColumn;
+import ballast.task.Routing;
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Function;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
+import org.apache.hadoop.io.Text;
+import org.junit.jupiter.api.Test;
+
+/** Seeded properties of the look-up in tasks, on keys from Hive's own serializer. */
+class RoutingTableTest {
+    private static final String DEFAULT = "__HIVE_DEFAULT_PARTITION__";
+    private static final byte[] NO_VALUE = {};
+
+    private record Type(String name, Function<Random, String> value) {
+    }
+
+    private static final List<Type> TYPES = List.of(
+        new Type("boolean", random -> "" + random.nextBoolean()),
+        new Type("tinyint", random -> "" + (byte) random.nextInt()),
+        new Type("smallint", random -> "" + (short) random.nextInt()),
+        new Type("int", random -> "" + random.nextInt()),
+        new Type("bigint", random -> "" + random.nextLong()),
+        new Type("float", random -> "" + (float) random.nextGaussian()),
+        new Type("double", random -> "" + random.nextGaussian()),
+        new Type("decimal(30,8)", random -> random.nextInt(4) == 0 ? "0" : random.nextInt() + "e" + (random.nextInt(16) - 8)),
+        new Type("date", random -> 1900 + random.nextInt(200) + "-03-04"),
+        new Type("timestamp", random -> 1900 + random.nextInt(200) + "-03-04 05:06:07." + random.nextInt(999)),
+        new Type("string", RoutingTableTest::text), new Type("varchar(9)", RoutingTableTest::text),
+        new Type("char(4)", RoutingTableTest::text), new Type("binary", RoutingTableTest::text));
+
+    private static String text(Random random) {
+        List<String> letters = List.of("\0", "\1", "\2", " ", "a", "é", "日", "\uD83D\uDE00", "\uFFFD");
+        return String.join("", random.ints(random.nextInt(5), 0, letters.size()).mapToObj(letters::get).toList());
+    }
+
+    private static KeyCodec codec(String type, Random random) throws Exception {
+        return new KeyCodec(TypeInfoUtils.getTypeInfoFromTypeString(type), random.nextBoolean() ? '+' : '-',
+            random.nextBoolean() ? 'a' : 'z', DEFAULT);
+    }
+
+    private static byte[] join(byte[]... parts) {
+        ByteArrayOutputStream all = new ByteArrayOutputStream();
+        Arrays.stream(parts).forEach(all::writeBytes);
+        return all.toByteArray();
+    }
+
+    private static int reducer(Routing routing, byte[] key, byte[] value) {
+        int reducer = routing.reducer(key, key.length, value, value.length);
+        byte[] folded = reducer == Routing.UNFOLDED ? routing.fold(key, key.length) : key;
+        return routing.reducer(folded, folded.length, value, value.length);
+    }
+
+    @Test
+    void aBucketHasOneWriterWhateverFollowsItInTheKey() throws Exception {
+        Random random = new Random(1);
+        for (int round = 0; round < 2000; round++) {
+            List<KeyColumn> columns = new ArrayList<>();
+            byte[][] values = new byte[1 + random.nextInt(4)][];
+            for (int i = 0; i < values.length; i++) {
+                Type type = TYPES.get(random.nextInt(TYPES.size()));
+                KeyCodec codec = codec(type.name, random);
+                columns.add(codec.column());
+                values[i] = codec.encode(random.nextInt(8) == 0 ? DEFAULT : type.value.apply(random));
+            }
+            KeyCodec bucket = codec("string", random);
+            Routing.Builder builder = new Routing.Builder(columns.toArray(KeyColumn[]::new), bucket.column(), 0, 1000);
+            Routing unforeseen = builder.build();
+            int[] targets = random.ints(12, 0, 1000).toArray();
+            builder.add(values, targets, new int[0]);
+
+            int number = random.nextInt(14);
+            byte[] cell = join(join(values), bucket.encode("" + number));
+            byte[] noise = new byte[random.nextInt(9)];
+            random.nextBytes(noise);
+            int hashed = reducer(unforeseen, cell, NO_VALUE);
+            assertTrue(hashed >= 0 && hashed < 1000);
+            assertEquals(hashed, reducer(unforeseen, join(cell, noise), noise));
+            assertEquals(number < targets.length ? targets[number] : hashed,
+                reducer(builder.build(), join(cell, noise), noise), "round " + round);
+        }
+    }
+
+    @Test
+    void aKeyIsFoldedToTheNameOfItsFolder() throws Exception {
+        Random random = new Random(2);
+        byte[] bytes = {'a', (byte) 0x80, (byte) 0x9f, (byte) 0xa0, (byte) 0xbf, (byte) 0xc1, (byte) 0xc2, (byte) 0xe0,
+            (byte) 0xed, (byte) 0xef, (byte) 0xf0, (byte) 0xf4, (byte) 0xf5, (byte) 0x8f, (byte) 0x90};
+        for (char order : new char[] {'+', '-'}) {
+            KeyCodec codec = new KeyCodec(TypeInfoUtils.getTypeInfoFromTypeString("string"), order, 'a', DEFAULT);
+            Routing routing = new Routing.Builder(new KeyColumn[] {codec.column()}, null, 0, 9).build();
+            for (int round = 0; round < 20_000; round++) {
+                byte[] raw = new byte[random.nextInt(6)];
+                byte[] key = codec.encode("x".repeat(raw.length));
+                for (int i = 0; i < raw.length; i++) {
+                    raw[i] = bytes[random.nextInt(bytes.length)];
+                    key[i + 1] = (byte) (order == '+' ? raw[i] : ~raw[i]);
+                }
+                byte[] expected = codec.encode(raw.length == 0 ? DEFAULT : new Text(raw).toString());
+                assertArrayEquals(expected, routing.fold(key, key.length));
+                assertEquals(Arrays.equals(expected, key), routing.reducer(key, key.length, raw, 0) >= 0);
+            }
+        }
+    }
+
+    @Test
+    void aSpreadPartitionFollowsItsSharesAndOnlyTheRowsBytes() throws Exception {
+        KeyCodec day = codec("date", new Random(3));
+        KeyCodec name = codec("string", new Random(4));
+        Routing.Builder builder = new Routing.Builder(new KeyColumn[] {day.column(), name.column()}, null, 1, 4);
+        builder.add(new byte[][] {day.encode(""), name.encode("hot")}, new int[] {3, 0, 2}, new int[] {32768, 1, 32767});
+        Routing routing = builder.build();
+        int[] rows = new int[4];
+        for (int row = 0; row < 100_000; row++) {
+            byte[] key = join(day.encode("2024-01-0" + (1 + row % 3)), name.encode("hot"));
+            byte[] value = ("row " + row).getBytes(StandardCharsets.UTF_8);
+            int reducer = reducer(routing, key, value);
+            rows[reducer]++;
+            assertEquals(reducer, routing.reducer(join(key, value), key.length, join(value, key), value.length));
+        }
+        assertEquals(50_000, rows[3], 600);
+        assertEquals(50_000, rows[2], 600);
+        assertTrue(rows[0] < 10 && rows[1] == 0, Arrays.toString(rows));
+    }
+
+    @Test
+    void anUnsoundTableIsRefused() throws Exception {
+        KeyCodec key = codec("string", new Random(5));
+        byte[][] values = {key.encode("k")};
+        Routing.Builder plain = new Routing.Builder(new KeyColumn[] {key.column()}, null, 0, 2);
+        Routing.Builder bucketed = new Routing.Builder(new KeyColumn[] {key.column()}, key.column(), 0, 2);
+        assertThrows(IllegalArgumentException.class, () -> plain.add(values, new int[] {2}, new int[] {65536}));
+        assertThrows(IllegalArgumentException.class, () -> plain.add(values, new int[] {0, 1}, new int[] {1, 2}));
+        assertThrows(IllegalArgumentException.class, () -> plain.add(values, new int[0], new int[0]));
+        assertThrows(IllegalArgumentException.class, () -> bucketed.add(values, new int[] {0, 1}, new int[] {1, 65535}));
+    }
+}

@@ -1,0 +1,71 @@
+package ballast.suite;
+
+import ballast.sandbox.Sandbox;
+import ballast.sandbox.Session;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
+import org.apache.hadoop.hive.metastore.api.GetTableRequest;
+import org.apache.hadoop.hive.metastore.api.Partition;
+import org.apache.hadoop.hive.metastore.api.Table;
+import org.apache.hadoop.hive.metastore.conf.MetastoreConf;
+
+/** All of a table that must not depend on how it was written. Its first column is its sort key. */
+final class Snapshot {
+    /** Sorted rows, by bucket file, or by partition where there are no buckets. */
+    final Map<String, List<String>> rows = new TreeMap<>();
+    /** The first column in file order, for each file of a sorted table. */
+    final Map<String, List<String>> order = new TreeMap<>();
+    /** Paths below the table. Without buckets, a file's name is a task's number, and is masked. */
+    final Set<String> names = new TreeSet<>();
+    final Map<String, String> numRows = new TreeMap<>();
+    final List<String> firstBucket = new ArrayList<>();
+    final int buckets;
+    final int files;
+
+    Snapshot(Sandbox sandbox, Session hive, String name) throws Exception {
+        Configuration conf = MetastoreConf.newMetastoreConf();
+        MetastoreConf.setVar(conf, MetastoreConf.ConfVars.THRIFT_URIS, sandbox.metastoreUri());
+        HiveMetaStoreClient.setProcessorCapabilities(new String[] {"HIVEFULLACIDREAD",
+            "HIVEMANAGEDINSERTREAD", "HIVEBUCKET2", "EXTREAD"});
+        Table table;
+        try (HiveMetaStoreClient metastore = new HiveMetaStoreClient(conf)) {
+            table = metastore.getTable(new GetTableRequest(
+                "default", name));
+            for (Partition partition : metastore.listPartitions("default", name, (short) -1)) {
+                numRows.put(partition.getValues().toString(), partition.getParameters().get("numRows"));
+            }
+        }
+        buckets = Math.max(table.getSd().getNumBuckets(), 0);
+        Set<String> paths = new TreeSet<>();
+        for (String line : hive.sql("select input__file__name, * from " + name)) {
+            String[] fields = line.split("\t", 2);
+            String path = fields[0].substring(fields[0].indexOf("/" + name + "/") + name.length() + 2);
+            paths.add(path);
+            String place = buckets > 0 ? path
+                : path.replaceAll("/HIVE_UNION_SUBDIR_\\d+", "").replaceAll("[^/]*$", "");
+            names.add(buckets > 0 ? path : place + path.replaceAll(".*/", "").replaceAll("\\d", "#"));
+            rows.computeIfAbsent(place, key -> new ArrayList<>()).add(fields[1]);
+            if (!table.getSd().getSortCols().isEmpty()) {
+                order.computeIfAbsent(path, key -> new ArrayList<>()).add(fields[1].split("\t")[0]);
+            }
+        }
+        files = paths.size();
+        rows.values().forEach(Collections::sort);
+        if (buckets > 0) {
+            firstBucket.addAll(hive.sql(
+                "select * from " + name + " tablesample(bucket 1 out of " + buckets + ")"));
+            Collections.sort(firstBucket);
+        }
+    }
+
+    List<String> allRows() {
+        return rows.values().stream().flatMap(List::stream).sorted().toList();
+    }
+}

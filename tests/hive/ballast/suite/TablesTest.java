@@ -1,0 +1,108 @@
+package ballast.suite;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Each kind of table gets the same rows, files and statistics with Ballast as without. */
+class TablesTest extends HiveCase {
+    private static final Map<String, String> PROPERTIES = Map.of(
+        "external", "",
+        "insert-only", "tblproperties ('transactional'='true', 'transactional_properties'='insert_only')",
+        "acid", "tblproperties ('transactional'='true')");
+
+    @ParameterizedTest(name = "{0} {1}, {2} buckets, {3}, vectorized {4}")
+    @CsvSource({"external, orc, 0, overwrite, true", "external, textfile, 3, into, false",
+        "insert-only, parquet, 0, into, false", "insert-only, orc, 3, overwrite, true",
+        "acid, orc, 0, overwrite, false", "acid, orc, 3, into, true"})
+    void sameTable(String kind, String format, int buckets, String verb, boolean vectorized)
+        throws Exception {
+        hive.sql("set hive.vectorized.execution.enabled=" + vectorized);
+        String layout = buckets == 0 ? "" : "clustered by (id) " + (kind.equals("acid") ? "" : "sorted by (id)")
+            + " into " + buckets + " buckets";
+        // The table is not empty, so that INTO must keep rows and OVERWRITE must drop them.
+        Twins twins = twins("create " + (kind.equals("external") ? kind : "") + " table $t (id int, v string)"
+                + " partitioned by (k string) " + layout + " stored as " + format + " " + PROPERTIES.get(kind)
+                + "; insert into $t partition (k='hot') values (-1, 'old')",
+            "insert " + verb + " table $t partition (k) select id, v, k from " + skewed);
+        twins.assertBalanced(1.15);
+        assertEquals(ROWS + (verb.equals("into") ? 1 : 0), twins.routed().allRows().size());
+        assertTrue(twins.on().tasks().stream().filter(task -> task.vertex().equals("Map 1")).count() > 1);
+        if (buckets > 0) {
+            assertEquals(twins.stock().files, twins.routed().files);
+            assertFalse(twins.routed().firstBucket.isEmpty());
+        }
+        String statistics = "describe formatted %s partition (k='hot') id";
+        assertEquals(hive.sql(statistics.formatted(twins.offTable())).subList(0, 6),
+            hive.sql(statistics.formatted(twins.table())).subList(0, 6));
+    }
+
+    static List<Arguments> everyCombination() {
+        List<Arguments> all = new ArrayList<>();
+        for (String kind : List.of("external", "insert-only", "acid")) {
+            for (String format : kind.equals("acid") ? List.of("orc") : List.of("orc", "parquet", "textfile")) {
+                for (int buckets : List.of(0, 3)) {
+                    boolean flip = all.size() / 2 % 3 == 0;
+                    all.add(Arguments.of(kind, format, buckets, "into", flip));
+                    all.add(Arguments.of(kind, format, buckets, "overwrite", !flip));
+                }
+            }
+        }
+        return all;
+    }
+
+    @Tag("slow")
+    @ParameterizedTest(name = "{0} {1}, {2} buckets, {3}, vectorized {4}")
+    @MethodSource
+    void everyCombination(String kind, String format, int buckets, String verb, boolean vectorized)
+        throws Exception {
+        sameTable(kind, format, buckets, verb, vectorized);
+    }
+
+    @ParameterizedTest(name = "a bucket map join finds every row: {0} buckets on {1} reducers")
+    @CsvSource({"2, 5", "8, 3"})
+    void bucketMapJoin(int buckets, int reducers) throws Exception {
+        hive.sql("set ballast.reducers=" + reducers + "; set hive.exec.max.dynamic.partitions.pernode=200");
+        String layout = " clustered by (id) sorted by (id desc) into " + buckets + " buckets stored as orc";
+        Twins twins = twins("create external table $t (id int, v string) partitioned by (k string)" + layout,
+            "insert overwrite table $t partition (k) select id, v, k from " + skewed).assertApplied();
+        assertEquals(reducers, twins.on().writers(twins.table()).length);
+
+        hive.sql("set hive.auto.convert.join.noconditionaltask.size=40000; set hive.auto.convert.sortmerge.join=false;"
+            + "set hive.convert.join.bucket.mapjoin.tez=true; set hive.explain.user=false");
+        String join = "select count(*), sum(a.id) from " + twins.table() + " a join " + twins.offTable()
+            + " b on a.id = b.id and a.k = 'hot' and b.k = 'hot'";
+        assertTrue(hive.sql("explain " + join).toString().contains("CUSTOM_EDGE"));
+        assertEquals(hive.sql("select count(*), sum(id) from " + skewed + " where k = 'hot'"), hive.sql(join));
+    }
+
+    @Test
+    void staticKeysComeBeforeSeveralDynamicOnes() throws Exception {
+        twins("create external table $t (id int) partitioned by (day date, zone string, k string, n int)",
+            "insert into $t partition (day='2024-02-29', zone='a/b', k, n) select id, k, n from " + skewed)
+            .assertBalanced(1.1);
+    }
+
+    @Test
+    void packingRaisesThePerNodeLimit() throws Exception {
+        hive.sql("set hive.exec.max.dynamic.partitions.pernode=12; set hive.exec.reducers.bytes.per.reducer=1;"
+            + "set hive.exec.reducers.max=8; set ballast.reducers=9");
+        // The hot partition fills eight reducers, which leaves 72 small cells for the ninth.
+        String table = create("create external table $t (id int) partitioned by (n int) clustered by (id) "
+            + "into 8 buckets; set hive.optimize.sort.dynamic.partition.threshold=1");
+        var run = hive.run("insert into " + table + " select id, n from " + skewed + " where n = 0 or id < 1000");
+        assertEquals("applied", run.decision().get("outcome").asText());
+        assertTrue(run.decision().at("/limits/hive.exec.max.dynamic.partitions.pernode").asInt() > 36);
+        assertEquals(sorted("select id, n from " + skewed + " where n = 0 or id < 1000"), snapshot(table).allRows());
+    }
+}

@@ -1,0 +1,132 @@
+/* The choice of the reducer count, and of whether to route or reshape at all. */
+#include "scene.h"
+#include "suite.h"
+
+START_TEST(a_hot_partition_is_cut_into_files_of_a_good_size)
+{
+    g_autoptr(Scene) scene = scene_new(61, 0.9);
+    ck_assert_str_eq(scene_decide(scene), "balanced");
+    ck_assert_int_eq(scene_number(scene, "/changes/reducers"), 32);
+    ck_assert_int_le(scene_number(scene, "/record/routed/files"), 61 + 32);
+}
+END_TEST
+
+START_TEST(slots_and_hives_maximum_cap_the_reducers)
+{
+    g_autoptr(Scene) scene = scene_new(61, 0.9);
+    scene_set(scene, "/hive/slots", "10");
+    scene_decide(scene);
+    ck_assert_int_eq(scene_number(scene, "/changes/reducers"), 10);
+    scene_set(scene, "/hive/max_reducers", "7");
+    scene_decide(scene);
+    ck_assert_int_eq(scene_number(scene, "/changes/reducers"), 7);
+}
+END_TEST
+
+START_TEST(more_data_than_slots_runs_in_full_waves)
+{
+    g_autoptr(Scene) scene = scene_new(61, 0.9);
+    scene_set(scene, "/hive/slots", "10");
+    scene_set(scene, "/insert/plan/reducers", "23");
+    scene_decide(scene);
+    ck_assert_int_eq(scene_number(scene, "/changes/reducers"), 30);
+}
+END_TEST
+
+START_TEST(one_slot_gains_nothing_unless_the_count_is_fixed)
+{
+    g_autoptr(Scene) scene = scene_new(61, 0.9);
+    scene_set(scene, "/hive/slots", "1");
+    ck_assert_str_eq(scene_decide(scene), "slots");
+    ck_assert_ptr_null(scene_get(scene, "/changes/routing"));
+    scene_set(scene, "/settings/ballast.reducers", "'16'");
+    ck_assert_str_eq(scene_decide(scene), "balanced");
+    ck_assert_int_eq(scene_number(scene, "/changes/reducers"), 16);
+}
+END_TEST
+
+START_TEST(many_even_partitions_are_left_alone_but_a_few_are_not)
+{
+    g_autoptr(Scene) many = scene_new(200, 1.0 / 200);
+    ck_assert_str_eq(scene_decide(many), "even");
+    g_autoptr(Scene) few = scene_new(3, 1.0 / 3);
+    ck_assert_str_eq(scene_decide(few), "balanced");
+    ck_assert_int_gt(scene_number(few, "/changes/reducers"), 3);
+}
+END_TEST
+
+START_TEST(buckets_go_whole_onto_more_reducers_than_buckets)
+{
+    g_autoptr(Scene) scene = scene_new(200, 0.05);
+    scene_set(scene, "/insert/buckets", "8");
+    ck_assert_str_eq(scene_decide(scene), "balanced");
+    ck_assert_int_eq(scene_number(scene, "/changes/reducers"), 100);
+    ck_assert_uint_eq(
+        ballast_json_length(scene_get(scene, "/changes/routing/partitions/0/reducers")), 8);
+    ck_assert_ptr_null(scene_get(scene, "/changes/routing/partitions/0/shares"));
+    ck_assert_int_eq(scene_number(scene, "/record/routed/files"), 1600);
+}
+END_TEST
+
+START_TEST(what_may_not_be_spread_never_is)
+{
+    g_autoptr(Scene) scene = scene_new(61, 0.3);
+    scene_set(scene, "/insert/no_spread", "'of a window'");
+    ck_assert_str_eq(scene_decide(scene), "balanced");
+    ck_assert_int_eq(scene_number(scene, "/record/routed/files"), 61);
+}
+END_TEST
+
+static const gchar *const PASSIVE[][2] = {{"/settings/ballast.mode", "'advise'"},
+                                          {"/explain", "true"},
+                                          {"/insert/no_change", "'of LLAP'"}};
+
+START_TEST(advising_changes_nothing)
+{
+    g_autoptr(Scene) scene = scene_new(610, 0.9);
+    scene_set(scene, PASSIVE[_i][0], PASSIVE[_i][1]);
+    ck_assert_str_eq(scene_decide(scene), "balanced");
+    ck_assert(scene_says(scene, "/record/outcome", "advised"));
+    ck_assert_ptr_null(scene_get(scene, "/changes"));
+}
+END_TEST
+
+START_TEST(nothing_is_sampled_while_compiling)
+{
+    g_autoptr(Scene) scene = scene_new(61, 0.9);
+    scene_set(scene, "/compiling", "true");
+    scene_set(scene, "/insert/buckets", "4");
+    scene_set(scene, "/insert/plan/shape", "'bucket-locked'");
+    scene_decide(scene);
+    ck_assert(json_object_get_boolean(scene_get(scene, "/changes/reshape")));
+    ck_assert_uint_eq(scene->samples_taken, 0);
+    scene_set(scene, "/hive/slots", "4");
+    ck_assert_str_eq(scene_decide(scene), "slots");
+}
+END_TEST
+
+START_TEST(private_values_stay_out_of_the_log)
+{
+    g_autoptr(Scene) scene = scene_new(61, 0.9);
+    scene_decide(scene);
+    ck_assert(scene_says(scene, "/record", "key0") && scene_says(scene, "/lines", "key0"));
+    scene_set(scene, "/private_values", "true");
+    scene_decide(scene);
+    ck_assert(!scene_says(scene, "/record", "key0") && !scene_says(scene, "/lines", "key0"));
+    ck_assert(scene_says(scene, "/changes/routing", "key0"));
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, a_hot_partition_is_cut_into_files_of_a_good_size);
+    tcase_add_test(tests, slots_and_hives_maximum_cap_the_reducers);
+    tcase_add_test(tests, more_data_than_slots_runs_in_full_waves);
+    tcase_add_test(tests, one_slot_gains_nothing_unless_the_count_is_fixed);
+    tcase_add_test(tests, many_even_partitions_are_left_alone_but_a_few_are_not);
+    tcase_add_test(tests, buckets_go_whole_onto_more_reducers_than_buckets);
+    tcase_add_test(tests, what_may_not_be_spread_never_is);
+    tcase_add_loop_test(tests, advising_changes_nothing, 0, G_N_ELEMENTS(PASSIVE));
+    tcase_add_test(tests, nothing_is_sampled_while_compiling);
+    tcase_add_test(tests, private_values_stay_out_of_the_log);
+}

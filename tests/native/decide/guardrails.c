@@ -1,0 +1,57 @@
+#include "scene.h"
+#include "suite.h"
+
+#define TOTAL "/changes/limits/hive.exec.max.dynamic.partitions"
+#define PER_NODE TOTAL ".pernode"
+#define FILES "/changes/limits/hive.exec.max.created.files"
+
+START_TEST(an_exact_count_is_met_and_no_more)
+{
+    g_autoptr(Scene) scene = scene_new(1113, 0.001);
+    scene_set(scene, "/settings/ballast.min.bytes", "'1TB'");
+    ck_assert_str_eq(scene_decide(scene), "small");
+    ck_assert_int_eq(scene_number(scene, TOTAL), 1113);
+    ck_assert_int_ge(scene_number(scene, PER_NODE), 1113 / 4);
+    ck_assert_ptr_null(scene_get(scene, FILES));
+}
+END_TEST
+
+START_TEST(mappers_times_partitions_may_pass_the_cap_on_files)
+{
+    g_autoptr(Scene) scene = scene_new(1500, 0.001);
+    scene_set(scene, "/insert/plan", "{'shape':'map-only'}");
+    scene_set(scene, "/insert/no_route", "'mappers write'");
+    scene_set(scene, "/hive/split_bytes", "10000000");
+    scene_decide(scene);
+    ck_assert_int_eq(scene_number(scene, PER_NODE), 1500);
+    ck_assert_int_ge(scene_number(scene, FILES), 1500L * 108);
+}
+END_TEST
+
+START_TEST(past_the_ceiling_nothing_is_raised)
+{
+    g_autoptr(Scene) scene = scene_new(2001, 0.5);
+    ck_assert_str_eq(scene_decide(scene), "runaway");
+    ck_assert(scene_says(scene, "/record/reason", "the key k has 2,001 values"));
+    ck_assert_int_eq(json_object_object_length(scene_get(scene, "/changes/limits")), 0);
+}
+END_TEST
+
+/* If stock Hive's 40 reducers could take 100 unforeseen cells each, Ballast's 4 must take them. */
+START_TEST(routing_never_trips_the_limit_that_stock_would_pass)
+{
+    g_autoptr(Scene) scene = scene_new(10, 0.9);
+    scene_set(scene, "/insert/plan/reducers", "40");
+    scene_set(scene, "/settings/ballast.reducers", "'4'");
+    ck_assert_str_eq(scene_decide(scene), "balanced");
+    ck_assert_int_gt(scene_number(scene, PER_NODE), 40L * 100 / 4);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, an_exact_count_is_met_and_no_more);
+    tcase_add_test(tests, mappers_times_partitions_may_pass_the_cap_on_files);
+    tcase_add_test(tests, past_the_ceiling_nothing_is_raised);
+    tcase_add_test(tests, routing_never_trips_the_limit_that_stock_would_pass);
+}
