@@ -1,9 +1,11 @@
 #include "decide.h"
 
 #include "advise/advise.h"
+#include "lines.h"
 #include "model/text.h"
 #include "split/split.h"
 #include "steps.h"
+#include "tape.h"
 
 /* The plan has been compiled for good and cannot be routed, so all that is left is to say what a
  * change of shape would have gained. */
@@ -113,18 +115,43 @@ static json_object *report_settings(const BallastSettings *settings)
     return reply;
 }
 
+static json_object *answer(const BallastRequest *request, const BallastHost *host)
+{
+    if (request->keys->len == 0)
+        return *request->table ? comment(request, host) : report_settings(&request->settings);
+    g_autoptr(GError) error = NULL;
+    json_object *reply = decide(request, host, &error);
+    return reply ? reply : ballast_reply_new_error(request->json, error);
+}
+
+/* A request that cannot be saved is decided all the same. */
+static json_object *answer_and_save(const BallastRequest *request, const BallastHost *host)
+{
+    g_autoptr(json_object) answers = json_object_new_object();
+    BallastTape tape = {host, answers};
+    BallastHost recorder = ballast_tape_host(&tape);
+    json_object *reply = answer(request, &recorder);
+    json_object *record = ballast_json_get(reply, "record");
+    g_autoptr(GError) error = NULL;
+    g_autofree gchar *path =
+        record ? ballast_tape_save(&tape, request->json, request->settings.request_dir, &error)
+               : NULL;
+    if (path)
+        ballast_json_set_text(record, "request_file", path);
+    else if (error)
+        ballast_say(ballast_json_get(reply, "lines"), "the request was not saved: %s",
+                    error->message);
+    return reply;
+}
+
 json_object *ballast_decide(json_object *json, const BallastHost *host)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(BallastRequest) request = ballast_request_new(json, &error);
-    json_object *reply = NULL;
-    if (request && request->keys->len > 0)
-        reply = decide(request, host, &error);
-    else if (request && *request->table)
-        reply = comment(request, host);
-    else if (request)
-        reply = report_settings(&request->settings);
-    return reply ? reply : ballast_reply_new_error(json, error);
+    if (!request)
+        return ballast_reply_new_error(json, error);
+    gboolean save = request->settings.request_dir && !request->compiling && !request->private_values;
+    return save ? answer_and_save(request, host) : answer(request, host);
 }
 
 GBytes *ballast_decide_bytes(GBytes *request, const BallastHost *host)

@@ -28,7 +28,7 @@ import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 /**
  * The guard: Hive's sorted dynamic-partition shuffle, recognised in every part. Only there does a
  * file's name come from the row's bucket, so that any reducer may write any whole cell. In other
- * plans it comes from the reducer's number, and more reducers would silently break bucket sampling.
+ * plans it comes from the reducer's number, and more reducers would silently break bucket pruning.
  */
 public final class Shuffle {
     public final ReduceWork writer;

@@ -110,7 +110,7 @@ public final class Figures {
         String table = create(workload, "stock");
         hive.sql("set ballast.mode=off; set mapreduce.job.reduces=16; set hive.exec.max.dynamic.partitions.pernode=2000");
         Run run = hive.run(insert(workload, table));
-        hive.sql("set ballast.mode=apply; reset mapreduce.job.reduces hive.exec.max.dynamic.partitions.pernode");
+        hive.sql("set ballast.mode=apply; set mapreduce.job.reduces=-1; set hive.exec.max.dynamic.partitions.pernode=100");
         System.out.printf("| %s, stock, %d writers | busiest %.1f%% of the rows; %.1f s | |%n", workload,
             run.writers(table).length, 100.0 * run.busiest(table) / rows, run.millis() / 1e3);
         return table;
@@ -142,7 +142,7 @@ public final class Figures {
         hive.sql("set ballast.mode=off; set mapreduce.job.reduces=16");
         Contents written = contents(Workload.HOT, table);
         Run stock = hive.run(insert(Workload.HOT, table));
-        hive.sql("set ballast.mode=apply; reset ballast.sample.bytes mapreduce.job.reduces");
+        hive.sql("set ballast.mode=apply; set ballast.sample.bytes=; set mapreduce.job.reduces=-1");
         sheet.check("hot, reversed statistics", written.cells().equals(expected.cells()),
             "the same rows; busiest %.1f%%; %.1f s, against %.1f s with right ones and %.1f s for stock",
             100.0 * wrong.busiest(table) / rows, wrong.millis() / 1e3, right.millis() / 1e3, stock.millis() / 1e3);
@@ -173,12 +173,12 @@ public final class Figures {
     }
 
     private void measureControl(Workload workload, String source) throws Exception {
-        hive.sql("analyze table " + source + " compute statistics for columns; set hive.explain.user=false");
+        hive.sql("analyze table " + source + " compute statistics for columns");
         String table = create(workload, "on");
         hive.sql("set ballast.mode=off");
-        List<String> stock = hive.sql("explain " + insert(workload, table));
+        List<String> stock = hive.plan(insert(workload, table));
         hive.sql("set ballast.mode=apply");
-        boolean same = stock.equals(hive.sql("explain " + insert(workload, table)));
+        boolean same = stock.equals(hive.plan(insert(workload, table)));
         JsonNode decision = hive.run(insert(workload, table)).decision();
         sheet.check("even, with defaults", same && decision.get("outcome").asText().equals("declined")
             && !decision.has("limits"), "the plan is unchanged: %s", decision.get("reason").asText());

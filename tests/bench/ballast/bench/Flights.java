@@ -52,7 +52,7 @@ final class Flights {
             sheet.check("the same table", written.cells().equals(Contents.of(hive, stock, false).cells()),
                 "off %s, on %s", Arrays.toString(off.writers(stock)), Arrays.toString(on.writers(table)));
         }
-        hive.sql("reset ballast.min.bytes ballast.reducers");
+        hive.sql("set ballast.min.bytes=; set ballast.reducers=");
         for (String[] keys : new String[][] {{"dest string", "dest"}, {"month int, dest string", "month, dest"}}) {
             String table = create(keys[0]);
             Run run = load(table, keys[1]);

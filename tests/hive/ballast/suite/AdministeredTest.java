@@ -9,14 +9,18 @@ import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
 import ballast.sandbox.Session;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -26,6 +30,8 @@ class AdministeredTest extends HiveCase {
 
     private static Sandbox server;
     private static Path opened;
+    @TempDir
+    static Path requests;
 
     @BeforeAll
     static void start() throws Exception {
@@ -37,6 +43,7 @@ class AdministeredTest extends HiveCase {
             "hive.optimize.sort.dynamic.partition.threshold", "-1",
             "hive.exec.max.dynamic.partitions", "20",
             "hive.exec.max.created.files", "20",
+            "ballast.request.dir", requests.toString(),
             "ballast.max.partitions", "300"));
         opened = Files.createFile(server.home().resolve("log/opened"));
         server.start(Sandbox.QUICK);
@@ -82,7 +89,7 @@ class AdministeredTest extends HiveCase {
     void allThreeLimitsAreRaisedTogether() throws Exception {
         String source = analyzed(105);
         hive.sql("set hive.execution.engine=mr; set hive.stats.column.autogather=false; set hive.merge.mapfiles=false;"
-            + "reset mapreduce.input.fileinputformat.split.maxsize");
+            + "set mapreduce.input.fileinputformat.split.maxsize=256000000");
         String table = create("create external table $t (id int) partitioned by (k string)");
         JsonNode decision = hive.run("insert into " + table + " select * from " + source).decision();
         assertEquals(3, decision.get("limits").size(), decision::toString);
@@ -107,6 +114,36 @@ class AdministeredTest extends HiveCase {
         String said = twins.on().records() + " " + twins.on().lines();
         assertTrue(said.contains("k=(hidden)"), said);
         assertFalse(said.matches(".*(=hot|'hot'|naïve).*"), said);
+        assertFalse(twins.decision().has("request_file"));
+    }
+
+    private static JsonNode command(String... arguments) throws Exception {
+        List<String> line = new ArrayList<>(List.of(Sandbox.ROOT.resolve("build/native/native/cli/ballast").toString()));
+        line.addAll(List.of(arguments));
+        line.add("--json");
+        Process process = new ProcessBuilder(line).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+        JsonNode output = new ObjectMapper().readTree(process.getInputStream());
+        assertEquals(0, process.waitFor(), output::toString);
+        return output;
+    }
+
+    @Test
+    void theCommandReplaysARequestAndReadsThisServersFiles() throws Exception {
+        hive.sql("set hive.optimize.sort.dynamic.partition.threshold=1; set ballast.split=suggest;"
+            + "set ballast.request.dir=" + server.home());
+        String table = create(PLAIN);
+        ObjectNode logged = (ObjectNode) hive.run("insert into " + table + " select id, k from " + skewed).decision();
+        String file = logged.get("request_file").asText();
+        assertEquals(requests, Path.of(file).getParent());
+        assertEquals(logged.remove(List.of("time", "millis", "request_file")), command("replay", file));
+        assertEquals(9, command("replay", "--set", "ballast.reducers=9", file).get("reducers").asInt());
+        assertEquals("no-evidence", command("replay", "--set", "ballast.sample.bytes=0", file).get("cause").asText());
+
+        Path page = server.home().resolve("report.html");
+        command("report", "--html", page.toString(), server.decisionsFile().toString());
+        assertTrue(Files.readString(page).contains("default." + table));
+        command("check", "--conf", server.home().resolve("conf").toString(), "--aux",
+            server.home().resolve("auxlib").toString());
     }
 
     @Test

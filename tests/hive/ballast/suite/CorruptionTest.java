@@ -2,6 +2,7 @@ package ballast.suite;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -56,15 +57,16 @@ class CorruptionTest extends HiveCase {
         assertRowsLost(insert("null", 2, aliases("\\N", "")));
     }
 
+    /** TABLESAMPLE sees that the count of files is wrong, and reads them all. Bucket pruning does not. */
     @Test
-    void moreReducersOnABucketLockedPlanBreakSampling() throws Exception {
+    void moreReducersOnABucketLockedPlanHideRowsFromBucketPruning() throws Exception {
         hive.sql("set hive.optimize.sort.dynamic.partition.threshold=-1");
-        insert("hash", 4, skewed);
-        int right = snapshot(table).firstBucket.size();
-        insert("hash", 8, skewed);
+        insert("hash", 8, skewed + " where k in ('hot', 'a')");
         Snapshot broken = snapshot(table);
-        assertEquals(ROWS, broken.allRows().size());
-        assertTrue(broken.firstBucket.size() < 0.7 * right, broken.firstBucket.size() + " of " + right);
+        assertEquals(2 * 8, broken.files);
+        String some = "select count(*) from " + table + " where id in (1, 2, 3, 4, 6, 7, 8, 9)";
+        assertEquals(List.of("8"), hive.sql("set hive.tez.bucket.pruning=false; " + some));
+        assertNotEquals(List.of("8"), hive.sql("set hive.tez.bucket.pruning=true; " + some));
     }
 
     @Test

@@ -20,7 +20,7 @@ class LimitsTest extends HiveCase {
 
     @BeforeEach
     void useDefaults() throws Exception {
-        hive.sql("reset ballast.min.bytes ballast.reducers; set hive.stats.column.autogather=false");
+        hive.sql("set ballast.min.bytes=; set ballast.reducers=; set hive.stats.column.autogather=false");
         table = create("create external table $t (id int) partitioned by (k int)");
     }
 

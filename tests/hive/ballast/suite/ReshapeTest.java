@@ -132,10 +132,9 @@ class ReshapeTest extends HiveCase {
 
     @Test
     void aPlanThatIsLeftAloneIsUnchangedToTheLetter() throws Exception {
-        hive.sql("set hive.explain.user=false");
-        String explain = "explain insert into " + create(PLAIN) + " select * from " + few;
-        List<String> on = hive.sql(explain);
+        String insert = "insert into " + create(PLAIN) + " select * from " + few;
+        List<String> on = hive.plan(insert);
         hive.sql("set ballast.mode=off");
-        assertEquals(hive.sql(explain), on);
+        assertEquals(hive.plan(insert), on);
     }
 }

@@ -146,7 +146,7 @@ class ShapesTest extends HiveCase {
 
     @Test
     void otherStatementsAreNotLogged() throws Exception {
-        hive.sql("reset ballast.min.bytes");
+        hive.sql("set ballast.min.bytes=");
         String table = create("create table $t (id int, v string) partitioned by (k string) stored as orc "
             + "tblproperties ('transactional'='true')");
         for (String sql : List.of("insert into $t partition (k='a') values (1, 'x')", "select * from $t",

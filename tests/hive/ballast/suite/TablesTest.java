@@ -79,7 +79,8 @@ class TablesTest extends HiveCase {
         assertEquals(reducers, twins.on().writers(twins.table()).length);
 
         hive.sql("set hive.auto.convert.join.noconditionaltask.size=40000; set hive.auto.convert.sortmerge.join=false;"
-            + "set hive.convert.join.bucket.mapjoin.tez=true; set hive.explain.user=false");
+            + "set hive.convert.join.bucket.mapjoin.tez=true; set hive.explain.user=false;"
+            + "set hive.disable.unsafe.external.table.operations=false");
         String join = "select count(*), sum(a.id) from " + twins.table() + " a join " + twins.offTable()
             + " b on a.id = b.id and a.k = 'hot' and b.k = 'hot'";
         assertTrue(hive.sql("explain " + join).toString().contains("CUSTOM_EDGE"));

@@ -34,6 +34,12 @@ public final class Session implements AutoCloseable {
         return rows;
     }
 
+    /** The statement's plan in full, less the ids that differ each time. */
+    public List<String> plan(String statement) throws SQLException {
+        return sql("set hive.explain.user=false; explain " + statement).stream()
+            .filter(line -> !line.matches("\\s*Dag(Id|Name): .*")).toList();
+    }
+
     /** Runs one statement, which may fail, and gathers what the engine and Ballast said of it. */
     public Run run(String sql, Consumer<String> rows) throws SQLException, IOException {
         try (HiveStatement statement = (HiveStatement) connection.createStatement()) {
