@@ -1,5 +1,262 @@
 #include "split.h"
 
-void ballast_split_add(BallastDecision *decision G_GNUC_UNUSED, json_object *reply G_GNUC_UNUSED)
+#include <math.h>
+#include <string.h>
+
+#include "change.h"
+#include "condition.h"
+#include "decide/lines.h"
+#include "decide/predict.h"
+#include "model/text.h"
+#include "statement.h"
+#include "swap.h"
+
+#define NOT_ATOMIC                                                                                 \
+    "The batches are not atomic together: readers see each as it ends, one may fail after others " \
+    "have succeeded, and what they read must not change between them."
+
+typedef struct {
+    BallastDecision *decision;
+    json_object *section;
+    gboolean inserts; /* or else it deletes or updates */
+    gboolean trial;
+    GArray *keys; /* BallastSplitKey */
+    BallastRanges ranges;
+    json_object *json;
+} Plan;
+
+static void clear_plan(Plan *self)
 {
+    ballast_ranges_clear(&self->ranges);
+    g_array_unref(self->keys);
+    json_object_put(self->json);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, clear_plan)
+
+static const gchar *read_key(Plan *self, json_object *json, guint place)
+{
+    const BallastRequest *request = self->decision->request;
+    json_object *types = ballast_json_get(json, "types");
+    g_auto(GStrv) made_from = types ? ballast_json_strv(types) : NULL;
+    BallastKeySpec spec = {.default_partition = request->hive.default_partition,
+                           .made_from = (const gchar *const *)made_from,
+                           .prunes = ballast_json_flag(self->section, "prunes")};
+    if (self->inserts) {
+        spec.name = ballast_request_key(request, place)->name;
+        spec.type = ballast_request_key(request, place)->type;
+        spec.column = ballast_statement_column(self->section, json);
+    } else {
+        spec.name = spec.column = ballast_json_text(json, "name", NULL);
+        spec.type = ballast_json_text(json, "type", "");
+    }
+    if (!spec.column)
+        return "the statement does not select every key";
+    BallastSplitKey *key = &g_array_index(g_array_set_size(self->keys, place + 1), BallastSplitKey, place);
+    if (!ballast_split_key_init(key, &spec))
+        return "the default partition's name could be a value of a key, and no condition finds it";
+    return NULL;
+}
+
+static const gchar *read_keys(Plan *self)
+{
+    json_object *keys = ballast_json_get(self->section, "keys");
+    guint count = self->inserts ? self->decision->request->keys->len : ballast_json_length(keys);
+    const gchar *obstacle = count > BALLAST_MAX_KEYS ? "the table has too many keys" : NULL;
+    for (guint i = 0; i < count && !obstacle; i++)
+        obstacle = read_key(self, ballast_json_at(keys, i), i);
+    return obstacle;
+}
+
+/* The partitions that one batch may write, should Hive give it a single writer. */
+static gdouble fit_limits(const BallastRequest *request)
+{
+    const BallastHive *hive = &request->hive;
+    gdouble width = MAX(request->buckets, 1);
+    gboolean sorted = request->stock.shape == BALLAST_SHAPE_SORTED;
+    gdouble files_each =
+        sorted || request->buckets > 0 ? width : ballast_predict_writers(request, &request->stock);
+    gdouble per_node = hive->partitions_per_node.value / (sorted ? width : 1);
+    return MIN(MIN(hive->partitions.value, per_node), hive->files.value / files_each);
+}
+
+static gchar *name_part(const Plan *self, const BallastPart *part)
+{
+    GString *name = g_string_new(NULL);
+    for (guint i = 0; i < self->keys->len; i++) {
+        const BallastSplitKey *key = &g_array_index(self->keys, BallastSplitKey, i);
+        gboolean null = g_str_equal(part->values[i], key->default_partition);
+        g_autofree gchar *value = ballast_text_printable(null ? "NULL" : part->values[i]);
+        if (*value)
+            g_string_append_printf(name, "%s%s=%s", name->len > 0 ? "/" : "", key->name, value);
+    }
+    return g_string_free(name, FALSE);
+}
+
+static void describe_ranges(Plan *self)
+{
+    json_object *list = ballast_json_add_list(self->json, "ranges");
+    gdouble largest = 0;
+    for (guint i = 0; i < self->ranges.list->len; i++) {
+        const BallastRange *range = ballast_ranges_at(&self->ranges, i);
+        json_object *json = ballast_json_append_object(list);
+        g_autofree gchar *first = name_part(self, range->parts->pdata[0]);
+        g_autofree gchar *last = name_part(self, range->parts->pdata[range->parts->len - 1]);
+        ballast_json_set_text(json, "first", first);
+        ballast_json_set_text(json, "last", last);
+        ballast_json_set_count(json, "partitions", range->parts->len);
+        ballast_json_set_ratio(json, "share", range->share);
+        largest = MAX(largest, range->share);
+    }
+    ballast_json_set_ratio(self->json, "largest_share", largest);
+    json_object_object_add(self->json, "fits_limits", json_object_new_boolean(self->ranges.fit));
+    ballast_json_set_text(self->json, "note", NOT_ATOMIC);
+}
+
+static BallastStatement statement_of(const Plan *self)
+{
+    return (BallastStatement){self->section, self->keys, self->decision->request->buckets > 0};
+}
+
+/* The multi-insert repeats less than the batches do, so they are given half of the room. */
+static const gchar *write_statements(Plan *self)
+{
+    BallastStatement statement = statement_of(self);
+    g_auto(GStrv) conditions = ballast_conditions_new(&self->ranges);
+    json_object *batches = ballast_json_add_list(self->json, "batches");
+    gsize length = 0;
+    for (GStrv condition = conditions; *condition; condition++) {
+        g_autofree gchar *batch = ballast_statement_batch(&statement, *condition);
+        length += strlen(batch);
+        if (length > BALLAST_SPLIT_MAX_TEXT / 2)
+            return "the plan would be too long to log";
+        json_object_array_add(batches, json_object_new_string(batch));
+    }
+    if (self->inserts) {
+        g_autofree gchar *multi_insert = ballast_statement_multi_insert(&statement, conditions);
+        ballast_json_set_text(self->json, "multi_insert", multi_insert);
+    }
+    return NULL;
+}
+
+/* Returns NULL, or why there is no plan. */
+static const gchar *make(Plan *self, const BallastProfile *profile)
+{
+    const BallastRequest *request = self->decision->request;
+    if (request->private_values)
+        return "its ranges would show values that may be hidden from the user";
+    const gchar *obstacle = ballast_json_text(self->section, "obstacle", NULL);
+    obstacle = obstacle ? obstacle : read_keys(self);
+    if (obstacle)
+        return obstacle;
+    /* A plan that is applied has its limits raised, and each branch costs the mappers memory. */
+    gdouble most = self->inserts && !self->trial ? fit_limits(request) : INFINITY;
+    ballast_ranges_init(&self->ranges, profile, self->keys, most);
+    if (self->ranges.list->len < 2)
+        return "no condition tells its partitions apart";
+    self->json = json_object_new_object();
+    describe_ranges(self);
+    if (self->inserts && self->trial) /* they were not cut to the limits */
+        json_object_object_del(self->json, "fits_limits");
+    return write_statements(self);
+}
+
+static BallastGain predict(Plan *self)
+{
+    BallastStatement statement = statement_of(self);
+    BallastGain gain = ballast_gain_predict(self->decision, &self->ranges,
+                                            ballast_statement_shuffles(&statement));
+    json_object *json = ballast_json_add_object(self->json, "predicted");
+    ballast_json_set_count(json, "reducers", gain.reducers);
+    ballast_json_set_ratio(json, "busiest_share", gain.busiest);
+    ballast_json_set_ratio(json, "gain", gain.split);
+    if (gain.routing > 0)
+        ballast_json_set_ratio(json, "routing_gain", gain.routing);
+    ballast_json_set_text(self->json, "better", gain.better);
+    return gain;
+}
+
+static const gchar *word_verdict(const BallastGain *gain)
+{
+    if (g_str_equal(gain->better, "routing"))
+        return "routing is predicted to do better";
+    return gain->worthwhile ? "it is predicted to do better than routing"
+                            : "it is not predicted to be faster";
+}
+
+static const gchar *split_insert(Plan *self, json_object *reply)
+{
+    BallastDecision *decision = self->decision;
+    const gchar *obstacle = make(self, decision->estimate.profile);
+    if (obstacle)
+        return obstacle;
+    BallastGain gain = predict(self);
+    if (self->trial)
+        return ballast_swap_order(decision, &gain, self->json, reply);
+
+    json_object *lines = ballast_json_get(reply, "lines");
+    const gchar *not_applied = ballast_json_text(self->section, "not_applied", NULL);
+    json_object_object_add(ballast_json_get(reply, "record"), "split", json_object_get(self->json));
+    ballast_say(lines, "a split plan of %u ranges is in the decision log; %s",
+                self->ranges.list->len, word_verdict(&gain));
+    if (not_applied && decision->request->settings.split == BALLAST_SPLIT_APPLY) {
+        ballast_json_set_text(self->json, "not_applied", not_applied);
+        ballast_say(lines, "the split was not applied: %s", not_applied);
+    }
+    return NULL;
+}
+
+static const gchar *split_change(Plan *self, const BallastProfile *profile, json_object *reply)
+{
+    const BallastRequest *request = self->decision->request;
+    const gchar *obstacle = make(self, profile);
+    if (obstacle)
+        return obstacle;
+    json_object *record = ballast_json_get(reply, "record");
+    json_object_object_add(record, "split", json_object_get(self->json));
+    ballast_json_set_text(record, "evidence", profile->evidence);
+    ballast_json_set_count(record, "partitions", profile->parts->len);
+    ballast_say(ballast_json_get(reply, "lines"),
+                "%s.%s: this statement reads %s partitions. The decision log has it as %u balanced "
+                "batches, which are not atomic together",
+                request->db, request->table, ballast_count(profile->parts->len).text,
+                self->ranges.list->len);
+    return NULL;
+}
+
+void ballast_split_add(BallastDecision *decision, json_object *reply)
+{
+    const BallastRequest *request = decision->request;
+    json_object *section = ballast_json_get(request->json, "split");
+    if (!section || request->settings.split == BALLAST_SPLIT_OFF)
+        return;
+    if (ballast_json_get(section, "applied")) {
+        ballast_swap_report(decision, section, reply);
+        return;
+    }
+    if (request->input_bytes < (gdouble)request->settings.min_bytes)
+        return;
+    g_auto(Plan) plan = {.decision = decision,
+                         .section = section,
+                         .inserts = request->keys->len > 0,
+                         .trial = request->compiling,
+                         .keys = g_array_new(FALSE, TRUE, sizeof(BallastSplitKey))};
+    g_array_set_clear_func(plan.keys, ballast_split_key_clear);
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(BallastProfile) changed =
+        plan.inserts ? NULL : ballast_change_profile(decision->facts, section, &error);
+    if (plan.inserts && plan.trial)
+        ballast_swap_estimate(decision, &error);
+    const BallastProfile *profile = plan.inserts ? decision->estimate.profile : changed;
+    const gchar *obstacle = NULL;
+    if (error)
+        obstacle = error->message;
+    else if (profile && profile->parts->len > 1 && profile->rows > 0)
+        obstacle = plan.inserts ? split_insert(&plan, reply) : split_change(&plan, profile, reply);
+    else if (plan.trial)
+        obstacle = "before compilation, no statistics showed several partitions";
+    if (obstacle) {
+        g_autofree gchar *valid = g_utf8_make_valid(obstacle, -1);
+        ballast_json_set_text(ballast_json_get(reply, "record"), "no_split", valid);
+    }
 }

@@ -1,25 +1,140 @@
 package ballast.hive;
 
+import ballast.host.Host;
+import ballast.host.Trouble;
+import ballast.plan.Graph;
 import ballast.plan.Reading;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.stream.Collectors;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
 import org.apache.hadoop.hive.ql.hooks.HookContext;
+import org.apache.hadoop.hive.ql.hooks.HookUtils;
+import org.apache.hadoop.hive.ql.hooks.PrivateHookContext;
+import org.apache.hadoop.hive.ql.hooks.ReadEntity;
+import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContext;
 
+/** Where the hooks meet split plans: fills in the request's {@code split} section. */
 final class Splitter {
+    /** What the analyzer hook adds to that section, by the statement's own settings. */
+    private static final Map<HiveConf, ObjectNode> COMPILED =
+        Collections.synchronizedMap(new WeakHashMap<>());
+
+    interface Step {
+        void run() throws Exception;
+    }
+
     private Splitter() {
     }
 
-    /** The tree to compile. */
+    /** Only to save work: the library checks the setting, and decides. */
+    private static boolean isSet(HiveConf conf, String word) {
+        return word.equalsIgnoreCase(conf.getTrimmed("ballast.split"));
+    }
+
+    /** The tree to compile: {@code tree} itself, unless a split plan takes its place. */
     static ASTNode beforeCompiling(HiveSemanticAnalyzerHookContext context, ASTNode tree) {
-        return tree;
+        HiveConf conf = (HiveConf) context.getConf();
+        Statement earlier = Statement.find(conf);
+        COMPILED.remove(conf);
+        if (!isSet(conf, "apply") || Settings.isOff(conf) || earlier != null && earlier.keepShape
+            || !Settings.namesHook(conf, ConfVars.PRE_EXEC_HOOKS)
+            || Syntax.inserts(Syntax.explained(tree)).isEmpty()) {
+            return tree;
+        }
+        Statement.end(conf);
+        ObjectNode outcome = Host.JSON.createObjectNode();
+        COMPILED.put(conf, outcome);
+        try {
+            SplitSwap swap = new SplitSwap(context, tree);
+            // The compiler copies this limit into the plan, where it holds whatever fails later.
+            Statement.of(conf).set(conf, ConfVars.DYNAMIC_PARTITION_MAX_PARTS_PER_NODE.varname,
+                swap.order.path("per_node").asText());
+            outcome.set("applied", swap.order);
+            return swap.tree;
+        } catch (Throwable e) {
+            outcome.put("not_applied", explain(e));
+            return tree;
+        }
     }
 
     /** For a statement with no dynamic-partition insert. */
     static void beforeRunning(HookContext context) {
+        try {
+            if (!isSet(context.getConf(), "off")) {
+                SplitChange.suggest(context);
+            }
+        } catch (Throwable e) {
+            Log.trace(e);
+        }
     }
 
     /** Adds to an insert's request. */
     static void describe(ObjectNode request, HookContext context, Reading reading) {
+        HiveConf conf = context.getConf();
+        if (isSet(conf, "off")) {
+            return;
+        }
+        ObjectNode json = request.putObject("split");
+        JsonNode compiled = COMPILED.get(conf);
+        if (compiled != null) {
+            json.setAll((ObjectNode) compiled);
+        } else if (isSet(conf, "apply")) {
+            json.put("not_applied", "that needs " + BallastHook.class.getName() + " in "
+                + ConfVars.SEMANTIC_ANALYZER_HOOK.varname);
+        }
+        if (json.has("applied")) {
+            json.put("branch", reading.insert.desc().getDestTableId());
+            // Each branch would read its own sample of the one source.
+            ((ObjectNode) request.get("settings")).put("ballast.sample.bytes", "0");
+            return;
+        }
+        attempt(json, () -> describeInsert(request, read(context), reading, context.getInputs(),
+            Graph.of(context.getQueryPlan().getRootTasks()), conf));
+    }
+
+    static void describeInsert(ObjectNode request, SplitText text, Reading reading,
+                               Collection<ReadEntity> inputs, Collection<Graph> graphs, HiveConf conf)
+        throws Exception {
+        ObjectNode json = (ObjectNode) request.get("split");
+        List<Table> tables = tables(inputs);
+        SplitInsert.check(text.root);
+        SplitSafety.check(text, reading.insert.table(), tables, graphs, conf);
+        new SplitInsert(text, reading, tables).describe(json, conf);
+        json.put("prunes", tables.stream().anyMatch(Table::isPartitioned));
+    }
+
+    /** A plan repeats the statement in a log, which is what an admin's redactor is there to stop. */
+    static SplitText read(HookContext context) throws Exception {
+        String command = ((PrivateHookContext) context).getContext().getCmd();
+        SplitRefusal.unless(command.equals(HookUtils.redactLogString(context.getConf(), command)),
+            "a hook redacts the statement");
+        return new SplitText(command, context.getConf());
+    }
+
+    static List<Table> tables(Collection<ReadEntity> inputs) {
+        return inputs.stream().filter(input -> input.getType() == ReadEntity.Type.TABLE)
+            .map(ReadEntity::getTable).collect(Collectors.toList());
+    }
+
+    /** A statement that cannot be read loses its split plan, and keeps the rest of its decision. */
+    static void attempt(ObjectNode section, Step step) {
+        try {
+            step.run();
+        } catch (Exception | StackOverflowError | LinkageError e) {
+            section.put("obstacle", explain(e));
+        }
+    }
+
+    private static String explain(Throwable e) {
+        return e instanceof SplitRefusal ? e.getMessage() : "it met an error: " + Trouble.describe(e);
     }
 }

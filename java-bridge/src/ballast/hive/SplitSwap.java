@@ -1,0 +1,112 @@
+package ballast.hive;
+
+import ballast.plan.Graph;
+import ballast.plan.Insert;
+import ballast.plan.Reading;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Set;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
+import org.apache.hadoop.hive.ql.Context;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContext;
+import org.apache.hadoop.hive.ql.parse.ParseUtils;
+import org.apache.hadoop.hive.ql.plan.BaseWork;
+import org.apache.hadoop.hive.ql.security.authorization.plugin.HiveAuthorizer;
+import org.apache.hadoop.hive.ql.session.SessionState;
+
+/**
+ * Puts the multi-insert in place of a statement. That cannot be taken back, so one trial shows the
+ * library what Hive would do, and a second proves the new tree.
+ */
+final class SplitSwap {
+    /** The library's order, which the pre-execution hook hands back to it. */
+    final JsonNode order;
+    /** The tree to compile. */
+    final ASTNode tree;
+
+    private final HiveConf conf;
+    private final String command;
+
+    SplitSwap(HiveSemanticAnalyzerHookContext context, ASTNode original) throws Exception {
+        conf = (HiveConf) context.getConf();
+        command = context.getCommand();
+        ASTNode query = Syntax.explained(original);
+        SplitInsert.check(query);
+        // Both of these go back to the original text, by the places of the tree's tokens.
+        SplitRefusal.unless(!Syntax.isExplainAnalyze(original), "EXPLAIN ANALYZE runs the original text");
+        HiveAuthorizer authorizer = SessionState.get().getAuthorizerV2();
+        SplitRefusal.unless(authorizer == null || !authorizer.needTransform(),
+            "masking or row filters may apply");
+        SplitRefusal.unless("tez".equals(conf.getVar(ConfVars.HIVE_EXECUTION_ENGINE)),
+            "Ballast changes plans only on Tez");
+        SplitRefusal.unless(conf.getVar(ConfVars.QUERY_REDACTOR_HOOKS).trim().isEmpty(),
+            "a hook may redact the statement");
+        Settings settings = new Settings(conf);
+        SplitRefusal.unless(Reshaper.mayMatter(context, query, settings), "it is small");
+
+        String[] parsed = {null};
+        Trial stock = new Trial(conf, command, copy -> { }, fresh -> parsed[0] = fresh.toStringTree());
+        SplitRefusal.unless(parsed[0].equals(query.toStringTree()), "another hook rewrites the statement");
+        SplitRefusal.unless(stock.readings.size() == 1, "it writes no dynamic partitions");
+        order = consult(stock, settings);
+        prove(stock.readings.get(0).insert);
+        tree = original == query ? parse() : explaining(original, parse());
+    }
+
+    private JsonNode consult(Trial stock, Settings settings) throws Exception {
+        Reading reading = stock.readings.get(0);
+        // A materialized CTE is a job of its own, and what it computes is fixed once it has run.
+        Set<Graph> graphs = Collections.singleton(reading.insert.graph);
+        JsonNode reply = new Consultation(conf, settings, stock.inputs).ask(reading, (request, insert) -> {
+            request.put("compiling", true);
+            Splitter.attempt(request.putObject("split"), () -> Splitter.describeInsert(request,
+                new SplitText(command, conf), reading, stock.inputs, graphs, conf));
+        });
+        JsonNode record = reply.path("record");
+        SplitRefusal.unless(reply.at("/changes/split").isObject(),
+            record.path(record.has("no_split") ? "no_split" : "reason").asText());
+        return reply.at("/changes/split");
+    }
+
+    private ASTNode parse() throws Exception {
+        Context scratch = new Context(new HiveConf(conf));
+        try {
+            return ParseUtils.parse(order.at("/plan/multi_insert").asText(), scratch);
+        } finally {
+            scratch.clear();
+        }
+    }
+
+    /** As in the real compilation, the new tree stands beside the original's text and tokens. */
+    private void prove(Insert whole) throws Exception {
+        ASTNode branches = parse();
+        Trial split = new Trial(conf, command, copy -> { }, fresh -> {
+            while (fresh.getChildCount() > 0) {
+                fresh.deleteChild(0);
+            }
+            Syntax.children(branches).forEach(fresh::addChild);
+        });
+        SplitRefusal.unless(split.readings.size() == order.at("/plan/ranges").size(),
+            "Hive then plans other branches");
+        Set<BaseWork> writers = new HashSet<>();
+        for (Reading reading : split.readings) {
+            Insert branch = reading.insert;
+            SplitRefusal.unless(branch.table().getFullyQualifiedName()
+                .equals(whole.table().getFullyQualifiedName())
+                && branch.dynamicKeys() == whole.dynamicKeys(), "Hive then plans other branches");
+            SplitRefusal.unless(branch.reducers() > 0 && writers.add(branch.writer()),
+                "Hive would not give each range reducers of its own");
+        }
+    }
+
+    /** A new root, so that the original is whole should anything fail. */
+    private static ASTNode explaining(ASTNode explain, ASTNode query) {
+        ASTNode root = (ASTNode) explain.dupNode();
+        root.addChild(query);
+        Syntax.children(explain).stream().skip(1).forEach(root::addChild);
+        return root;
+    }
+}

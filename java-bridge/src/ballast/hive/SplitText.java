@@ -1,0 +1,102 @@
+package ballast.hive;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.IntPredicate;
+import org.antlr.runtime.CommonToken;
+import org.antlr.runtime.Token;
+import org.antlr.runtime.tree.Tree;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.HiveParser;
+import org.apache.hadoop.hive.ql.parse.ParseDriver;
+import org.apache.hadoop.hive.ql.parse.ParseException;
+import org.apache.hadoop.hive.ql.parse.ParseResult;
+
+/** A statement as Hive's parser sees it, from which stretches of text can be taken by token. */
+final class SplitText {
+    /** Each batch repeats the statement, so a longer one would not fit the log. */
+    private static final int MAX_CHARS = 128 << 10;
+
+    /** Without EXPLAIN. It is a tree of its own: the compiler rewrites the one that it is given. */
+    final ASTNode root;
+    /** The statement's tokens are from here, and before {@link #end}. */
+    final int start;
+    final int end;
+
+    private final String command;
+    private final List<Token> tokens = new ArrayList<>();
+    private final Map<Integer, String> edits = new HashMap<>();
+
+    SplitText(String command, HiveConf conf) throws ParseException, SplitRefusal {
+        SplitRefusal.unless(command.length() <= MAX_CHARS, "the plan would be too long to log");
+        this.command = command;
+        ParseResult parsed = new ParseDriver().parse(command, conf);
+        tokens.addAll(parsed.getTokenRewriteStream().getTokens());
+        tokens.removeIf(token -> token.getType() == Token.EOF);
+        ASTNode tree = parsed.getTree();
+        while (tree.getToken() == null) {
+            tree = (ASTNode) tree.getChild(0);
+        }
+        root = Syntax.explained(tree);
+        end = tokens.size();
+        start = find(0, type -> type == HiveParser.KW_WITH || type == HiveParser.KW_FROM
+            || type == HiveParser.KW_INSERT || type == HiveParser.KW_DELETE || type == HiveParser.KW_UPDATE);
+    }
+
+    /** The first wanted token outside all brackets, or {@link #end}. */
+    int find(int from, IntPredicate wanted) {
+        int depth = 0;
+        for (int i = from; i < end; i++) {
+            int type = tokens.get(i).getType();
+            if (depth == 0 && wanted.test(type)) {
+                return i;
+            }
+            depth += type == HiveParser.LPAREN ? 1 : type == HiveParser.RPAREN ? -1 : 0;
+        }
+        return end;
+    }
+
+    /** Without comments, so that anything may follow it. A hint is a token, and stays. */
+    String between(int from, int before) {
+        StringBuilder text = new StringBuilder();
+        boolean gap = false;
+        for (int i = from; i < before; i++) {
+            if (tokens.get(i).getChannel() == Token.HIDDEN_CHANNEL) {
+                gap = text.length() > 0;
+            } else {
+                text.append(gap ? " " : "").append(edits.getOrDefault(i, written(i)));
+                gap = false;
+            }
+        }
+        return text.toString();
+    }
+
+    /** Only for the node of a whole clause, select item or expression: others have no true ends. */
+    String of(ASTNode node) {
+        return between(node.getTokenStartIndex(), node.getTokenStopIndex() + 1);
+    }
+
+    /** The lexer takes the quotes and the hint's marks off a token's own text. */
+    private String written(int index) {
+        CommonToken token = (CommonToken) tokens.get(index);
+        return command.substring(token.getStartIndex(), token.getStopIndex() + 1);
+    }
+
+    /** Gives a select item an alias, in place of any that it has. */
+    void rename(ASTNode item, String alias) {
+        int last = item.getTokenStopIndex();
+        edits.put(last, item.getChildCount() > 1 ? alias : written(last) + " AS " + alias);
+    }
+
+    static String name(Tree identifier) {
+        return identifier.getText().toLowerCase(Locale.ROOT);
+    }
+
+    static Tree last(Tree node) {
+        return node.getChild(node.getChildCount() - 1);
+    }
+}

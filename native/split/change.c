@@ -1,0 +1,30 @@
+#include "change.h"
+
+BallastProfile *ballast_change_profile(BallastFacts *facts, json_object *section, GError **error)
+{
+    const BallastRequest *request = facts->request;
+    g_auto(GStrv) listed = ballast_json_strv(ballast_json_get(section, "partitions"));
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (GStrv name = listed; *name; name++)
+        g_ptr_array_add(names, *name);
+    g_autoptr(GPtrArray) partitions = ballast_metastore_get_partitions(
+        facts->metastore, request->db, request->table, names, error);
+    if (!partitions)
+        return NULL;
+
+    /* An earlier DELETE leaves the row counts stale, but not the sizes. */
+    gboolean counted = TRUE;
+    for (guint i = 0; i < partitions->len; i++) {
+        const BallastCounts *counts = &((const BallastPartition *)partitions->pdata[i])->counts;
+        counted = counted && counts->accurate && counts->rows >= 0;
+    }
+    BallastProfile *profile = ballast_profile_new("target-partitions", 1);
+    guint keys = ballast_json_length(ballast_json_get(section, "keys"));
+    for (guint i = 0; i < partitions->len; i++) {
+        const BallastPartition *partition = partitions->pdata[i];
+        gint64 weight = counted ? partition->counts.rows : partition->counts.bytes;
+        if (g_strv_length(partition->values) == keys)
+            ballast_profile_add(profile, g_strdupv(partition->values), (gdouble)MAX(weight, 1), 1);
+    }
+    return profile;
+}

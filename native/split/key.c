@@ -1,0 +1,285 @@
+#include "key.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "quote.h"
+
+#define DIGITS "0123456789"
+#define MAX_BOUND_CHARS 200
+/* Hive compares text as UTF-8 in tasks and as UTF-16 in its optimizer. They agree up to here. */
+#define LAST_SAFE_CHAR 0xd7ff
+/* File formats disagree on the calendar before this. */
+#define FIRST_SAFE_DAY "1583-01-01 00:00:00"
+#define FLOATING_AS "decimal(38,9)"
+
+/* 0 for a type that is not an integer. */
+static guint integer_bits(const gchar *type)
+{
+    static const gchar *const types[] = {"tinyint", "smallint", "int", "bigint"};
+    for (guint i = 0; i < G_N_ELEMENTS(types); i++) {
+        if (g_str_equal(type, types[i]))
+            return 8U << i;
+    }
+    return 0;
+}
+
+static BallastOrder order_of(const gchar *type)
+{
+    if (integer_bits(type) > 0)
+        return BALLAST_ORDER_INTEGER;
+    if (g_str_has_prefix(type, "decimal"))
+        return BALLAST_ORDER_DECIMAL;
+    if (g_str_equal(type, "float") || g_str_equal(type, "double"))
+        return BALLAST_ORDER_FLOATING;
+    if (g_str_equal(type, "boolean"))
+        return BALLAST_ORDER_BOOLEAN;
+    if (g_str_equal(type, "date"))
+        return BALLAST_ORDER_DATE;
+    return g_str_equal(type, "timestamp") ? BALLAST_ORDER_TIMESTAMP : BALLAST_ORDER_TEXT;
+}
+
+static gchar *place_text(const gchar *type, const gchar *value)
+{
+    g_autofree gchar *valid = g_utf8_make_valid(value, -1);
+    GString *bound = g_string_new(NULL);
+    const gchar *at = valid;
+    for (guint chars = 0; *at && chars < MAX_BOUND_CHARS; chars++, at = g_utf8_next_char(at)) {
+        g_string_append_unichar(bound, MIN(g_utf8_get_char(at), LAST_SAFE_CHAR));
+        if (g_utf8_get_char(at) > LAST_SAFE_CHAR)
+            break;
+    }
+    while (g_str_has_prefix(type, "char") && g_str_has_suffix(bound->str, " "))
+        g_string_truncate(bound, bound->len - 1);
+    return g_string_free(bound, bound->len == 0);
+}
+
+static gchar *place_integer(const gchar *type, const gchar *value)
+{
+    gint64 most = G_MAXINT64 >> (64 - integer_bits(type));
+    gint64 number = 0;
+    if (!g_ascii_string_to_signed(value, 10, -most - 1, most, &number, NULL))
+        return NULL;
+    return g_strdup_printf("%" G_GINT64_FORMAT, number);
+}
+
+/* Without zeros at either end. A number that the type cannot hold would widen the comparison past
+ * 38 digits, where Hive gives NULL. */
+static gchar *place_decimal(const gchar *type, const gchar *value)
+{
+    const gchar *open = strchr(type, '(');
+    const gchar *comma = strchr(type, ',');
+    gint64 precision = open ? g_ascii_strtoll(open + 1, NULL, 10) : 10;
+    gint64 scale = comma ? g_ascii_strtoll(comma + 1, NULL, 10) : 0;
+
+    gboolean negative = *value == '-';
+    const gchar *whole = value + negative + strspn(value + negative, "0");
+    gint wholes = (gint)strspn(whole, DIGITS);
+    const gchar *fraction = whole + wholes + (whole[wholes] == '.');
+    gint fractions = (gint)strspn(fraction, DIGITS);
+    if (fraction[fractions] || !strpbrk(value, DIGITS))
+        return NULL;
+    while (fractions > 0 && fraction[fractions - 1] == '0')
+        fractions--;
+    if (fractions > scale || wholes > precision - scale)
+        return NULL;
+    return g_strdup_printf("%s%s%.*s%s%.*s", negative && wholes + fractions > 0 ? "-" : "",
+                           wholes > 0 ? "" : "0", wholes, whole, fractions > 0 ? "." : "",
+                           fractions, fraction);
+}
+
+static gchar *place_floating(const gchar *value)
+{
+    gchar *end = NULL;
+    gdouble number = g_ascii_strtod(value, &end);
+    gchar text[64];
+    if (*end || !(fabs(number) < 1e29))
+        return NULL;
+    return place_decimal(FLOATING_AS, g_ascii_formatd(text, sizeof text, "%.9f", number));
+}
+
+/* To the second, so that the order of the text is the order of time. */
+static gchar *place_time(const gchar *value, gsize length)
+{
+    static const gchar shape[] = "0000-00-00 00:00:00";
+    for (gsize i = 0; i < length; i++) {
+        if (shape[i] == '0' ? !g_ascii_isdigit(value[i]) : value[i] != shape[i])
+            return NULL;
+    }
+    gint fields[6] = {0};
+    for (gsize i = 0; 3 * i + 2 < length; i++)
+        fields[i] = (gint)g_ascii_strtoll(value + (i > 0 ? 3 * i + 2 : 0), NULL, 10);
+    g_autoptr(GDateTime) time =
+        g_date_time_new_utc(fields[0], fields[1], fields[2], fields[3], fields[4], fields[5]);
+    if (!time)
+        return NULL;
+    return g_strndup(strcmp(value, FIRST_SAFE_DAY) < 0 ? FIRST_SAFE_DAY : value, length);
+}
+
+static gchar *place(const BallastSplitKey *self, const gchar *value)
+{
+    switch (self->order) {
+    case BALLAST_ORDER_INTEGER:
+        return place_integer(self->type, value);
+    case BALLAST_ORDER_DECIMAL:
+        return place_decimal(self->type, value);
+    case BALLAST_ORDER_FLOATING:
+        return place_floating(value);
+    case BALLAST_ORDER_BOOLEAN:
+        return g_strdup(g_ascii_strcasecmp(value, "true") == 0 ? "1" : "0");
+    case BALLAST_ORDER_DATE:
+        return place_time(value, strlen("2000-01-01"));
+    case BALLAST_ORDER_TIMESTAMP:
+        return place_time(value, strlen(FIRST_SAFE_DAY));
+    default:
+        return place_text(self->type, value);
+    }
+}
+
+gchar *ballast_split_key_place(const BallastSplitKey *self, const gchar *value)
+{
+    if (!*value || g_str_equal(value, self->default_partition))
+        return NULL;
+    g_autofree gchar *bound = place(self, value);
+    return g_strcmp0(bound, self->alias) == 0 ? NULL : g_steal_pointer(&bound);
+}
+
+static gint compare_numbers(const gchar *a, const gchar *b)
+{
+    if ((*a == '-') != (*b == '-'))
+        return *a == '-' ? -1 : 1;
+    gint longer = (gint)strcspn(a, ".") - (gint)strcspn(b, ".");
+    gint order = longer != 0 ? longer : strcmp(a, b);
+    return *a == '-' ? -order : order;
+}
+
+static gboolean is_number(const BallastSplitKey *self)
+{
+    return self->order != BALLAST_ORDER_TEXT && self->order != BALLAST_ORDER_DATE &&
+           self->order != BALLAST_ORDER_TIMESTAMP;
+}
+
+gint ballast_split_key_compare(const BallastSplitKey *self, const gchar *a, const gchar *b)
+{
+    return a && b && is_number(self) ? compare_numbers(a, b) : g_strcmp0(a, b);
+}
+
+gchar *ballast_split_key_literal(const BallastSplitKey *self, const gchar *bound)
+{
+    switch (self->order) {
+    case BALLAST_ORDER_TEXT:
+        return ballast_quote_text(bound);
+    case BALLAST_ORDER_DATE:
+        return g_strdup_printf("DATE '%s'", bound);
+    case BALLAST_ORDER_TIMESTAMP:
+        return g_strdup_printf("TIMESTAMP '%s'", bound);
+    case BALLAST_ORDER_DECIMAL:
+    case BALLAST_ORDER_FLOATING:
+        return g_strconcat(bound, "BD", NULL);
+    default:
+        return g_strdup(bound);
+    }
+}
+
+/* A vectorized cast to a narrower integer does nothing. The high bits go only when the row is
+ * written, so a filter sees 4294967301 where the table gets 5. */
+static gboolean may_overflow(const BallastKeySpec *spec)
+{
+    guint bits = integer_bits(spec->type);
+    for (const gchar *const *type = spec->made_from; type && *type; type++) {
+        BallastOrder order = order_of(*type);
+        if (order == BALLAST_ORDER_FLOATING || order == BALLAST_ORDER_TIMESTAMP ||
+            integer_bits(*type) > bits)
+            return bits < 64;
+    }
+    return !spec->made_from && bits < 64;
+}
+
+static gchar *write_integer(const BallastKeySpec *spec, const gchar *stored)
+{
+    if (!may_overflow(spec))
+        return g_strdup(stored);
+    gint64 half = (gint64)1 << (integer_bits(spec->type) - 1);
+    return g_strdup_printf("pmod(%s + %" G_GINT64_FORMAT "L, %" G_GINT64_FORMAT
+                           "L) - %" G_GINT64_FORMAT "L",
+                           stored, half, 2 * half, half);
+}
+
+/* A bare comparison would be handed to the metastore's database, which has a collation of its own.
+ * Behind a function, Hive prunes by itself. */
+static gchar *write_text(const BallastKeySpec *spec, const gchar *stored)
+{
+    g_autofree gchar *text = g_str_equal(spec->type, "string")
+                                 ? g_strdup(stored)
+                                 : g_strdup_printf("CAST(%s AS string)", stored);
+    return spec->prunes ? g_strdup_printf("concat(%s, '')", text) : g_steal_pointer(&text);
+}
+
+static gchar *write_key(BallastOrder order, const BallastKeySpec *spec, const gchar *stored)
+{
+    switch (order) {
+    case BALLAST_ORDER_TEXT:
+        return write_text(spec, stored);
+    case BALLAST_ORDER_INTEGER:
+        return write_integer(spec, stored);
+    case BALLAST_ORDER_FLOATING:
+        /* Hive's operators disagree on NaN and -0.0. This way NaN is NULL, and zero is zero. */
+        return g_strdup_printf("CAST(CAST(%s AS string) AS " FLOATING_AS ")", stored);
+    case BALLAST_ORDER_BOOLEAN:
+        return g_strdup_printf("CAST(%s AS int)", stored);
+    default:
+        return g_strdup(stored);
+    }
+}
+
+/* A char's folder has the padding in its name, so blanks are no alias. */
+static gchar *write_folded(const BallastSplitKey *self, const gchar *column)
+{
+    g_autofree gchar *exact = g_strdup_printf("char(%ld)", g_utf8_strlen(self->alias, -1));
+    gboolean padded = g_str_has_prefix(self->type, "char");
+    if (padded && !g_str_equal(self->type, exact))
+        return NULL;
+    g_autofree gchar *alias = ballast_split_key_literal(self, self->alias);
+    return g_strdup_printf("CASE WHEN %s IN (%s%s) THEN NULL ELSE %s END", self->sql,
+                           self->order == BALLAST_ORDER_TEXT && !padded ? "'', " : "", alias,
+                           column);
+}
+
+/* An admin may have named the default partition 0 or 1970-01-01, which is a value too. */
+static gboolean find_alias(BallastSplitKey *self)
+{
+    const gchar *name = self->default_partition;
+    if (self->order == BALLAST_ORDER_TEXT) {
+        self->alias = g_strdup(name);
+        return TRUE;
+    }
+    if (self->order == BALLAST_ORDER_BOOLEAN)
+        return g_ascii_strcasecmp(name, "true") != 0 && g_ascii_strcasecmp(name, "false") != 0;
+    self->alias = place(self, name);
+    gboolean one_spelling =
+        self->order != BALLAST_ORDER_FLOATING && self->order != BALLAST_ORDER_DECIMAL;
+    return !self->alias || (one_spelling && g_str_equal(self->alias, name));
+}
+
+gboolean ballast_split_key_init(BallastSplitKey *self, const BallastKeySpec *spec)
+{
+    *self = (BallastSplitKey){.name = spec->name,
+                              .type = spec->type,
+                              .default_partition = spec->default_partition,
+                              .order = order_of(spec->type)};
+    g_autofree gchar *column = ballast_quote_name(spec->column);
+    g_autofree gchar *stored = g_strdup_printf("CAST(%s AS %s)", column, spec->type);
+    self->sql = write_key(self->order, spec, stored);
+    if (!find_alias(self))
+        return FALSE;
+    self->folded = self->alias ? write_folded(self, column) : NULL;
+    return TRUE;
+}
+
+void ballast_split_key_clear(gpointer key)
+{
+    BallastSplitKey *self = key;
+    g_free(self->sql);
+    g_free(self->alias);
+    g_free(self->folded);
+}

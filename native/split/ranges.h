@@ -1,0 +1,31 @@
+/* A profile's partitions, in key order, cut into ranges of equal weight. */
+#pragma once
+
+#include "key.h"
+#include "model/profile.h"
+
+#define BALLAST_SPLIT_RANGES 8
+/* If Hive's limits need more ranges than this, the plan ignores the limits and says so. */
+#define BALLAST_SPLIT_RANGES_FOR_LIMITS 32
+
+typedef struct {
+    /* The least keys of the range: bounds for as many keys as tell it from the range before. A last
+     * bound of NULL means "anything but NULL". The first range has none. */
+    GPtrArray *from;
+    GPtrArray *parts; /* the BallastPart that it is known to hold, in key order */
+    gdouble share;    /* of their rows, among all that are known */
+} BallastRange;
+
+typedef struct {
+    GPtrArray *keys; /* the BallastSplitKey that the ranges are on */
+    GArray *list;    /* BallastRange */
+    gboolean fit;    /* none is expected to pass `max_partitions` */
+} BallastRanges;
+
+/* `keys` has a BallastSplitKey for each of the profile's. Both are borrowed. */
+void ballast_ranges_init(BallastRanges *self, const BallastProfile *profile, const GArray *keys,
+                         gdouble max_partitions);
+void ballast_ranges_clear(BallastRanges *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastRanges, ballast_ranges_clear)
+
+#define ballast_ranges_at(self, i) (&g_array_index((self)->list, BallastRange, i))

@@ -1,0 +1,31 @@
+/* The text of a plan's statements, from the pieces that the bridge took from Hive's parser.
+ *
+ * The request's `split` section has, for an insert:
+ *   with, insert, query  the CTEs; INSERT up to its column list; and the rest, as a subquery
+ *   columns              the names of the query's columns, all different
+ *   keys                 for each dynamic key, its `column` by place, and the `types` it comes from
+ *   tail                 ORDER BY and the like, which are not in `query`: a list of {clause, terms},
+ *                        where a term has a `column` by place or a `text`, and an `order`
+ *   needs_cbo            the query may be slower, or not compile, without the cost-based optimizer
+ *   always_sorts         Hive gives every insert the sorted shuffle
+ * and for a DELETE or an UPDATE, `change` (all before WHERE) and `where`.
+ */
+#pragma once
+
+#include "key.h"
+#include "model/request.h"
+
+typedef struct {
+    json_object *pieces;
+    const GArray *keys; /* BallastSplitKey */
+    gboolean bucketed;
+} BallastStatement;
+
+/* The name of the column that `item` has the place of, or NULL. */
+const gchar *ballast_statement_column(json_object *pieces, json_object *item);
+
+/* Whether each branch of the multi-insert is written so that it gets reducers of its own. */
+gboolean ballast_statement_shuffles(const BallastStatement *self);
+
+gchar *ballast_statement_multi_insert(const BallastStatement *self, GStrv conditions);
+gchar *ballast_statement_batch(const BallastStatement *self, const gchar *condition);
