@@ -100,7 +100,7 @@ static json_object *comment(const BallastRequest *request, const BallastHost *ho
     ballast_advise_add(&self, reply);
     json_object *record = ballast_json_get(reply, "record");
     gboolean silent = ballast_json_length(ballast_json_get(record, "advice")) == 0 &&
-                      !ballast_json_get(record, "split");
+                      !ballast_json_get(record, "split") && !ballast_json_get(record, "no_split");
     return silent ? json_object_new_object() : g_steal_pointer(&reply);
 }
 

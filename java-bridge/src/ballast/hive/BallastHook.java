@@ -24,7 +24,9 @@ public final class BallastHook implements ExecuteWithHookContext, HiveSemanticAn
         try {
             Adviser.beforeCompiling(context, tree);
             compiled = Splitter.beforeCompiling(context, tree);
-            Reshaper.beforeCompiling(context, compiled);
+            if (compiled == tree) {
+                Reshaper.beforeCompiling(context, tree);
+            }
         } catch (Throwable e) {
             Log.trace(e);
         }

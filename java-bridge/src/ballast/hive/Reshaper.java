@@ -103,6 +103,13 @@ final class Reshaper {
         return obstacle;
     }
 
+    /** False where no trial is needed to see that Ballast will leave the statement alone. */
+    static boolean mayMatter(HiveSemanticAnalyzerHookContext context, ASTNode query, Settings settings)
+        throws HiveException {
+        Reshaper reshaper = new Reshaper(context, query);
+        return reshaper.writesPartitions() && !reshaper.isSurelySmall(settings);
+    }
+
     private Table table(ASTNode name) throws HiveException {
         TableName parts = BaseSemanticAnalyzer.getQualifiedTableName(name);
         return context.getHive().getTable(parts.getDb(), parts.getTable(), false);

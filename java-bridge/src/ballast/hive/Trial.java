@@ -1,5 +1,6 @@
 package ballast.hive;
 
+import ballast.plan.Graph;
 import ballast.plan.Insert;
 import ballast.plan.Reading;
 import java.io.IOException;
@@ -29,6 +30,7 @@ import org.apache.hadoop.hive.serde2.SerDeException;
 final class Trial {
     final List<Reading> readings = new ArrayList<>();
     final Set<ReadEntity> inputs;
+    final List<Graph> graphs;
 
     /** {@code settings} and {@code edit} get copies of the statement's settings and tree. */
     Trial(HiveConf conf, String command, Consumer<HiveConf> settings, Consumer<ASTNode> edit)
@@ -45,6 +47,7 @@ final class Trial {
                 new QueryState.Builder().nonIsolated().withHiveConf(copy).build(), tree);
             analyzer.analyze(tree, context);
             inputs = analyzer.getAllInputs();
+            graphs = Graph.of(analyzer.getAllRootTasks());
             for (Insert insert : Insert.all(analyzer.getAllRootTasks())) {
                 readings.add(new Reading(insert, copy));
             }
