@@ -26,45 +26,44 @@ static gchar *both(gchar *left, gchar *right)
     return join(left, "AND", right);
 }
 
-static gchar *compare(const BallastSplitKey *key, const gchar *sign, const gchar *bound)
+/* Whether the key is an alias, or else is none. Only those that lie above `bound` need a term. */
+static gchar *test_aliases(const BallastSplitKey *key, gboolean is, const gchar *bound)
 {
-    g_autofree gchar *literal = ballast_split_key_literal(key, bound);
-    return g_strdup_printf("%s %s %s", key->sql, sign, literal);
-}
-
-/* Needed only where the alias would by its own value fall above `bound`. */
-static gchar *compare_alias(const BallastSplitKey *key, const gchar *sign, const gchar *bound)
-{
-    return ballast_split_key_compare(key, key->alias, bound) > 0 ? compare(key, sign, key->alias)
-                                                                 : NULL;
+    gchar *text = NULL;
+    for (guint i = 0; i < key->aliases->len; i++) {
+        const gchar *alias = key->aliases->pdata[i];
+        if (ballast_split_key_compare(key, alias, bound) > 0)
+            text = join(text, is ? "OR" : "AND", ballast_split_key_test(key, is ? "=" : "<>", alias));
+    }
+    return text;
 }
 
 static gchar *is_default(const BallastSplitKey *key)
 {
-    gchar *empty = key->order == BALLAST_ORDER_TEXT ? compare(key, "=", "") : NULL;
+    gchar *empty = key->order == BALLAST_ORDER_TEXT ? ballast_split_key_test(key, "=", "") : NULL;
     return either(g_strconcat(key->sql, " IS NULL", NULL),
-                  join(empty, "OR", compare_alias(key, "=", NULL)));
+                  join(empty, "OR", test_aliases(key, TRUE, NULL)));
 }
 
 static gchar *is_equal(const BallastSplitKey *key, const gchar *bound)
 {
-    return bound ? compare(key, "=", bound) : is_default(key);
+    return bound ? ballast_split_key_test(key, "=", bound) : is_default(key);
 }
 
 static gchar *is_above(const BallastSplitKey *key, const gchar *sign, const gchar *bound)
 {
-    gchar *above = bound                              ? compare(key, sign, bound)
-                   : key->order == BALLAST_ORDER_TEXT ? compare(key, ">", "")
+    gchar *above = bound                              ? ballast_split_key_test(key, sign, bound)
+                   : key->order == BALLAST_ORDER_TEXT ? ballast_split_key_test(key, ">", "")
                                                       : g_strconcat(key->sql, " IS NOT NULL", NULL);
-    return both(above, compare_alias(key, "<>", bound));
+    return both(above, test_aliases(key, FALSE, bound));
 }
 
 static gchar *is_below(const BallastSplitKey *key, const gchar *bound, gboolean may_be_default)
 {
     if (!may_be_default)
-        return compare(key, "<", bound);
+        return ballast_split_key_test(key, "<", bound);
     return either(g_strconcat(key->sql, " IS NULL", NULL),
-                  join(compare(key, "<", bound), "OR", compare_alias(key, "=", bound)));
+                  join(ballast_split_key_test(key, "<", bound), "OR", test_aliases(key, TRUE, bound)));
 }
 
 static gchar *write_from(const GPtrArray *keys, const GPtrArray *bounds)
@@ -99,7 +98,7 @@ GStrv ballast_conditions_new(const BallastRanges *ranges)
     GStrv conditions = g_new0(gchar *, count + 1);
     for (guint i = 0; i < count; i++) {
         const GPtrArray *from = ballast_ranges_at(ranges, i)->from;
-        gboolean past_default = from->len == 1 || (from->len > 1 && from->pdata[0]);
+        gboolean past_default = !ballast_ranges_may_hold_default(ranges, i, ranges->keys->pdata[0]);
         conditions[i] = i > 0 ? write_from(ranges->keys, from) : NULL;
         if (i + 1 < count)
             conditions[i] =

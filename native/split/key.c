@@ -11,6 +11,7 @@
 #define LAST_SAFE_CHAR 0xd7ff
 /* File formats disagree on the calendar before this. */
 #define FIRST_SAFE_DAY "1583-01-01 00:00:00"
+#define MARK "/"
 #define FLOATING_AS "decimal(38,9)"
 
 /* 0 for a type that is not an integer. */
@@ -141,7 +142,19 @@ gchar *ballast_split_key_place(const BallastSplitKey *self, const gchar *value)
     if (!*value || g_str_equal(value, self->default_partition))
         return NULL;
     g_autofree gchar *bound = place(self, value);
-    return g_strcmp0(bound, self->alias) == 0 ? NULL : g_steal_pointer(&bound);
+    if (bound && g_ptr_array_find_with_equal_func(self->aliases, bound, g_str_equal, NULL))
+        return NULL;
+    return g_steal_pointer(&bound);
+}
+
+gboolean ballast_split_key_add_alias(BallastSplitKey *self, const gchar *value)
+{
+    gchar *bound = ballast_split_key_place(self, value);
+    if (!bound)
+        return TRUE;
+    g_ptr_array_add(self->aliases, bound);
+    return self->order == BALLAST_ORDER_BOOLEAN ||
+           (self->order != BALLAST_ORDER_FLOATING && g_str_equal(bound, value));
 }
 
 static gint compare_numbers(const gchar *a, const gchar *b)
@@ -164,7 +177,7 @@ gint ballast_split_key_compare(const BallastSplitKey *self, const gchar *a, cons
     return a && b && is_number(self) ? compare_numbers(a, b) : g_strcmp0(a, b);
 }
 
-gchar *ballast_split_key_literal(const BallastSplitKey *self, const gchar *bound)
+static gchar *write_literal(const BallastSplitKey *self, const gchar *bound)
 {
     switch (self->order) {
     case BALLAST_ORDER_TEXT:
@@ -179,6 +192,15 @@ gchar *ballast_split_key_literal(const BallastSplitKey *self, const gchar *bound
     default:
         return g_strdup(bound);
     }
+}
+
+/* The metastore fails on a function that is compared with the default partition's name. */
+gchar *ballast_split_key_test(const BallastSplitKey *self, const gchar *sign, const gchar *bound)
+{
+    gboolean marks = self->marked && g_str_equal(bound, self->default_partition);
+    g_autofree gchar *value = g_strconcat(bound, marks ? MARK : "", NULL);
+    g_autofree gchar *literal = write_literal(self, value);
+    return g_strdup_printf("%s %s %s", marks ? self->marked : self->sql, sign, literal);
 }
 
 /* A vectorized cast to a narrower integer does nothing. The high bits go only when the row is
@@ -207,19 +229,19 @@ static gchar *write_integer(const BallastKeySpec *spec, const gchar *stored)
 
 /* A bare comparison would be handed to the metastore's database, which has a collation of its own.
  * Behind a function, Hive prunes by itself. */
-static gchar *write_text(const BallastKeySpec *spec, const gchar *stored)
+static gchar *write_text(const BallastKeySpec *spec, const gchar *stored, const gchar *end)
 {
     g_autofree gchar *text = g_str_equal(spec->type, "string")
                                  ? g_strdup(stored)
                                  : g_strdup_printf("CAST(%s AS string)", stored);
-    return spec->prunes ? g_strdup_printf("concat(%s, '')", text) : g_steal_pointer(&text);
+    return spec->prunes ? g_strdup_printf("concat(%s, '%s')", text, end) : g_steal_pointer(&text);
 }
 
 static gchar *write_key(BallastOrder order, const BallastKeySpec *spec, const gchar *stored)
 {
     switch (order) {
     case BALLAST_ORDER_TEXT:
-        return write_text(spec, stored);
+        return write_text(spec, stored, "");
     case BALLAST_ORDER_INTEGER:
         return write_integer(spec, stored);
     case BALLAST_ORDER_FLOATING:
@@ -235,30 +257,29 @@ static gchar *write_key(BallastOrder order, const BallastKeySpec *spec, const gc
 /* A char's folder has the padding in its name, so blanks are no alias. */
 static gchar *write_folded(const BallastSplitKey *self, const gchar *column)
 {
-    g_autofree gchar *exact = g_strdup_printf("char(%ld)", g_utf8_strlen(self->alias, -1));
+    const gchar *name = self->default_partition;
+    g_autofree gchar *exact = g_strdup_printf("char(%ld)", g_utf8_strlen(name, -1));
     gboolean padded = g_str_has_prefix(self->type, "char");
     if (padded && !g_str_equal(self->type, exact))
         return NULL;
-    g_autofree gchar *alias = ballast_split_key_literal(self, self->alias);
-    return g_strdup_printf("CASE WHEN %s IN (%s%s) THEN NULL ELSE %s END", self->sql,
-                           self->order == BALLAST_ORDER_TEXT && !padded ? "'', " : "", alias,
-                           column);
+    g_autofree gchar *named = ballast_split_key_test(self, "=", name);
+    if (padded || self->order != BALLAST_ORDER_TEXT)
+        return g_strdup_printf("CASE WHEN %s THEN NULL ELSE %s END", named, column);
+    return g_strdup_printf("CASE WHEN %s = '' OR %s THEN NULL ELSE %s END", self->sql, named, column);
 }
 
 /* An admin may have named the default partition 0 or 1970-01-01, which is a value too. */
 static gboolean find_alias(BallastSplitKey *self)
 {
     const gchar *name = self->default_partition;
-    if (self->order == BALLAST_ORDER_TEXT) {
-        self->alias = g_strdup(name);
-        return TRUE;
-    }
     if (self->order == BALLAST_ORDER_BOOLEAN)
         return g_ascii_strcasecmp(name, "true") != 0 && g_ascii_strcasecmp(name, "false") != 0;
-    self->alias = place(self, name);
-    gboolean one_spelling =
-        self->order != BALLAST_ORDER_FLOATING && self->order != BALLAST_ORDER_DECIMAL;
-    return !self->alias || (one_spelling && g_str_equal(self->alias, name));
+    gchar *alias = self->order == BALLAST_ORDER_TEXT ? g_strdup(name) : place(self, name);
+    if (!alias)
+        return TRUE;
+    g_ptr_array_add(self->aliases, alias);
+    return self->order != BALLAST_ORDER_FLOATING && self->order != BALLAST_ORDER_DECIMAL &&
+           g_str_equal(alias, name);
 }
 
 gboolean ballast_split_key_init(BallastSplitKey *self, const BallastKeySpec *spec)
@@ -266,13 +287,16 @@ gboolean ballast_split_key_init(BallastSplitKey *self, const BallastKeySpec *spe
     *self = (BallastSplitKey){.name = spec->name,
                               .type = spec->type,
                               .default_partition = spec->default_partition,
-                              .order = order_of(spec->type)};
+                              .order = order_of(spec->type),
+                              .aliases = g_ptr_array_new_with_free_func(g_free)};
     g_autofree gchar *column = ballast_quote_name(spec->column);
     g_autofree gchar *stored = g_strdup_printf("CAST(%s AS %s)", column, spec->type);
     self->sql = write_key(self->order, spec, stored);
+    if (self->order == BALLAST_ORDER_TEXT && spec->prunes)
+        self->marked = write_text(spec, stored, MARK);
     if (!find_alias(self))
         return FALSE;
-    self->folded = self->alias ? write_folded(self, column) : NULL;
+    self->folded = self->aliases->len > 0 ? write_folded(self, column) : NULL;
     return TRUE;
 }
 
@@ -280,6 +304,7 @@ void ballast_split_key_clear(gpointer key)
 {
     BallastSplitKey *self = key;
     g_free(self->sql);
-    g_free(self->alias);
+    g_free(self->marked);
     g_free(self->folded);
+    g_ptr_array_unref(self->aliases);
 }

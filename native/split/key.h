@@ -33,7 +33,8 @@ typedef struct {
     const gchar *default_partition;
     BallastOrder order;
     gchar *sql;
-    gchar *alias;  /* NULL, or the value that is spelt as the default partition's name */
+    gchar *marked;      /* NULL, or `sql` with a mark at its end */
+    GPtrArray *aliases; /* bounds that are in the default partition's range, whatever their order */
     gchar *folded; /* NULL, or the column with NULL for each alias of the default partition */
 } BallastSplitKey;
 
@@ -47,4 +48,8 @@ gchar *ballast_split_key_place(const BallastSplitKey *self, const gchar *value);
 /* Of two bounds. NULL is the least. */
 gint ballast_split_key_compare(const BallastSplitKey *self, const gchar *a, const gchar *b);
 
-gchar *ballast_split_key_literal(const BallastSplitKey *self, const gchar *bound);
+/* Moves a partition to the default partition's range. FALSE if no condition picks out just it. */
+gboolean ballast_split_key_add_alias(BallastSplitKey *self, const gchar *value);
+
+/* The condition "key `sign` bound". */
+gchar *ballast_split_key_test(const BallastSplitKey *self, const gchar *sign, const gchar *bound);

@@ -133,3 +133,9 @@ void ballast_ranges_clear(BallastRanges *self)
     g_clear_pointer(&self->keys, g_ptr_array_unref);
     g_clear_pointer(&self->list, g_array_unref);
 }
+
+gboolean ballast_ranges_may_hold_default(const BallastRanges *self, guint range, const BallastSplitKey *key)
+{
+    const GPtrArray *from = ballast_ranges_at(self, range)->from;
+    return key != self->keys->pdata[0] || from->len == 0 || (from->len > 1 && !from->pdata[0]);
+}

@@ -8,6 +8,7 @@
 #include "decide/lines.h"
 #include "decide/predict.h"
 #include "model/text.h"
+#include "pruning.h"
 #include "statement.h"
 #include "swap.h"
 
@@ -51,8 +52,8 @@ static const gchar *read_key(Plan *self, json_object *json, guint place)
     }
     if (!spec.column)
         return "the statement does not select every key";
-    BallastSplitKey *key = &g_array_index(g_array_set_size(self->keys, place + 1), BallastSplitKey, place);
-    if (!ballast_split_key_init(key, &spec))
+    g_array_set_size(self->keys, place + 1);
+    if (!ballast_split_key_init(&g_array_index(self->keys, BallastSplitKey, place), &spec))
         return "the default partition's name could be a value of a key, and no condition finds it";
     return NULL;
 }
@@ -114,7 +115,7 @@ static void describe_ranges(Plan *self)
 
 static BallastStatement statement_of(const Plan *self)
 {
-    return (BallastStatement){self->section, self->keys, self->decision->request->buckets > 0};
+    return (BallastStatement){self->section, self->keys, &self->ranges, self->decision->request->buckets > 0};
 }
 
 /* The multi-insert repeats less than the batches do, so they are given half of the room. */
@@ -124,8 +125,8 @@ static const gchar *write_statements(Plan *self)
     g_auto(GStrv) conditions = ballast_conditions_new(&self->ranges);
     json_object *batches = ballast_json_add_list(self->json, "batches");
     gsize length = 0;
-    for (GStrv condition = conditions; *condition; condition++) {
-        g_autofree gchar *batch = ballast_statement_batch(&statement, *condition);
+    for (guint i = 0; conditions[i]; i++) {
+        g_autofree gchar *batch = ballast_statement_batch(&statement, conditions, i);
         length += strlen(batch);
         if (length > BALLAST_SPLIT_MAX_TEXT / 2)
             return "the plan would be too long to log";
@@ -148,6 +149,9 @@ static const gchar *make(Plan *self, const BallastProfile *profile)
     obstacle = obstacle ? obstacle : read_keys(self);
     if (obstacle)
         return obstacle;
+    if (!ballast_pruning_reconcile(self->decision->facts, self->keys) &&
+        ballast_json_flag(self->section, "reads_default"))
+        return "Hive would prune a source's default partition from the batch that needs its rows";
     /* A plan that is applied has its limits raised, and each branch costs the mappers memory. */
     gdouble most = self->inserts && !self->trial ? fit_limits(request) : INFINITY;
     ballast_ranges_init(&self->ranges, profile, self->keys, most);

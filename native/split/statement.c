@@ -27,13 +27,15 @@ static const gchar *key_column(const BallastStatement *self, guint key)
                                     ballast_json_at(ballast_json_get(self->pieces, "keys"), key));
 }
 
-/* Hive's sorted shuffle loses rows of a bucket whose partition comes under several keys, and a
- * range may get that shuffle where the whole statement did not. */
-static const gchar *fold(const BallastStatement *self, const gchar *column)
+/* Hive's sorted shuffle fails, or loses rows, when one partition comes under several keys. A range
+ * may get that shuffle, or a single reducer, where the whole statement did not. */
+static const gchar *fold(const BallastStatement *self, guint range, const gchar *column)
 {
-    for (guint key = 0; self->bucketed && key < self->keys->len; key++) {
-        if (g_str_equal(key_column(self, key), column))
-            return g_array_index(self->keys, BallastSplitKey, key).folded;
+    for (guint i = 0; i < self->keys->len; i++) {
+        const BallastSplitKey *key = &g_array_index(self->keys, BallastSplitKey, i);
+        if (g_str_equal(key_column(self, i), column) &&
+            ballast_ranges_may_hold_default(self->ranges, range, key))
+            return key->folded;
     }
     return NULL;
 }
@@ -43,13 +45,13 @@ static gboolean has_tail(const BallastStatement *self)
     return ballast_json_length(ballast_json_get(self->pieces, "tail")) > 0;
 }
 
-static void append_select(GString *sql, const BallastStatement *self)
+static void append_select(GString *sql, const BallastStatement *self, guint range)
 {
     g_auto(GStrv) columns = ballast_json_strv(ballast_json_get(self->pieces, "columns"));
     g_autoptr(GString) list = g_string_new(NULL);
     gboolean spelt_out = has_tail(self); /* a place in ORDER BY cannot refer to a star */
     for (guint i = 0; columns[i]; i++) {
-        const gchar *folded = fold(self, columns[i]);
+        const gchar *folded = fold(self, range, columns[i]);
         g_string_append(list, i > 0 ? ", " : "");
         if (folded)
             g_string_append_printf(list, "%s AS ", folded);
@@ -102,9 +104,9 @@ gchar *ballast_statement_multi_insert(const BallastStatement *self, GStrv condit
     gboolean distributes = !shuffles_anyway(self) && ballast_statement_shuffles(self);
     GString *sql = begin(self);
     g_string_append_printf(sql, "FROM (%s) ballast_rows", piece(self, "query"));
-    for (GStrv condition = conditions; *condition; condition++) {
-        append_select(g_string_append_c(sql, '\n'), self);
-        g_string_append_printf(sql, " WHERE %s", *condition);
+    for (guint range = 0; conditions[range]; range++) {
+        append_select(g_string_append_c(sql, '\n'), self, range);
+        g_string_append_printf(sql, " WHERE %s", conditions[range]);
         append_tail(sql, self);
         for (guint key = 0; distributes && key < self->keys->len; key++)
             append_name(g_string_append(sql, key > 0 ? ", " : " DISTRIBUTE BY "),
@@ -113,15 +115,16 @@ gchar *ballast_statement_multi_insert(const BallastStatement *self, GStrv condit
     return g_string_free(sql, FALSE);
 }
 
-gchar *ballast_statement_batch(const BallastStatement *self, const gchar *condition)
+gchar *ballast_statement_batch(const BallastStatement *self, GStrv conditions, guint range)
 {
+    const gchar *condition = conditions[range];
     const gchar *change = piece(self, "change");
     if (*change && *piece(self, "where"))
         return g_strdup_printf("%s WHERE (%s) AND %s", change, piece(self, "where"), condition);
     if (*change)
         return g_strdup_printf("%s WHERE %s", change, condition);
     GString *sql = begin(self);
-    append_select(sql, self);
+    append_select(sql, self, range);
     g_string_append_printf(sql, " FROM (%s) ballast_rows WHERE %s", piece(self, "query"), condition);
     append_tail(sql, self);
     return g_string_free(sql, FALSE);

@@ -8,16 +8,19 @@
  *                        where a term has a `column` by place or a `text`, and an `order`
  *   needs_cbo            the query may be slower, or not compile, without the cost-based optimizer
  *   always_sorts         Hive gives every insert the sorted shuffle
- * and for a DELETE or an UPDATE, `change` (all before WHERE) and `where`.
+ *   reads_default        a source's default partition is read, of a key that is text
+ * and for a DELETE or an UPDATE, `change` (all before WHERE) and `where`. Either may have
+ * `prunes`: a table that is read has partitions.
  */
 #pragma once
 
-#include "key.h"
-#include "model/request.h"
+#include "model/json.h"
+#include "ranges.h"
 
 typedef struct {
     json_object *pieces;
     const GArray *keys; /* BallastSplitKey */
+    const BallastRanges *ranges;
     gboolean bucketed;
 } BallastStatement;
 
@@ -28,4 +31,4 @@ const gchar *ballast_statement_column(json_object *pieces, json_object *item);
 gboolean ballast_statement_shuffles(const BallastStatement *self);
 
 gchar *ballast_statement_multi_insert(const BallastStatement *self, GStrv conditions);
-gchar *ballast_statement_batch(const BallastStatement *self, const gchar *condition);
+gchar *ballast_statement_batch(const BallastStatement *self, GStrv conditions, guint range);

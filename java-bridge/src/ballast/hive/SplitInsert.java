@@ -79,7 +79,7 @@ final class SplitInsert {
     /** Without the optimizer Hive joins in the order written, and knows fewer kinds of subquery. */
     private boolean needsOptimizer() {
         return Syntax.find(text.root, HiveParser.TOK_TABREF).size() > 1
-            || reading.sources.stream().anyMatch(source -> source.scan.getConf().isInsideView())
+            || reading.sources.stream().anyMatch(source -> source.scan.isInsideView())
             || Syntax.find(text.root, HiveParser.TOK_TABCOLNAME).stream()
                 .anyMatch(list -> list.getParent() != insert.getChild(0));
     }

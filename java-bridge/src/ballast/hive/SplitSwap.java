@@ -1,10 +1,8 @@
 package ballast.hive;
 
-import ballast.plan.Graph;
 import ballast.plan.Insert;
 import ballast.plan.Reading;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.Set;
 import org.apache.hadoop.hive.conf.HiveConf;
@@ -58,12 +56,10 @@ final class SplitSwap {
 
     private JsonNode consult(Trial stock, Settings settings) throws Exception {
         Reading reading = stock.readings.get(0);
-        // A materialized CTE is a job of its own, and what it computes is fixed once it has run.
-        Set<Graph> graphs = Collections.singleton(reading.insert.graph);
         JsonNode reply = new Consultation(conf, settings, stock.inputs).ask(reading, (request, insert) -> {
             request.put("compiling", true);
             Splitter.attempt(request.putObject("split"), () -> Splitter.describeInsert(request,
-                new SplitText(command, conf), reading, stock.inputs, graphs, conf));
+                new SplitText(command, conf), reading, stock.inputs, stock.graphs, conf));
         });
         JsonNode record = reply.path("record");
         SplitRefusal.unless(reply.at("/changes/split").isObject(),

@@ -18,6 +18,7 @@ import org.apache.hadoop.hive.ql.hooks.HookContext;
 import org.apache.hadoop.hive.ql.hooks.HookUtils;
 import org.apache.hadoop.hive.ql.hooks.PrivateHookContext;
 import org.apache.hadoop.hive.ql.hooks.ReadEntity;
+import org.apache.hadoop.hive.ql.metadata.Partition;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContext;
@@ -109,7 +110,14 @@ final class Splitter {
         SplitInsert.check(text.root);
         SplitSafety.check(text, reading.insert.table(), tables, graphs, conf);
         new SplitInsert(text, reading, tables).describe(json, conf);
-        json.put("prunes", tables.stream().anyMatch(Table::isPartitioned));
+        json.put("prunes", tables.stream().anyMatch(Table::isPartitioned))
+            .put("reads_default", inputs.stream().anyMatch(input -> isDefault(input.getPartition(), conf)));
+    }
+
+    private static boolean isDefault(Partition partition, HiveConf conf) {
+        return partition != null && partition.getTable().getPartCols().stream()
+            .anyMatch(key -> key.getType().matches("string|(var)?char.*") && conf
+                .getVar(ConfVars.DEFAULT_PARTITION_NAME).equals(partition.getSpec().get(key.getName())));
     }
 
     /** A plan repeats the statement in a log, which is what an admin's redactor is there to stop. */

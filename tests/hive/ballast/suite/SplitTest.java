@@ -1,0 +1,139 @@
+package ballast.suite;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ballast.sandbox.Run;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Split plans on real Hive: one case of each promise. SplitKeysTest and SplitShapesTest go wider. */
+class SplitTest {
+    private static final String PLAIN = "(id int) PARTITIONED BY (k string)";
+    private static final String INSERT = "INSERT OVERWRITE TABLE sp_t PARTITION (k) ";
+
+    private SplitRig rig;
+
+    @BeforeAll
+    static void load() throws Exception {
+        try (SplitRig setUp = new SplitRig()) {
+            setUp.hive.sql("""
+                CREATE TABLE sp_days (id int) PARTITIONED BY (day string) STORED AS ORC;
+                INSERT INTO sp_days VALUES (1, 'b'), (2, 'b'), (3, 'd'), (4, 'd'), (5, 'f'), (6, 'f')""");
+        }
+    }
+
+    @BeforeEach
+    void connect() throws Exception {
+        rig = new SplitRig();
+    }
+
+    @AfterEach
+    void close() throws Exception {
+        rig.close();
+    }
+
+    @Test
+    void bothFormsKeepKeysThatTheStatisticsNeverSaw() throws Exception {
+        rig.hive.sql("""
+            CREATE TABLE sp_text (id int, k string) STORED AS ORC;
+            INSERT INTO sp_text VALUES (1, 'B'), (2, 'it\\'s; \\\\ -- "$"'), (3, '\\u00e9t\\u00e9')""");
+        rig.target(PLAIN);
+        String statement = "with c as (select * from sp_text) -- all; of it\r\n"
+            + "Insert /* into */ Overwrite table `sp_t` partition (K)\r\nselect * from c -- done";
+        JsonNode plan = rig.plan(statement);
+        assertEquals(3, plan.get("ranges").size());
+        assertTrue(plan.get("note").asText().contains("not atomic"));
+        rig.hive.sql("""
+            INSERT INTO sp_text VALUES (4, NULL), (5, ''), (6, '__HIVE_DEFAULT_PARTITION__'), (7, 'A'),
+              (8, 'a'), (9, 'it'), (10, '\\u4e2d'), (11, '~'), (12, '\\ud83d\\ude00')""");
+        rig.assertBothForms(statement, plan);
+    }
+
+    @Test
+    void batchesPruneTheSource() throws Exception {
+        rig.target(PLAIN);
+        for (String batch : SplitRig.batches(rig.plan(INSERT + "SELECT id, upper(day) FROM sp_days"))) {
+            String read = rig.hive.sql("EXPLAIN DEPENDENCY " + batch).get(0);
+            assertEquals(1, read.split("sp_days@day=").length - 1, batch + read);
+        }
+    }
+
+    @Test
+    void batchesKeepTheSourcesDefaultPartition() throws Exception {
+        rig.hive.sql("""
+            CREATE TABLE sp_dated (id int) PARTITIONED BY (day string, hour string);
+            INSERT INTO sp_dated VALUES (1, '2020-01-05', '1'), (2, '2020-02-05', '1')""");
+        rig.target(PLAIN);
+        String statement = INSERT + "SELECT id, substr(day, 1, 7) FROM sp_dated";
+        JsonNode plan = rig.plan(statement);
+        rig.hive.sql("INSERT INTO sp_dated VALUES (3, NULL, '1'), (4, 'unknown', '1')");
+        rig.assertBothForms(statement, plan);
+        rig.assertRefused(INSERT + "SELECT id, concat(day, hour) FROM sp_dated", "default partition");
+    }
+
+    @Test
+    void unsafeStatementsGetTheReason() throws Exception {
+        rig.target(PLAIN + "; INSERT INTO sp_t VALUES (1, 'a'), (2, 'b')");
+        rig.hive.sql("CREATE VIEW sp_now AS SELECT year(current_date) AS id, day FROM sp_days");
+        rig.assertRefused(INSERT + "SELECT id + 1, k FROM sp_t", "its own target");
+        rig.assertRefused(INSERT + "SELECT id, day FROM sp_days LIMIT 3", "LIMIT");
+        rig.assertRefused(INSERT + "SELECT id, day FROM sp_days WHERE rand() < 0.9", "rand()");
+        rig.assertRefused(INSERT + "SELECT unix_timestamp(), day FROM sp_days", "clock");
+        rig.assertRefused(INSERT + "SELECT * FROM sp_now", "clock");
+    }
+
+    @Test
+    void theSettingsSayWhetherAPlanIsLogged() throws Exception {
+        rig.target(PLAIN);
+        String statement = INSERT + "SELECT id, day FROM sp_days";
+        rig.hive.sql("SET ballast.mode=advise; SET ballast.split=apply");
+        Run advised = rig.hive.run(statement);
+        assertTrue(advised.decision().at("/split/not_applied").asText().contains("advice"));
+        assertTrue(List.of("routing", "split", "neither")
+            .contains(advised.decision().at("/split/better").asText()));
+        for (String settings : List.of("SET ballast.split=off",
+            "SET ballast.split=suggest; SET ballast.min.bytes=1GB")) {
+            rig.hive.sql(settings);
+            JsonNode decision = rig.hive.run("EXPLAIN " + statement).decision();
+            assertFalse(decision.has("split") || decision.has("no_split"), decision.toString());
+        }
+    }
+
+    @Test
+    void appliesTheMultiInsertToAnAcidTable() throws Exception {
+        rig.target(PLAIN + " STORED AS ORC TBLPROPERTIES ('transactional'='true');"
+            + "INSERT INTO sp_t VALUES (100, 'b'), (101, 'kept')");
+        rig.hive.sql("SET hive.stats.column.autogather=true; SET ballast.file.cost.bytes=0");
+        String statement = INSERT + "SELECT id, day FROM sp_days";
+        SplitRig.assertApplied(rig.apply(statement));
+        assertEquals(List.of("1\tb", "101\tkept", "2\tb", "3\td", "4\td", "5\tf", "6\tf",
+            "k=b", "k=d", "k=f", "k=kept"), rig.contents());
+        assertEquals(List.of("7\t1\t101"), rig.hive.sql("SELECT count(*), min(id), max(id) FROM sp_t"));
+    }
+
+    @Test
+    void aDeleteGetsBatchesAndRunsAsWritten() throws Exception {
+        rig.target("(id int) PARTITIONED BY (k int) STORED AS ORC TBLPROPERTIES ('transactional'='true');"
+            + "INSERT INTO sp_t VALUES (1, 9), (2, 9), (3, 10), (4, 10)");
+        rig.hive.sql("SET ballast.split=apply");
+        Run run = rig.hive.run("delete from sp_t where id = 1 or id > 3 -- old");
+        assertEquals("advised", run.decision().get("outcome").asText());
+        JsonNode plan = run.decision().get("split");
+        assertFalse(plan.has("multi_insert"));
+        assertEquals(2, plan.get("batches").size());
+        assertEquals(List.of("2\t9", "3\t10", "k=10", "k=9"), rig.contents());
+
+        rig.hive.sql("INSERT INTO sp_t VALUES (1, 9), (1, 10), (1, NULL), (5, -4), (6, 77), (2, 77)");
+        for (String batch : SplitRig.batches(plan)) {
+            rig.hive.run(batch);
+        }
+        assertEquals(List.of("2\t77", "2\t9", "3\t10"),
+            rig.hive.sql("SELECT * FROM sp_t").stream().sorted().toList());
+    }
+}
