@@ -33,7 +33,8 @@ static gchar *test_aliases(const BallastSplitKey *key, gboolean is, const gchar 
     for (guint i = 0; i < key->aliases->len; i++) {
         const gchar *alias = key->aliases->pdata[i];
         if (ballast_split_key_compare(key, alias, bound) > 0)
-            text = join(text, is ? "OR" : "AND", ballast_split_key_test(key, is ? "=" : "<>", alias));
+            text =
+                join(text, is ? "OR" : "AND", ballast_split_key_test(key, is ? "=" : "<>", alias));
     }
     return text;
 }
@@ -62,8 +63,9 @@ static gchar *is_below(const BallastSplitKey *key, const gchar *bound, gboolean 
 {
     if (!may_be_default)
         return ballast_split_key_test(key, "<", bound);
-    return either(g_strconcat(key->sql, " IS NULL", NULL),
-                  join(ballast_split_key_test(key, "<", bound), "OR", test_aliases(key, TRUE, bound)));
+    return either(
+        g_strconcat(key->sql, " IS NULL", NULL),
+        join(ballast_split_key_test(key, "<", bound), "OR", test_aliases(key, TRUE, bound)));
 }
 
 static gchar *write_from(const GPtrArray *keys, const GPtrArray *bounds)
@@ -101,9 +103,9 @@ GStrv ballast_conditions_new(const BallastRanges *ranges)
         gboolean past_default = !ballast_ranges_may_hold_default(ranges, i, ranges->keys->pdata[0]);
         conditions[i] = i > 0 ? write_from(ranges->keys, from) : NULL;
         if (i + 1 < count)
-            conditions[i] =
-                both(conditions[i], write_until(ranges->keys, ballast_ranges_at(ranges, i + 1)->from,
-                                                past_default));
+            conditions[i] = both(
+                conditions[i],
+                write_until(ranges->keys, ballast_ranges_at(ranges, i + 1)->from, past_default));
     }
     return conditions;
 }

@@ -265,7 +265,8 @@ static gchar *write_folded(const BallastSplitKey *self, const gchar *column)
     g_autofree gchar *named = ballast_split_key_test(self, "=", name);
     if (padded || self->order != BALLAST_ORDER_TEXT)
         return g_strdup_printf("CASE WHEN %s THEN NULL ELSE %s END", named, column);
-    return g_strdup_printf("CASE WHEN %s = '' OR %s THEN NULL ELSE %s END", self->sql, named, column);
+    return g_strdup_printf("CASE WHEN %s = '' OR %s THEN NULL ELSE %s END", self->sql, named,
+                           column);
 }
 
 /* An admin may have named the default partition 0 or 1970-01-01, which is a value too. */

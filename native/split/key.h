@@ -35,7 +35,7 @@ typedef struct {
     gchar *sql;
     gchar *marked;      /* NULL, or `sql` with a mark at its end */
     GPtrArray *aliases; /* bounds that are in the default partition's range, whatever their order */
-    gchar *folded; /* NULL, or the column with NULL for each alias of the default partition */
+    gchar *folded;      /* NULL, or the column with NULL for each alias of the default partition */
 } BallastSplitKey;
 
 /* Borrows the spec's strings. FALSE if the default partition's rows cannot be told from others. */

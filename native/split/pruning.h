@@ -7,6 +7,6 @@
 #include "estimate/facts.h"
 #include "key.h"
 
-/* Makes such values aliases in `keys`, a BallastSplitKey for each dynamic key. FALSE if there may be
- * others, as of a key that is made of several columns. */
+/* Makes such values aliases in `keys`, a BallastSplitKey for each dynamic key. FALSE if there may
+ * be others, as of a key that is made of several columns. */
 gboolean ballast_pruning_reconcile(BallastFacts *facts, GArray *keys);

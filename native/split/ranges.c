@@ -72,8 +72,9 @@ static BallastRange *open_range(BallastRanges *self, const Point *first)
         const Point *before = first - 1;
         guint last = first_difference(self->keys, before, first);
         for (guint key = 0; key <= last; key++)
-            g_ptr_array_add(range.from,
-                            before->bounds->pdata[key] ? g_strdup(first->bounds->pdata[key]) : NULL);
+            g_ptr_array_add(range.from, before->bounds->pdata[key]
+                                            ? g_strdup(first->bounds->pdata[key])
+                                            : NULL);
     }
     g_array_append_val(self->list, range);
     return ballast_ranges_at(self, self->list->len - 1);
@@ -134,7 +135,8 @@ void ballast_ranges_clear(BallastRanges *self)
     g_clear_pointer(&self->list, g_array_unref);
 }
 
-gboolean ballast_ranges_may_hold_default(const BallastRanges *self, guint range, const BallastSplitKey *key)
+gboolean ballast_ranges_may_hold_default(const BallastRanges *self, guint range,
+                                         const BallastSplitKey *key)
 {
     const GPtrArray *from = ballast_ranges_at(self, range)->from;
     return key != self->keys->pdata[0] || from->len == 0 || (from->len > 1 && !from->pdata[0]);

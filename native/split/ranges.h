@@ -29,6 +29,7 @@ void ballast_ranges_clear(BallastRanges *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastRanges, ballast_ranges_clear)
 
 /* Whether rows of the range may have the default partition's value in `key`. */
-gboolean ballast_ranges_may_hold_default(const BallastRanges *self, guint range, const BallastSplitKey *key);
+gboolean ballast_ranges_may_hold_default(const BallastRanges *self, guint range,
+                                         const BallastSplitKey *key);
 
 #define ballast_ranges_at(self, i) (&g_array_index((self)->list, BallastRange, i))

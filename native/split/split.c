@@ -115,7 +115,8 @@ static void describe_ranges(Plan *self)
 
 static BallastStatement statement_of(const Plan *self)
 {
-    return (BallastStatement){self->section, self->keys, &self->ranges, self->decision->request->buckets > 0};
+    return (BallastStatement){self->section, self->keys, &self->ranges,
+                              self->decision->request->buckets > 0};
 }
 
 /* The multi-insert repeats less than the batches do, so they are given half of the room. */
@@ -167,8 +168,8 @@ static const gchar *make(Plan *self, const BallastProfile *profile)
 static BallastGain predict(Plan *self)
 {
     BallastStatement statement = statement_of(self);
-    BallastGain gain = ballast_gain_predict(self->decision, &self->ranges,
-                                            ballast_statement_shuffles(&statement));
+    BallastGain gain =
+        ballast_gain_predict(self->decision, &self->ranges, ballast_statement_shuffles(&statement));
     json_object *json = ballast_json_add_object(self->json, "predicted");
     ballast_json_set_count(json, "reducers", gain.reducers);
     ballast_json_set_ratio(json, "busiest_share", gain.busiest);
@@ -183,7 +184,7 @@ static const gchar *word_verdict(const BallastGain *gain)
 {
     if (g_str_equal(gain->better, "routing"))
         return "routing is predicted to do better";
-    return gain->worthwhile ? "it is predicted to do better than routing"
+    return gain->worthwhile ? "it is predicted to be the fastest"
                             : "it is not predicted to be faster";
 }
 

@@ -2,8 +2,8 @@
  *
  *   profile -> ranges.c (key.c, pruning.c, cut.c) -> condition.c -> statement.c -> gain.c -> swap.c
  *
- * statement.h gives the request's `split` section. It has `obstacle` instead of the pieces where the
- * bridge found that no plan is safe. docs/split.md gives the rest.
+ * statement.h gives the request's `split` section. It has `obstacle` instead of the pieces where
+ * the bridge found that no plan is safe. docs/split.md gives the rest.
  */
 #pragma once
 

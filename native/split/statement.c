@@ -125,7 +125,8 @@ gchar *ballast_statement_batch(const BallastStatement *self, GStrv conditions, g
         return g_strdup_printf("%s WHERE %s", change, condition);
     GString *sql = begin(self);
     append_select(sql, self, range);
-    g_string_append_printf(sql, " FROM (%s) ballast_rows WHERE %s", piece(self, "query"), condition);
+    g_string_append_printf(sql, " FROM (%s) ballast_rows WHERE %s", piece(self, "query"),
+                           condition);
     append_tail(sql, self);
     return g_string_free(sql, FALSE);
 }

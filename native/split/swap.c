@@ -23,7 +23,8 @@ static gdouble need_per_node(const BallastDecision *decision)
     const BallastRequest *request = decision->request;
     BallastShape shape = request->stock.shape;
     gdouble width = MAX(request->buckets, 1);
-    gdouble each = MAX(request->hive.partitions_per_node.value, decision->raises.partitions_per_node);
+    gdouble each =
+        MAX(request->hive.partitions_per_node.value, decision->raises.partitions_per_node);
     gdouble all = MAX(request->hive.partitions.value, decision->raises.partitions) * width;
     gdouble shared = shape == BALLAST_SHAPE_BUCKET_LOCKED
                          ? each * width
@@ -78,9 +79,9 @@ void ballast_swap_report(const BallastDecision *decision, json_object *section, 
         return;
     ballast_json_set_count(record, "split_branch", branch);
     if (!decision->worthwhile) {
-        g_autofree gchar *reason = g_strdup_printf(
-            "it is one of %u branches of a split plan, and is not routed: %s", branches,
-            decision->reason);
+        g_autofree gchar *reason =
+            g_strdup_printf("it is one of %u branches of a split plan, and is not routed: %s",
+                            branches, decision->reason);
         ballast_json_set_text(record, "outcome", request->explain ? "advised" : "applied");
         ballast_json_set_text(record, "cause", "split");
         ballast_json_set_text(record, "reason", reason);
@@ -92,7 +93,8 @@ void ballast_swap_report(const BallastDecision *decision, json_object *section, 
     raise_files(decision, order, reply);
     json_object_object_add(plan, "applied", json_object_new_boolean(!request->explain));
     json_object_object_add(record, "split", json_object_get(plan));
-    ballast_say(lines, "%s.%s: %s as a multi-insert over %u ranges, the largest with %s of the rows",
+    ballast_say(lines,
+                "%s.%s: %s as a multi-insert over %u ranges, the largest with %s of the rows",
                 request->db, request->table, request->explain ? "would run" : "runs", branches,
                 ballast_percent(ballast_json_number(plan, "largest_share")).text);
 }

@@ -1,8 +1,8 @@
 /* ballast.split=apply: the multi-insert runs in place of the statement.
  *
  * The bridge asks first about a trial compilation, as the reshaper does. If the reply has
- * `changes.split`, it compiles that plan's multi-insert. Each branch then comes back as an insert of
- * its own, with `changes.split` as `applied`, and with its number from 1 as `branch`.
+ * `changes.split`, it compiles that plan's multi-insert. Each branch then comes back as an insert
+ * of its own, with `changes.split` as `applied`, and with its number from 1 as `branch`.
  */
 #pragma once
 

@@ -62,7 +62,7 @@ final class SplitInsert {
             && text.find(select, type -> type == HiveParser.KW_VALUES) == text.end, "it has no SELECT");
         int tail = text.find(select, TAIL_WORDS::contains);
         json.put("with", text.between(text.start, body)).put("insert", text.between(target, select))
-            .put("query", (text.between(body, target) + " " + text.between(select, tail)).trim())
+            .put("query", (text.between(body, target) + " " + text.unbracketed(select, tail)).trim())
             .put("needs_cbo", needsOptimizer())
             .put("always_sorts", conf.getIntVar(ConfVars.HIVE_OPT_SORT_DYNAMIC_PARTITION_THRESHOLD) == 1);
         columns.names.forEach(json.putArray("columns")::add);
@@ -74,21 +74,27 @@ final class SplitInsert {
             }
         }
         SplitRefusal.unless(clauses.isEmpty() == (tail == text.end), UNMOVABLE);
+        SplitRefusal.unless(clauses.isEmpty() || columnList() == null, UNMOVABLE);
     }
 
-    /** Without the optimizer Hive joins in the order written, and knows fewer kinds of subquery. */
+    /**
+     * Without the optimizer Hive joins in the order written, knows fewer kinds of subquery, and
+     * forgets the names of columns that are put in a list.
+     */
     private boolean needsOptimizer() {
         return Syntax.find(text.root, HiveParser.TOK_TABREF).size() > 1
             || reading.sources.stream().anyMatch(source -> source.scan.isInsideView())
-            || Syntax.find(text.root, HiveParser.TOK_TABCOLNAME).stream()
-                .anyMatch(list -> list.getParent() != insert.getChild(0));
+            || !Syntax.find(text.root, HiveParser.TOK_TABCOLNAME).isEmpty();
+    }
+
+    private ASTNode columnList() {
+        return Syntax.child((ASTNode) insert.getChild(0), HiveParser.TOK_TABCOLNAME);
     }
 
     private void describeKeys(ArrayNode keys, HiveConf conf) throws SplitRefusal {
         List<String> dynamic = reading.insert.desc().getDynPartCtx().getDPColNames();
         List<String> written = new ArrayList<>();
-        Syntax.children(Syntax.child((ASTNode) insert.getChild(0), HiveParser.TOK_TABCOLNAME))
-            .forEach(name -> written.add(SplitText.name(name)));
+        Syntax.children(columnList()).forEach(name -> written.add(SplitText.name(name)));
         if (written.isEmpty()) {
             reading.insert.table().getCols().forEach(column -> written.add(column.getName()));
             written.addAll(dynamic);

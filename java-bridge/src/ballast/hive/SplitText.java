@@ -75,6 +75,19 @@ final class SplitText {
         return text.toString();
     }
 
+    /** The same, less brackets round the whole: Hive does not take two pairs round a subquery. */
+    String unbracketed(int from, int before) {
+        int open = from;
+        while (open < before && tokens.get(open).getChannel() == Token.HIDDEN_CHANNEL) {
+            open++;
+        }
+        if (open == before || tokens.get(open).getType() != HiveParser.LPAREN) {
+            return between(from, before);
+        }
+        int close = find(open + 1, type -> type == HiveParser.RPAREN);
+        return between(close + 1, before).isEmpty() ? unbracketed(open + 1, close) : between(from, before);
+    }
+
     /** Only for the node of a whole clause, select item or expression: others have no true ends. */
     String of(ASTNode node) {
         return between(node.getTokenStartIndex(), node.getTokenStopIndex() + 1);
