@@ -1,4 +1,4 @@
-foreach name : ['cut', 'keys', 'plans', 'total']
+foreach name : ['cut', 'keys', 'plans', 'swap', 'total']
   test('split-' + name,
     executable('split-' + name, name + '.c', '../decide/scene.c', dependencies: suite_dep),
     env: suite_env, timeout: 120)
