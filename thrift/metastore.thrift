@@ -7,12 +7,20 @@ namespace c_glib Hms
 
 exception Failure { 1: optional string message }
 
-struct Column { 1: optional string name }
-struct Storage { 6: optional i32 buckets }
+struct Column { 1: optional string name, 2: optional string type }
+struct SortColumn { 1: optional string name, 2: optional i32 ascending }
+struct Storage {
+  1: optional list<Column> columns
+  3: optional string input_format
+  6: optional i32 buckets
+  8: optional list<string> bucket_columns
+  9: optional list<SortColumn> sort_columns
+}
 struct Table {
   7: optional Storage storage
   8: optional list<Column> partition_keys
   9: optional map<string, string> parameters
+  12: optional string type
 }
 struct Partition {
   1: optional list<string> values

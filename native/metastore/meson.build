@@ -1,2 +1,2 @@
 native_sources += files('column-stats.c', 'counts.c', 'metastore.c', 'protocol.c', 'socket.c',
-  'transport.c')
+  'table.c', 'transport.c')

@@ -5,6 +5,7 @@
 #include "metastore/counts.h"
 #include "metastore/limits.h"
 #include "metastore/protocol.h"
+#include "metastore/table.h"
 #include "metastore/transport.h"
 #include "model/error.h"
 
@@ -162,32 +163,6 @@ static gboolean check_batch(guint answered, const GPtrArray *batch, GError **err
     return FALSE;
 }
 
-void ballast_table_free(BallastTable *table)
-{
-    if (table == NULL)
-        return;
-    g_strfreev(table->partition_keys);
-    g_free(table);
-}
-
-static BallastTable *table_new(const HmsTable *source, GError **error)
-{
-    g_autoptr(BallastTable) table = g_new(BallastTable, 1);
-    table->buckets = MAX(source->storage->buckets, 0);
-    table->counts = ballast_counts_parse(source->parameters);
-    table->partition_keys = g_new0(gchar *, source->partition_keys->len + 1);
-    for (guint i = 0; i < source->partition_keys->len; i++) {
-        HmsColumn *key = source->partition_keys->pdata[i];
-        if (key->name == NULL) {
-            g_set_error(error, BALLAST_ERROR, BALLAST_ERROR_INVALID,
-                        "the metastore sent a partition key with no name");
-            return NULL;
-        }
-        table->partition_keys[i] = g_steal_pointer(&key->name);
-    }
-    return g_steal_pointer(&table);
-}
-
 BallastTable *ballast_metastore_get_table(BallastMetastore *self, const gchar *db,
                                           const gchar *table, GError **error)
 {
@@ -199,7 +174,7 @@ BallastTable *ballast_metastore_get_table(BallastMetastore *self, const gchar *d
     Call call = call_begin(self, T_STRUCT, BALLAST_METASTORE_MAX_OBJECTS);
     gboolean returned = hms_metastore_client_get_table_req(
         self->client, &reply, query, &call.missing, &call.failed, &call.error);
-    return call_end(self, &call, returned, error) ? table_new(reply->table, error) : NULL;
+    return call_end(self, &call, returned, error) ? ballast_table_new(reply->table, error) : NULL;
 }
 
 GPtrArray *ballast_metastore_get_partition_names(BallastMetastore *self, const gchar *db,

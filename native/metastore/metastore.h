@@ -17,9 +17,26 @@ typedef struct {
     gboolean accurate; /* Hive vouches that the counts describe today's files */
 } BallastCounts;
 
+typedef enum {
+    BALLAST_TABLE_OTHER, /* a view of either kind, or the table of a storage handler */
+    BALLAST_TABLE_EXTERNAL,
+    BALLAST_TABLE_MANAGED, /* without transactions */
+    BALLAST_TABLE_INSERT_ONLY,
+    BALLAST_TABLE_ACID,
+} BallastTableKind;
+
+/* No field is NULL. Text that the metastore left out is "". */
 typedef struct {
+    BallastTableKind kind;
+    gchar *input_format; /* a class's name */
+    GStrv columns;
+    GStrv column_types;
     GStrv partition_keys;
+    GStrv key_types;
     gint buckets; /* 0 when the table has none */
+    GStrv bucket_columns;
+    GStrv sort_columns;
+    GStrv sort_orders; /* ASC or DESC */
     BallastCounts counts;
 } BallastTable;
 
