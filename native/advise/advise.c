@@ -1,5 +1,129 @@
 #include "advise.h"
 
-void ballast_advise_add(BallastDecision *decision G_GNUC_UNUSED, json_object *reply G_GNUC_UNUSED)
+#include <string.h>
+
+#include "decide/lines.h"
+#include "division.h"
+
+#define SILENCE "ballast.advice.silence"
+/* No rule begins a metastore call after this long, or past half of the decision's time left. */
+#define MAX_MICROS (2 * G_TIME_SPAN_SECOND)
+#define MAX_LINE_BYTES 2000
+
+typedef struct {
+    const gchar *id;
+    void (*run)(BallastAdvice *self);
+} Rule;
+
+#define ENTRY(name, id) {id, ballast_rule_##name},
+static const Rule RULES[] = {BALLAST_RULES(ENTRY)};
+
+gchar *ballast_advise_check_ids(GStrv ids)
 {
+    const gchar *known[G_N_ELEMENTS(RULES) + 1] = {NULL};
+    for (gsize i = 0; i < G_N_ELEMENTS(RULES); i++)
+        known[i] = RULES[i].id;
+    for (; *ids; ids++) {
+        if (!**ids || g_strv_contains(known, *ids))
+            continue;
+        g_autofree gchar *shown = ballast_text_printable(*ids);
+        g_autofree gchar *list = g_strjoinv(", ", (GStrv)known);
+        return g_strdup_printf("'%s' is not a rule. The rules are %s", shown, list);
+    }
+    return NULL;
+}
+
+static void run_rules(BallastAdvice *self, GStrv silenced_by_admin)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(RULES); i++) {
+        self->rule = RULES[i].id;
+        if (!g_strv_contains((const gchar *const *)self->settings->silenced, self->rule) &&
+            !g_strv_contains((const gchar *const *)silenced_by_admin, self->rule))
+            RULES[i].run(self);
+    }
+}
+
+static gboolean fits_a_line(const gchar *statement)
+{
+    for (const gchar *at = statement; *at; at++) {
+        if (g_ascii_iscntrl(*at))
+            return FALSE;
+    }
+    return strlen(statement) <= MAX_LINE_BYTES;
+}
+
+/* All of a piece's statements or none: half of a remedy may do harm. */
+static void say_piece(json_object *lines, json_object *piece)
+{
+    g_auto(GStrv) statements = ballast_json_strv(ballast_json_get(piece, "statements"));
+    gboolean shown = TRUE;
+    for (GStrv statement = statements; *statement; statement++)
+        shown = shown && fits_a_line(*statement);
+    ballast_say(lines, "advice for %s (%s): %s%s", ballast_json_text(piece, "table", ""),
+                ballast_json_text(piece, "rule", ""), ballast_json_text(piece, "message", ""),
+                shown ? "" : ". The statements are in the decision log");
+    for (GStrv statement = statements; shown && *statement; statement++) {
+        g_autofree gchar *line = g_strconcat("Ballast:   ", *statement, ";", NULL);
+        json_object_array_add(lines, json_object_new_string(line));
+    }
+}
+
+void ballast_advise_add(BallastDecision *decision, json_object *reply)
+{
+    const BallastRequest *request = decision->request;
+    if (request->compiling)
+        return;
+    gint64 now = g_get_monotonic_time();
+    json_object *statement = ballast_json_get(request->json, "advice");
+    BallastAdvice self = {
+        .settings = &request->settings,
+        .hive = request->hive,
+        .split_bytes = ballast_json_number(statement, "split_bytes"),
+        .private_values = request->private_values,
+        .decision = decision,
+        .statement = statement,
+        .metastore = decision->facts->metastore,
+        .deadline = now + MIN(MAX_MICROS, (decision->facts->deadline - now) / 2),
+        .pieces = ballast_json_get(ballast_json_get(reply, "record"), "advice"),
+    };
+    g_auto(BallastSettings) admin;
+    ballast_settings_init(&admin);
+    ballast_settings_set(
+        &admin, SILENCE,
+        ballast_json_text(ballast_json_get(request->json, "server_settings"), SILENCE, ""), NULL);
+
+    ballast_division_init_written(&self);
+    run_rules(&self, admin.silenced);
+    ballast_division_clear(&self.written);
+
+    json_object *lines = ballast_json_get(reply, "lines");
+    for (guint i = 0; i < ballast_json_length(self.pieces); i++)
+        say_piece(lines, ballast_json_at(self.pieces, i));
+    g_autofree gchar *fault = ballast_advise_check_ids(request->settings.silenced);
+    if (fault)
+        ballast_say(lines, SILENCE ": %s", fault);
+}
+
+json_object *ballast_advise_table(const BallastStored *stored, const BallastSettings *settings,
+                                  BallastMetastore *metastore)
+{
+    BallastAdvice self = {
+        .settings = settings,
+        /* Hive's defaults, since the metastore does not know HiveServer2's settings. */
+        .hive = {.default_partition = stored->default_partition,
+                 .partitions = {"hive.exec.max.dynamic.partitions", 1000, FALSE},
+                 .partitions_per_node = {"hive.exec.max.dynamic.partitions.pernode", 100, FALSE},
+                 .files = {"hive.exec.max.created.files", 100000, FALSE}},
+        .split_bytes = stored->split_bytes,
+        .stored = stored,
+        .metastore = metastore,
+        .deadline = G_MAXINT64,
+        .pieces = json_object_new_array(),
+    };
+    if (stored->table->kind == BALLAST_TABLE_OTHER)
+        return self.pieces;
+    ballast_division_init_stored(&self);
+    run_rules(&self, settings->silenced);
+    ballast_division_clear(&self.written);
+    return self.pieces;
 }

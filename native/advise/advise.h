@@ -1,7 +1,28 @@
-/* Advice, one rule a file. */
+/* Advice, one rule a file in rules/. docs/advice.md says what each rule looks for.
+ *
+ * Advice never fails: a rule that cannot find something out stays silent, or says less.
+ */
 #pragma once
 
 #include "decide/decision.h"
 
 /* Adds what the rules have to say to a reply's record and lines. */
 void ballast_advise_add(BallastDecision *decision, json_object *reply);
+
+/* A table as the metastore has it, with no statement. */
+typedef struct {
+    const gchar *db;
+    const gchar *name;
+    const BallastTable *table;
+    const GPtrArray *partitions;   /* BallastPartition, all of them */
+    const BallastProfile *profile; /* of the partitions' bytes; NULL if none has a size */
+    gdouble split_bytes;
+    const gchar *default_partition;
+} BallastStored;
+
+/* A new list of what the rules on layout have to say. */
+json_object *ballast_advise_table(const BallastStored *stored, const BallastSettings *settings,
+                                  BallastMetastore *metastore);
+
+/* NULL, or a new sentence that names the first of `ids` that is no rule's. */
+gchar *ballast_advise_check_ids(GStrv ids);

@@ -1,0 +1,113 @@
+package ballast.hive;
+
+import ballast.host.Decider;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.hadoop.hive.common.TableName;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
+import org.apache.hadoop.hive.ql.metadata.Table;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
+import org.apache.hadoop.hive.ql.parse.HiveParser;
+import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContext;
+
+/**
+ * Describes a statement that may be about to fail in the compiler. Nobody is authorized yet, so the
+ * request holds only the user's own words, and the library gets no way to the metastore.
+ */
+final class AdviceFailure {
+    private final ObjectNode request;
+    private final ObjectNode json;
+    private final AdviceText text;
+
+    private AdviceFailure(HiveSemanticAnalyzerHookContext context, ASTNode name) throws Exception {
+        HiveConf conf = (HiveConf) context.getConf();
+        TableName table = BaseSemanticAnalyzer.getQualifiedTableName(name);
+        request = new Settings(conf).newRequest();
+        request.putObject("insert").put("db", table.getDb()).put("table", table.getTable());
+        json = Adviser.newSection(request, conf);
+        text = AdviceText.of(context.getCommand(), conf);
+        json.put("text", text == null ? null : text.text);
+    }
+
+    static void consider(HiveSemanticAnalyzerHookContext context, ASTNode tree) throws Exception {
+        if (tree.getType() == HiveParser.TOK_CREATETABLE) {
+            if (!Collections.disjoint(names(columns(tree)), names(keys(tree)))) {
+                new AdviceFailure(context, (ASTNode) tree.getChild(0)).describeCreate().ask();
+            }
+            return;
+        }
+        HiveConf conf = (HiveConf) context.getConf();
+        boolean off = !conf.getBoolVar(ConfVars.DYNAMIC_PARTITIONING);
+        boolean strict = "strict".equalsIgnoreCase(conf.getVar(ConfVars.DYNAMIC_PARTITIONING_MODE));
+        if (!off && !strict) {
+            return;
+        }
+        for (ASTNode insert : Syntax.inserts(tree)) {
+            ASTNode name = (ASTNode) Syntax.target(insert).getChild(0);
+            List<ASTNode> keys = Syntax.children(Syntax.child(Syntax.target(insert), HiveParser.TOK_PARTSPEC));
+            long given = keys.stream().filter(key -> key.getChildCount() > 1).count();
+            if (keys.isEmpty() ? off && isPartitioned(context, name) : off || given == 0) {
+                AdviceFailure failure = new AdviceFailure(context, name);
+                failure.json.putObject("partition_spec").put("written", !keys.isEmpty()).put("static", given);
+                failure.ask();
+                return;
+            }
+        }
+    }
+
+    /** Hive's own error is about to say as much. */
+    private static boolean isPartitioned(HiveSemanticAnalyzerHookContext context, ASTNode name)
+        throws Exception {
+        TableName parts = BaseSemanticAnalyzer.getQualifiedTableName(name);
+        Table table = context.getHive().getTable(parts.getDb(), parts.getTable(), false);
+        return table != null && table.isPartitioned();
+    }
+
+    /** The columns, and any constraints among them. */
+    private static List<ASTNode> columns(ASTNode create) {
+        return Syntax.children(Syntax.child(create, HiveParser.TOK_TABCOLLIST));
+    }
+
+    private static List<ASTNode> keys(ASTNode create) {
+        return Syntax.find(Syntax.child(create, HiveParser.TOK_TABLEPARTCOLS), HiveParser.TOK_TABCOL);
+    }
+
+    private static List<String> names(List<ASTNode> columns) {
+        return columns.stream().filter(column -> column.getType() == HiveParser.TOK_TABCOL)
+            .map(column -> AdviceText.name(column.getChild(0))).collect(Collectors.toList());
+    }
+
+    private AdviceFailure describeCreate() {
+        if (text == null) {
+            return this;
+        }
+        ObjectNode create = json.putObject("create");
+        names(keys(text.tree)).forEach(create.putArray("keys")::add);
+        List<ASTNode> columns = columns(text.tree);
+        create.set("list", text.span(columns.get(0), columns.get(columns.size() - 1)));
+        ArrayNode items = create.putArray("items");
+        List<ASTNode> users = new ArrayList<>();
+        for (ASTNode column : columns) {
+            boolean constraint = column.getType() != HiveParser.TOK_TABCOL;
+            items.addObject().put("name", constraint ? "" : AdviceText.name(column.getChild(0)))
+                .set("span", text.span(column));
+            users.add(constraint ? column : null);
+        }
+        users.add(Syntax.child(text.tree, HiveParser.TOK_ALTERTABLE_BUCKETS));
+        users.add(Syntax.child(text.tree, HiveParser.TOK_TABLESKEWED));
+        ArrayNode used = create.putArray("used");
+        users.forEach(user -> Syntax.find(user, HiveParser.Identifier)
+            .forEach(identifier -> used.add(AdviceText.name(identifier))));
+        return this;
+    }
+
+    private void ask() throws Exception {
+        Log.reply(Decider.ask(request));
+    }
+}

@@ -1,0 +1,87 @@
+/* What a rule is given, and how it speaks. */
+#pragma once
+
+#include "advise.h"
+#include "model/text.h"
+
+/* How a table's layout divides rows: those that a statement writes, or those that are stored.
+ * Rules that read only this serve `ballast table` too. */
+typedef struct {
+    const gchar *db;
+    const gchar *table;
+    gchar *label; /* db.table */
+    guint buckets;
+    GArray *keys;                  /* the BallastKey whose values the profile has */
+    const BallastProfile *profile; /* or NULL */
+    gdouble partitions;            /* counted or seen, never guessed; 0 when not known */
+    gdouble bytes;                 /* at most */
+    gdouble least_bytes;
+    gboolean large;           /* it passes ballast.min.bytes */
+    gdouble writers;          /* that could work at once; 0 if a hot partition holds nobody up */
+    const gchar *indivisible; /* NULL, or why a cell has only one writer */
+} BallastDivision;
+
+typedef struct {
+    const BallastSettings *settings;
+    BallastHive hive;
+    gdouble split_bytes;
+    gboolean private_values;
+    BallastDivision written; /* empty for a statement that writes no table */
+
+    /* One of these two is NULL. */
+    const BallastDecision *decision;
+    const BallastStored *stored;
+    json_object *statement; /* the request's "advice": docs/advice.md lists its fields */
+
+    BallastMetastore *metastore; /* rules go through lookup.h */
+    gint64 deadline;
+    const gchar *rule;
+    json_object *pieces;
+} BallastAdvice;
+
+/* Each NAME here is the `ballast_rule_NAME` of a file in rules/. The gravest come first. */
+// clang-format off
+#define BALLAST_RULES(RULE) \
+    RULE(strict_mode, "strict-mode") \
+    RULE(repeated_partition_column, "repeated-partition-column") \
+    RULE(partition_order, "partition-order") \
+    RULE(rand_distribution, "rand-distribution") \
+    RULE(tiny_partitions, "tiny-partitions") \
+    RULE(skewed_partition, "skewed-partition") \
+    RULE(bucket_count, "bucket-count") \
+    RULE(load_bound, "load-bound") \
+    RULE(static_key, "static-key") \
+    RULE(partition_table, "partition-table") \
+    RULE(partition_filter, "partition-filter") \
+    RULE(bucket_map_join, "bucket-map-join") \
+    RULE(bucket_sample, "bucket-sample") \
+    RULE(block_sample, "block-sample") \
+    RULE(parallel_stages, "parallel-stages") \
+    RULE(stale_statistics, "stale-statistics")
+// clang-format on
+
+#define BALLAST_DECLARE_RULE(name, id) void ballast_rule_##name(BallastAdvice *self);
+BALLAST_RULES(BALLAST_DECLARE_RULE)
+
+/* Adds a piece of advice about `table`, and lends it. The message has no full stop at its end. */
+json_object *ballast_advice_give(BallastAdvice *self, const gchar *table, const gchar *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* These add to a piece. */
+void ballast_piece_count(json_object *piece, const gchar *name, gdouble count);
+void ballast_piece_ratio(json_object *piece, const gchar *name, gdouble ratio);
+void ballast_piece_suggest(json_object *piece, const gchar *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* A field of the statement's description, or NULL. */
+json_object *ballast_advice_get(const BallastAdvice *self, const gchar *field);
+
+/* Whether one of the Hive settings that the bridge passes on has this value, in any case. */
+gboolean ballast_advice_setting_is(const BallastAdvice *self, const gchar *name,
+                                   const gchar *value);
+
+/* Whether a scan of the statement passes ballast.min.bytes, and the statement names its table: one
+ * behind a view may be none of the user's business. */
+gboolean ballast_advice_is_large(const BallastAdvice *self, json_object *scan);
+
+/* The place of `text` in a JSON list of texts, or -1. */
+gint ballast_advice_find(json_object *list, const gchar *text);

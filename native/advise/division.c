@@ -1,0 +1,116 @@
+#include "division.h"
+
+/* Text takes about this many times the room of ORC or Parquet. */
+#define TEXT_INFLATION 3
+/* No statement says how many writers a stored table gets, and fewer make the rules warier. */
+#define STORED_WRITERS 8
+
+/* The target's past and the product of distinct counts are guesses, and are left out. */
+static gdouble count_partitions(const BallastDecision *decision)
+{
+    const BallastProfile *profile = decision->estimate.profile;
+    const BallastCount *count = &decision->estimate.count;
+    gdouble seen = profile && profile->complete ? MIN(profile->parts->len, count->likely) : 0;
+    return MAX(count->least, seen);
+}
+
+/* What is written for each byte that is read, at least. Only a plain copy tells. */
+static gdouble least_yield(const BallastAdvice *advice)
+{
+    json_object *target = ballast_advice_get(advice, "target");
+    json_object *scans = ballast_advice_get(advice, "scans");
+    gdouble yield = ballast_json_flag(target, "copies");
+    for (guint i = 0; i < ballast_json_length(scans); i++) {
+        json_object *scan = ballast_json_at(scans, i);
+        gboolean shrinks =
+            ballast_json_flag(target, "columnar") && !ballast_json_flag(scan, "columnar");
+        yield =
+            MIN(yield, ballast_json_number(scan, "column_share") / (shrinks ? TEXT_INFLATION : 1));
+    }
+    return yield;
+}
+
+static void describe_writers(BallastDivision *self, const BallastDecision *decision)
+{
+    const BallastRequest *request = decision->request;
+    /* In the other shapes, every writer takes its part of a hot partition. */
+    if (request->plan.shape != BALLAST_SHAPE_SORTED &&
+        request->plan.shape != BALLAST_SHAPE_DISTRIBUTED)
+        return;
+    gboolean fixed = request->settings.reducers > 0 || request->hive.user_reducers > 0;
+    self->writers = MAX(decision->routed.writers, request->plan.reducers);
+    if (!fixed && request->hive.slots > 0)
+        self->writers = MIN(self->writers, request->hive.slots);
+    self->indivisible = request->buckets > 0 ? "a bucket must have one writer"
+                        : request->no_spread ? request->no_spread
+                        : request->no_route  ? request->no_route
+                        : !decision->spread  ? "the statement distributes by the key"
+                                             : NULL;
+}
+
+void ballast_division_init_written(BallastAdvice *advice)
+{
+    const BallastDecision *decision = advice->decision;
+    const BallastRequest *request = decision->request;
+    gboolean dynamic = request->keys->len > 0;
+    BallastDivision *self = &advice->written;
+    *self = (BallastDivision){
+        .db = request->db,
+        .table = request->table,
+        .label = g_strconcat(request->db, ".", request->table, NULL),
+        .keys = g_array_ref(request->keys),
+    };
+    if (!dynamic && !ballast_advice_get(advice, "target"))
+        return;
+    self->buckets = request->buckets;
+    self->profile = decision->estimate.profile;
+    self->partitions = dynamic ? count_partitions(decision) : 1;
+    self->bytes = ballast_decision_bytes(decision);
+    self->least_bytes = self->bytes * least_yield(advice);
+    self->large = request->input_bytes >= (gdouble)request->settings.min_bytes;
+    if (dynamic)
+        describe_writers(self, decision);
+}
+
+void ballast_division_init_stored(BallastAdvice *advice)
+{
+    const BallastStored *stored = advice->stored;
+    const BallastTable *table = stored->table;
+    gdouble bytes = stored->profile ? stored->profile->bytes : (gdouble)MAX(table->counts.bytes, 0);
+    gdouble partitions = *table->partition_keys ? stored->partitions->len : 1;
+    advice->written = (BallastDivision){
+        .db = stored->db,
+        .table = stored->name,
+        .label = g_strconcat(stored->db, ".", stored->name, NULL),
+        .buckets = (guint)table->buckets,
+        .keys = g_array_new(FALSE, FALSE, sizeof(BallastKey)),
+        .profile = stored->profile,
+        .partitions = partitions,
+        .bytes = bytes,
+        .least_bytes = bytes,
+        .large = bytes >= (gdouble)MAX(advice->settings->min_bytes, 1),
+        .writers = MIN(partitions * MAX(table->buckets, 1), STORED_WRITERS),
+        .indivisible = table->buckets > 0 ? "a bucket must have one writer"
+                                          : "Hive's own shuffle gives a partition one writer",
+    };
+    for (guint i = 0; table->partition_keys[i]; i++) {
+        BallastKey key = {table->partition_keys[i], table->key_types[i], NULL};
+        g_array_append_val(advice->written.keys, key);
+    }
+}
+
+void ballast_division_clear(BallastDivision *self)
+{
+    g_free(self->label);
+    g_array_unref(self->keys);
+}
+
+gdouble ballast_division_top_share(const BallastDivision *self)
+{
+    const BallastProfile *profile = self->profile;
+    if (self->keys->len == 0)
+        return 1;
+    return profile && profile->parts->len > 0 && profile->rows > 0
+               ? ballast_profile_part(profile, 0)->rows / profile->rows
+               : 0;
+}

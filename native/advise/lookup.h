@@ -1,0 +1,31 @@
+/* What rules ask of the metastore, and only when they are about to speak. Results are the
+ * caller's. A failure, or the end of the time for advice, is "not known". */
+#pragma once
+
+#include "advice.h"
+
+/* Where a column's statistics are: one table, or a few of its partitions. */
+typedef struct {
+    const gchar *db;
+    const gchar *table;
+    GPtrArray *partitions; /* names; NULL for a table without partitions */
+} BallastPlace;
+
+void ballast_place_clear(BallastPlace *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastPlace, ballast_place_clear)
+
+/* Each may return NULL. */
+BallastTable *ballast_lookup_table(BallastAdvice *self, const gchar *db, const gchar *table);
+GPtrArray *ballast_lookup_names(BallastAdvice *self, const gchar *db, const gchar *table);
+/* The BallastPartition of the last few names, which are the newest if the key is a date. */
+GPtrArray *ballast_lookup_latest(BallastAdvice *self, const gchar *db, const gchar *table);
+
+/* Up to `most` of `names`, evenly spaced. */
+GPtrArray *ballast_lookup_pick(const GPtrArray *names, guint most);
+
+/* The most distinct values that the column has in any one part of `place`; 0 when not known. */
+gdouble ballast_lookup_distinct(BallastAdvice *self, const BallastPlace *place,
+                                const gchar *column);
+
+/* Files that were added behind Hive's back leave numRows at 0. */
+gboolean ballast_counts_are_stale(const BallastCounts *counts);

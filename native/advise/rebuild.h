@@ -1,0 +1,25 @@
+/* The statements that copy a table into a new layout. The old table is never altered: a changed
+ * CLUSTERED BY would describe files that do not obey it, and joins would lose rows. */
+#pragma once
+
+#include "advice.h"
+
+/* How the new table differs. Fields that are left out change nothing. */
+typedef struct {
+    const gchar *suffix;     /* of its name */
+    const gchar *demote;     /* a partition key that becomes a column */
+    const gchar *promote;    /* a column that becomes the last partition key */
+    const gchar *derive;     /* a new key of type string, in the place of `demote` */
+    const gchar *derivation; /* its HiveQL */
+    const gchar *bucket_by;
+    gdouble buckets;
+    gdouble partitions; /* that the load writes, for Hive's limits; 0 for as many as there are */
+} BallastRebuild;
+
+#define BALLAST_MAX_BUCKETS 4096 /* the most that a transactional table can number */
+
+/* Adds CREATE TABLE, any SET that the load needs, and INSERT. Adds nothing if `definition` is NULL
+ * or not of plain files, or if the user would copy masked values and lose filtered rows. */
+void ballast_rebuild_suggest(BallastAdvice *self, json_object *piece, const gchar *db,
+                             const gchar *table, const BallastTable *definition,
+                             const BallastRebuild *rebuild);

@@ -1,0 +1,46 @@
+/* After the job, Hive moves each partition's files and registers it. Routing shortens only the
+ * job. */
+#include "advise/advice.h"
+#include "decide/predict.h"
+
+#define LEAST_LOAD_MILLIS 10000
+/* Slow for ORC, so that the job is not taken for shorter than it is. */
+#define BYTES_PER_SLOT_MILLI 4096.0
+#define JOB_START_MILLIS 5000
+#define GOOD_THREADS 32
+#define THREADS "hive.load.dynamic.partitions.thread"
+#define COLUMN_STATISTICS "hive.stats.column.autogather"
+
+void ballast_rule_load_bound(BallastAdvice *self)
+{
+    const BallastDecision *decision = self->decision;
+    /* A runaway key fails before the load, or is tiny-partitions' business. */
+    if (!decision || g_strcmp0(decision->cause, "runaway") == 0)
+        return;
+    const BallastRequest *request = decision->request;
+    gdouble partitions = self->written.partitions;
+    gdouble files = partitions * MAX(request->buckets, 1);
+    gdouble load = ballast_predict_load_millis(request, partitions, files);
+    gdouble job =
+        JOB_START_MILLIS + request->input_bytes / BYTES_PER_SLOT_MILLI / MAX(self->hive.slots, 1);
+    if (request->keys->len == 0 || load < MAX(job, LEAST_LOAD_MILLIS))
+        return;
+
+    gboolean few_threads = self->hive.load_threads < GOOD_THREADS;
+    gboolean gathers = ballast_advice_setting_is(self, COLUMN_STATISTICS, "true");
+    json_object *piece = ballast_advice_give(
+        self, self->written.label,
+        "loading %s partitions will take about %s s and the job about %s s, so routing cannot "
+        "help much. %s%sWrite fewer partitions, with a coarser key or only those that changed",
+        ballast_count(partitions).text, ballast_count(load / 1000).text,
+        ballast_count(job / 1000).text, few_threads ? "Load on more threads. " : "",
+        gathers ? "Gather column statistics later, with ANALYZE. " : "");
+    ballast_piece_count(piece, "partitions", partitions);
+    ballast_piece_count(piece, "files", files);
+    ballast_piece_count(piece, "load_millis", load);
+    ballast_piece_count(piece, "job_millis", job);
+    if (few_threads)
+        ballast_piece_suggest(piece, "SET " THREADS "=%d", GOOD_THREADS);
+    if (gathers)
+        ballast_piece_suggest(piece, "SET " COLUMN_STATISTICS "=false");
+}

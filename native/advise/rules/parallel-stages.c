@@ -1,0 +1,19 @@
+/* MapReduce jobs that wait for each other without need. On Tez the setting has no effect: one DAG
+ * runs its independent vertices at once, and two DAGs never overlap. */
+#include "advise/advice.h"
+
+#define PARALLEL "hive.exec.parallel"
+
+void ballast_rule_parallel_stages(BallastAdvice *self)
+{
+    gdouble stages = ballast_json_number(self->statement, "independent_stages");
+    if (stages < 2 || !ballast_advice_setting_is(self, PARALLEL, "false") ||
+        self->decision->request->input_bytes < (gdouble)self->settings->min_bytes)
+        return;
+    json_object *piece = ballast_advice_give(
+        self, self->written.label,
+        "%s MapReduce stages do not depend on each other, but run one after another",
+        ballast_count(stages).text);
+    ballast_piece_count(piece, "stages", stages);
+    ballast_piece_suggest(piece, "SET " PARALLEL "=true");
+}

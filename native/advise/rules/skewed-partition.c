@@ -1,0 +1,154 @@
+/* One file holds up the load, and no routing may cut it. Only another layout can. */
+#include <math.h>
+
+#include "advise/division.h"
+#include "advise/lookup.h"
+#include "advise/rebuild.h"
+
+#define HOT 1.5 /* times a writer's even share */
+#define MAX_COLUMNS 16
+#define MAX_PARTITIONS 64
+#define VALUES_PER_BUCKET 8 /* fewer fill the buckets unevenly */
+#define MAX_KEY_VALUES 64
+
+typedef struct {
+    const gchar *name;
+    gdouble values;
+} Choice;
+
+static gchar *name_hottest(const BallastAdvice *self)
+{
+    if (self->decision)
+        return ballast_decision_name_part(self->decision, 0);
+    g_autoptr(GString) name = g_string_new(NULL);
+    GStrv values = ballast_profile_part(self->written.profile, 0)->values;
+    for (guint key = 0; key < self->written.keys->len; key++)
+        g_string_append_printf(
+            name, "%s%s=%s", key > 0 ? "/" : "", ballast_division_key(&self->written, key)->name,
+            g_str_equal(values[key], self->hive.default_partition) ? "NULL" : values[key]);
+    return ballast_text_printable(name->str);
+}
+
+/* The target may be empty, so an insert's columns are judged by their namesakes in its source. */
+static BallastPlace find_statistics(BallastAdvice *self)
+{
+    if (self->stored) {
+        g_autoptr(GPtrArray) names =
+            ballast_lookup_names(self, self->written.db, self->written.table);
+        return names ? (BallastPlace){self->written.db, self->written.table,
+                                      ballast_lookup_pick(names, MAX_PARTITIONS)}
+                     : (BallastPlace){0};
+    }
+    const BallastRequest *request = self->decision->request;
+    if (request->sources->len == 0 || ballast_request_source(request, 0)->temporary)
+        return (BallastPlace){0};
+    const BallastSource *source = ballast_request_source(request, 0);
+    return (BallastPlace){
+        source->db, source->table,
+        source->partitioned ? ballast_lookup_pick(source->partitions, MAX_PARTITIONS) : NULL};
+}
+
+/* Spreading hashes the whole row, so it needs many different rows. Returns at most how many there
+ * are in a partition, or 0 if there are enough or it is not known. */
+static gdouble count_few_rows(BallastAdvice *self, const BallastPlace *place)
+{
+    json_object *scans = ballast_advice_get(self, "scans");
+    json_object *scan = ballast_json_at(scans, 0);
+    g_auto(GStrv) columns = ballast_json_strv(ballast_json_get(scan, "columns"));
+    const BallastRequest *request = self->decision->request;
+    if (ballast_json_length(scans) != 1 || request->sources->len != 1 ||
+        g_strv_length(columns) > MAX_COLUMNS)
+        return 0;
+    const BallastSource *source = ballast_request_source(request, 0);
+    if (source->relation != BALLAST_RELATION_SAME || source->partitioned)
+        return 0;
+    gdouble rows = 1;
+    for (GStrv column = columns; *column && rows > 0 && rows < self->written.writers; column++) {
+        gboolean is_key = FALSE;
+        for (guint key = 0; key < request->keys->len; key++) {
+            for (guint i = 0; source->traces[key].plain && i < source->columns->len; i++)
+                is_key |= (source->traces[key].columns >> i & 1) &&
+                          g_str_equal(ballast_source_column(source, i)->name, *column);
+        }
+        rows *= is_key ? 1 : ballast_lookup_distinct(self, place, *column);
+    }
+    return rows < self->written.writers ? rows : 0;
+}
+
+static void choose_columns(BallastAdvice *self, const BallastPlace *place,
+                           const BallastTable *table, gdouble buckets, Choice *to_bucket,
+                           Choice *to_add)
+{
+    for (guint i = 0; table->columns[i] && i < MAX_COLUMNS; i++) {
+        const gchar *type = table->column_types[i];
+        if (g_str_equal(type, "double") || g_str_equal(type, "float"))
+            continue;
+        Choice choice = {table->columns[i],
+                         ballast_lookup_distinct(self, place, table->columns[i])};
+        if (choice.values >= buckets * VALUES_PER_BUCKET && choice.values > to_bucket->values)
+            *to_bucket = choice;
+        if (choice.values > 1 && choice.values <= MAX_KEY_VALUES && choice.values > to_add->values)
+            *to_add = choice;
+    }
+}
+
+static gchar *choose_remedy(BallastAdvice *self, const BallastPlace *place,
+                            const BallastTable *table, BallastRebuild *rebuild)
+{
+    if (self->written.buckets > 0)
+        return g_strdup_printf("%s buckets would even the load",
+                               ballast_count(rebuild->buckets).text);
+    Choice to_bucket = {0};
+    Choice to_add = {0};
+    if (table)
+        choose_columns(self, place, table, rebuild->buckets, &to_bucket, &to_add);
+    if (to_bucket.name) {
+        rebuild->bucket_by = to_bucket.name;
+        return g_strdup_printf("Bucket by %s (%s values) into %s", to_bucket.name,
+                               ballast_count(to_bucket.values).text,
+                               ballast_count(rebuild->buckets).text);
+    }
+    *rebuild = (BallastRebuild){.suffix = "finer",
+                                .promote = to_add.name,
+                                .partitions = self->written.partitions * to_add.values};
+    if (to_add.name)
+        return g_strdup_printf("Add %s (%s values) as a partition key", to_add.name,
+                               ballast_count(to_add.values).text);
+    return g_strdup("Bucket by a column with many values; the statistics show none");
+}
+
+void ballast_rule_skewed_partition(BallastAdvice *self)
+{
+    const BallastDivision *written = &self->written;
+    gdouble share = ballast_division_top_share(written);
+    gdouble cell = share / MAX(written->buckets, 1);
+    if (!written->large || !written->profile || written->profile->parts->len < 2 ||
+        written->profile->confidence < 0.5 || !ballast_profile_is_skewed(written->profile) ||
+        cell * written->writers <= HOT)
+        return;
+    g_auto(BallastPlace) place = find_statistics(self);
+    gdouble few_rows = written->indivisible ? 0 : count_few_rows(self, &place);
+    if (!written->indivisible && few_rows == 0)
+        return;
+
+    /* A power of two, so that joins with other bucketed tables find multiples. */
+    gdouble buckets = MIN(exp2(ceil(log2(share * written->writers))), BALLAST_MAX_BUCKETS);
+    BallastRebuild rebuild = {.suffix = "bucketed", .buckets = buckets};
+    g_autoptr(BallastTable) table =
+        few_rows > 0 ? NULL : ballast_lookup_table(self, written->db, written->table);
+    g_autofree gchar *remedy = few_rows > 0 ? g_strdup("Count them with GROUP BY, or keep a column "
+                                                       "that tells them apart")
+                                            : choose_remedy(self, &place, table, &rebuild);
+    g_autofree gchar *name = name_hottest(self);
+    json_object *piece = ballast_advice_give(
+        self, written->label, "%s holds %s of the data and puts %s in one file, because %s. %s",
+        name, ballast_percent(share).text, few_rows > 1 ? "much of it" : ballast_percent(cell).text,
+        few_rows > 0 ? "identical rows cannot be spread" : written->indivisible, remedy);
+    ballast_piece_ratio(piece, "partition_share", share);
+    ballast_piece_ratio(piece, "file_share", cell);
+    ballast_piece_count(piece, "writers", written->writers);
+    if (written->buckets > 0 || rebuild.bucket_by)
+        ballast_piece_count(piece, "suggested_buckets", buckets);
+    if (written->buckets > 0 || rebuild.bucket_by || rebuild.promote)
+        ballast_rebuild_suggest(self, piece, written->db, written->table, table, &rebuild);
+}

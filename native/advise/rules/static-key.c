@@ -1,0 +1,87 @@
+/* A leading dynamic key that Hive's compiler has folded to a constant. Statistics are no proof of
+ * that: made static on their word, a key would put other rows in the wrong partition. */
+#include <string.h>
+
+#include "advise/division.h"
+#include "advise/edit.h"
+#include "advise/sql.h"
+
+/* Hive takes a static value as it is written, so it must need no escape. */
+static gboolean is_plain(const gchar *value, const gchar *type)
+{
+    g_autoptr(GString) literal = g_string_new(NULL);
+    ballast_sql_value(literal, value, type);
+    return !strchr(literal->str, '\\');
+}
+
+static void append_key(GString *spec, const BallastKey *key, const gchar *value, BallastEdit *edit)
+{
+    g_string_append(spec, spec->len > 0 ? ", " : "PARTITION (");
+    ballast_sql_name(spec, key->name);
+    if (!value)
+        return;
+    g_string_append_c(spec, '=');
+    ballast_sql_value(spec, value, key->type);
+    if (!is_plain(value, key->type))
+        ballast_edit_spoil(edit);
+}
+
+static void suggest_static(BallastAdvice *self, json_object *piece, GStrv constants)
+{
+    const BallastRequest *request = self->decision->request;
+    json_object *select = ballast_advice_get(self, "select");
+    json_object *items = ballast_json_get(select, "items");
+    guint count = g_strv_length(constants);
+    guint first =
+        ballast_json_length(ballast_json_get(ballast_advice_get(self, "target"), "columns"));
+    if (ballast_json_length(items) != first + request->keys->len ||
+        ballast_json_flag(select, "sorted") || ballast_json_flag(select, "positional"))
+        return;
+    g_auto(BallastEdit) edit;
+    ballast_edit_init(&edit, self);
+
+    g_autoptr(GString) spec = g_string_new(NULL);
+    for (guint i = 0; i < request->static_keys->len; i++) {
+        const BallastKey *key = &g_array_index(request->static_keys, BallastKey, i);
+        append_key(spec, key, key->value, &edit);
+    }
+    for (guint i = 0; i < request->keys->len; i++)
+        append_key(spec, ballast_request_key(request, i), i < count ? constants[i] : NULL, &edit);
+    g_string_append_c(spec, ')');
+    if (ballast_json_get(select, "partition"))
+        ballast_edit_replace(&edit, ballast_json_get(select, "partition"), spec->str);
+    else
+        ballast_edit_insert_after(&edit, ballast_json_get(select, "table"),
+                                  g_string_prepend_c(spec, ' ')->str);
+
+    g_autoptr(GArray) kept = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint i = 0; i < ballast_json_length(items); i++) {
+        if (i < first || i >= first + count)
+            g_array_append_val(kept, i);
+    }
+    ballast_edit_arrange(&edit, ballast_json_get(select, "list"), items, kept);
+    ballast_edit_suggest(&edit, piece);
+}
+
+void ballast_rule_static_key(BallastAdvice *self)
+{
+    const BallastDivision *written = &self->written;
+    g_auto(GStrv) constants = ballast_json_strv(ballast_advice_get(self, "constant_keys"));
+    guint count = g_strv_length(constants);
+    if (!self->decision || !written->large || count == 0 || count > written->keys->len)
+        return;
+
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < count; i++)
+        g_string_append_printf(names, "%s%s", i > 0 ? " and " : "",
+                               ballast_division_key(written, i)->name);
+    json_object *piece = ballast_advice_give(
+        self, written->label,
+        "every row of this load has the same %s. Give the value in PARTITION, and %s", names->str,
+        count == written->keys->len ? "Hive need not sort by partition, nor lock the whole table"
+                                    : "Hive need not compute it for each row");
+    ballast_piece_count(piece, "constant_keys", count);
+    ballast_piece_count(piece, "dynamic_keys", written->keys->len);
+    if (!self->private_values)
+        suggest_static(self, piece, constants);
+}

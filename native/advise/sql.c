@@ -1,0 +1,79 @@
+#include "sql.h"
+
+#include <string.h>
+
+#include "estimate/mapping.h"
+
+static void append_name(GString *out, const gchar *name, gsize length)
+{
+    g_string_append_c(out, '`');
+    for (gsize i = 0; i < length; i++) {
+        if (name[i] == '`')
+            g_string_append_c(out, '`');
+        g_string_append_c(out, name[i]);
+    }
+    g_string_append_c(out, '`');
+}
+
+void ballast_sql_name(GString *out, const gchar *name)
+{
+    append_name(out, name, strlen(name));
+}
+
+void ballast_sql_names(GString *out, GStrv names)
+{
+    for (guint i = 0; names[i]; i++) {
+        g_string_append(out, i > 0 ? ", " : "");
+        ballast_sql_name(out, names[i]);
+    }
+}
+
+void ballast_sql_table(GString *out, const gchar *db, const gchar *table)
+{
+    ballast_sql_name(out, db);
+    g_string_append_c(out, '.');
+    ballast_sql_name(out, table);
+}
+
+void ballast_sql_value(GString *out, const gchar *value, const gchar *type)
+{
+    if (ballast_type_is_integer(type) &&
+        g_ascii_string_to_signed(value, 10, G_MININT64, G_MAXINT64, NULL, NULL)) {
+        g_string_append(out, value);
+        return;
+    }
+    g_string_append_c(out, '\'');
+    for (const gchar *at = value; *at; at++) {
+        /* Hive expands ${name} before it parses, and clients cut scripts at semicolons. */
+        if (g_ascii_iscntrl(*at) || strchr("'\\$;", *at))
+            g_string_append_printf(out, "\\u%04x", (guint)*at);
+        else
+            g_string_append_c(out, *at);
+    }
+    g_string_append_c(out, '\'');
+}
+
+/* The metastore keeps a struct's field names bare, reserved words too. */
+gboolean ballast_sql_type(GString *out, const gchar *type)
+{
+    gint depth = 0;
+    if (!g_ascii_isalpha(*type))
+        return FALSE;
+    for (const gchar *at = type; *at && depth >= 0; at++) {
+        gsize word = strcspn(at, "<>(),:");
+        if (at[word] == ':')
+            append_name(out, at, word);
+        else if (strspn(at, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_ ") == word)
+            g_string_append_len(out, at, (gssize)word);
+        else
+            return FALSE;
+        at += word;
+        if (!*at)
+            break;
+        depth += (*at == '<' || *at == '(') - (*at == '>' || *at == ')');
+        if (depth == 0 && (*at == ',' || *at == ':'))
+            return FALSE;
+        g_string_append_c(out, *at);
+    }
+    return depth == 0;
+}
