@@ -12,6 +12,7 @@
 // clang-format off
 #define COMMANDS(COMMAND) \
     COMMAND(check) \
+    COMMAND(table) \
     COMMAND(report)
 // clang-format on
 

@@ -1,5 +1,6 @@
 #include "cli/check/checks.h"
 
+#include "advise/advise.h"
 #include "model/settings.h"
 
 #include <string.h>
@@ -48,7 +49,13 @@ static gboolean check_own(gpointer name, gpointer value, gpointer findings)
     g_autoptr(GError) error = NULL;
     BallastSettings settings;
     ballast_settings_init(&settings);
-    if (!ballast_settings_set(&settings, name, property->value, &error)) {
+    gboolean valid = ballast_settings_set(&settings, name, property->value, &error);
+    g_autofree gchar *unknown = ballast_advise_check_ids(settings.silenced);
+    if (unknown) {
+        ballast_findings_add(findings, BALLAST_FAULT, "setting", "%s: %s.", (gchar *)name, unknown);
+        ballast_findings_mend(findings, "At %s, correct or remove it: see docs/advice.md.",
+                              property->place);
+    } else if (!valid) {
         ballast_findings_add(findings, BALLAST_FAULT, "setting", "%s.", error->message);
         ballast_findings_mend(findings, "At %s, correct or remove %s: see docs/settings.md.",
                               property->place, (gchar *)name);

@@ -40,6 +40,8 @@ static const gchar *const sites[][3] = {
      "", "Tez"},
     {SITE(RIGHT PROPERTY(" ballast.min.bytes\n", " 64MB ")), "", "ballast.min.bytes is 64MB"},
     {SITE(RIGHT PROPERTY("ballast.mode", "off")), "note:mode", "changes no plan"},
+    {SITE(RIGHT PROPERTY("ballast.advice.silence", "static-key, Load-Bound")), "", "static-key"},
+    {SITE(RIGHT PROPERTY("ballast.advice.silence", "statik-key")), "fault:setting", "'statik-key'"},
     {SITE(RIGHT PROPERTY("ballast.mode", "on")), "fault:setting", "advise"},
     {SITE(RIGHT PROPERTY("ballast.mdoe", "off") PROPERTY("Ballast.split", "off")),
      "fault:setting fault:setting", "ballast.mdoe"},

@@ -1,0 +1,38 @@
+/* One table's sizes, as the metastore records them. */
+#pragma once
+
+#include "metastore/metastore.h"
+#include "model/profile.h"
+
+/* Of the partitions that have a size; a table without partitions counts as one. */
+typedef struct {
+    gdouble least;
+    gdouble median;
+    gdouble most;
+} BallastRange;
+
+typedef struct {
+    gchar *label; /* db.table */
+    BallastTable *table;
+    GPtrArray *partitions;   /* BallastPartition, the largest first */
+    BallastProfile *profile; /* of their bytes; NULL when none has any */
+    gdouble rows;            /* these three are -1 when nothing is recorded */
+    gdouble bytes;
+    gdouble files;
+    guint unsized; /* partitions with no recorded size */
+    guint stale;   /* and with no row count that Hive vouches for */
+    BallastRange partition_bytes;
+    BallastRange file_bytes; /* each partition's mean */
+} BallastSurvey;
+
+/* A table of many partitions is reported on standard error as it is read. */
+BallastSurvey *ballast_survey_new(BallastMetastore *metastore, const gchar *db, const gchar *name,
+                                  GError **error);
+void ballast_survey_free(BallastSurvey *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastSurvey, ballast_survey_free)
+
+/* The largest partition's bytes over the mean; 0 without sizes. */
+gdouble ballast_survey_skew(const BallastSurvey *self);
+
+/* day=2024-03-01/land=de, unescaped. */
+gchar *ballast_survey_name(const BallastSurvey *self, const BallastPartition *partition);
