@@ -17,6 +17,15 @@ json_object *ballast_advice_give(BallastAdvice *self, const gchar *table, const 
     return piece;
 }
 
+gboolean ballast_advice_has(const BallastAdvice *self, const gchar *rule)
+{
+    for (guint i = 0; i < ballast_json_length(self->pieces); i++) {
+        if (g_str_equal(ballast_json_text(ballast_json_at(self->pieces, i), "rule", ""), rule))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 void ballast_piece_count(json_object *piece, const gchar *name, gdouble count)
 {
     ballast_json_set_count(ballast_json_get(piece, "numbers"), name, count);

@@ -37,6 +37,7 @@ typedef struct {
     gint64 deadline;
     const gchar *rule;
     json_object *pieces;
+    gboolean done; /* a rule found that the statement is not what was meant, so the rest keep out */
 } BallastAdvice;
 
 /* Each NAME here is the `ballast_rule_NAME` of a file in rules/. The gravest come first. */
@@ -44,8 +45,8 @@ typedef struct {
 #define BALLAST_RULES(RULE) \
     RULE(strict_mode, "strict-mode") \
     RULE(repeated_partition_column, "repeated-partition-column") \
-    RULE(partition_order, "partition-order") \
     RULE(rand_distribution, "rand-distribution") \
+    RULE(partition_order, "partition-order") \
     RULE(tiny_partitions, "tiny-partitions") \
     RULE(skewed_partition, "skewed-partition") \
     RULE(bucket_count, "bucket-count") \
@@ -66,6 +67,9 @@ BALLAST_RULES(BALLAST_DECLARE_RULE)
 /* Adds a piece of advice about `table`, and lends it. The message has no full stop at its end. */
 json_object *ballast_advice_give(BallastAdvice *self, const gchar *table, const gchar *format, ...)
     G_GNUC_PRINTF(3, 4);
+
+/* Whether a rule earlier in the list has spoken. */
+gboolean ballast_advice_has(const BallastAdvice *self, const gchar *rule);
 
 /* These add to a piece. */
 void ballast_piece_count(json_object *piece, const gchar *name, gdouble count);

@@ -35,7 +35,7 @@ gchar *ballast_advise_check_ids(GStrv ids)
 
 static void run_rules(BallastAdvice *self, GStrv silenced_by_admin)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(RULES); i++) {
+    for (gsize i = 0; i < G_N_ELEMENTS(RULES) && !self->done; i++) {
         self->rule = RULES[i].id;
         if (!g_strv_contains((const gchar *const *)self->settings->silenced, self->rule) &&
             !g_strv_contains((const gchar *const *)silenced_by_admin, self->rule))

@@ -25,7 +25,7 @@ static gdouble largest_stored(BallastAdvice *self, const BallastTable *table)
 
 static gboolean has_too_many(const BallastAdvice *self, gdouble bytes)
 {
-    return self->written.buckets >= MANY_BUCKETS &&
+    return self->written.buckets >= MANY_BUCKETS && !ballast_advice_has(self, "skewed-partition") &&
            ceil(bytes / self->split_bytes) * TOO_MANY <= self->written.buckets;
 }
 
@@ -33,7 +33,8 @@ void ballast_rule_bucket_count(BallastAdvice *self)
 {
     const BallastDivision *written = &self->written;
     gdouble share = ballast_division_top_share(written);
-    if (!written->large || written->buckets == 0 || share == 0 || self->split_bytes <= 0)
+    if (!written->large || written->buckets == 0 || share == 0 || self->split_bytes <= 0 ||
+        ballast_advice_has(self, "tiny-partitions"))
         return;
     gboolean too_few =
         written->least_bytes * share > TOO_FEW * self->split_bytes * written->buckets;

@@ -69,6 +69,7 @@ void ballast_rule_partition_order(BallastAdvice *self)
         "whatever their names, so %s",
         wrong->str);
     ballast_piece_count(piece, "misplaced_keys", misplaced);
+    self->done = TRUE;
     g_auto(BallastEdit) edit;
     ballast_edit_init(&edit, self);
     ballast_edit_arrange(&edit, ballast_json_get(select, "list"), items, order);

@@ -126,13 +126,21 @@ void ballast_rule_skewed_partition(BallastAdvice *self)
         written->profile->confidence < 0.5 || !ballast_profile_is_skewed(written->profile) ||
         cell * written->writers <= HOT)
         return;
+    /* The first has offered a layout already, and the second has named the cause. */
+    if (ballast_advice_has(self, "tiny-partitions") ||
+        ballast_advice_has(self, "rand-distribution"))
+        return;
     g_auto(BallastPlace) place = find_statistics(self);
     gdouble few_rows = written->indivisible ? 0 : count_few_rows(self, &place);
     if (!written->indivisible && few_rows == 0)
         return;
 
     /* A power of two, so that joins with other bucketed tables find multiples. */
-    gdouble buckets = MIN(exp2(ceil(log2(share * written->writers))), BALLAST_MAX_BUCKETS);
+    gdouble splits = written->least_bytes / MAX(self->split_bytes, 1);
+    gdouble buckets =
+        MIN(exp2(ceil(log2(share * MAX(written->writers, splits)))), BALLAST_MAX_BUCKETS);
+    if (buckets <= written->buckets)
+        return;
     BallastRebuild rebuild = {.suffix = "bucketed", .buckets = buckets};
     g_autoptr(BallastTable) table =
         few_rows > 0 ? NULL : ballast_lookup_table(self, written->db, written->table);

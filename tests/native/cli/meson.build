@@ -11,6 +11,8 @@ foreach name, helpers : {
   'check-files': ['installation.c'],
   'report-input': [],
   'report-content': [],
+  'table': ['../metastore/fake.c', '../metastore/wire.c', '../../../native/cli/table/survey.c',
+    '../../../native/cli/text.c'],
 }
   test('cli-' + name,
     executable('cli-' + name, name + '.c', 'spawn.c', helpers, dependencies: [suite_dep, zlib]),

@@ -6,7 +6,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.common.TableName;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
@@ -21,12 +24,16 @@ import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContext;
  * request holds only the user's own words, and the library gets no way to the metastore.
  */
 final class AdviceFailure {
+    /** The query id of each statement's settings: after some errors Hive compiles once more. */
+    private static final Map<Configuration, String> TOLD = Collections.synchronizedMap(new WeakHashMap<>());
+
+    private final HiveConf conf;
     private final ObjectNode request;
     private final ObjectNode json;
     private final AdviceText text;
 
     private AdviceFailure(HiveSemanticAnalyzerHookContext context, ASTNode name) throws Exception {
-        HiveConf conf = (HiveConf) context.getConf();
+        conf = (HiveConf) context.getConf();
         TableName table = BaseSemanticAnalyzer.getQualifiedTableName(name);
         request = new Settings(conf).newRequest();
         request.putObject("insert").put("db", table.getDb()).put("table", table.getTable());
@@ -50,7 +57,8 @@ final class AdviceFailure {
         }
         for (ASTNode insert : Syntax.inserts(tree)) {
             ASTNode name = (ASTNode) Syntax.target(insert).getChild(0);
-            List<ASTNode> keys = Syntax.children(Syntax.child(Syntax.target(insert), HiveParser.TOK_PARTSPEC));
+            List<ASTNode> keys =
+                Syntax.children(Syntax.child(Syntax.target(insert), HiveParser.TOK_PARTSPEC));
             long given = keys.stream().filter(key -> key.getChildCount() > 1).count();
             if (keys.isEmpty() ? off && isPartitioned(context, name) : off || given == 0) {
                 AdviceFailure failure = new AdviceFailure(context, name);
@@ -108,6 +116,9 @@ final class AdviceFailure {
     }
 
     private void ask() throws Exception {
-        Log.reply(Decider.ask(request));
+        String id = conf.getVar(ConfVars.HIVE_QUERY_ID);
+        if (!id.equals(TOLD.put(conf, id))) {
+            Log.reply(Decider.ask(request));
+        }
     }
 }

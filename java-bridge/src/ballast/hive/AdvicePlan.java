@@ -72,8 +72,8 @@ final class AdvicePlan {
             changesRows |= sink.getWriteType() == AcidUtils.Operation.UPDATE
                 || sink.getWriteType() == AcidUtils.Operation.DELETE;
             if (sink.getTable() != null && !sink.isCTASorCM() && !sink.isMaterialization()) {
-                targets.computeIfAbsent(sink.getTable().getFullyQualifiedName(), name -> new LinkedHashSet<>())
-                    .addAll(graph.upstream(operator));
+                String name = sink.getTable().getFullyQualifiedName();
+                targets.computeIfAbsent(name, key -> new LinkedHashSet<>()).addAll(graph.upstream(operator));
             }
         }
     }

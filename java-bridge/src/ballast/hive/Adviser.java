@@ -98,7 +98,8 @@ final class Adviser {
     /** {@code target} may be null. So is the result, for a statement that is too long to parse again. */
     private static AdviceSyntax describe(ObjectNode json, HookContext context, AdvicePlan plan, Table target)
         throws Exception {
-        AdviceText text = AdviceText.of(((PrivateHookContext) context).getContext().getCmd(), context.getConf());
+        String command = ((PrivateHookContext) context).getContext().getCmd();
+        AdviceText text = AdviceText.of(command, context.getConf());
         AdviceSyntax syntax = text == null ? null : new AdviceSyntax(text);
         ArrayNode scans = json.putArray("scans");
         for (AdviceScan scan : plan.scans) {
