@@ -13,6 +13,7 @@
 #define COMMANDS(COMMAND) \
     COMMAND(check) \
     COMMAND(table) \
+    COMMAND(replay) \
     COMMAND(report)
 // clang-format on
 

@@ -11,6 +11,6 @@ cli = executable('ballast', 'main.c', 'text.c',
   'report.c', 'report/chart.c', 'report/data.c', 'report/html.c', 'report/log.c',
   'report/markup.c', 'report/phrases.c', 'report/record.c', 'report/summary.c',
   'report/tables.c', 'report/terminal.c',
-  'table.c', 'table/survey.c', 'table/views.c',
+  'replay.c', 'table.c', 'table/survey.c', 'table/views.c',
   c_args: '-D_GNU_SOURCE', # memmem, realpath, strcasestr
   dependencies: [core_dep, zlib], install: true)

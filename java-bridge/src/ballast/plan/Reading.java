@@ -28,8 +28,7 @@ public final class Reading {
         shuffle = recognised;
         noRoute = obstacle;
         shape = !insert.isSorted() ? insert.unsortedShape()
-            : shuffle != null && shuffle.gathersStatistics() ? Insert.Shape.DISTRIBUTED
-            : Insert.Shape.SORTED;
+            : Shuffle.gathersStatistics(insert) ? Insert.Shape.DISTRIBUTED : Insert.Shape.SORTED;
         noSpread = shuffle != null && shuffle.sortsFiles
             ? "the statement sorts the rows of each partition"
             : Repeatability.obstacle(insert.upstream());

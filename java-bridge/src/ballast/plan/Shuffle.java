@@ -31,6 +31,8 @@ import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
  * plans it comes from the reducer's number, and more reducers would silently break bucket pruning.
  */
 public final class Shuffle {
+    private static final String VALUE = Utilities.ReduceField.VALUE + ".";
+
     public final ReduceWork writer;
     public final List<Operator<?>> senders;
     public final List<TezEdgeProperty> edges = new ArrayList<>();
@@ -42,7 +44,6 @@ public final class Shuffle {
 
     private final Insert insert;
     private final ReduceSinkDesc sink;
-    private boolean gathersStatistics;
 
     Shuffle(Insert insert, HiveConf conf) throws Unfit, SerDeException {
         this.insert = insert;
@@ -62,8 +63,11 @@ public final class Shuffle {
     }
 
     /** Whether the writers also compute column statistics, each for its whole partitions. */
-    boolean gathersStatistics() {
-        return gathersStatistics;
+    static boolean gathersStatistics(Insert insert) {
+        Operator<?> sink = insert.sinks.get(0);
+        return insert.upstream().stream().filter(above -> insert.graph.work(above) == insert.writer())
+            .flatMap(above -> Graph.children(above).stream())
+            .anyMatch(child -> child != sink && isStatistics(insert, child));
     }
 
     private void checkTable(HiveConf conf) throws Unfit {
@@ -128,8 +132,8 @@ public final class Shuffle {
                 "its writers also aggregate, window, join or filter");
             Operator<?> select = parents.get(0);
             for (Operator<?> other : Graph.children(select)) {
-                Unfit.unless(other == child || isStatistics(other), "its writers do other work too");
-                gathersStatistics |= other != child;
+                Unfit.unless(other == child || isStatistics(insert, other),
+                    "its writers do other work too");
             }
             SelectDesc desc = (SelectDesc) select.getConf();
             if (!desc.isSelStarNoCompute()) {
@@ -143,7 +147,7 @@ public final class Shuffle {
     }
 
     /** Hive's automatic column statistics: select, aggregate, select, and a temporary file. */
-    private boolean isStatistics(Operator<?> first) {
+    private static boolean isStatistics(Insert insert, Operator<?> first) {
         boolean sketches = false;
         Operator<?> operator = first;
         for (; Graph.children(operator).size() == 1; operator = Graph.children(operator).get(0)) {
@@ -164,14 +168,29 @@ public final class Shuffle {
         for (int i = 0; i < cellColumns; i++) {
             String name = Utilities.ReduceField.KEY + "." + sink.getOutputKeyColumnNames().get(i);
             ExprNodeDesc written = columns.get(data + i);
-            Unfit.unless(written instanceof ExprNodeColumnDesc
-                ? ((ExprNodeColumnDesc) written).getColumn().equals(name)
-                : written instanceof ExprNodeConstantDesc && isConstant(i),
+            String column = written instanceof ExprNodeColumnDesc
+                ? ((ExprNodeColumnDesc) written).getColumn() : "";
+            boolean copied = i < keys.size() && isCopyOfKey(column, i);
+            Unfit.unless(column.equals(name) || copied
+                || written instanceof ExprNodeConstantDesc && isConstant(i),
                 "the shuffle's key is not the partition key");
-            Unfit.unless(i == keys.size() || !keys.get(i).folds()
-                || !Expressions.columns(columns.subList(0, data)).containsKey(name),
-                "a data column is read from the partition key");
+            if (i < keys.size() && keys.get(i).folds()) {
+                Unfit.unless(!Expressions.columns(columns.subList(0, data)).containsKey(name),
+                    "a data column is read from the partition key");
+                // The copy is not folded, and the statistics need its equal values side by side.
+                Unfit.unless(!copied || !gathersStatistics(insert), Insert.Shape.DISTRIBUTED.meaning);
+            }
         }
+    }
+
+    /** A shuffle that Hive merged with the user's DISTRIBUTE BY also sends the key as a value. */
+    private boolean isCopyOfKey(String column, int key) {
+        return senders.stream().map(sender -> (ReduceSinkDesc) sender.getConf()).allMatch(desc -> {
+            int value = column.startsWith(VALUE)
+                ? desc.getOutputValueColumnNames().indexOf(column.substring(VALUE.length())) : -1;
+            return value >= 0 && desc.getValueCols().get(value) instanceof ExprNodeColumnDesc
+                && desc.getValueCols().get(value).isSame(desc.getKeyCols().get(key));
+        });
     }
 
     private boolean isConstant(int column) {

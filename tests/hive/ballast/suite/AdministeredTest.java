@@ -110,7 +110,7 @@ class AdministeredTest extends HiveCase {
         String source = policy + "_" + newName();
         hive.sql("create external table " + source + " (id int) partitioned by (k string);"
             + "insert into " + source + " select id, k from " + skewed);
-        Twins twins = twins(PLAIN, "insert into $t select id, k from " + source + " distribute by k").assertApplied();
+        Twins twins = twins(PLAIN, "insert into $t select id, k from " + source).assertApplied();
         String said = twins.on().records() + " " + twins.on().lines();
         assertTrue(said.contains("k=(hidden)"), said);
         assertFalse(said.matches(".*(=hot|'hot'|naïve).*"), said);

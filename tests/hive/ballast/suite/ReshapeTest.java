@@ -105,6 +105,17 @@ class ReshapeTest extends HiveCase {
     }
 
     @Test
+    void aDistributeByThatHiveMergedIsRoutedInPlaceOnlyWithoutStatistics() throws Exception {
+        hive.sql("set hive.semantic.analyzer.hook=; set " + THRESHOLD + "=1");
+        String insert = "insert into $t select id, k from " + few + " distribute by k";
+        JsonNode declined = explain(insert.replace("$t", create(PLAIN)));
+        assertEquals("declined", declined.get("outcome").asText());
+        assertTrue(declined.get("reason").asText().contains("analyzer.hook"), declined::toString);
+        hive.sql("set hive.stats.column.autogather=false");
+        assertFalse(twins(PLAIN, insert).assertBalanced(1.1).decision().has("reshaped"));
+    }
+
+    @Test
     void distributeByWithSortByKeepsEachPartitionInOneSortedFile() throws Exception {
         Twins twins = twins(PLAIN, "insert into $t select id, k from " + skewed + " distribute by k sort by k, id desc")
             .assertApplied();
