@@ -38,7 +38,7 @@ public final class Server {
         });
         new Thread(Server::haltWithParent).start();
 
-        // LOAD DATA LOCAL finds a relative path by this. Tez litters the real working folder.
+        // LOAD DATA LOCAL finds a relative path by this. Tasks keep the real working folder.
         System.setProperty("user.dir", args[2]);
         keepPlansApart();
         int port = Integer.parseInt(args[0]);
