@@ -27,17 +27,13 @@ lint() {
     sources '*.c' | quietly xargs -d '\n' -n 8 -P "$(nproc)" clang-tidy --quiet -p "$BUILD/sanitized"
 }
 
-test_java() {
-    build_all
-    run_java ballast.sandbox.TestCommand "$@"
-}
-
 test_all() {
     lint
     say "Check suites, under ASan and UBSan"
     meson test -C "$BUILD/sanitized" --print-errorlogs
     say "Java suites, on Hive $HIVE_VERSION"
-    test_java
+    build_all
+    run_java ballast.sandbox.TestCommand
 }
 
 figures() {

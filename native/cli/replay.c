@@ -104,8 +104,9 @@ const BallastCommand ballast_replay_command = {
     .name = "replay",
     .operands = "FILE",
     .summary = "Decide a saved request again, with no Hive",
-    .details = "FILE is one that HiveServer2 wrote to ballast.request.dir. With --json, the result\n"
-               "is the decision as the log would have it.",
+    .details =
+        "FILE is one that HiveServer2 wrote to ballast.request.dir. With --json, the result\n"
+        "is the decision as the log would have it.",
     .options = options,
     .run = run,
 };

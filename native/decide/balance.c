@@ -68,7 +68,8 @@ static void explain_gain(BallastDecision *self, const gchar *hot_cell)
         self, TRUE, "balanced",
         "the busiest of %u reducers gets %s of the rows, where Hive's busiest of %u gets %s%s%s",
         self->routed.writers, ballast_percent(self->routed.shares[0]).text, self->stock.writers,
-        ballast_percent(self->stock.shares[0]).text, hot_cell ? "; " : "", hot_cell ? hot_cell : "");
+        ballast_percent(self->stock.shares[0]).text, hot_cell ? "; " : "",
+        hot_cell ? hot_cell : "");
 }
 
 static void explain_no_gain(BallastDecision *self, const gchar *hot_cell, gdouble slots,
@@ -82,10 +83,9 @@ static void explain_no_gain(BallastDecision *self, const gchar *hot_cell, gdoubl
     else if (hot_cell)
         ballast_decision_conclude(self, FALSE, "hot-cell", "%s", hot_cell);
     else
-        ballast_decision_conclude(self, FALSE, "gain",
-                                  "routing onto %u reducers would take %s of the time of Hive's %u",
-                                  self->routed.writers, ballast_percent(1 / gain).text,
-                                  self->stock.writers);
+        ballast_decision_conclude(
+            self, FALSE, "gain", "routing onto %u reducers would take %s of the time of Hive's %u",
+            self->routed.writers, ballast_percent(1 / gain).text, self->stock.writers);
 }
 
 void ballast_balance(BallastDecision *self, gboolean spread)

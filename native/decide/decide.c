@@ -150,7 +150,8 @@ json_object *ballast_decide(json_object *json, const BallastHost *host)
     g_autoptr(BallastRequest) request = ballast_request_new(json, &error);
     if (!request)
         return ballast_reply_new_error(json, error);
-    gboolean save = request->settings.request_dir && !request->compiling && !request->private_values;
+    gboolean save =
+        request->settings.request_dir && !request->compiling && !request->private_values;
     return save ? answer_and_save(request, host) : answer(request, host);
 }
 

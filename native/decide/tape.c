@@ -102,8 +102,8 @@ gchar *ballast_tape_save(const BallastTape *self, json_object *request, const gc
     g_strcanon(id, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_", '_');
     g_autofree gchar *path = g_strdup_printf("%s/%s-%.8s.json", folder, id, sum);
     return g_file_set_contents_full(path, g_bytes_get_data(bytes, NULL),
-                                    (gssize)g_bytes_get_size(bytes),
-                                    G_FILE_SET_CONTENTS_CONSISTENT, 0600, error)
+                                    (gssize)g_bytes_get_size(bytes), G_FILE_SET_CONTENTS_CONSISTENT,
+                                    0600, error)
                ? g_steal_pointer(&path)
                : NULL;
 }

@@ -14,7 +14,8 @@ static const gchar *order(Scene *scene, gdouble partitions, gboolean gains)
     g_autoptr(json_object) plan = json_object_new_object();
     json_object_put(scene->reply);
     scene->reply = json_tokener_parse("{'changes':{}}");
-    const gchar *refusal = ballast_swap_order(&decision, &(BallastGain){.worthwhile = gains}, plan, scene->reply);
+    const gchar *refusal =
+        ballast_swap_order(&decision, &(BallastGain){.worthwhile = gains}, plan, scene->reply);
     ck_assert(!refusal != !scene_get(scene, "/changes/split"));
     return refusal;
 }

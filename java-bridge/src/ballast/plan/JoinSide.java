@@ -105,7 +105,8 @@ final class JoinSide {
             for (byte tag : desc.getTagOrder()) {
                 List<ExprNodeDesc> columns = desc.getExprs().getOrDefault(tag, new ArrayList<>());
                 if (at >= 0 && at < columns.size()) {
-                    return tag == side ? columns.get(at) : carryOver(tracer, join, columns.get(at), tag, side);
+                    return tag == side ? columns.get(at) : carryOver(tracer, join, columns.get(at), tag,
+                        side);
                 }
                 at -= columns.size();
             }

@@ -24,7 +24,8 @@ record Contents(List<String> cells, long rows, long largestCell, long partitions
         return new Contents(lines.stream().map(line -> line[0] + " " + line[1] + " " + line[2]).toList(),
             lines.stream().mapToLong(line -> Long.parseLong(line[1])).sum(),
             lines.stream().mapToLong(line -> Long.parseLong(line[1])).max().orElse(0),
-            lines.stream().map(line -> bucketed ? line[0].replaceAll("/[^/]*$", "") : line[0]).distinct().count(),
+            lines.stream().map(line -> bucketed ? line[0].replaceAll("/[^/]*$", "") : line[0]).distinct()
+            .count(),
             lines.stream().mapToLong(line -> Long.parseLong(line[3])).sum());
     }
 

@@ -20,10 +20,12 @@ public final class Demo {
         System.err.println("dev: starting Hive " + Sandbox.HIVE_VERSION);
         boolean equal = true;
         try (Sandbox sandbox = new Sandbox(Map.of()).start(); Session hive = sandbox.connect()) {
-            System.out.printf("Each insert writes %,d rows on %d reducers. The sandbox runs two at a time, so the bars%n"
+            System.out.printf("Each insert writes %,d rows on %d reducers. The sandbox runs two at a time, "
+                + "so the bars%n"
                 + "show what a cluster would wait for. They are Tez's own counters.%n", rows, REDUCERS);
             // Stock Hive needs the higher limit: it counts buckets as partitions.
-            hive.sql("set mapreduce.job.reduces=" + REDUCERS + "; set ballast.min.bytes=1MB; set ballast.split=off;"
+            hive.sql("set mapreduce.job.reduces=" + REDUCERS
+                + "; set ballast.min.bytes=1MB; set ballast.split=off;"
                 + "set hive.exec.max.dynamic.partitions.pernode=200");
             for (Workload workload : List.of(Workload.HOT, Workload.BUCKETS)) {
                 equal &= show(sandbox, hive, workload, rows);
@@ -38,9 +40,11 @@ public final class Demo {
         String table = workload.toString();
         boolean bucketed = workload.buckets() > 0;
         workload.createSource(sandbox, hive, source, rows);
-        hive.sql(workload.createTarget(stock) + ";" + workload.createTarget(table) + "; set ballast.mode=off");
+        hive.sql(workload.createTarget(stock) + ";" + workload.createTarget(table)
+            + "; set ballast.mode=off");
         System.out.printf("%n== %s: %s%n", workload, workload.query(source));
-        long[] off = hive.run("insert overwrite table " + stock + " " + workload.query(source)).writers(stock);
+        long[] off = hive.run("insert overwrite table " + stock + " " + workload.query(source))
+            .writers(stock);
         Contents expected = Contents.of(hive, stock, bucketed);
 
         boolean equal = true;
@@ -48,7 +52,8 @@ public final class Demo {
             hive.sql("set ballast.mode=apply");
             Run on = hive.run("insert overwrite table " + table + " " + workload.query(source));
             hive.sql("set ballast.mode=off; analyze table " + source + " compute statistics");
-            System.out.printf("%n%s. Outcome: %s. Evidence: %s.%n", occasion, on.decision().get("outcome").asText(),
+            System.out.printf("%n%s. Outcome: %s. Evidence: %s.%n", occasion, on.decision().get("outcome")
+                .asText(),
                 on.decision().get("evidence").asText());
             on.lines().forEach(System.out::println);
             draw(off, on.writers(table));

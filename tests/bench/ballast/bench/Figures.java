@@ -54,7 +54,8 @@ public final class Figures {
         workload.createSource(sandbox, hive, source, rows);
         hive.sql("set ballast.min.bytes=" + Math.min(64 << 20, 20L * rows));
         if (workload == Workload.ROLLUP) {
-            hive.sql("create external table shops stored as orc as select pos shop from (select posexplode(split(space("
+            hive.sql("create external table shops stored as orc as select pos shop from (select "
+                + "posexplode(split(space("
                 + (Workload.SHOPS - 1) + "), ' '))) p");
         }
         if (workload == Workload.EVEN) {
@@ -71,7 +72,8 @@ public final class Figures {
         List<String> tables = new ArrayList<>();
         for (int reducers : REDUCERS) {
             tables.add(create(workload, "on" + reducers));
-            check(workload, reloaded ? "first load" : "load", tables.get(tables.size() - 1), reducers, expected,
+            check(workload, reloaded ? "first load" : "load", tables.get(tables.size() - 1), reducers,
+                expected,
                 reloaded ? 1.15 : 1.10);
         }
         if (reloaded) {
@@ -91,14 +93,17 @@ public final class Figures {
         hive.sql(workload.createTarget(table));
         if (workload == Workload.DAILY) {
             // Three earlier days, each a different two thirds of the rows, without their payload.
-            hive.sql("insert into " + table + " select 0, '', concat('2024-01-0', d), advertiser from daily_source "
-                + "lateral view explode(array(5, 6, 7)) days as d where advertiser not like 'new%' and id % 3 <> d - 5");
+            hive.sql("insert into " + table
+                + " select 0, '', concat('2024-01-0', d), advertiser from daily_source "
+                + "lateral view explode(array(5, 6, 7)) days as d where advertiser not like 'new%' and id "
+                + "% 3 <> d - 5");
         }
         return table;
     }
 
     private Contents contents(Workload workload, String table) throws Exception {
-        return Contents.of(hive, table, workload == Workload.DAILY ? "day = '2024-01-08'" : "true", workload.buckets() > 0);
+        return Contents.of(hive, table, workload == Workload.DAILY ? "day = '2024-01-08'" : "true",
+            workload.buckets() > 0);
     }
 
     private static String insert(Workload workload, String table) {
@@ -108,15 +113,18 @@ public final class Figures {
     /** Stock Hive on 16 reducers, with the limit that it needs. */
     private String loadStock(Workload workload) throws Exception {
         String table = create(workload, "stock");
-        hive.sql("set ballast.mode=off; set mapreduce.job.reduces=16; set hive.exec.max.dynamic.partitions.pernode=2000");
+        hive.sql("set ballast.mode=off; set mapreduce.job.reduces=16; set "
+            + "hive.exec.max.dynamic.partitions.pernode=2000");
         Run run = hive.run(insert(workload, table));
-        hive.sql("set ballast.mode=apply; set mapreduce.job.reduces=-1; set hive.exec.max.dynamic.partitions.pernode=100");
+        hive.sql("set ballast.mode=apply; set mapreduce.job.reduces=-1; set "
+            + "hive.exec.max.dynamic.partitions.pernode=100");
         System.out.printf("| %s, stock, %d writers | busiest %.1f%% of the rows; %.1f s | |%n", workload,
             run.writers(table).length, 100.0 * run.busiest(table) / rows, run.millis() / 1e3);
         return table;
     }
 
-    private void check(Workload workload, String occasion, String table, int reducers, Contents expected, double most)
+    private void check(Workload workload, String occasion, String table, int reducers, Contents expected,
+        double most)
         throws Exception {
         hive.sql("set ballast.reducers=" + reducers);
         Run run = hive.run(insert(workload, table));
@@ -136,7 +144,8 @@ public final class Figures {
     private void measureWrongStatistics(String table, Contents expected) throws Exception {
         hive.sql("set ballast.reducers=16; set ballast.sample.bytes=0");
         Run right = hive.run(insert(Workload.HOT, table));
-        String update = "alter table " + table + " partition (advertiser='%s') update statistics set ('numRows'='%d');";
+        String update = "alter table " + table
+            + " partition (advertiser='%s') update statistics set ('numRows'='%d');";
         hive.sql(update.formatted("acme", rows / 600) + update.formatted("advertiser0", rows / 10 * 9));
         Run wrong = hive.run(insert(Workload.HOT, table));
         hive.sql("set ballast.mode=off; set mapreduce.job.reduces=16");
@@ -145,7 +154,8 @@ public final class Figures {
         hive.sql("set ballast.mode=apply; set ballast.sample.bytes=; set mapreduce.job.reduces=-1");
         sheet.check("hot, reversed statistics", written.cells().equals(expected.cells()),
             "the same rows; busiest %.1f%%; %.1f s, against %.1f s with right ones and %.1f s for stock",
-            100.0 * wrong.busiest(table) / rows, wrong.millis() / 1e3, right.millis() / 1e3, stock.millis() / 1e3);
+            100.0 * wrong.busiest(table) / rows, wrong.millis() / 1e3, right.millis() / 1e3,
+            stock.millis() / 1e3);
     }
 
     /** EXPLAIN takes the same sample as the insert. The large source has ten links to the file. */

@@ -15,10 +15,12 @@ final class Sheet {
     void checkBalance(String what, Run run, String table, Contents written, int buckets, double most) {
         int reducers = run.writers(table).length;
         double ratio = run.busiest(table) / written.bound(reducers, buckets > 0);
-        boolean fewFiles = written.files() <= (buckets > 0 ? written.partitions() * buckets : written.partitions() + reducers);
+        boolean fewFiles = written.files() <= (buckets > 0 ? written.partitions() * buckets
+            : written.partitions() + reducers);
         check(what + ", " + reducers + " reducers", ratio <= most && fewFiles
                 && run.decision().get("outcome").asText().equals("applied"),
-            "%.3fx the bound; %d files in %d partitions; %s; %.1f s", ratio, written.files(), written.partitions(),
+            "%.3fx the bound; %d files in %d partitions; %s; %.1f s", ratio, written.files(),
+            written.partitions(),
             run.decision().get("evidence").asText(), run.millis() / 1e3);
     }
 

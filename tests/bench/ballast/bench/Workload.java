@@ -29,9 +29,11 @@ enum Workload {
         random -> random.nextInt(10) < 3 ? "\\N" : day(2023, random.nextInt(365))),
     /** A new day, with advertisers skewed as on earlier days, and a few new ones. */
     DAILY("day string, advertiser string", "", "(day string, advertiser string)", "day, advertiser from $s",
-        random -> "2024-01-08\t" + (random.nextInt(200) == 0 ? "new" + random.nextInt(4) : advertiser(random))),
+        random -> "2024-01-08\t" + (random.nextInt(200) == 0 ? "new" + random.nextInt(4)
+        : advertiser(random))),
     /** Days that grow each year, rolled up to months through a join. */
-    ROLLUP("shop int", "day", "(month string)", "substr(day, 1, 7) from $s s join shops on s.shop = shops.shop",
+    ROLLUP("shop int", "day", "(month string)",
+        "substr(day, 1, 7) from $s s join shops on s.shop = shops.shop",
         random -> random.nextInt(Workload.SHOPS) + "/" + day(2018, Draw.GROWING.next(random) * 6)),
     /** The control: equal partitions, and a source that is partitioned alike. */
     EVEN("shop int", "day", "(day string)", "day from $s",
@@ -88,7 +90,8 @@ enum Workload {
     }
 
     /** Creates the table {@code source}, with no statistics. */
-    void createSource(Sandbox sandbox, Session hive, String source, int rows) throws IOException, SQLException {
+    void createSource(Sandbox sandbox, Session hive, String source, int rows) throws IOException,
+        SQLException {
         Path folder = Files.createDirectory(sandbox.home().resolve(source));
         SplittableRandom random = new SplittableRandom(ordinal());
         Map<String, Writer> files = new HashMap<>();
@@ -98,7 +101,8 @@ enum Workload {
             String partition = parts.length > 1 ? partitionKey + "=" + parts[1] : "";
             if (!files.containsKey(partition)) {
                 files.put(partition,
-                    Files.newBufferedWriter(Files.createDirectories(folder.resolve(partition)).resolve("data")));
+                    Files.newBufferedWriter(Files.createDirectories(folder.resolve(partition))
+                    .resolve("data")));
             }
             for (int i = 0; i < payload.length; i++) {
                 payload[i] = (char) ('0' + random.nextInt(64));
@@ -115,7 +119,8 @@ enum Workload {
     }
 
     String createTarget(String table) {
-        return "create external table " + table + " (id bigint, payload string" + (this == BUCKETS ? ", ts bigint" : "")
+        return "create external table " + table + " (id bigint, payload string"
+            + (this == BUCKETS ? ", ts bigint" : "")
             + ") partitioned by " + layout + " stored as orc tblproperties ('external.table.purge'='true')";
     }
 

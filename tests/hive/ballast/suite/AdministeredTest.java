@@ -26,7 +26,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A server with an admin's own choices: authorization, doAs, no sorted shuffle and other limits. */
 class AdministeredTest extends HiveCase {
-    private static final String PLAIN = "create external table $t (id int) partitioned by (k string) stored as orc";
+    private static final String PLAIN =
+        "create external table $t (id int) partitioned by (k string) stored as orc";
 
     private static Sandbox server;
     private static Path opened;
@@ -68,7 +69,8 @@ class AdministeredTest extends HiveCase {
     @Test
     void eightBucketsAndManyPartitionsAreNotHeldToEightReducers() throws Exception {
         hive.sql("set ballast.reducers=16; set hive.stats.column.autogather=false");
-        Twins twins = twins("create external table $t (id int) partitioned by (k string) clustered by (id) sorted by (id) "
+        Twins twins = twins("create external table $t (id int) partitioned by (k string) clustered by (id) "
+            + "sorted by (id) "
             + "into 8 buckets", "insert into $t select * from " + analyzed(20)).assertBalanced(1.15);
         assertEquals(8, twins.off().writers(twins.offTable()).length);
         assertEquals(16, twins.on().writers(twins.table()).length);
@@ -88,7 +90,8 @@ class AdministeredTest extends HiveCase {
     @Test
     void allThreeLimitsAreRaisedTogether() throws Exception {
         String source = analyzed(105);
-        hive.sql("set hive.execution.engine=mr; set hive.stats.column.autogather=false; set hive.merge.mapfiles=false;"
+        hive.sql("set hive.execution.engine=mr; set hive.stats.column.autogather=false; set "
+            + "hive.merge.mapfiles=false;"
             + "set mapreduce.input.fileinputformat.split.maxsize=256000000");
         String table = create("create external table $t (id int) partitioned by (k string)");
         JsonNode decision = hive.run("insert into " + table + " select * from " + source).decision();
@@ -100,7 +103,8 @@ class AdministeredTest extends HiveCase {
     void theAdminsCeilingHolds() throws Exception {
         hive.sql("set ballast.max.partitions=2000");
         JsonNode decision = explain("insert into " + create(PLAIN) + " select id, id % 400 from " + skewed);
-        assertTrue(decision.get("reason").asText().contains("ballast.max.partitions (300)"), decision::toString);
+        assertTrue(decision.get("reason").asText().contains("ballast.max.partitions (300)"),
+            decision::toString);
     }
 
     @ParameterizedTest(name = "no value of a {0} table is logged")
@@ -118,7 +122,8 @@ class AdministeredTest extends HiveCase {
     }
 
     private static JsonNode command(String... arguments) throws Exception {
-        List<String> line = new ArrayList<>(List.of(Sandbox.ROOT.resolve("build/native/native/cli/ballast").toString()));
+        List<String> line = new ArrayList<>(List.of(Sandbox.ROOT.resolve("build/native/native/cli/ballast")
+            .toString()));
         line.addAll(List.of(arguments));
         line.add("--json");
         Process process = new ProcessBuilder(line).redirectError(ProcessBuilder.Redirect.INHERIT).start();
@@ -132,12 +137,14 @@ class AdministeredTest extends HiveCase {
         hive.sql("set hive.optimize.sort.dynamic.partition.threshold=1; set ballast.split=suggest;"
             + "set ballast.request.dir=" + server.home());
         String table = create(PLAIN);
-        ObjectNode logged = (ObjectNode) hive.run("insert into " + table + " select id, k from " + skewed).decision();
+        ObjectNode logged = (ObjectNode) hive.run("insert into " + table + " select id, k from " + skewed)
+            .decision();
         String file = logged.get("request_file").asText();
         assertEquals(requests, Path.of(file).getParent());
         assertEquals(logged.remove(List.of("time", "millis", "request_file")), command("replay", file));
         assertEquals(9, command("replay", "--set", "ballast.reducers=9", file).get("reducers").asInt());
-        assertEquals("no-evidence", command("replay", "--set", "ballast.sample.bytes=0", file).get("cause").asText());
+        assertEquals("no-evidence", command("replay", "--set", "ballast.sample.bytes=0", file).get("cause")
+            .asText());
 
         Path page = server.home().resolve("report.html");
         command("report", "--html", page.toString(), server.decisionsFile().toString());
@@ -154,9 +161,11 @@ class AdministeredTest extends HiveCase {
         Files.writeString(opened, "");
         try (Session alice = server.connect("alice")) {
             alice.sql("set ballast.min.bytes=0");
-            assertNotNull(alice.run("insert into " + table + " select * from " + forbidden, row -> { }).failure());
+            assertNotNull(alice.run("insert into " + table + " select * from " + forbidden, row -> { })
+                .failure());
             assertEquals(List.of(), Files.readAllLines(opened));
-            assertTrue(alice.run("explain insert into " + table + " select id, k from " + skewed).decision().has("sample"));
+            assertTrue(alice.run("explain insert into " + table + " select id, k from " + skewed)
+                .decision().has("sample"));
         }
         assertEquals(Set.of("alice"), Set.copyOf(Files.readAllLines(opened)));
     }

@@ -133,7 +133,8 @@ class AdviceQueryTest extends AdviceBaseTest {
         assertSays(piece, "only more buckets or larger containers");
         assertEquals(List.of(), statements(piece));
         assertClean(JOIN.formatted(facts, huge).replace("JOIN", "FULL JOIN"));
-        assertSays(fires("bucket-map-join", JOIN.formatted(facts, inflated("adv_wide", "bigint", "", 900_000))),
+        assertSays(fires("bucket-map-join",
+            JOIN.formatted(facts, inflated("adv_wide", "bigint", "", 900_000))),
             "the keys differ in type");
 
         String sorted = JOIN.formatted(facts, inflated("adv_sorted", "int", "SORTED BY (id)", 1_000_000_000));

@@ -21,7 +21,8 @@ class EvidenceTest extends HiveCase {
 
     @BeforeEach
     void alwaysSort() throws Exception {
-        hive.sql("set hive.optimize.sort.dynamic.partition.threshold=1; set hive.stats.column.autogather=false");
+        hive.sql("set hive.optimize.sort.dynamic.partition.threshold=1; set "
+            + "hive.stats.column.autogather=false");
     }
 
     private static void assertHottest(JsonNode decision, String evidence, String partition, double share) {
@@ -60,7 +61,8 @@ class EvidenceTest extends HiveCase {
             Files.write(Files.createDirectory(folder.resolve("day=" + day)).resolve("data"),
                 Collections.nCopies(day == 3 ? 600 : 100, "1234"));
         }
-        String source = create("create external table $t (id int) partitioned by (day int) location '" + folder
+        String source = create("create external table $t (id int) partitioned by (day int) location '"
+            + folder
             + "'; msck repair table $t");
         hive.sql("set ballast.sample.bytes=0");
         for (int day = 0; day < 5; day++) {
@@ -72,7 +74,8 @@ class EvidenceTest extends HiveCase {
 
     @Test
     void aReloadTrustsTheTargetOnlyWhileItFits() throws Exception {
-        String source = analyzed(create("create external table $t stored as orc as select id, k from " + skewed));
+        String source = analyzed(create("create external table $t stored as orc as select id, k from "
+            + skewed));
         String table = create(BY_K + "; insert into $t select * from " + source);
         String insert = "insert overwrite table " + table + " select * from " + source;
         assertHottest(explain(insert), "target-partitions", "k=hot", 0.8);
@@ -85,7 +88,8 @@ class EvidenceTest extends HiveCase {
     void reversedStatisticsCostNoRow() throws Exception {
         hive.sql("set ballast.sample.bytes=0");
         Twins twins = twins(BY_K + " clustered by (id) into 2 buckets; insert into $t select id, "
-                + "case when k = 'hot' then 'a' when k = 'a' then 'hot' else concat('gone', n) end from " + skewed,
+                + "case when k = 'hot' then 'a' when k = 'a' then 'hot' else concat('gone', n) end from "
+                + skewed,
             "insert overwrite table $t select id, k from " + skewed).assertApplied();
         assertEquals("k=a", twins.decision().at("/hottest/0/partition").asText());
     }
@@ -96,7 +100,8 @@ class EvidenceTest extends HiveCase {
         "a constant day | select id, '2024-01-04', k",
         "a day from a column | select id, day, k"})
     void recurringLoad(String name, String rest) throws Exception {
-        String source = analyzed(create("create external table $t stored as orc as select id, '2024-01-04' day, "
+        String source = analyzed(
+            create("create external table $t stored as orc as select id, '2024-01-04' day, "
             + "if(id % 100 = 0, 'newcomer', k) k from " + skewed));
         String table = create("create external table $t (id int) partitioned by (day string, k string);"
             + "insert into $t select id, concat('2024-01-0', d), k from " + skewed
@@ -109,7 +114,8 @@ class EvidenceTest extends HiveCase {
         "date | date_add('2024-03-01', n) | x | k=2024-03-01", "double | n + 0.5 | floor(x) | k=0"})
     void histogram(String type, String value, String key, String hottest) throws Exception {
         hive.sql("set hive.stats.kll.enable=true");
-        String source = analyzed(create("create external table $t stored as orc as select id, cast(" + value + " as "
+        String source = analyzed(create("create external table $t stored as orc as select id, cast("
+            + value + " as "
             + type + ") x from " + skewed));
         assertHottest(explain("insert into " + create(BY_K) + " select id, " + key + " from " + source),
             "histogram", hottest, 0.8);
@@ -118,9 +124,11 @@ class EvidenceTest extends HiveCase {
     @Test
     void aFloatCannotHoldADateWrittenAsANumber() throws Exception {
         hive.sql("set hive.stats.kll.enable=true");
-        String source = analyzed(create("create external table $t stored as orc as select id, 20240311 + n x from "
+        String source = analyzed(
+            create("create external table $t stored as orc as select id, 20240311 + n x from "
             + skewed));
-        assertHottest(explain("insert into " + create(BY_K) + " select * from " + source), "sample", "k=20240311",
+        assertHottest(explain("insert into " + create(BY_K) + " select * from " + source), "sample",
+            "k=20240311",
             0.8);
     }
 
@@ -140,7 +148,8 @@ class EvidenceTest extends HiveCase {
         String insert = "insert into " + create(BY_K) + " select * from " + source;
         assertHottest(explain(insert), "histogram", "k=1", 0.91);
         String file = hive.sql("select input__file__name from " + source + " limit 1").get(0);
-        Files.write(Path.of(file.replace("file:", "")).resolveSibling("more"), Collections.nCopies(9000, "0\t77"));
+        Files.write(Path.of(file.replace("file:", "")).resolveSibling("more"),
+            Collections.nCopies(9000, "0\t77"));
         assertHottest(explain(insert), "sample", "k=77", 0.9);
     }
 

@@ -115,7 +115,8 @@ abstract class HiveCase {
         Twins assertApplied() {
             assertEquals("applied", text("outcome"), decision()::toString);
             assertEquals(decision().get("reducers").asInt(), on.writers(table).length);
-            assertTrue(routed.files <= routed.numRows.size() * Math.max(routed.buckets, 1) + on.writers(table).length);
+            assertTrue(routed.files <= routed.numRows.size() * Math.max(routed.buckets, 1)
+                + on.writers(table).length);
             return this;
         }
 

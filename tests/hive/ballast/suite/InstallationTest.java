@@ -43,7 +43,8 @@ class InstallationTest {
     @Test
     void aLibraryOfAnotherVersion() throws Exception {
         assertRunsAndSays("libballast.so is version 9", library -> Files.writeString(library,
-            Files.readString(library, StandardCharsets.ISO_8859_1).replaceAll("(libballast version )\\d", "$19"),
+            Files.readString(library, StandardCharsets.ISO_8859_1).replaceAll("(libballast version )\\d",
+            "$19"),
             StandardCharsets.ISO_8859_1));
     }
 

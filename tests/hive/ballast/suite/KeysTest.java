@@ -29,12 +29,14 @@ class KeysTest extends HiveCase {
     @CsvSource({"'', true", "'', false", "clustered by (id) sorted by (id desc) into 4 buckets, true"})
     void everyType(String layout, boolean vectorized) throws Exception {
         hive.sql("set hive.vectorized.execution.enabled=" + vectorized
-            + "; set hive.stats.column.autogather=false; set hive.optimize.sort.dynamic.partition.threshold=1");
+            + "; set hive.stats.column.autogather=false; set "
+            + "hive.optimize.sort.dynamic.partition.threshold=1");
         String columns = IntStream.range(0, TYPES.length).mapToObj(i -> "p" + i + " " + TYPES[i][0])
             .collect(Collectors.joining(", "));
         String values = List.of(TYPES).stream().map(type -> "cast(" + type[1] + " as " + type[0] + ")")
             .collect(Collectors.joining(", "));
-        String insert = "insert overwrite table $t select id, " + values + " from " + create("create external table $t as "
+        String insert = "insert overwrite table $t select id, " + values + " from "
+            + create("create external table $t as "
             + "select id, case when n = 0 then -5 when n > -5 then n + 1 end m from " + skewed);
         Twins first = twins("create external table $t (id int) partitioned by (" + columns + ") " + layout
             + " stored as orc", insert).assertBalanced(1.1);
@@ -78,7 +80,8 @@ class KeysTest extends HiveCase {
     @ParameterizedTest(name = "broken UTF-8 that shares a folder is one cell, vectorized {0}")
     @ValueSource(booleans = {true, false})
     void brokenText(boolean vectorized) throws Exception {
-        hive.sql("set hive.vectorized.execution.enabled=" + vectorized + "; set hive.stats.column.autogather=false");
+        hive.sql("set hive.vectorized.execution.enabled=" + vectorized
+            + "; set hive.stats.column.autogather=false");
         Path folder = Files.createTempDirectory(sandbox.home(), "latin1");
         List<String> keys = List.of("café", "cafè", "cafê", "caff", "a", "b", "c", "d", "e");
         Files.write(folder.resolve("data"), IntStream.range(0, 900).mapToObj(i -> i + "\1" + keys.get(i % 9))
@@ -94,7 +97,8 @@ class KeysTest extends HiveCase {
     @Test
     void aDataColumnKeepsItsEmptyString() throws Exception {
         String source = source("id int, k string", 2000, i -> i + "\t" + (i % 3 > 0 ? "" : "k" + i % 30));
-        Twins twins = twins("create external table $t (id int, copy string) partitioned by (k string) stored as orc",
+        Twins twins = twins("create external table $t (id int, copy string) partitioned by (k string) "
+            + "stored as orc",
             "insert into $t select id, k, k from " + source).assertBalanced(1.2);
         assertEquals(List.of("1333"), hive.sql("select count(*) from " + twins.table() + " where copy = ''"));
     }

@@ -40,7 +40,8 @@ class LimitsTest extends HiveCase {
     void aSmallStatementPassesThePerNodeLimitOnce() throws Exception {
         String insert = insert(105, true);
         Run run = hive.run(insert);
-        assertEquals("declined small", run.decision().get("outcome").asText() + " " + run.decision().get("cause").asText());
+        assertEquals("declined small", run.decision().get("outcome").asText() + " " + run.decision()
+            .get("cause").asText());
         int raised = run.decision().get("limits").get(PER_NODE).asInt();
         assertTrue(raised >= 105 && raised < 130 && !run.decision().has("sample"), run.decision()::toString);
         assertEquals(105, hive.sql("show partitions " + table).size());
@@ -73,18 +74,21 @@ class LimitsTest extends HiveCase {
             Run run = hive.run(insert(2600, analyzed), row -> { });
             assertFails(run, "20004");
             assertEquals("runaway", run.decision().get("cause").asText());
-            assertTrue(run.lines().get(0).matches(".*the key k has (about )?2,[56]\\d\\d values.*"), run::toString);
+            assertTrue(run.lines().get(0).matches(".*the key k has (about )?2,[56]\\d\\d values.*"),
+                run::toString);
             assertFalse(run.decision().has("limits"));
         }
     }
 
     @Test
     void aKeyFromRowNumberIsLeftToFail() throws Exception {
-        Run run = hive.run("insert into " + table + " select id, row_number() over (order by id) from " + skewed,
+        Run run = hive.run("insert into " + table + " select id, row_number() over (order by id) from "
+            + skewed,
             row -> { });
         assertFails(run, "20004");
         assertFalse(run.decision().has("limits"));
-        assertTrue(run.decision().get("reason").asText().contains("k cannot be computed"), run.decision()::toString);
+        assertTrue(run.decision().get("reason").asText().contains("k cannot be computed"),
+            run.decision()::toString);
     }
 
     @Test

@@ -20,7 +20,8 @@ public final class MaskingAuthorizer implements HiveAuthorizerFactory {
     @Override
     @SuppressWarnings("unchecked")
     public HiveAuthorizer createHiveAuthorizer(HiveMetastoreClientFactory metastore, HiveConf conf,
-                                               HiveAuthenticationProvider user, HiveAuthzSessionContext session) {
+                                               HiveAuthenticationProvider user,
+                                               HiveAuthzSessionContext session) {
         return (HiveAuthorizer) Proxy.newProxyInstance(getClass().getClassLoader(),
             new Class<?>[] {HiveAuthorizer.class}, (proxy, method, arguments) -> switch (method.getName()) {
                 case "needTransform" -> true;
@@ -33,7 +34,8 @@ public final class MaskingAuthorizer implements HiveAuthorizerFactory {
     }
 
     private static Object check(List<HivePrivilegeObject> inputs) throws HiveAccessControlException {
-        if (inputs != null && inputs.stream().anyMatch(input -> ("" + input.getObjectName()).startsWith("forbidden_"))) {
+        if (inputs != null && inputs.stream().anyMatch(input -> ("" + input.getObjectName())
+            .startsWith("forbidden_"))) {
             throw new HiveAccessControlException("Permission denied");
         }
         return null;

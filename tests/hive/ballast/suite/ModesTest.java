@@ -43,23 +43,28 @@ class ModesTest extends HiveCase {
     @Test
     void theLogSaysWhyAndThenWhatHappened() throws Exception {
         Run run = hive.run(insert);
-        for (String field : List.of("version", "time", "query_id", "table", "outcome", "cause", "reason", "evidence",
+        for (String field : List.of("version", "time", "query_id", "table", "outcome", "cause", "reason",
+            "evidence",
             "reducers", "advice", "millis")) {
             assertTrue(run.decision().has(field), field);
         }
-        assertEquals(List.of("Ballast: default." + table + ": k=hot holds 80% of ~12,000 rows (from all 12,000 source rows).",
-            "Ballast: spread it over 4 of 4 reducers. Busiest reducer: 100% of the rows -> 25%. Files: 10 -> 13."),
+        assertEquals(List.of("Ballast: default." + table
+            + ": k=hot holds 80% of ~12,000 rows (from all 12,000 source rows).",
+            "Ballast: spread it over 4 of 4 reducers. Busiest reducer: 100% of the rows -> 25%. Files: 10 "
+            + "-> 13."),
             run.lines().subList(0, 2));
 
         JsonNode audit = run.records().get(1);
         assertFalse(audit.has("outcome"));
         assertEquals(run.decision().get("query_id"), audit.get("query_id"));
         assertEquals(Arrays.stream(run.writers(table)).boxed().sorted((a, b) -> Long.compare(b, a)).toList(),
-            StreamSupport.stream(audit.at("/actual/rows_per_reducer").spliterator(), false).map(JsonNode::asLong).toList());
+            StreamSupport.stream(audit.at("/actual/rows_per_reducer").spliterator(), false)
+            .map(JsonNode::asLong).toList());
         assertEquals(snapshot(table).files, audit.at("/actual/files").asInt());
         assertEquals(ROWS, audit.at("/actual/rows").asInt());
         assertEquals(ROWS / REDUCERS, audit.at("/predicted/busiest_rows").asInt(), 5);
-        assertTrue(audit.at("/actual/load_millis").isNumber() && audit.at("/predicted/load_millis").isNumber());
+        assertTrue(audit.at("/actual/load_millis").isNumber() && audit.at("/predicted/load_millis")
+            .isNumber());
     }
 
     @Test
@@ -76,7 +81,8 @@ class ModesTest extends HiveCase {
 
     @Test
     void aKeyCannotForgeALineOfTheLog() throws Exception {
-        Run run = hive.run("explain insert into " + table + " select id, if(n = 0, 'a\\nBallast: \"b\"', k) from " + skewed);
+        Run run = hive.run("explain insert into " + table
+            + " select id, if(n = 0, 'a\\nBallast: \"b\"', k) from " + skewed);
         assertTrue(run.lines().get(0).contains("k=a\\u000aBallast: \"b\" holds"), run.lines()::toString);
     }
 
@@ -105,7 +111,8 @@ class ModesTest extends HiveCase {
 
     @Test
     void aDeadMetastore() throws Exception {
-        hive.sql("set hive.exec.pre.hooks=" + Detour.around("thrift://127.0.0.1:" + Detour.closedPort(), hive));
+        hive.sql("set hive.exec.pre.hooks=" + Detour.around("thrift://127.0.0.1:" + Detour.closedPort(),
+            hive));
         assertError("Connection refused");
     }
 

@@ -20,7 +20,8 @@ public final class NaiveHook implements ExecuteWithHookContext {
     public void run(HookContext context) {
         Utilities.getTezTasks(context.getQueryPlan().getRootTasks()).stream()
             .flatMap(task -> task.getWork().getAllWork().stream()).filter(ReduceWork.class::isInstance)
-            .forEach(work -> ((ReduceWork) work).setNumReduceTasks(context.getConf().getInt("naive.reducers", 1)));
+            .forEach(work -> ((ReduceWork) work)
+            .setNumReduceTasks(context.getConf().getInt("naive.reducers", 1)));
         context.getConf().set("hive.mapred.partitioner", Partitioner.class.getName());
     }
 

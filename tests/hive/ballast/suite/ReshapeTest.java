@@ -15,7 +15,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The analyzer hook. With few keys and good statistics, Hive plans no sorted shuffle by itself. */
 class ReshapeTest extends HiveCase {
-    private static final String PLAIN = "create external table $t (id int) partitioned by (k string) stored as orc";
+    private static final String PLAIN =
+        "create external table $t (id int) partitioned by (k string) stored as orc";
     private static final String BUCKETED = "create external table $t (id int) partitioned by (k string) "
         + "clustered by (id) sorted by (id) into 2 buckets stored as orc";
     private static final String THRESHOLD = "hive.optimize.sort.dynamic.partition.threshold";
@@ -46,7 +47,8 @@ class ReshapeTest extends HiveCase {
 
     @Test
     void aReshapedPlanIsRightWhenThePreExecutionHookFails() throws Exception {
-        hive.sql("set hive.exec.pre.hooks=" + Detour.around("thrift://127.0.0.1:" + Detour.closedPort(), hive));
+        hive.sql("set hive.exec.pre.hooks=" + Detour.around("thrift://127.0.0.1:" + Detour.closedPort(),
+            hive));
         Twins twins = twins(BUCKETED, "insert into $t select * from " + few);
         assertEquals("error", twins.text("outcome"));
         assertEquals(REDUCERS, twins.on().writers(twins.table()).length);
@@ -61,7 +63,8 @@ class ReshapeTest extends HiveCase {
     @Test
     void aSettingOfTheUsersIsRespected() throws Exception {
         hive.sql("set " + THRESHOLD + "=0");
-        twins(BUCKETED, "insert into $t select * from " + few).assertDeclined("shape", "the session sets " + THRESHOLD);
+        twins(BUCKETED, "insert into $t select * from " + few)
+            .assertDeclined("shape", "the session sets " + THRESHOLD);
     }
 
     @Test
@@ -69,8 +72,10 @@ class ReshapeTest extends HiveCase {
         hive.sql("set hive.semantic.analyzer.hook=");
         JsonNode decision = explain("insert into " + create(BUCKETED) + " select * from " + few);
         assertEquals("declined", decision.get("outcome").asText());
-        assertTrue(decision.get("reason").asText().contains("hive.semantic.analyzer.hook"), decision::toString);
-        assertTrue(decision.at("/routed/busiest_rows").asInt() < 0.7 * decision.at("/stock/busiest_rows").asInt());
+        assertTrue(decision.get("reason").asText().contains("hive.semantic.analyzer.hook"),
+            decision::toString);
+        assertTrue(decision.at("/routed/busiest_rows").asInt() < 0.7 * decision.at("/stock/busiest_rows")
+            .asInt());
     }
 
     @Test
@@ -117,7 +122,8 @@ class ReshapeTest extends HiveCase {
 
     @Test
     void distributeByWithSortByKeepsEachPartitionInOneSortedFile() throws Exception {
-        Twins twins = twins(PLAIN, "insert into $t select id, k from " + skewed + " distribute by k sort by k, id desc")
+        Twins twins = twins(PLAIN, "insert into $t select id, k from " + skewed
+            + " distribute by k sort by k, id desc")
             .assertApplied();
         assertFalse(twins.decision().has("reshaped"));
         String hot = "select id from %s where k = 'hot'";
@@ -126,9 +132,11 @@ class ReshapeTest extends HiveCase {
 
     @Test
     void aBranchThatIsBetterWithoutAShuffleStopsTheChange() throws Exception {
-        Run run = hive.run("explain from " + few + " insert into " + create(BUCKETED) + " select * insert into "
+        Run run = hive.run("explain from " + few + " insert into " + create(BUCKETED)
+            + " select * insert into "
             + create(PLAIN) + " select *");
-        assertTrue(run.decisions().get(0).get("reason").asText().contains("another branch"), run.records()::toString);
+        assertTrue(run.decisions().get(0).get("reason").asText().contains("another branch"),
+            run.records()::toString);
     }
 
     @Test

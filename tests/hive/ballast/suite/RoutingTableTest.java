@@ -35,15 +35,18 @@ class RoutingTableTest {
         new Type("bigint", random -> "" + random.nextLong()),
         new Type("float", random -> "" + (float) random.nextGaussian()),
         new Type("double", random -> "" + random.nextGaussian()),
-        new Type("decimal(30,8)", random -> random.nextInt(4) == 0 ? "0" : random.nextInt() + "e" + (random.nextInt(16) - 8)),
+        new Type("decimal(30,8)", random -> random.nextInt(4) == 0 ? "0" : random.nextInt() + "e"
+        + (random.nextInt(16) - 8)),
         new Type("date", random -> 1900 + random.nextInt(200) + "-03-04"),
-        new Type("timestamp", random -> 1900 + random.nextInt(200) + "-03-04 05:06:07." + random.nextInt(999)),
+        new Type("timestamp", random -> 1900 + random.nextInt(200) + "-03-04 05:06:07."
+        + random.nextInt(999)),
         new Type("string", RoutingTableTest::text), new Type("varchar(9)", RoutingTableTest::text),
         new Type("char(4)", RoutingTableTest::text), new Type("binary", RoutingTableTest::text));
 
     private static String text(Random random) {
         List<String> letters = List.of("\0", "\1", "\2", " ", "a", "é", "日", "\uD83D\uDE00", "\uFFFD");
-        return String.join("", random.ints(random.nextInt(5), 0, letters.size()).mapToObj(letters::get).toList());
+        return String.join("", random.ints(random.nextInt(5), 0, letters.size()).mapToObj(letters::get)
+            .toList());
     }
 
     private static KeyCodec codec(String type, Random random) throws Exception {
@@ -76,7 +79,8 @@ class RoutingTableTest {
                 values[i] = codec.encode(random.nextInt(8) == 0 ? DEFAULT : type.value.apply(random));
             }
             KeyCodec bucket = codec("string", random);
-            Routing.Builder builder = new Routing.Builder(columns.toArray(KeyColumn[]::new), bucket.column(), 0, 1000);
+            Routing.Builder builder = new Routing.Builder(columns.toArray(KeyColumn[]::new),
+                bucket.column(), 0, 1000);
             Routing unforeseen = builder.build();
             int[] targets = random.ints(12, 0, 1000).toArray();
             builder.add(values, targets, new int[0]);
@@ -96,10 +100,12 @@ class RoutingTableTest {
     @Test
     void aKeyIsFoldedToTheNameOfItsFolder() throws Exception {
         Random random = new Random(2);
-        byte[] bytes = {'a', (byte) 0x80, (byte) 0x9f, (byte) 0xa0, (byte) 0xbf, (byte) 0xc1, (byte) 0xc2, (byte) 0xe0,
+        byte[] bytes = {'a', (byte) 0x80, (byte) 0x9f, (byte) 0xa0, (byte) 0xbf, (byte) 0xc1, (byte) 0xc2,
+            (byte) 0xe0,
             (byte) 0xed, (byte) 0xef, (byte) 0xf0, (byte) 0xf4, (byte) 0xf5, (byte) 0x8f, (byte) 0x90};
         for (char order : new char[] {'+', '-'}) {
-            KeyCodec codec = new KeyCodec(TypeInfoUtils.getTypeInfoFromTypeString("string"), order, 'a', DEFAULT);
+            KeyCodec codec = new KeyCodec(TypeInfoUtils.getTypeInfoFromTypeString("string"), order, 'a',
+                DEFAULT);
             Routing routing = new Routing.Builder(new KeyColumn[] {codec.column()}, null, 0, 9).build();
             for (int round = 0; round < 20_000; round++) {
                 byte[] raw = new byte[random.nextInt(6)];
@@ -119,8 +125,10 @@ class RoutingTableTest {
     void aSpreadPartitionFollowsItsSharesAndOnlyTheRowsBytes() throws Exception {
         KeyCodec day = codec("date", new Random(3));
         KeyCodec name = codec("string", new Random(4));
-        Routing.Builder builder = new Routing.Builder(new KeyColumn[] {day.column(), name.column()}, null, 1, 4);
-        builder.add(new byte[][] {day.encode(""), name.encode("hot")}, new int[] {3, 0, 2}, new int[] {32768, 1, 32767});
+        Routing.Builder builder = new Routing.Builder(new KeyColumn[] {day.column(), name.column()}, null,
+            1, 4);
+        builder.add(new byte[][] {day.encode(""), name.encode("hot")}, new int[] {3, 0, 2},
+            new int[] {32768, 1, 32767});
         Routing routing = builder.build();
         int[] rows = new int[4];
         for (int row = 0; row < 100_000; row++) {
@@ -128,7 +136,8 @@ class RoutingTableTest {
             byte[] value = ("row " + row).getBytes(StandardCharsets.UTF_8);
             int reducer = reducer(routing, key, value);
             rows[reducer]++;
-            assertEquals(reducer, routing.reducer(join(key, value), key.length, join(value, key), value.length));
+            assertEquals(reducer, routing.reducer(join(key, value), key.length, join(value, key),
+                value.length));
         }
         assertEquals(50_000, rows[3], 600);
         assertEquals(50_000, rows[2], 600);
@@ -141,9 +150,12 @@ class RoutingTableTest {
         byte[][] values = {key.encode("k")};
         Routing.Builder plain = new Routing.Builder(new KeyColumn[] {key.column()}, null, 0, 2);
         Routing.Builder bucketed = new Routing.Builder(new KeyColumn[] {key.column()}, key.column(), 0, 2);
-        assertThrows(IllegalArgumentException.class, () -> plain.add(values, new int[] {2}, new int[] {65536}));
-        assertThrows(IllegalArgumentException.class, () -> plain.add(values, new int[] {0, 1}, new int[] {1, 2}));
+        assertThrows(IllegalArgumentException.class,
+            () -> plain.add(values, new int[] {2}, new int[] {65536}));
+        assertThrows(IllegalArgumentException.class,
+            () -> plain.add(values, new int[] {0, 1}, new int[] {1, 2}));
         assertThrows(IllegalArgumentException.class, () -> plain.add(values, new int[0], new int[0]));
-        assertThrows(IllegalArgumentException.class, () -> bucketed.add(values, new int[] {0, 1}, new int[] {1, 65535}));
+        assertThrows(IllegalArgumentException.class,
+            () -> bucketed.add(values, new int[] {0, 1}, new int[] {1, 65535}));
     }
 }

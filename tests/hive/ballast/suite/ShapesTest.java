@@ -41,14 +41,16 @@ class ShapesTest extends HiveCase {
     @Test
     void aViewWithCommentsAndWindowsLineEnds() throws Exception {
         String view = create("create view $t as select id, v, upper(k) big from " + skewed);
-        insert("-- größe; a comment\r\nSELECT id, v,\r\n big FROM " + view + " -- the end;").assertBalanced(1.1);
+        insert("-- größe; a comment\r\nSELECT id, v,\r\n big FROM " + view + " -- the end;")
+            .assertBalanced(1.1);
     }
 
     @ParameterizedTest(name = "a join, converted to a map join: {0}")
     @CsvSource({"true", "false"})
     void aJoin(boolean broadcast) throws Exception {
         hive.sql("set hive.auto.convert.join=" + broadcast);
-        Twins twins = insert("select id, name, concat('n', d.n) from " + names() + " d join $s f on d.n = f.n");
+        Twins twins = insert("select id, name, concat('n', d.n) from " + names()
+            + " d join $s f on d.n = f.n");
         assertEquals("sample", twins.assertBalanced(1.1).text("evidence"));
     }
 
@@ -89,7 +91,8 @@ class ShapesTest extends HiveCase {
     @Test
     void aRandomKeyIsNeverEvaluated() throws Exception {
         hive.sql("set hive.optimize.sort.dynamic.partition.threshold=1");
-        JsonNode decision = explain("insert into " + create(TARGET) + " select id, v, if(rand() < 0.9, 'a', k) from "
+        JsonNode decision = explain("insert into " + create(TARGET)
+            + " select id, v, if(rand() < 0.9, 'a', k) from "
             + skewed);
         assertEquals("no-evidence", decision.get("cause").asText());
         assertFalse(decision.has("sample"));
@@ -131,7 +134,8 @@ class ShapesTest extends HiveCase {
         Run run = hive.run(insert.formatted((Object[]) routed));
         assertEquals(List.of("applied", "applied", "declined"),
             run.decisions().stream().map(decision -> decision.get("outcome").asText()).toList());
-        assertTrue(run.busiest(routed[0]) < 1.1 * ROWS / REDUCERS && run.busiest(routed[1]) < 1.1 * 9000 / REDUCERS);
+        assertTrue(run.busiest(routed[0]) < 1.1 * ROWS / REDUCERS
+            && run.busiest(routed[1]) < 1.1 * 9000 / REDUCERS);
         for (int i = 0; i < stock.length; i++) {
             assertSame(snapshot(stock[i]), snapshot(routed[i]));
         }

@@ -47,7 +47,8 @@ class SlotsTest {
             manager.init(conf);
             manager.start();
             for (int node = 1; node <= 2; node++) {
-                manager.getResourceTrackerService().registerNodeManager(RegisterNodeManagerRequest.newInstance(
+                manager.getResourceTrackerService()
+                    .registerNodeManager(RegisterNodeManagerRequest.newInstance(
                     NodeId.newInstance("127.0.0.1", node), 0, Resource.newInstance(20 << 10, 8),
                     YarnVersionInfo.getVersion(), null, null));
             }

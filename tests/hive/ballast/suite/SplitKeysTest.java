@@ -41,9 +41,11 @@ class SplitKeysTest {
     private void load(String type, String values, int first) throws Exception {
         List<String> rows = new ArrayList<>();
         for (String value : values.split(",", -1)) {
-            rows.add((first + rows.size()) + ", " + (value.equals("NULL") ? "string(NULL)" : "'" + value + "'"));
+            rows.add((first + rows.size()) + ", " + (value.equals("NULL") ? "string(NULL)" : "'" + value
+                + "'"));
         }
-        rig.hive.run("INSERT INTO sp_keys SELECT id, CAST(v AS " + type + ") FROM (SELECT stack(" + rows.size()
+        rig.hive.run("INSERT INTO sp_keys SELECT id, CAST(v AS " + type + ") FROM (SELECT stack("
+            + rows.size()
             + ", " + String.join(", ", rows) + ") AS (id, v)) given");
     }
 

@@ -105,7 +105,8 @@ final class SplitRig implements AutoCloseable {
         assertEquals(plan.get("ranges").size(), run.decisions().size());
         assertTrue(run.decisions().stream().allMatch(one -> one.get("outcome").asText().equals("applied")));
         assertEquals(plan.get("ranges").size(), run.tasks().stream()
-            .filter(task -> task.table().equals("default.sp_t")).map(task -> task.vertex()).distinct().count());
+            .filter(task -> task.table().equals("default.sp_t")).map(task -> task.vertex()).distinct()
+            .count());
         assertEquals(1, run.lines().size(), run.lines().toString());
     }
 

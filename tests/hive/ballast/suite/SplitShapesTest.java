@@ -76,8 +76,10 @@ class SplitShapesTest {
 
     @Test
     void filesKeepTheirOrder() throws Exception {
-        JsonNode plan = rig.plan(INSERT + "SELECT s.* FROM sp_src s DISTRIBUTE BY s.day SORT BY day, id DESC");
-        for (List<String> form : List.of(List.of(plan.get("multi_insert").asText()), SplitRig.batches(plan))) {
+        JsonNode plan = rig.plan(INSERT
+            + "SELECT s.* FROM sp_src s DISTRIBUTE BY s.day SORT BY day, id DESC");
+        for (List<String> form : List.of(List.of(plan.get("multi_insert").asText()),
+            SplitRig.batches(plan))) {
             rig.stock(form);
             assertEquals(List.of("3", "2", "1", "6", "5", "4"), rig.hive.sql("SELECT id FROM sp_t"));
         }
@@ -102,7 +104,8 @@ class SplitShapesTest {
     void whatCannotBeRewrittenGetsTheReason() throws Exception {
         rig.assertRefused(INSERT + "SELECT * FROM sp_src ORDER BY INPUT__FILE__NAME", "cannot be moved");
         rig.assertRefused(INSERT + "SELECT * FROM sp_src TABLESAMPLE (5 ROWS)", "samples");
-        rig.assertRefused("FROM sp_src " + INSERT + "SELECT * INSERT INTO sp_dim SELECT id, note", "branches");
+        rig.assertRefused("FROM sp_src " + INSERT + "SELECT * INSERT INTO sp_dim SELECT id, note",
+            "branches");
         rig.hive.sql("SET hive.exec.dynamic.partition.type.conversion=false");
         rig.assertRefused(INSERT + "SELECT * FROM sp_src", "type.conversion");
     }
@@ -128,7 +131,8 @@ class SplitShapesTest {
         checkApplied(PLAIN + " CLUSTERED BY (id) INTO 2 BUCKETS STORED AS ORC "
             + "TBLPROPERTIES ('transactional'='true')", "INSERT INTO sp_t SELECT * FROM sp_src");
         rig.hive.sql("DELETE FROM sp_t WHERE id IN (1, 4)");
-        assertEquals(List.of("2", "3", "5", "6"), rig.hive.sql("SELECT id FROM sp_t").stream().sorted().toList());
+        assertEquals(List.of("2", "3", "5", "6"), rig.hive.sql("SELECT id FROM sp_t").stream().sorted()
+            .toList());
     }
 
     @Test

@@ -28,7 +28,8 @@ class TablesTest extends HiveCase {
     void sameTable(String kind, String format, int buckets, String verb, boolean vectorized)
         throws Exception {
         hive.sql("set hive.vectorized.execution.enabled=" + vectorized);
-        String layout = buckets == 0 ? "" : "clustered by (id) " + (kind.equals("acid") ? "" : "sorted by (id)")
+        String layout = buckets == 0 ? "" : "clustered by (id) "
+            + (kind.equals("acid") ? "" : "sorted by (id)")
             + " into " + buckets + " buckets";
         // The table is not empty, so that INTO must keep rows and OVERWRITE must drop them.
         Twins twins = twins("create " + (kind.equals("external") ? kind : "") + " table $t (id int, v string)"
@@ -50,7 +51,8 @@ class TablesTest extends HiveCase {
     static List<Arguments> everyCombination() {
         List<Arguments> all = new ArrayList<>();
         for (String kind : List.of("external", "insert-only", "acid")) {
-            for (String format : kind.equals("acid") ? List.of("orc") : List.of("orc", "parquet", "textfile")) {
+            for (String format : kind.equals("acid") ? List.of("orc") : List.of("orc", "parquet",
+                "textfile")) {
                 for (int buckets : List.of(0, 3)) {
                     boolean flip = all.size() / 2 % 3 == 0;
                     all.add(Arguments.of(kind, format, buckets, "into", flip));
@@ -78,13 +80,15 @@ class TablesTest extends HiveCase {
             "insert overwrite table $t partition (k) select id, v, k from " + skewed).assertApplied();
         assertEquals(reducers, twins.on().writers(twins.table()).length);
 
-        hive.sql("set hive.auto.convert.join.noconditionaltask.size=40000; set hive.auto.convert.sortmerge.join=false;"
+        hive.sql("set hive.auto.convert.join.noconditionaltask.size=40000; set "
+            + "hive.auto.convert.sortmerge.join=false;"
             + "set hive.convert.join.bucket.mapjoin.tez=true; set hive.explain.user=false;"
             + "set hive.disable.unsafe.external.table.operations=false");
         String join = "select count(*), sum(a.id) from " + twins.table() + " a join " + twins.offTable()
             + " b on a.id = b.id and a.k = 'hot' and b.k = 'hot'";
         assertTrue(hive.sql("explain " + join).toString().contains("CUSTOM_EDGE"));
-        assertEquals(hive.sql("select count(*), sum(id) from " + skewed + " where k = 'hot'"), hive.sql(join));
+        assertEquals(hive.sql("select count(*), sum(id) from " + skewed + " where k = 'hot'"),
+            hive.sql(join));
     }
 
     @Test
@@ -96,14 +100,17 @@ class TablesTest extends HiveCase {
 
     @Test
     void packingRaisesThePerNodeLimit() throws Exception {
-        hive.sql("set hive.exec.max.dynamic.partitions.pernode=12; set hive.exec.reducers.bytes.per.reducer=1;"
+        hive.sql("set hive.exec.max.dynamic.partitions.pernode=12; set "
+            + "hive.exec.reducers.bytes.per.reducer=1;"
             + "set hive.exec.reducers.max=8; set ballast.reducers=9");
         // The hot partition fills eight reducers, which leaves 72 small cells for the ninth.
         String table = create("create external table $t (id int) partitioned by (n int) clustered by (id) "
             + "into 8 buckets; set hive.optimize.sort.dynamic.partition.threshold=1");
-        var run = hive.run("insert into " + table + " select id, n from " + skewed + " where n = 0 or id < 1000");
+        var run = hive.run("insert into " + table + " select id, n from " + skewed
+            + " where n = 0 or id < 1000");
         assertEquals("applied", run.decision().get("outcome").asText());
         assertTrue(run.decision().at("/limits/hive.exec.max.dynamic.partitions.pernode").asInt() > 36);
-        assertEquals(sorted("select id, n from " + skewed + " where n = 0 or id < 1000"), snapshot(table).allRows());
+        assertEquals(sorted("select id, n from " + skewed + " where n = 0 or id < 1000"), snapshot(table)
+            .allRows());
     }
 }

@@ -109,7 +109,8 @@ public final class Sandbox implements AutoCloseable {
             HIVE.resolve("scripts/metastore/upgrade/derby/hive-schema-4.0.0.derby.sql")
                 .toString(), System.getProperty("user.dir")));
         Path console = home.resolve("log/console.log");
-        process = new ProcessBuilder(command).directory(home.resolve("tmp").toFile()).redirectErrorStream(true)
+        process = new ProcessBuilder(command).directory(home.resolve("tmp").toFile())
+            .redirectErrorStream(true)
             .redirectOutput(console.toFile()).start();
         try {
             Server.awaitPort(serverPort, process.toHandle());
