@@ -31,7 +31,7 @@ END_TEST
 
 START_TEST(other_settings_give_another_decision)
 {
-    g_autoptr(Scene) scene = save();
+    scene_free(save());
     ck_assert_int_eq(ballast("replay --json --set ' ballast.reducers = 7 ' "
                              "--set ballast.mode=ADVISE saved.json"),
                      0);

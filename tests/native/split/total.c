@@ -130,7 +130,7 @@ static void check_every_row(const BallastRanges *ranges, GStrv conditions, const
     for (guint n = 0; n < 1U << (3 * keys->len); n++) {
         const gchar *row[KEYS] = {0};
         const gchar *folded[KEYS] = {0};
-        for (guint k = 0; k < keys->len; k++) {
+        for (guint k = 0; k < MIN(keys->len, KEYS); k++) {
             guint place = n >> (3 * k) & (VALUES - 1);
             row[k] = kinds[k]->values[place];
             folded[k] = place < kinds[k]->aliases ? NULL : row[k];
@@ -164,7 +164,7 @@ START_TEST(ranges_are_disjoint_and_total)
             const GPtrArray *parts = ballast_ranges_at(&ranges, r)->parts;
             for (guint p = 0; p < parts->len; p++) {
                 const gchar *row[KEYS] = {0};
-                for (guint k = 0; k < keys->len; k++) {
+                for (guint k = 0; k < MIN(keys->len, KEYS); k++) {
                     const gchar *value = ((const BallastPart *)parts->pdata[p])->values[k];
                     row[k] = g_str_equal(value, kinds[k]->default_partition) ? NULL : value;
                 }

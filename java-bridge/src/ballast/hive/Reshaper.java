@@ -191,8 +191,16 @@ final class Reshaper {
     }
 
     private String prove(Trial stock) throws Exception {
-        Trial sorted = new Trial(conf, context.getCommand(),
-            copy -> copy.set(THRESHOLD.varname, ALWAYS), this::dropDistribution);
+        int[] sorts = {0};
+        Trial sorted = new Trial(conf, context.getCommand(), copy -> copy.set(THRESHOLD.varname, ALWAYS),
+            tree -> {
+                dropDistribution(tree);
+                sorts[0] = Syntax.countSorts(tree);
+            });
+        // Hive's sorted shuffle drops a sort by expressions, and gives all columns one direction.
+        if (sorts[0] > 0) {
+            return "that shuffle might not keep the order that the statement asks for";
+        }
         if (sorted.readings.size() != stock.readings.size()) {
             return "Hive then plans other branches";
         }
@@ -200,6 +208,9 @@ final class Reshaper {
             Reading after = sorted.readings.get(i);
             if (replaced.containsKey(i) && after.shuffle == null) {
                 return "even then it could not be routed: " + after.noRoute;
+            }
+            if (!after.insert.fileOrder().equals(stock.readings.get(i).insert.fileOrder())) {
+                return "that shuffle would not keep the directions of the table's SORTED BY";
             }
             if (!replaced.containsKey(i)
                 && after.insert.isSorted() != stock.readings.get(i).insert.isSorted()) {

@@ -58,6 +58,17 @@ final class Syntax {
         return child((ASTNode) insert.getChild(0), HiveParser.TOK_TAB);
     }
 
+    /** The SORT, ORDER and CLUSTER BY clauses, at any depth, but not those of windows. */
+    static int countSorts(ASTNode query) {
+        int sorts = 0;
+        for (ASTNode insert : find(query, HiveParser.TOK_INSERT)) {
+            sorts += child(insert, HiveParser.TOK_SORTBY) != null
+                || child(insert, HiveParser.TOK_ORDERBY) != null
+                || child(insert, HiveParser.TOK_CLUSTERBY) != null ? 1 : 0;
+        }
+        return sorts;
+    }
+
     /**
      * The clause's DISTRIBUTE BY, if it names just the dynamic keys and nothing depends on it, or
      * null. Such a clause only chooses the writers, which the sorted shuffle does too.

@@ -8,6 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
@@ -97,6 +98,18 @@ public final class Insert {
 
     public boolean isSorted() {
         return desc().getDpSortState() != FileSinkDesc.DPSortState.NONE;
+    }
+
+    /** The direction and the place of NULLs, for each column of the table's SORTED BY, as planned. */
+    public String fileOrder() {
+        int columns = table().getSortCols().size();
+        List<Operator<?>> senders = graph.senders(sinks.get(0));
+        if (columns == 0 || senders.isEmpty()) {
+            return "";
+        }
+        ReduceSinkDesc shuffle = (ReduceSinkDesc) senders.get(0).getConf();
+        return StringUtils.right(shuffle.getOrder(), columns)
+            + StringUtils.right(shuffle.getNullOrder(), columns);
     }
 
     /** Every operator whose rows may reach the table. */

@@ -131,6 +131,21 @@ class ReshapeTest extends HiveCase {
     }
 
     @Test
+    void aShuffleThatWouldChangeTheOrderInFilesIsNotForced() throws Exception {
+        String mixed = "create external table $t (id int, a int) partitioned by (k string) "
+            + "clustered by (id) sorted by (a asc, id desc) into 2 buckets";
+        twins(mixed, "insert into $t select id, id % 3, k from " + few).assertDeclined("shape", "SORTED BY");
+        assertEquals("bucket-locked", explain("insert into " + create(mixed.replace("asc", "desc"))
+            + " select id, id % 3, k from " + few).path("reshaped").asText());
+
+        hive.sql("set ballast.file.cost.bytes=1MB; set mapreduce.job.reduces=4");
+        String insert = "insert into " + create(PLAIN) + " select id, k from " + few + " distribute by id";
+        JsonNode decision = explain(insert + " sort by -id");
+        assertFalse(decision.has("reshaped"));
+        assertTrue(decision.get("reason").asText().contains("keep the order"), decision::toString);
+    }
+
+    @Test
     void aBranchThatIsBetterWithoutAShuffleStopsTheChange() throws Exception {
         Run run = hive.run("explain from " + few + " insert into " + create(BUCKETED)
             + " select * insert into "

@@ -91,7 +91,7 @@ public final class Sandbox implements AutoCloseable {
         Path jar = home.resolve("auxlib/ballast.jar");
         List<String> command = new ArrayList<>(List.of(
             Path.of(System.getProperty("java.home"), "bin/java").toString(),
-            "-Xmx4g", "-Xms1g", "-XX:+UseParallelGC", "-Duser.timezone=UTC",
+            "-Xmx4g", "-Xms1g", "-XX:+UseParallelGC", "-XX:+UseTransparentHugePages", "-Duser.timezone=UTC",
             "--add-opens=java.sql/java.sql=ALL-UNNAMED",
             "-Djava.io.tmpdir=" + home.resolve("tmp"),
             "-Dderby.system.durability=test",
