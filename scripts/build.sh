@@ -21,44 +21,76 @@ build_native() {
     quietly ninja -C "$folder"
 }
 
-# compile_java NAME RELEASE CLASSPATH FOLDER...: succeeds with build/NAME.jar up to date.
+# Hive's own jars trip the three lints that are off.
+run_javac() {
+    javac -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -proc:none -g -Werror \
+        -Xlint:all,-path,-classfile,-options "$@" >&2
+}
+
+# compile_java JAR RELEASE CLASSPATH FOLDER...: succeeds with build/JAR.jar up to date.
 compile_java() {
     local name=$1 release=$2 classpath=$3 sources sum
     shift 3
     local classes=$BUILD/classes/$name
     mapfile -t sources < <(find "$@" -name '*.java' | sort)
-    sum=$(cat "${sources[@]}" "$ROOT/meson.build" "$HIVE_HOME/pom.xml" | sha256sum)
-    [[ $sum == "$(cat "$classes.sum" 2>/dev/null)" ]] && return 0
-    say "compiling the $name classes"
+    sum=$(cat "${sources[@]}" "$ROOT/meson.build" - <<<"$classpath" | sha256sum)
+    [[ -f $BUILD/$name.jar && $sum == "$(cat "$classes.sum" 2>/dev/null)" ]] && return 0
+    say "compiling $name.jar"
     rm -rf "$classes" "$classes.sum"
     mkdir -p "$classes"
-    # Hive's own jars trip the three lints that are off.
-    javac -J-XX:TieredStopAtLevel=1 --release "$release" -encoding UTF-8 -proc:none -g -Werror \
-        -Xlint:all,-path,-classfile,-options -cp "$classpath" -d "$classes" "${sources[@]}" >&2
+    run_javac --release "$release" -cp "$classpath" -d "$classes" "${sources[@]}"
     sed -n "s/^  version: '\(.*\)',/Implementation-Version: \1/p" "$ROOT/meson.build" >"$classes.mf"
     jar --create --file "$BUILD/$name.jar" --manifest "$classes.mf" -C "$classes" .
     echo "$sum" >"$classes.sum"
 }
 
+build_jar() {
+    local hive
+    need_hive "$HIVE_VERSION"
+    hive=$(<"$HIVE_HOME/classpath")
+    compile_java bridge 8 "$hive" "$ROOT/java-bridge/src"
+    compile_java hive3 8 "$BUILD/bridge.jar:$HIVE_HOME/hive-exec-3.1.3.jar:$hive" \
+        "$ROOT/java-bridge/hive3"
+    if [[ $BUILD/bridge.jar -nt $BUILD/ballast.jar || $BUILD/hive3.jar -nt $BUILD/ballast.jar ]]; then
+        cp "$BUILD/bridge.jar" "$BUILD/ballast.jar"
+        jar --update --file "$BUILD/ballast.jar" -C "$BUILD/classes/hive3" ballast/version/Hive3.class
+    fi
+}
+
 build_product() {
     need_toolchain
-    need_hive
     build_native native
-    compile_java ballast 8 "$(<"$HIVE_HOME/classpath")" "$ROOT/java-bridge"
+    build_jar
     mkdir -p "$BUILD/auxlib"
     cp -u --remove-destination "$BUILD/ballast.jar" "$BUILD/native/native/jni/libballast.so" \
         "$BUILD/auxlib"
 }
 
-build_all() {
-    build_product
-    compile_java tests 17 "$BUILD/ballast.jar:$(<"$HIVE_HOME/classpath")" "$ROOT/tests"
+# build_server VERSION: the test classes that run inside that Hive.
+build_server() {
+    need_hive "$1"
+    local classpath
+    classpath=$BUILD/ballast.jar:$(<"$BUILD/hive/$1/classpath")
+    compile_java "hive/$1/server" 8 "$classpath" "$ROOT/tests/server"
+    compile_java "hive/$1/local" 8 "$classpath" "$ROOT/tests/local"
 }
 
+client_classpath() {
+    echo "$BUILD/ballast.jar:$HIVE_HOME/server.jar:$(<"$HIVE_HOME/classpath")"
+}
+
+# run_java CLASS [ARGUMENT...]: builds all that it needs, with a sandbox of SERVER_VERSION.
 run_java() {
-    java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -ea -Dballast.root="$ROOT" \
-        --add-opens=java.base/java.net=ALL-UNNAMED \
-        -Dballast.hive="$HIVE_VERSION" \
+    build_product
+    build_server "$HIVE_VERSION"
+    compile_java tests 17 "$(client_classpath)" "$ROOT"/tests/{sandbox,hive,bench}
+    build_server "$SERVER_VERSION"
+    need_jdk "${SERVER_JDK:-${JDKS[$SERVER_VERSION]}}"
+    local wrapper=()
+    [[ $SERVER_VERSION != 3.* && -z ${ISOLATE:-} ]] || wrapper=(isolated)
+    "${wrapper[@]}" java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -ea -Dballast.root="$ROOT" \
+        --add-opens=java.base/java.{net,lang}=ALL-UNNAMED \
+        -Dballast.hive="$SERVER_VERSION" -Dballast.java="$SERVER_JAVA" \
         -Dlog4j.configurationFile="$ROOT/tests/sandbox/conf/client-log4j2.properties" \
-        -cp "$BUILD/tests.jar:$BUILD/ballast.jar:$(<"$HIVE_HOME/classpath")" "$@"
+        -cp "$BUILD/tests.jar:$(client_classpath)" "$@"
 }

@@ -32,12 +32,31 @@ test_all() {
     say "Check suites, under ASan and UBSan"
     meson test -C "$BUILD/sanitized" --print-errorlogs
     say "Java suites, on Hive $HIVE_VERSION"
-    build_all
-    run_java ballast.sandbox.TestCommand
+    run_tests
+}
+
+# run_tests [--slow | --cluster | --versions] [CLASS[#METHOD]...]
+run_tests() {
+    local version failed=()
+    case ${1:-} in
+    --slow) run_java ballast.sandbox.TestCommand slow "${@:2}" ;;
+    --cluster) ISOLATE=1 run_java ballast.sandbox.TestCommand cluster "${@:2}" ;;
+    --versions)
+        for version in $(printf '%s\n' "${!JDKS[@]}" | sort); do
+            say "Hive $version"
+            # 4.0.1 meets JDK 17 in every other suite.
+            SERVER_JDK=$([[ $version != 4.0.1 ]] || echo 8) \
+                "$ROOT/dev" test --hive "$version" --twins "${@:2}" || failed+=("$version")
+        done
+        ((${#failed[@]} == 0)) || die "failed on Hive ${failed[*]}"
+        ;;
+    --twins) run_java ballast.sandbox.TestCommand 'twins & !slow' "${@:2}" ;;
+    *) run_java ballast.sandbox.TestCommand '!slow & !cluster' "$@" ;;
+    esac
 }
 
 figures() {
-    build_all
+    build_product
     meson test -C "$BUILD/native" --benchmark --verbose --quiet
     run_java ballast.bench.Figures "$@"
 }

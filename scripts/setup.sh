@@ -28,15 +28,41 @@ need_toolchain() {
     PATH=$JAVA_HOME/bin:$PATH
 }
 
+# need_jdk NUMBER: sets SERVER_JAVA to the home of a JDK for the sandbox's servers.
+need_jdk() {
+    local given=BALLAST_JAVA$1_HOME
+    SERVER_JAVA=${!given:-$BUILD/jdk/$1}
+    (($1 != 17)) || SERVER_JAVA=$JAVA_HOME
+    [[ -x $SERVER_JAVA/bin/java ]] && return 0
+    command -v micromamba >/dev/null || die "no JDK $1: set $given, or install micromamba"
+    say "getting JDK $1 from conda-forge"
+    quietly micromamba create -y -p "$SERVER_JAVA" -c conda-forge "openjdk=$1"
+}
+
+# need_hive VERSION: leaves its class path and its metastore's schema in build/hive/VERSION.
 need_hive() {
-    local pom=$ROOT/tests/sandbox/pom.xml
-    cmp -s "$pom" "$HIVE_HOME/pom.xml" && return 0
-    say "getting Hive $HIVE_VERSION, Hadoop and Tez with Maven (about 400 MB, once)"
-    rm -rf "$HIVE_HOME"
-    mkdir -p "$HIVE_HOME"
-    mvn -B -q -Dstyle.color=never -f "$pom" dependency:build-classpath dependency:copy \
-        -Dmdep.outputFile="$HIVE_HOME/classpath" -DoutputDirectory="$HIVE_HOME" >&2
-    tar -xzf "$HIVE_HOME"/*.tar.gz -C "$HIVE_HOME" --strip-components=1 --wildcards '*/derby/*'
-    rm "$HIVE_HOME"/*.tar.gz
-    cp "$pom" "$HIVE_HOME/pom.xml"
+    local home=$BUILD/hive/$1 poms=$ROOT/tests/sandbox/versions sum
+    sum=$(cat "$poms/$1.xml" "$poms/common.xml" | sha256sum)
+    [[ $sum == "$(cat "$home/sum" 2>/dev/null)" ]] && return 0
+    say "getting Hive $1, Hadoop and Tez with Maven (about 400 MB, once)"
+    rm -rf "$home"
+    mkdir -p "$home"
+    quietly mvn -B -q -f "$poms/$1.xml" dependency:build-classpath dependency:copy \
+        -Dmdep.outputFile="$home/classpath" -DoutputDirectory="$home"
+    tar -xzf "$home"/*.tar.gz -C "$home" --strip-components=1 --wildcards '*/derby/*'
+    rm "$home"/*.tar.gz
+    if [[ -f $home/hive-jdbc-4.1.0-standalone.jar ]]; then
+        java -cp "$(<"$HIVE_HOME/classpath")" "$ROOT/tests/tools/Unshade.java" \
+            "$home"/hive-jdbc-*.jar "$home/service.jar"
+        echo -n ":$home/service.jar" >>"$home/classpath"
+    fi
+    echo "$sum" >"$home/sum"
+}
+
+# Runs a command where the only network is a loopback of its own: YARN's and old Tez's servers
+# cannot be told to listen on loopback alone.
+isolated() {
+    need_packages iproute2 util-linux
+    # shellcheck disable=SC2016
+    unshare --map-root-user --net sh -c 'ip link set lo up && exec "$@"' -- "$@"
 }

@@ -11,8 +11,8 @@ static gboolean has_time(const BallastAdvice *self)
 static gboolean may_ask(const BallastAdvice *self, const gchar *db, const gchar *table)
 {
     const BallastRequest *request = self->decision ? self->decision->request : NULL;
-    return has_time(self) && !(request && request->temporary && g_str_equal(db, request->db) &&
-                               g_str_equal(table, request->table));
+    return has_time(self) && !(request && (request->temporary || request->closed) &&
+                               g_str_equal(db, request->db) && g_str_equal(table, request->table));
 }
 
 void ballast_place_clear(BallastPlace *self)

@@ -2,6 +2,7 @@
 
 #include "advise/advise.h"
 #include "lines.h"
+#include "lists.h"
 #include "model/text.h"
 #include "split/split.h"
 #include "steps.h"
@@ -106,10 +107,15 @@ static json_object *comment(const BallastRequest *request, const BallastHost *ho
     return silent ? json_object_new_object() : g_steal_pointer(&reply);
 }
 
-/* The host needs these two before it describes anything. */
-static json_object *report_settings(const BallastSettings *settings)
+/* What the host needs before it describes anything, or compiles it on trial. */
+static json_object *report_settings(const BallastRequest *request)
 {
+    const BallastSettings *settings = &request->settings;
     json_object *reply = json_object_new_object();
+    const gchar *target = ballast_json_text(request->json, "target", NULL);
+    g_autofree gchar *excluded = target ? ballast_lists_exclude(request, target) : NULL;
+    if (excluded)
+        ballast_json_set_text(reply, "excluded", excluded);
     ballast_json_set_count(reply, "min_bytes", (gdouble)settings->min_bytes);
     ballast_json_set_count(reply, "timeout_ms", (gdouble)settings->timeout_ms);
     return reply;
@@ -118,7 +124,7 @@ static json_object *report_settings(const BallastSettings *settings)
 static json_object *answer(const BallastRequest *request, const BallastHost *host)
 {
     if (request->keys->len == 0)
-        return *request->table ? comment(request, host) : report_settings(&request->settings);
+        return *request->table ? comment(request, host) : report_settings(request);
     g_autoptr(GError) error = NULL;
     json_object *reply = decide(request, host, &error);
     return reply ? reply : ballast_reply_new_error(request->json, error);
@@ -150,6 +156,11 @@ json_object *ballast_decide(json_object *json, const BallastHost *host)
     g_autoptr(BallastRequest) request = ballast_request_new(json, &error);
     if (!request)
         return ballast_reply_new_error(json, error);
+    g_autofree gchar *table = g_strconcat(request->db, ".", request->table, NULL);
+    g_autofree gchar *excluded = *request->table ? ballast_lists_exclude(request, table) : NULL;
+    if (excluded)
+        return request->keys->len > 0 ? ballast_reply_new_excluded(request, excluded)
+                                      : json_object_new_object();
     gboolean save =
         request->settings.request_dir && !request->compiling && !request->private_values;
     return save ? answer_and_save(request, host) : answer(request, host);

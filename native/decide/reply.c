@@ -46,6 +46,15 @@ json_object *ballast_reply_new_comment(const BallastRequest *request)
     return reply;
 }
 
+json_object *ballast_reply_new_excluded(const BallastRequest *request, const gchar *reason)
+{
+    json_object *reply = json_object_new_object();
+    add_record(reply, request->json, "declined", "excluded", reason);
+    ballast_say(ballast_json_add_list(reply, "lines"), "%s.%s: left as it is: %s", request->db,
+                request->table, reason);
+    return reply;
+}
+
 static void set_prediction(json_object *json, const BallastPrediction *prediction, gdouble rows)
 {
     ballast_json_set_count(json, "reducers", prediction->writers);

@@ -17,4 +17,5 @@ void ballast_guardrails_raise(BallastDecision *self);
 /* What the host gets: the record for the log, the lines, and what to change. */
 json_object *ballast_reply_new(const BallastDecision *self);
 json_object *ballast_reply_new_comment(const BallastRequest *request);
+json_object *ballast_reply_new_excluded(const BallastRequest *request, const gchar *reason);
 json_object *ballast_reply_new_error(json_object *request, const GError *error);

@@ -49,6 +49,9 @@ static GArray *read_past(BallastFacts *facts, GError **error)
 
 const GArray *ballast_history_list(BallastFacts *facts, GError **error)
 {
+    if (facts->request->closed)
+        return ballast_no_evidence(error, "the user may not read %s.%s", facts->request->db,
+                                   facts->request->table);
     if (!facts->past)
         facts->past = read_past(facts, error);
     if (facts->past && facts->past->len == 0)

@@ -38,7 +38,8 @@ static gboolean read_settings(BallastSettings *settings, json_object *object, GE
     return TRUE;
 }
 
-/* A session may lower the admin's ceiling, but not raise it, nor choose a folder to write. */
+/* A session may lower the admin's ceiling, but not raise it, nor choose a folder to write, nor
+ * change the lists of tables. */
 static gboolean merge_settings(BallastSettings *settings, json_object *json, GError **error)
 {
     g_auto(BallastSettings) admin;
@@ -47,8 +48,13 @@ static gboolean merge_settings(BallastSettings *settings, json_object *json, GEr
         !read_settings(settings, ballast_json_get(json, "settings"), error))
         return FALSE;
     settings->max_partitions = MIN(settings->max_partitions, admin.max_partitions);
-    g_free(settings->request_dir);
-    settings->request_dir = g_steal_pointer(&admin.request_dir);
+    BallastSettings session = *settings;
+    settings->request_dir = admin.request_dir;
+    settings->allowed = admin.allowed;
+    settings->denied = admin.denied;
+    admin.request_dir = session.request_dir; /* freed with it */
+    admin.allowed = session.allowed;
+    admin.denied = session.denied;
     return TRUE;
 }
 
@@ -153,6 +159,7 @@ static void read_insert(BallastRequest *self, json_object *insert)
     self->db = ballast_json_text(insert, "db", "");
     self->table = ballast_json_text(insert, "table", "");
     self->temporary = ballast_json_flag(insert, "temporary");
+    self->closed = ballast_json_flag(insert, "closed");
     self->buckets = (guint)MIN(ballast_json_number(insert, "buckets"), MAX_BUCKETS);
     self->writer_memory = ballast_json_number(insert, "writer_memory");
     self->input_bytes = ballast_json_number(insert, "input_bytes");

@@ -97,11 +97,12 @@ typedef struct {
     gboolean
         compiling; /* the plan is a trial, nobody is authorized yet, and its shape may change */
     gboolean explain;
-    gboolean private_values; /* masking or a row filter applies: no value may be shown */
+    gboolean private_values; /* no partition value may be shown or saved */
 
     const gchar *db;
     const gchar *table;
     gboolean temporary; /* the metastore does not know it, or not yet */
+    gboolean closed;    /* the user may not read it, so neither may Ballast */
     guint buckets;
     gdouble writer_memory; /* the most that one open file buffers */
     GArray *static_keys;   /* BallastKey */

@@ -38,7 +38,9 @@ static gint64 *number_in(BallastSettings *self, const Number *number)
 
 void ballast_settings_init(BallastSettings *self)
 {
-    *self = (BallastSettings){.silenced = g_new0(gchar *, 1)};
+    *self = (BallastSettings){.silenced = g_new0(gchar *, 1),
+                              .allowed = g_new0(gchar *, 1),
+                              .denied = g_new0(gchar *, 1)};
     for (gsize i = 0; i < G_N_ELEMENTS(NUMBERS); i++)
         *number_in(self, &NUMBERS[i]) = NUMBERS[i].fallback;
 }
@@ -47,6 +49,8 @@ void ballast_settings_clear(BallastSettings *self)
 {
     g_clear_pointer(&self->request_dir, g_free);
     g_clear_pointer(&self->silenced, g_strfreev);
+    g_clear_pointer(&self->allowed, g_strfreev);
+    g_clear_pointer(&self->denied, g_strfreev);
 }
 
 static gboolean refuse(const gchar *name, const gchar *value, const gchar *wanted, GError **error)
@@ -105,6 +109,26 @@ static gboolean choose(const gchar *name, const gchar *word, const gchar *const 
     return refuse(name, word, wanted, error);
 }
 
+/* A name with no database would match nothing, and so deny nothing. */
+static gboolean set_tables(GStrv *list, const gchar *name, const gchar *value, GError **error)
+{
+    g_autofree gchar *valid = g_utf8_make_valid(value, -1);
+    g_autofree gchar *lower = g_utf8_strdown(valid, -1);
+    g_auto(GStrv) items = g_strsplit_set(lower, ", \t\r\n", -1);
+    g_autoptr(GStrvBuilder) patterns = g_strv_builder_new();
+    for (GStrv item = items; *item; item++) {
+        if (!**item)
+            continue;
+        if (strpbrk(*item, "`'\";") || (!strchr(*item, '.') && !g_str_equal(*item, "*")))
+            return refuse(name, value, "use unquoted names such as sales.events, or sales.*",
+                          error);
+        g_strv_builder_add(patterns, *item);
+    }
+    g_strfreev(*list);
+    *list = g_strv_builder_end(patterns);
+    return TRUE;
+}
+
 gboolean ballast_settings_set(BallastSettings *self, const gchar *name, const gchar *value,
                               GError **error)
 {
@@ -117,6 +141,14 @@ gboolean ballast_settings_set(BallastSettings *self, const gchar *name, const gc
         return choose(name, word, MODES, &self->mode, error);
     if (g_str_equal(name, "ballast.split"))
         return choose(name, word, SPLITS, &self->split, error);
+    /* The bridge acts on these two, which must hold even without the library. */
+    if (g_str_equal(name, "ballast.enabled") || g_str_equal(name, "ballast.log.values"))
+        return !*word || g_str_equal(word, "true") || g_str_equal(word, "false") ||
+               refuse(name, word, "use true or false", error);
+    if (g_str_equal(name, "ballast.tables.allow"))
+        return set_tables(&self->allowed, name, value, error);
+    if (g_str_equal(name, "ballast.tables.deny"))
+        return set_tables(&self->denied, name, value, error);
     if (g_str_equal(name, "ballast.request.dir")) {
         g_free(self->request_dir);
         self->request_dir = *word ? g_strstrip(g_strdup(value)) : NULL;

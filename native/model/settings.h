@@ -18,6 +18,8 @@ typedef struct {
     gint64 timeout_ms;
     gchar *request_dir; /* or NULL */
     GStrv silenced;     /* ids of advice rules; never NULL */
+    GStrv allowed;      /* patterns for db.table, in lower case; never NULL */
+    GStrv denied;
 } BallastSettings;
 
 /* Fills in the defaults. */

@@ -133,7 +133,7 @@ static const gchar *write_statements(Plan *self)
             return "the plan would be too long to log";
         json_object_array_add(batches, json_object_new_string(batch));
     }
-    if (self->inserts) {
+    if (self->inserts && !ballast_json_flag(self->section, "batches_only")) {
         g_autofree gchar *multi_insert = ballast_statement_multi_insert(&statement, conditions);
         ballast_json_set_text(self->json, "multi_insert", multi_insert);
     }
@@ -145,7 +145,7 @@ static const gchar *make(Plan *self, const BallastProfile *profile)
 {
     const BallastRequest *request = self->decision->request;
     if (request->private_values)
-        return "its ranges would show values that may be hidden from the user";
+        return "its ranges would show values that must stay hidden";
     const gchar *obstacle = ballast_json_text(self->section, "obstacle", NULL);
     obstacle = obstacle ? obstacle : read_keys(self);
     if (obstacle)

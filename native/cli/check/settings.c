@@ -11,18 +11,15 @@
 static void check_engine(const BallastSite *site, BallastFindings *findings)
 {
     const BallastProperty *engine = ballast_site_get(site, "hive.execution.engine");
-    if (!engine) {
+    if (!engine || g_ascii_strcasecmp(engine->value, "mr") == 0) {
+        ballast_findings_add(findings, BALLAST_OK, "engine", "The engine is MapReduce.");
+    } else if (g_ascii_strcasecmp(engine->value, "tez") == 0) {
+        ballast_findings_add(findings, BALLAST_OK, "engine", "The engine is Tez.");
+    } else {
         ballast_findings_add(findings, BALLAST_FAULT, "engine",
-                             "hive.execution.engine is not set, and Hive's default is mr. "
-                             "Ballast routes only on Tez.");
-        ballast_findings_mend(findings, "Set hive.execution.engine to tez in hive-site.xml.");
-    } else if (g_ascii_strcasecmp(engine->value, "tez") != 0) {
-        ballast_findings_add(findings, BALLAST_FAULT, "engine",
-                             "hive.execution.engine is '%s'. Ballast routes only on Tez.",
+                             "hive.execution.engine is '%s'. Ballast knows only Tez and MapReduce.",
                              engine->value);
         ballast_findings_mend(findings, "At %s, set it to tez.", engine->place);
-    } else {
-        ballast_findings_add(findings, BALLAST_OK, "engine", "The engine is Tez.");
     }
 }
 
@@ -35,8 +32,8 @@ static void check_partitioner(const BallastSite *site, BallastFindings *findings
                          "hive.mapred.partitioner is '%s', so Ballast routes nothing.",
                          partitioner->value);
     ballast_findings_mend(findings,
-                          "Remove the property at %s. Ballast sets its own partitioner for each "
-                          "statement, and only in place of Hive's.",
+                          "Remove the property at %s. Ballast's routing works through Hive's own "
+                          "partitioner.",
                           partitioner->place);
 }
 
@@ -59,6 +56,12 @@ static gboolean check_own(gpointer name, gpointer value, gpointer findings)
         ballast_findings_add(findings, BALLAST_FAULT, "setting", "%s.", error->message);
         ballast_findings_mend(findings, "At %s, correct or remove %s: see docs/settings.md.",
                               property->place, (gchar *)name);
+    } else if (g_str_equal(name, "ballast.enabled") &&
+               g_ascii_strcasecmp(property->value, "false") == 0) {
+        ballast_findings_add(findings, BALLAST_NOTE, "mode",
+                             "ballast.enabled is false, so Ballast does nothing.");
+        ballast_findings_mend(findings, "At %s, set it to true. That needs no restart.",
+                              property->place);
     } else if (settings.mode != BALLAST_MODE_APPLY) {
         ballast_findings_add(findings, BALLAST_NOTE, "mode",
                              "%s is %s, so Ballast changes no plan.", (gchar *)name,

@@ -2,6 +2,7 @@ package ballast.hive;
 
 import ballast.plan.Graph;
 import ballast.plan.Reading;
+import ballast.version.Version;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -71,7 +72,7 @@ final class AdvicePlan {
             FileSinkDesc sink = (FileSinkDesc) operator.getConf();
             changesRows |= sink.getWriteType() == AcidUtils.Operation.UPDATE
                 || sink.getWriteType() == AcidUtils.Operation.DELETE;
-            if (sink.getTable() != null && !sink.isCTASorCM() && !sink.isMaterialization()) {
+            if (sink.getTable() != null && !Version.DIALECT.createsTable(sink) && !sink.isMaterialization()) {
                 String name = sink.getTable().getFullyQualifiedName();
                 targets.computeIfAbsent(name, key -> new LinkedHashSet<>()).addAll(graph.upstream(operator));
             }

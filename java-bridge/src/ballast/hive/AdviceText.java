@@ -1,19 +1,21 @@
 package ballast.hive;
 
 import ballast.host.Host;
+import ballast.host.Site;
+import ballast.version.Version;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import org.antlr.runtime.CommonToken;
 import org.antlr.runtime.Token;
+import org.antlr.runtime.TokenRewriteStream;
 import org.antlr.runtime.TokenStream;
 import org.antlr.runtime.tree.Tree;
+import org.apache.commons.lang3.tuple.Pair;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
-import org.apache.hadoop.hive.ql.parse.ParseDriver;
 import org.apache.hadoop.hive.ql.parse.ParseException;
-import org.apache.hadoop.hive.ql.parse.ParseResult;
 
 /**
  * A statement as it was written, for the library to mend: on one line, without comments or EXPLAIN.
@@ -24,7 +26,7 @@ final class AdviceText {
     private static final int MAX_CHARS = 64 << 10;
 
     final ASTNode tree;
-    /** Null if the admin has Hive redact this statement in its logs. */
+    /** Null if the admin keeps statements out of the log, or has Hive redact this one. */
     final String text;
 
     private final TokenStream tokens;
@@ -32,13 +34,13 @@ final class AdviceText {
     private final int[] offsets;
 
     private AdviceText(String command, HiveConf conf) throws ParseException {
-        ParseResult parsed = new ParseDriver().parse(command, conf);
-        ASTNode root = parsed.getTree();
+        Pair<ASTNode, TokenRewriteStream> parsed = Version.DIALECT.parse(command, conf);
+        ASTNode root = parsed.getLeft();
         while (root.getToken() == null && root.getChildCount() > 0) {
             root = (ASTNode) root.getChild(0);
         }
         tree = Syntax.explained(root);
-        tokens = parsed.getTokenRewriteStream();
+        tokens = parsed.getRight();
         offsets = new int[tokens.size() + 1];
         StringBuilder line = new StringBuilder();
         boolean spaced = true;
@@ -51,7 +53,7 @@ final class AdviceText {
             line.append(word);
             offsets[i + 1] = offsets[i] + word.getBytes(StandardCharsets.UTF_8).length;
         }
-        text = command.equals(conf.getQueryString()) ? line.toString() : null;
+        text = Site.logsValues() && command.equals(conf.getQueryString()) ? line.toString() : null;
     }
 
     /** Null for a statement that is too long. */

@@ -1,6 +1,7 @@
 package ballast.hive;
 
 import ballast.plan.Reading;
+import ballast.version.Vars;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Arrays;
@@ -23,10 +24,10 @@ final class Adviser {
     private static final List<String> OPERATIONS = Arrays.asList("QUERY", "EXPLAIN", "CREATETABLE_AS_SELECT");
     /** Those that some rule reads. */
     private static final List<ConfVars> SETTINGS = Arrays.asList(ConfVars.HIVE_EXECUTION_ENGINE,
-        ConfVars.DYNAMIC_PARTITIONING, ConfVars.DYNAMIC_PARTITIONING_MODE, ConfVars.EXEC_PARALLEL,
-        ConfVars.HIVE_CONVERT_JOIN, ConfVars.HIVE_CONVERT_JOIN_BUCKET_MAPJOIN_TEZ,
-        ConfVars.HIVE_CONVERT_JOIN_NOCONDITIONAL_TASK_THRESHOLD, ConfVars.HIVESTATSCOLAUTOGATHER,
-        ConfVars.HIVE_DISABLE_UNSAFE_EXTERNALTABLE_OPERATIONS, ConfVars.HIVE_INPUT_FORMAT);
+        Vars.DYNAMIC_PARTITIONING, Vars.DYNAMIC_PARTITIONING_MODE, Vars.EXEC_PARALLEL,
+        Vars.CONVERT_JOIN, ConfVars.HIVE_CONVERT_JOIN_BUCKET_MAPJOIN_TEZ,
+        Vars.MAP_JOIN_BYTES, Vars.COLUMN_STATISTICS,
+        ConfVars.HIVE_DISABLE_UNSAFE_EXTERNALTABLE_OPERATIONS, Vars.INPUT_FORMAT);
 
     private Adviser() {
     }
@@ -78,7 +79,7 @@ final class Adviser {
             ObjectNode json = newSection(request, conf);
             AdviceSyntax syntax = describe(json, context, new AdvicePlan(context), reading.insert.table());
             if (syntax != null && !syntax.readsClock()) {
-                AdvicePlan.constantKeys(reading, conf.getVar(ConfVars.DEFAULT_PARTITION_NAME))
+                AdvicePlan.constantKeys(reading, conf.getVar(Vars.DEFAULT_PARTITION))
                     .forEach(json.putArray("constant_keys")::add);
             }
         } catch (Throwable e) {
@@ -89,7 +90,7 @@ final class Adviser {
 
     static ObjectNode newSection(ObjectNode request, HiveConf conf) {
         ObjectNode json = request.putObject("advice")
-            .put("split_bytes", conf.getLongVar(ConfVars.MAPRED_MAX_SPLIT_SIZE));
+            .put("split_bytes", conf.getLongVar(Vars.SPLIT_BYTES));
         ObjectNode settings = json.putObject("settings");
         SETTINGS.forEach(name -> settings.put(name.varname, HiveConf.getVarWithoutType(conf, name).trim()));
         return json;

@@ -2,6 +2,7 @@ package ballast.hive;
 
 import ballast.host.Host;
 import ballast.plan.Insert;
+import ballast.version.Vars;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -18,11 +19,13 @@ import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.Utilities;
 import org.apache.hadoop.hive.ql.exec.tez.TezTask;
 import org.apache.hadoop.hive.ql.hooks.HookContext;
-import org.apache.hadoop.hive.ql.log.PerfLogger;
 import org.apache.tez.common.counters.TezCounter;
 
 /** The post-execution hook: logs what happened beside what was predicted. */
 final class Auditor {
+    /** A timer that Hive 3 does not have. */
+    private static final String LOADING = "LoadDynamicPartitions";
+
     /** What is kept of an insert while it runs. */
     static final class Expected {
         private final String table;
@@ -50,7 +53,7 @@ final class Auditor {
         Statement.end(context.getConf());
         for (Expected insert : statement.expected) {
             ObjectNode record = Host.JSON.createObjectNode()
-                .put("query_id", context.getConf().getVar(HiveConf.ConfVars.HIVE_QUERY_ID))
+                .put("query_id", context.getConf().getVar(Vars.QUERY_ID))
                 .put("table", insert.table).set("predicted", insert.predicted);
             ObjectNode actual = record.putObject("actual");
             measure(actual, insert, context);
@@ -62,7 +65,7 @@ final class Auditor {
     }
 
     private static void measure(ObjectNode actual, Expected insert, HookContext context) {
-        String group = context.getConf().getVar(HiveConf.ConfVars.HIVE_COUNTER_GROUP);
+        String group = context.getConf().getVar(Vars.COUNTER_GROUP);
         for (TezTask task : Utilities.getTezTasks(context.getQueryPlan().getRootTasks())) {
             TezCounter rows = task.getTezCounters() == null ? null
                 : task.getTezCounters().getGroup(group).findCounter(insert.counter, false);
@@ -73,9 +76,8 @@ final class Auditor {
         actual.put("partitions", context.getOutputs().stream().filter(output -> output.getPartition()
             != null && output.getTable().getFullyQualifiedName().equals(insert.table)).count());
         // Hive times only the last load of a statement.
-        if (context.getPerfLogger().endTimeHasMethod(PerfLogger.LOAD_DYNAMIC_PARTITIONS)) {
-            actual.put("load_millis",
-                context.getPerfLogger().getDuration(PerfLogger.LOAD_DYNAMIC_PARTITIONS));
+        if (context.getPerfLogger().endTimeHasMethod(LOADING)) {
+            actual.put("load_millis", context.getPerfLogger().getDuration(LOADING));
         }
     }
 

@@ -3,6 +3,7 @@ package ballast.hive;
 import ballast.plan.Graph;
 import ballast.plan.Insert;
 import ballast.plan.Reading;
+import ballast.version.Vars;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
@@ -92,7 +93,7 @@ final class Balancer {
             try {
                 step.run();
             } catch (Throwable e) {
-                reply = Log.error(conf.getVar(ConfVars.HIVE_QUERY_ID),
+                reply = Log.error(conf.getVar(Vars.QUERY_ID),
                     insert.table().getFullyQualifiedName(), insert.reducers(), e);
             }
             nanos += System.nanoTime() - start;
@@ -120,7 +121,7 @@ final class Balancer {
                 changes.route(wanted.path("reducers").asInt(), wanted.get("routing"));
             }
             boolean audited = reply.has("predicted") && !explain
-                && Settings.namesHook(conf, ConfVars.POST_EXEC_HOOKS);
+                && Settings.namesHook(conf, Vars.POST_EXEC_HOOKS);
             Path tallies = audited && (wanted.has("routing") || replaced != null)
                 ? compilation(context).getMRTmpPath() : null;
             if (tallies != null) {

@@ -20,6 +20,7 @@ import org.apache.hadoop.hive.ql.parse.SemanticException;
 public final class BallastHook implements ExecuteWithHookContext, HiveSemanticAnalyzerHook {
     @Override
     public ASTNode preAnalyze(HiveSemanticAnalyzerHookContext context, ASTNode tree) {
+        long start = System.nanoTime();
         ASTNode compiled = tree;
         try {
             Adviser.beforeCompiling(context, tree);
@@ -30,6 +31,7 @@ public final class BallastHook implements ExecuteWithHookContext, HiveSemanticAn
         } catch (Throwable e) {
             Log.trace(e);
         }
+        Meter.hook(start);
         return compiled;
     }
 
@@ -51,6 +53,7 @@ public final class BallastHook implements ExecuteWithHookContext, HiveSemanticAn
 
     @Override
     public void run(HookContext context) {
+        long start = System.nanoTime();
         try {
             if (context.getHookType() == HookContext.HookType.PRE_EXEC_HOOK) {
                 Balancer.beforeRunning(context);
@@ -60,5 +63,6 @@ public final class BallastHook implements ExecuteWithHookContext, HiveSemanticAn
         } catch (Throwable e) {
             Log.trace(e);
         }
+        Meter.hook(start);
     }
 }

@@ -8,6 +8,8 @@ import ballast.task.KeyColumn;
 import ballast.task.RouteOperator;
 import ballast.task.Routing;
 import ballast.task.TallyOperator;
+import ballast.version.Vars;
+import ballast.version.Version;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -57,7 +59,7 @@ final class Changes {
         limits.fieldNames().forEachRemaining(name -> {
             int value = limits.get(name).asInt();
             String before = conf.getRaw(name);
-            if (name.equals(HiveConf.ConfVars.DYNAMIC_PARTITION_MAX_PARTS_PER_NODE.varname)) {
+            if (name.equals(Vars.MAX_PARTITIONS_PER_NODE.varname)) {
                 reading.insert.sinks.forEach(sink -> raisePerNode(sink, value));
             } else if (value > conf.getLong(name, 0)) {
                 add(() -> statement.set(conf, name, Integer.toString(value)),
@@ -79,8 +81,8 @@ final class Changes {
         Shuffle shuffle = reading.shuffle;
         Routing routing = build(shuffle, reducers, table);
         for (Operator<?> sender : shuffle.senders) {
-            attach(reading.insert.graph.parents(sender).get(0), new RouteOperator(sender, routing),
-                sender);
+            attach(reading.insert.graph.parents(sender).get(0),
+                new RouteOperator(sender, routing, reading.insert.graph.tez() == null), sender);
         }
         // Left to itself, Tez would merge reducers while it runs.
         ReduceWork writer = shuffle.writer;
@@ -91,7 +93,8 @@ final class Changes {
             () -> writer.setAutoReduceParallelism(automatic));
         for (TezEdgeProperty edge : shuffle.edges) {
             boolean before = edge.isAutoReduce();
-            add(() -> setAutoReduce(edge, false), () -> setAutoReduce(edge, before));
+            add(() -> Version.DIALECT.setAutoReduce(edge, false),
+                () -> Version.DIALECT.setAutoReduce(edge, before));
         }
     }
 
@@ -116,11 +119,6 @@ final class Changes {
 
     private static int[] numbers(JsonNode list) {
         return list.isArray() ? Host.JSON.convertValue(list, int[].class) : new int[0];
-    }
-
-    private static void setAutoReduce(TezEdgeProperty edge, boolean automatic) {
-        edge.setAutoReduce(edge.getHiveConf(), automatic, edge.getMinReducer(), edge.getMaxReducer(),
-            edge.getInputSizePerReducer(), edge.getMinSrcFraction(), edge.getMaxSrcFraction());
     }
 
     void tally(Path folder) {

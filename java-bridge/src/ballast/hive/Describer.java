@@ -5,6 +5,8 @@ import ballast.plan.Insert;
 import ballast.plan.Reading;
 import ballast.plan.Scans;
 import ballast.plan.Source;
+import ballast.version.Vars;
+import ballast.version.Version;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
@@ -18,9 +20,9 @@ import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
-import org.apache.hadoop.hive.ql.exec.MemoryInfo;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.TableScanOperator;
+import org.apache.hadoop.hive.ql.exec.tez.DagUtils;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
@@ -28,32 +30,30 @@ import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
 import org.apache.hadoop.hive.ql.plan.MapWork;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPNotNull;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
-import org.apache.hive.common.util.HiveVersionInfo;
 import org.apache.orc.OrcConf;
 
 /** Writes what was read of a plan into a request. The library's request.h explains each field. */
 final class Describer {
-    /** Safety rests on how Hive names files and orders its hooks, which only a run can prove. */
-    private static final List<String> TESTED = Collections.singletonList("4.0.1");
     private static final long PARQUET_ROW_GROUP = 128L << 20;
 
     private Describer() {
     }
 
     static void hive(ObjectNode hive, HiveConf conf) {
-        hive.put("version", HiveVersionInfo.getVersion())
+        hive.put("version", Version.NAME)
             .put("engine", conf.getVar(ConfVars.HIVE_EXECUTION_ENGINE))
             .put("slots", Slots.count(conf))
-            .put("max_reducers", conf.getIntVar(ConfVars.MAX_REDUCERS))
-            .put("user_reducers", conf.getIntVar(ConfVars.HADOOP_NUM_REDUCERS))
-            .put("bytes_per_reducer", conf.getLongVar(ConfVars.BYTES_PER_REDUCER))
+            .put("max_reducers", conf.getIntVar(Vars.MAX_REDUCERS))
+            .put("user_reducers", conf.getIntVar(Vars.REDUCERS))
+            .put("bytes_per_reducer", conf.getLongVar(Vars.BYTES_PER_REDUCER))
             .put("split_bytes", conf.getLong("tez.grouping.min-size", 50L << 20))
-            .put("task_memory", new MemoryInfo(conf).getMaxExecutorMemory())
+            .put("task_memory", (long) ((DagUtils.getContainerResource(conf).getMemorySize() << 20)
+                * (double) conf.getFloatVar(ConfVars.TEZ_CONTAINER_MAX_JAVA_HEAP_FRACTION)))
             .put("load_threads", conf.getIntVar(ConfVars.HIVE_LOAD_DYNAMIC_PARTITIONS_THREAD_COUNT))
-            .put("default_partition", conf.getVar(ConfVars.DEFAULT_PARTITION_NAME));
+            .put("default_partition", conf.getVar(Vars.DEFAULT_PARTITION));
         ObjectNode limits = hive.putObject("limits");
-        for (ConfVars limit : Arrays.asList(ConfVars.DYNAMIC_PARTITION_MAX_PARTS,
-            ConfVars.DYNAMIC_PARTITION_MAX_PARTS_PER_NODE, ConfVars.MAX_CREATED_FILES)) {
+        for (ConfVars limit : Arrays.asList(Vars.MAX_PARTITIONS,
+            Vars.MAX_PARTITIONS_PER_NODE, Vars.MAX_CREATED_FILES)) {
             limits.putObject(limit.varname).put("value", Settings.number(conf, limit))
                 .put("tightened", Settings.isLoweredByUser(conf, limit));
         }
@@ -64,7 +64,7 @@ final class Describer {
         Insert insert = reading.insert;
         Table table = insert.table();
         json.put("db", table.getDbName()).put("table", table.getTableName())
-            .put("temporary", table.isTemporary() || insert.desc().isCTASorCM())
+            .put("temporary", table.isTemporary() || Version.DIALECT.createsTable(insert.desc()))
             .put("buckets", insert.buckets()).put("writer_memory", writerMemory(table, conf))
             .put("no_route", reading.noRoute).put("no_spread", reading.noSpread)
             .put("no_change", untested(insert));
@@ -91,8 +91,8 @@ final class Describer {
     }
 
     private static String untested(Insert insert) {
-        if (!TESTED.contains(HiveVersionInfo.getVersion())) {
-            return "Ballast has not been tested on Hive " + HiveVersionInfo.getVersion();
+        if (!Version.TESTED) {
+            return "Ballast has not been tested on Hive " + Version.NAME;
         }
         if (insert.upstream().stream().anyMatch(op -> insert.graph.vertex(op).getLlapMode())) {
             return "LLAP's daemons may not have Ballast's jar";

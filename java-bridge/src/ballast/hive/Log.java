@@ -1,6 +1,7 @@
 package ballast.hive;
 
 import ballast.host.Host;
+import ballast.host.Site;
 import ballast.host.Trouble;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -25,6 +26,7 @@ final class Log {
     /** Writes the record and the lines of a reply. */
     static void reply(JsonNode reply) {
         if (reply.has("record")) {
+            Meter.outcome(reply.at("/record/outcome").asText());
             record((ObjectNode) reply.get("record"));
         }
         reply.path("lines").forEach(line -> line(line.asText()));
@@ -59,7 +61,10 @@ final class Log {
     /** A stack trace once for each kind of failure: one that strikes every query would flood. */
     static void trace(Throwable failure) {
         if (TRACED.add(failure.getClass())) {
-            FAULTS.warn("Ballast failed, and the statement runs without it", failure);
+            Throwable bare = new Throwable(failure.getClass().getName());
+            bare.setStackTrace(failure.getStackTrace());
+            FAULTS.warn("Ballast failed, and the statement runs without it",
+                Site.logsValues() ? failure : bare);
         }
     }
 }

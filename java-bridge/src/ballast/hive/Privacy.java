@@ -1,22 +1,41 @@
 package ballast.hive;
 
-import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.ql.hooks.ReadEntity;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
-import org.apache.hadoop.hive.ql.parse.SemanticException;
+import org.apache.hadoop.hive.ql.security.authorization.plugin.HiveAccessControlException;
 import org.apache.hadoop.hive.ql.security.authorization.plugin.HiveAuthorizer;
 import org.apache.hadoop.hive.ql.security.authorization.plugin.HiveAuthzContext;
+import org.apache.hadoop.hive.ql.security.authorization.plugin.HiveAuthzPluginException;
+import org.apache.hadoop.hive.ql.security.authorization.plugin.HiveOperationType;
 import org.apache.hadoop.hive.ql.security.authorization.plugin.HivePrivilegeObject;
 import org.apache.hadoop.hive.ql.session.SessionState;
 
-/** Whether a partition value that Ballast learns may be one that the user must not see. */
+/** What the statement's user must not learn from Ballast. */
 final class Privacy {
     private Privacy() {
+    }
+
+    /** A user may be allowed to insert into a table, or to read some columns, and no more. */
+    static boolean mayRead(HiveConf conf, Table table) throws HiveAuthzPluginException {
+        HiveAuthorizer authorizer = SessionState.get().getAuthorizerV2();
+        if (authorizer == null || !conf.getBoolVar(HiveConf.ConfVars.HIVE_AUTHORIZATION_ENABLED)
+            || table.isTemporary() || table.isDummyTable() || table.getTTable().getCreateTime() == 0) {
+            return true;
+        }
+        try {
+            authorizer.checkPrivileges(HiveOperationType.QUERY, Collections.singletonList(whole(table)),
+                Collections.emptyList(), context(conf));
+            return true;
+        } catch (HiveAccessControlException e) {
+            return false;
+        }
     }
 
     /**
@@ -24,30 +43,37 @@ final class Privacy {
      * view may be a user's only way into a table, so it counts as a row filter.
      */
     static boolean hidesValues(HiveConf conf, Collection<ReadEntity> inputs, Table target)
-        throws SemanticException {
-        SessionState session = SessionState.get();
-        HiveAuthorizer authorizer = session.getAuthorizerV2();
-        List<Table> tables = inputs.stream().filter(input -> input.getType() == ReadEntity.Type.TABLE)
-            .map(ReadEntity::getTable).collect(Collectors.toList());
+        throws HiveException {
+        HiveAuthorizer authorizer = SessionState.get().getAuthorizerV2();
+        List<Table> tables = Splitter.tables(inputs);
         if (conf.getBoolVar(HiveConf.ConfVars.HIVE_AUTHORIZATION_ENABLED)
             && tables.stream().anyMatch(Table::isView)) {
             return true;
+        }
+        for (Table table : tables) {
+            if (!mayRead(conf, table)) {
+                return true;
+            }
         }
         if (authorizer == null || !authorizer.needTransform()) {
             return false;
         }
         tables.add(target);
-        List<HivePrivilegeObject> objects = new ArrayList<>();
-        for (Table table : tables) {
-            objects.add(new HivePrivilegeObject(table.getDbName(), table.getTableName(),
-                table.getAllCols().stream().map(FieldSchema::getName).collect(Collectors.toList())));
-        }
+        List<HivePrivilegeObject> transformed = authorizer.applyRowFilterAndColumnMasking(context(conf),
+            tables.stream().map(Privacy::whole).collect(Collectors.toList()));
+        return transformed != null && !transformed.isEmpty();
+    }
+
+    private static HivePrivilegeObject whole(Table table) {
+        return new HivePrivilegeObject(table.getDbName(), table.getTableName(),
+            table.getAllCols().stream().map(FieldSchema::getName).collect(Collectors.toList()));
+    }
+
+    private static HiveAuthzContext context(HiveConf conf) {
         HiveAuthzContext.Builder context = new HiveAuthzContext.Builder();
         context.setCommandString(conf.getQueryString());
-        context.setUserIpAddress(session.getUserIpAddress());
-        context.setForwardedAddresses(session.getForwardedAddresses());
-        List<HivePrivilegeObject> transformed =
-            authorizer.applyRowFilterAndColumnMasking(context.build(), objects);
-        return transformed != null && !transformed.isEmpty();
+        context.setUserIpAddress(SessionState.get().getUserIpAddress());
+        context.setForwardedAddresses(SessionState.get().getForwardedAddresses());
+        return context.build();
     }
 }

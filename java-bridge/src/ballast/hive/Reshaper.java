@@ -5,23 +5,24 @@ import ballast.host.Trouble;
 import ballast.plan.Graph;
 import ballast.plan.Insert;
 import ballast.plan.Reading;
+import ballast.version.Tokens;
+import ballast.version.Vars;
+import ballast.version.Version;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.hadoop.hive.common.StatsSetupConst;
-import org.apache.hadoop.hive.common.TableName;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
 import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
-import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
-import org.apache.hadoop.hive.ql.parse.HiveParser;
 import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContext;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
 
@@ -30,8 +31,8 @@ import org.apache.hadoop.hive.ql.parse.SemanticException;
  * That cannot be taken back, so a second trial proves the new plan before the real compilation.
  */
 final class Reshaper {
-    private static final ConfVars THRESHOLD = ConfVars.HIVE_OPT_SORT_DYNAMIC_PARTITION_THRESHOLD;
-    private static final String ALWAYS = "1";
+    private static final ConfVars SORTING = Version.DIALECT.sortSetting();
+    private static final String ALWAYS = Version.DIALECT.sortAlways();
 
     private final HiveSemanticAnalyzerHookContext context;
     private final HiveConf conf;
@@ -55,7 +56,7 @@ final class Reshaper {
         }
         Statement.end(conf);
         if (Syntax.inserts(Syntax.explained(tree)).isEmpty() || Settings.isOff(conf)
-            || !Settings.namesHook(conf, ConfVars.PRE_EXEC_HOOKS)) {
+            || !Settings.namesHook(conf, Vars.PRE_EXEC_HOOKS)) {
             return;
         }
         Statement statement = Statement.of(conf);
@@ -71,17 +72,14 @@ final class Reshaper {
 
     /** Returns null, or why a change that might gain was not made. */
     private String reshape(Statement statement) throws Exception {
-        if (!"tez".equals(conf.getVar(ConfVars.HIVE_EXECUTION_ENGINE))) {
-            return "Ballast routes only on Tez";
+        boolean sortsAlways = Version.DIALECT.sortsAlways(conf);
+        if (!sortsAlways && Settings.isSetByUser(conf, SORTING)) {
+            return "the session sets " + SORTING.varname;
         }
-        boolean sortsAlways = conf.getIntVar(THRESHOLD) == 1;
-        if (!sortsAlways && Settings.isSetByUser(conf, THRESHOLD)) {
-            return "the session sets " + THRESHOLD.varname;
-        }
-        boolean distributes = !Syntax.find(query, HiveParser.TOK_DISTRIBUTEBY).isEmpty()
-            || !Syntax.find(query, HiveParser.TOK_CLUSTERBY).isEmpty();
+        boolean distributes = !Syntax.find(query, Tokens.TOK_DISTRIBUTEBY).isEmpty()
+            || !Syntax.find(query, Tokens.TOK_CLUSTERBY).isEmpty();
         Settings settings = new Settings(conf);
-        if (sortsAlways && !distributes || !writesPartitions() || isSurelySmall(settings)) {
+        if (sortsAlways && !distributes || !writesPartitions(settings) || isSurelySmall(settings)) {
             return null;
         }
         String[] text = {null};
@@ -97,7 +95,7 @@ final class Reshaper {
         obstacle = prove(stock);
         if (obstacle == null) {
             statement.replaced.putAll(replaced);
-            statement.set(conf, THRESHOLD.varname, ALWAYS);
+            statement.set(conf, SORTING.varname, ALWAYS);
             dropDistribution(query);
         }
         return obstacle;
@@ -105,20 +103,15 @@ final class Reshaper {
 
     /** False where no trial is needed to see that Ballast will leave the statement alone. */
     static boolean mayMatter(HiveSemanticAnalyzerHookContext context, ASTNode query, Settings settings)
-        throws HiveException {
+        throws HiveException, IOException, Trouble {
         Reshaper reshaper = new Reshaper(context, query);
-        return reshaper.writesPartitions() && !reshaper.isSurelySmall(settings);
+        return reshaper.writesPartitions(settings) && !reshaper.isSurelySmall(settings);
     }
 
-    private Table table(ASTNode name) throws HiveException {
-        TableName parts = BaseSemanticAnalyzer.getQualifiedTableName(name);
-        return context.getHive().getTable(parts.getDb(), parts.getTable(), false);
-    }
-
-    private boolean writesPartitions() throws HiveException {
+    private boolean writesPartitions(Settings settings) throws HiveException, IOException, Trouble {
         for (ASTNode insert : Syntax.inserts(query)) {
-            Table table = table((ASTNode) Syntax.target(insert).getChild(0));
-            if (table != null && table.isPartitioned()) {
+            Table table = Syntax.table(context, (ASTNode) Syntax.target(insert).getChild(0));
+            if (table != null && table.isPartitioned() && !settings.excludes(table)) {
                 return true;
             }
         }
@@ -128,8 +121,8 @@ final class Reshaper {
     /** Spares a small statement the trial, where the sizes of whole tables show that it is small. */
     private boolean isSurelySmall(Settings settings) throws HiveException {
         long bytes = 0;
-        for (ASTNode reference : Syntax.find(query, HiveParser.TOK_TABREF)) {
-            Table table = table((ASTNode) reference.getChild(0)); // null for a CTE's name
+        for (ASTNode reference : Syntax.find(query, Tokens.TOK_TABREF)) {
+            Table table = Syntax.table(context, (ASTNode) reference.getChild(0)); // null for a CTE's name
             long size = table == null ? 0
                 : NumberUtils.toLong(table.getProperty(StatsSetupConst.TOTAL_SIZE));
             if (table != null && (size <= 0 || table.isPartitioned())) {
@@ -175,9 +168,8 @@ final class Reshaper {
     private ASTNode distribution(Insert insert) throws HiveException {
         List<ASTNode> clauses = new ArrayList<>();
         for (ASTNode clause : Syntax.inserts(query)) {
-            TableName name = BaseSemanticAnalyzer.getQualifiedTableName(
-                (ASTNode) Syntax.target(clause).getChild(0));
-            if (name.getNotEmptyDbTable().equalsIgnoreCase(insert.table().getFullyQualifiedName())) {
+            String name = Syntax.qualified((ASTNode) Syntax.target(clause).getChild(0));
+            if (name.equalsIgnoreCase(insert.table().getFullyQualifiedName())) {
                 clauses.add(clause);
             }
         }
@@ -192,7 +184,7 @@ final class Reshaper {
 
     private String prove(Trial stock) throws Exception {
         int[] sorts = {0};
-        Trial sorted = new Trial(conf, context.getCommand(), copy -> copy.set(THRESHOLD.varname, ALWAYS),
+        Trial sorted = new Trial(conf, context.getCommand(), copy -> copy.set(SORTING.varname, ALWAYS),
             tree -> {
                 dropDistribution(tree);
                 sorts[0] = Syntax.countSorts(tree);

@@ -2,24 +2,22 @@ package ballast.hive;
 
 import ballast.host.Decider;
 import ballast.host.Host;
+import ballast.host.Site;
 import ballast.host.Trouble;
+import ballast.version.Vars;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
-import java.net.URL;
-import java.util.Arrays;
 import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
+import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.session.SessionState;
 
 /** Gathers the session's settings and the admin's. The library parses and checks them. */
 final class Settings {
     private static final String PREFIX = "ballast.";
-
-    /** Without system properties, which a session can set. */
-    private static Configuration server;
 
     final long minBytes;
     final long timeoutMillis;
@@ -28,9 +26,9 @@ final class Settings {
 
     /** Fails if a setting is bad, or the library cannot be loaded. */
     Settings(HiveConf conf) throws IOException, Trouble {
-        request.put("query_id", conf.getVar(ConfVars.HIVE_QUERY_ID));
+        request.put("query_id", conf.getVar(Vars.QUERY_ID));
         copy(conf, request.putObject("settings"));
-        copy(server(), request.putObject("server_settings"));
+        copy(Site.current(), request.putObject("server_settings"));
         JsonNode reply = Decider.ask(request);
         if (reply.has("record")) {
             throw new Trouble(reply.at("/record/reason").asText());
@@ -49,9 +47,15 @@ final class Settings {
         return request.deepCopy();
     }
 
+    /** Whether the admin's lists keep Ballast out of statements that write the table. */
+    boolean excludes(Table target) throws IOException, Trouble {
+        return Decider.ask(newRequest().put("target", target.getFullyQualifiedName())).has("excluded");
+    }
+
     /** This must work without the library. */
     static boolean isOff(Configuration conf) {
-        return "off".equalsIgnoreCase(conf.getTrimmed("ballast.mode"));
+        return "off".equalsIgnoreCase(conf.getTrimmed("ballast.mode"))
+            || "false".equalsIgnoreCase(Site.current().getTrimmed("ballast.enabled"));
     }
 
     static boolean namesHook(HiveConf conf, ConfVars hooks) {
@@ -61,29 +65,14 @@ final class Settings {
     /** By SET, in the JDBC URL, or for this statement alone. */
     static boolean isSetByUser(HiveConf conf, ConfVars name) {
         return SessionState.get().getOverriddenConfigurations().containsKey(name.varname)
-            || !HiveConf.getVarWithoutType(conf, name).equals(HiveConf.getVarWithoutType(server(), name));
+            || !HiveConf.getVarWithoutType(conf, name).equals(HiveConf.getVarWithoutType(Site.first(), name));
     }
 
     static boolean isLoweredByUser(HiveConf conf, ConfVars name) {
-        return number(conf, name) < number(server(), name);
+        return number(conf, name) < number(Site.first(), name);
     }
 
     static long number(Configuration conf, ConfVars name) {
         return Long.parseLong(HiveConf.getVarWithoutType(conf, name).trim());
-    }
-
-    private static synchronized Configuration server() {
-        if (server == null) {
-            Configuration site = new Configuration(false);
-            site.setRestrictSystemProperties(true);
-            for (URL file : Arrays.asList(HiveConf.getHiveSiteLocation(),
-                HiveConf.getHiveServer2SiteLocation())) {
-                if (file != null) {
-                    site.addResource(file);
-                }
-            }
-            server = site;
-        }
-        return server;
     }
 }

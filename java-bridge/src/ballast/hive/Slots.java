@@ -7,6 +7,8 @@ import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.tez.DagUtils;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.yarn.api.records.NodeReport;
 import org.apache.hadoop.yarn.api.records.NodeState;
 import org.apache.hadoop.yarn.api.records.QueueInfo;
@@ -26,14 +28,17 @@ public final class Slots {
 
     /** 0 if YARN will not say. */
     public static long count(HiveConf conf) {
-        if (conf.getBoolean("tez.local.mode", false)) {
+        boolean tez = "tez".equals(conf.getVar(HiveConf.ConfVars.HIVE_EXECUTION_ENGINE));
+        if (tez && conf.getBoolean("tez.local.mode", false)) {
             return conf.getInt("tez.am.inline.task.execution.max-tasks", 1);
         }
-        if (!"tez".equals(conf.getVar(HiveConf.ConfVars.HIVE_EXECUTION_ENGINE))) {
-            return 0;
+        if (!tez && !"yarn".equals(conf.getTrimmed("mapreduce.framework.name"))) {
+            return conf.getInt("mapreduce.local.reduce.tasks.maximum", 1);
         }
-        String queue = conf.getTrimmed("tez.queue.name", YarnConfiguration.DEFAULT_QUEUE_NAME);
-        long megabytes = DagUtils.getContainerResource(conf).getMemorySize();
+        String queue = conf.getTrimmed(tez ? "tez.queue.name" : "mapreduce.job.queuename",
+            YarnConfiguration.DEFAULT_QUEUE_NAME);
+        long megabytes = tez ? DagUtils.getContainerResource(conf).getMemorySize()
+            : new JobConf(conf).getMemoryRequired(TaskType.REDUCE);
         String key = megabytes + " " + queue;
         long[] kept = KEPT.get(key);
         if (kept == null || System.nanoTime() - kept[1] > KEPT_NANOS) {
@@ -48,7 +53,7 @@ public final class Slots {
         return kept[0];
     }
 
-    /** The most that the queue may grow to, by memory, less one container for Tez's master. */
+    /** The most that the queue may grow to, by memory, less one container for the job's master. */
     private static long ask(HiveConf conf, String queue, long megabytes) {
         Configuration impatient = new YarnConfiguration(conf);
         impatient.setLong(YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS, 0);

@@ -2,6 +2,7 @@ package ballast.hive;
 
 import ballast.plan.Graph;
 import ballast.plan.Scans;
+import ballast.version.Tokens;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Collections;
@@ -15,7 +16,6 @@ import org.apache.hadoop.hive.ql.exec.TableScanOperator;
 import org.apache.hadoop.hive.ql.hooks.HookContext;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.metadata.Table;
-import org.apache.hadoop.hive.ql.parse.HiveParser;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.MapWork;
 
@@ -79,10 +79,10 @@ final class SplitChange {
     private void describe(ObjectNode json) throws Exception {
         SplitText text = Splitter.read(context);
         int kind = text.root.getType();
-        SplitRefusal.unless(kind == HiveParser.TOK_DELETE_FROM || kind == HiveParser.TOK_UPDATE_TABLE,
+        SplitRefusal.unless(kind == Tokens.TOK_DELETE_FROM || kind == Tokens.TOK_UPDATE_TABLE,
             "it is not a plain DELETE or UPDATE");
         SplitSafety.check(text, table, Splitter.tables(context.getInputs()), graphs, conf);
-        int where = text.find(text.start, type -> type == HiveParser.KW_WHERE);
+        int where = text.find(text.start, type -> type == Tokens.KW_WHERE);
         json.put("change", text.between(text.start, where)).put("where", text.between(where + 1, text.end));
     }
 }

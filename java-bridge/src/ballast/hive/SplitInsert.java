@@ -2,6 +2,8 @@ package ballast.hive;
 
 import ballast.plan.Reading;
 import ballast.plan.Source;
+import ballast.version.Tokens;
+import ballast.version.Version;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
@@ -16,16 +18,15 @@ import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
-import org.apache.hadoop.hive.ql.parse.HiveParser;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 
 /** Takes an insert apart. The library's split/statement.h explains the pieces. */
 final class SplitInsert {
-    private static final List<Integer> TAIL_WORDS = Arrays.asList(HiveParser.KW_ORDER,
-        HiveParser.KW_CLUSTER, HiveParser.KW_DISTRIBUTE, HiveParser.KW_SORT);
-    private static final List<Integer> TAIL_CLAUSES = Arrays.asList(HiveParser.TOK_ORDERBY,
-        HiveParser.TOK_CLUSTERBY, HiveParser.TOK_DISTRIBUTEBY, HiveParser.TOK_SORTBY);
+    private static final List<Integer> TAIL_WORDS = Arrays.asList(Tokens.KW_ORDER,
+        Tokens.KW_CLUSTER, Tokens.KW_DISTRIBUTE, Tokens.KW_SORT);
+    private static final List<Integer> TAIL_CLAUSES = Arrays.asList(Tokens.TOK_ORDERBY,
+        Tokens.TOK_CLUSTERBY, Tokens.TOK_DISTRIBUTEBY, Tokens.TOK_SORTBY);
     private static final List<String> TAIL_NAMES =
         Arrays.asList("ORDER BY", "CLUSTER BY", "DISTRIBUTE BY", "SORT BY");
     private static final String UNMOVABLE = "its ORDER, SORT or DISTRIBUTE BY cannot be moved to the ranges";
@@ -40,31 +41,32 @@ final class SplitInsert {
         check(text.root);
         this.text = text;
         this.reading = reading;
-        insert = Syntax.child(text.root, HiveParser.TOK_INSERT);
+        insert = Syntax.child(text.root, Tokens.TOK_INSERT);
         columns = new SplitColumns(text, inputs);
     }
 
     static void check(ASTNode root) throws SplitRefusal {
         SplitRefusal.unless(!Syntax.inserts(root).isEmpty(), "it is not a plain INSERT");
         SplitRefusal.unless(Syntax.children(root).stream()
-            .filter(child -> child.getType() == HiveParser.TOK_INSERT).count() == 1,
+            .filter(child -> child.getType() == Tokens.TOK_INSERT).count() == 1,
             "it has several branches already");
     }
 
     void describe(ObjectNode json, HiveConf conf) throws SplitRefusal {
-        SplitRefusal.unless(conf.getBoolVar(ConfVars.DYNAMIC_PARTITION_CONVERT),
-            ConfVars.DYNAMIC_PARTITION_CONVERT.varname + " is off, so keys are not stored by their type");
+        SplitRefusal.unless(Version.DIALECT.convertsKeys(conf) || reading.insert.hasKeysOfTheirTypes(),
+            "without hive.exec.dynamic.partition.type.conversion, keys are not stored by their type");
         int body = text.find(text.start,
-            type -> type == HiveParser.KW_FROM || type == HiveParser.KW_INSERT);
-        int target = text.find(body, type -> type == HiveParser.KW_INSERT);
+            type -> type == Tokens.KW_FROM || type == Tokens.KW_INSERT);
+        int target = text.find(body, type -> type == Tokens.KW_INSERT);
         int select = ((ASTNode) insert.getChild(0)).getTokenStopIndex() + 1;
         SplitRefusal.unless(target < select
-            && text.find(select, type -> type == HiveParser.KW_VALUES) == text.end, "it has no SELECT");
+            && text.find(select, type -> type == Tokens.KW_VALUES) == text.end, "it has no SELECT");
         int tail = text.find(select, TAIL_WORDS::contains);
         json.put("with", text.between(text.start, body)).put("insert", text.between(target, select))
             .put("query", (text.between(body, target) + " " + text.unbracketed(select, tail)).trim())
             .put("needs_cbo", needsOptimizer())
-            .put("always_sorts", conf.getIntVar(ConfVars.HIVE_OPT_SORT_DYNAMIC_PARTITION_THRESHOLD) == 1);
+            .put("always_sorts", Version.DIALECT.sortsAlways(conf))
+            .put("batches_only", !Version.DIALECT.keepsBranchesApart());
         columns.names.forEach(json.putArray("columns")::add);
         describeKeys(json.putArray("keys"), conf);
         ArrayNode clauses = json.putArray("tail");
@@ -82,13 +84,13 @@ final class SplitInsert {
      * forgets the names of columns that are put in a list.
      */
     private boolean needsOptimizer() {
-        return Syntax.find(text.root, HiveParser.TOK_TABREF).size() > 1
+        return Syntax.find(text.root, Tokens.TOK_TABREF).size() > 1
             || reading.sources.stream().anyMatch(source -> source.scan.isInsideView())
-            || !Syntax.find(text.root, HiveParser.TOK_TABCOLNAME).isEmpty();
+            || !Syntax.find(text.root, Tokens.TOK_TABCOLNAME).isEmpty();
     }
 
     private ASTNode columnList() {
-        return Syntax.child((ASTNode) insert.getChild(0), HiveParser.TOK_TABCOLNAME);
+        return Syntax.child((ASTNode) insert.getChild(0), Tokens.TOK_TABCOLNAME);
     }
 
     private void describeKeys(ArrayNode keys, HiveConf conf) throws SplitRefusal {
@@ -138,11 +140,11 @@ final class SplitInsert {
             .putArray("terms");
         for (ASTNode child : Syntax.children(clause)) {
             ObjectNode term = terms.addObject();
-            boolean down = child.getType() == HiveParser.TOK_TABSORTCOLNAMEDESC;
-            if (down || child.getType() == HiveParser.TOK_TABSORTCOLNAMEASC) {
+            boolean down = child.getType() == Tokens.TOK_TABSORTCOLNAMEDESC;
+            if (down || child.getType() == Tokens.TOK_TABSORTCOLNAMEASC) {
                 Tree nulls = child.getChild(0);
                 term.put("order", (down ? "DESC" : "ASC")
-                    + (nulls.getType() == HiveParser.TOK_NULLS_FIRST ? " NULLS FIRST" : " NULLS LAST"));
+                    + (nulls.getType() == Tokens.TOK_NULLS_FIRST ? " NULLS FIRST" : " NULLS LAST"));
                 describeTerm(term, (ASTNode) nulls.getChild(0));
             } else {
                 describeTerm(term, child);
@@ -152,22 +154,22 @@ final class SplitInsert {
 
     /** Outside the subquery, only the query's own columns can be seen, by their bare names. */
     private void describeTerm(ObjectNode json, ASTNode term) throws SplitRefusal {
-        int column = term.getType() == HiveParser.TOK_TABLE_OR_COL
+        int column = term.getType() == Tokens.TOK_TABLE_OR_COL
             ? columns.names.indexOf(SplitText.name(term.getChild(0))) : -1;
         for (int i = 0; column < 0 && term.getChildCount() > 0 && i < columns.items.size(); i++) {
             ASTNode item = columns.items.get(i);
             column = item != null && isSame(item.getChild(0), term) ? i : -1;
         }
-        if (column < 0 && term.getType() == HiveParser.DOT && reading.sources.size() == 1
-            && Syntax.find(text.root, HiveParser.TOK_TABREF).size() == 1) {
+        if (column < 0 && term.getType() == Tokens.DOT && reading.sources.size() == 1
+            && Syntax.find(text.root, Tokens.TOK_TABREF).size() == 1) {
             column = ownColumn(term);
         }
         if (column >= 0) {
             json.put("column", column);
             return;
         }
-        SplitRefusal.unless(term.getType() != HiveParser.TOK_TABLE_OR_COL
-            && Syntax.find(term, HiveParser.TOK_TABLE_OR_COL).stream()
+        SplitRefusal.unless(term.getType() != Tokens.TOK_TABLE_OR_COL
+            && Syntax.find(term, Tokens.TOK_TABLE_OR_COL).stream()
                 .allMatch(name -> isUnchanged(SplitText.name(name.getChild(0)))), UNMOVABLE);
         json.put("text", text.of(term));
     }
@@ -175,10 +177,10 @@ final class SplitInsert {
     /** For {@code t.day}, where the one table is {@code t} and its {@code day} is selected as it is. */
     private int ownColumn(ASTNode term) {
         Tree qualifier = term.getChild(0);
-        ASTNode table = Syntax.find(text.root, HiveParser.TOK_TABREF).get(0);
-        ASTNode alias = Syntax.child(table, HiveParser.Identifier);
+        ASTNode table = Syntax.find(text.root, Tokens.TOK_TABREF).get(0);
+        ASTNode alias = Syntax.child(table, Tokens.IDENTIFIER);
         String name = SplitText.name(term.getChild(1));
-        return qualifier.getType() == HiveParser.TOK_TABLE_OR_COL && isUnchanged(name)
+        return qualifier.getType() == Tokens.TOK_TABLE_OR_COL && isUnchanged(name)
             && SplitText.name(qualifier.getChild(0))
                 .equals(SplitText.name(alias != null ? alias : SplitText.last(table.getChild(0))))
             ? columns.names.indexOf(name) : -1;
@@ -193,7 +195,7 @@ final class SplitInsert {
 
     private static boolean isSame(Tree a, Tree b) {
         boolean same = a.getType() == b.getType() && a.getChildCount() == b.getChildCount()
-            && (a.getType() == HiveParser.StringLiteral ? a.getText().equals(b.getText())
+            && (a.getType() == Tokens.STRING_LITERAL ? a.getText().equals(b.getText())
                 : a.getText().equalsIgnoreCase(b.getText()));
         for (int i = 0; same && i < a.getChildCount(); i++) {
             same = isSame(a.getChild(i), b.getChild(i));

@@ -2,6 +2,8 @@ package ballast.hive;
 
 import ballast.plan.Graph;
 import ballast.plan.Repeatability;
+import ballast.plan.Shuffle;
+import ballast.version.Tokens;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -11,8 +13,6 @@ import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
-import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
-import org.apache.hadoop.hive.ql.parse.HiveParser;
 import org.apache.hadoop.hive.ql.parse.ParseException;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
 import org.apache.hadoop.hive.ql.plan.GroupByDesc;
@@ -51,17 +51,17 @@ final class SplitSafety {
 
     /** The compiler leaves no trace of these in the plan: it turns the clock into a constant. */
     private static void checkSyntax(ASTNode root, Table target) throws SplitRefusal, SemanticException {
-        for (ASTNode reference : Syntax.find(root, HiveParser.TOK_TABREF)) {
-            SplitRefusal.unless(reference.getParent() == root || !BaseSemanticAnalyzer
-                .getQualifiedTableName((ASTNode) reference.getChild(0)).getNotEmptyDbTable()
+        for (ASTNode reference : Syntax.find(root, Tokens.TOK_TABREF)) {
+            SplitRefusal.unless(reference.getParent() == root
+                || !Syntax.qualified((ASTNode) reference.getChild(0))
                 .equalsIgnoreCase(target.getFullyQualifiedName()), READS_TARGET);
         }
-        for (ASTNode call : Syntax.find(root, HiveParser.TOK_FUNCTION)) {
+        for (ASTNode call : Syntax.find(root, Tokens.TOK_FUNCTION)) {
             SplitRefusal.unless(call.getChildCount() > 1
                 || !CLOCKS.contains(SplitText.name(call.getChild(0))), VARIES + "it reads the clock");
         }
-        SplitRefusal.unless(Syntax.find(root, HiveParser.TOK_LIMIT).isEmpty(), VARIES + "it has a LIMIT");
-        SplitRefusal.unless(Syntax.find(root, HiveParser.TOK_TABLESPLITSAMPLE).isEmpty(),
+        SplitRefusal.unless(Syntax.find(root, Tokens.TOK_LIMIT).isEmpty(), VARIES + "it has a LIMIT");
+        SplitRefusal.unless(Syntax.find(root, Tokens.TOK_TABLESPLITSAMPLE).isEmpty(),
             VARIES + "it samples blocks");
     }
 
@@ -69,6 +69,6 @@ final class SplitSafety {
     private static boolean isHivesOwn(Operator<?> operator) {
         return operator.getConf() instanceof GroupByDesc && ((GroupByDesc) operator.getConf())
             .getAggregators().stream().map(call -> call.getGenericUDAFName())
-            .anyMatch(name -> name.startsWith("compute_bit_vector") || name.equals("bloom_filter"));
+            .anyMatch(name -> Shuffle.isSketch(name) || name.equals("bloom_filter"));
     }
 }

@@ -2,6 +2,8 @@ package ballast.hive;
 
 import ballast.plan.Insert;
 import ballast.plan.Reading;
+import ballast.version.Vars;
+import ballast.version.Version;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashSet;
 import java.util.Set;
@@ -39,8 +41,10 @@ final class SplitSwap {
         SplitRefusal.unless(authorizer == null || !authorizer.needTransform(),
             "masking or row filters may apply");
         SplitRefusal.unless("tez".equals(conf.getVar(ConfVars.HIVE_EXECUTION_ENGINE)),
-            "Ballast changes plans only on Tez");
-        SplitRefusal.unless(conf.getVar(ConfVars.QUERY_REDACTOR_HOOKS).trim().isEmpty(),
+            "Ballast applies a split only on Tez");
+        SplitRefusal.unless(Version.DIALECT.keepsBranchesApart(),
+            "on this Hive, branches that write one table can spoil its rows and statistics");
+        SplitRefusal.unless(conf.getVar(Vars.QUERY_REDACTOR_HOOKS).trim().isEmpty(),
             "a hook may redact the statement");
         Settings settings = new Settings(conf);
         SplitRefusal.unless(Reshaper.mayMatter(context, query, settings), "it is small");

@@ -1,5 +1,7 @@
 package ballast.hive;
 
+import ballast.version.Tokens;
+import ballast.version.Version;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -8,13 +10,12 @@ import java.util.Map;
 import java.util.function.IntPredicate;
 import org.antlr.runtime.CommonToken;
 import org.antlr.runtime.Token;
+import org.antlr.runtime.TokenRewriteStream;
 import org.antlr.runtime.tree.Tree;
+import org.apache.commons.lang3.tuple.Pair;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
-import org.apache.hadoop.hive.ql.parse.HiveParser;
-import org.apache.hadoop.hive.ql.parse.ParseDriver;
 import org.apache.hadoop.hive.ql.parse.ParseException;
-import org.apache.hadoop.hive.ql.parse.ParseResult;
 
 /** A statement as Hive's parser sees it, from which stretches of text can be taken by token. */
 final class SplitText {
@@ -34,17 +35,17 @@ final class SplitText {
     SplitText(String command, HiveConf conf) throws ParseException, SplitRefusal {
         SplitRefusal.unless(command.length() <= MAX_CHARS, "the plan would be too long to log");
         this.command = command;
-        ParseResult parsed = new ParseDriver().parse(command, conf);
-        tokens.addAll(parsed.getTokenRewriteStream().getTokens());
+        Pair<ASTNode, TokenRewriteStream> parsed = Version.DIALECT.parse(command, conf);
+        tokens.addAll(parsed.getRight().getTokens());
         tokens.removeIf(token -> token.getType() == Token.EOF);
-        ASTNode tree = parsed.getTree();
+        ASTNode tree = parsed.getLeft();
         while (tree.getToken() == null) {
             tree = (ASTNode) tree.getChild(0);
         }
         root = Syntax.explained(tree);
         end = tokens.size();
-        start = find(0, type -> type == HiveParser.KW_WITH || type == HiveParser.KW_FROM
-            || type == HiveParser.KW_INSERT || type == HiveParser.KW_DELETE || type == HiveParser.KW_UPDATE);
+        start = find(0, type -> type == Tokens.KW_WITH || type == Tokens.KW_FROM
+            || type == Tokens.KW_INSERT || type == Tokens.KW_DELETE || type == Tokens.KW_UPDATE);
     }
 
     /** The first wanted token outside all brackets, or {@link #end}. */
@@ -55,7 +56,7 @@ final class SplitText {
             if (depth == 0 && wanted.test(type)) {
                 return i;
             }
-            depth += type == HiveParser.LPAREN ? 1 : type == HiveParser.RPAREN ? -1 : 0;
+            depth += type == Tokens.LPAREN ? 1 : type == Tokens.RPAREN ? -1 : 0;
         }
         return end;
     }
@@ -81,10 +82,10 @@ final class SplitText {
         while (open < before && tokens.get(open).getChannel() == Token.HIDDEN_CHANNEL) {
             open++;
         }
-        if (open == before || tokens.get(open).getType() != HiveParser.LPAREN) {
+        if (open == before || tokens.get(open).getType() != Tokens.LPAREN) {
             return between(from, before);
         }
-        int close = find(open + 1, type -> type == HiveParser.RPAREN);
+        int close = find(open + 1, type -> type == Tokens.RPAREN);
         return between(close + 1, before).isEmpty() ? unbracketed(open + 1, close) : between(from, before);
     }
 

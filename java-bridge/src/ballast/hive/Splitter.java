@@ -4,6 +4,7 @@ import ballast.host.Host;
 import ballast.host.Trouble;
 import ballast.plan.Graph;
 import ballast.plan.Reading;
+import ballast.version.Vars;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Collection;
@@ -47,7 +48,7 @@ final class Splitter {
         Statement earlier = Statement.find(conf);
         COMPILED.remove(conf);
         if (!isSet(conf, "apply") || Settings.isOff(conf) || earlier != null && earlier.keepShape
-            || !Settings.namesHook(conf, ConfVars.PRE_EXEC_HOOKS)
+            || !Settings.namesHook(conf, Vars.PRE_EXEC_HOOKS)
             || Syntax.inserts(Syntax.explained(tree)).isEmpty()) {
             return tree;
         }
@@ -57,7 +58,7 @@ final class Splitter {
         try {
             SplitSwap swap = new SplitSwap(context, tree);
             // The compiler copies this limit into the plan, where it holds whatever fails later.
-            Statement.of(conf).set(conf, ConfVars.DYNAMIC_PARTITION_MAX_PARTS_PER_NODE.varname,
+            Statement.of(conf).set(conf, Vars.MAX_PARTITIONS_PER_NODE.varname,
                 swap.order.path("per_node").asText());
             outcome.set("applied", swap.order);
             return swap.tree;
@@ -117,7 +118,7 @@ final class Splitter {
     private static boolean isDefault(Partition partition, HiveConf conf) {
         return partition != null && partition.getTable().getPartCols().stream()
             .anyMatch(key -> key.getType().matches("string|(var)?char.*") && conf
-                .getVar(ConfVars.DEFAULT_PARTITION_NAME).equals(partition.getSpec().get(key.getName())));
+                .getVar(Vars.DEFAULT_PARTITION).equals(partition.getSpec().get(key.getName())));
     }
 
     /** A plan repeats the statement in a log, which is what an admin's redactor is there to stop. */

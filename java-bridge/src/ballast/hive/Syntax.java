@@ -1,10 +1,16 @@
 package ballast.hive;
 
+import ballast.version.Tokens;
+import ballast.version.Version;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.apache.commons.lang3.tuple.Pair;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
-import org.apache.hadoop.hive.ql.parse.HiveParser;
+import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContext;
+import org.apache.hadoop.hive.ql.parse.SemanticException;
 
 /** What the analyzer hook reads of a statement's parse tree. */
 final class Syntax {
@@ -12,12 +18,23 @@ final class Syntax {
     }
 
     static ASTNode explained(ASTNode tree) {
-        return tree.getType() == HiveParser.TOK_EXPLAIN ? (ASTNode) tree.getChild(0) : tree;
+        return tree.getType() == Tokens.TOK_EXPLAIN ? (ASTNode) tree.getChild(0) : tree;
     }
 
     static boolean isExplainAnalyze(ASTNode tree) {
-        return tree.getType() == HiveParser.TOK_EXPLAIN
-            && tree.getFirstChildWithType(HiveParser.KW_ANALYZE) != null;
+        return tree.getType() == Tokens.TOK_EXPLAIN
+            && tree.getFirstChildWithType(Tokens.KW_ANALYZE) != null;
+    }
+
+    /** A table's name as db.name, in lower case. */
+    static String qualified(ASTNode name) throws SemanticException {
+        return Version.DIALECT.tableName(name).toString("%1$s.%2$s").toLowerCase(Locale.ROOT);
+    }
+
+    /** The table of that name, or null. */
+    static Table table(HiveSemanticAnalyzerHookContext context, ASTNode name) throws HiveException {
+        Pair<String, String> parts = Version.DIALECT.tableName(name);
+        return context.getHive().getTable(parts.getLeft(), parts.getRight(), false);
     }
 
     static List<ASTNode> children(ASTNode node) {
@@ -44,9 +61,9 @@ final class Syntax {
 
     /** The INSERT clauses that may write dynamic partitions: PARTITION can be left out altogether. */
     static List<ASTNode> inserts(ASTNode query) {
-        List<ASTNode> inserts = children(query.getType() == HiveParser.TOK_QUERY ? query : null);
-        inserts.removeIf(insert -> insert.getType() != HiveParser.TOK_INSERT || target(insert) == null
-            || isStatic(child(target(insert), HiveParser.TOK_PARTSPEC)));
+        List<ASTNode> inserts = children(query.getType() == Tokens.TOK_QUERY ? query : null);
+        inserts.removeIf(insert -> insert.getType() != Tokens.TOK_INSERT || target(insert) == null
+            || isStatic(child(target(insert), Tokens.TOK_PARTSPEC)));
         return inserts;
     }
 
@@ -55,16 +72,16 @@ final class Syntax {
     }
 
     static ASTNode target(ASTNode insert) {
-        return child((ASTNode) insert.getChild(0), HiveParser.TOK_TAB);
+        return child((ASTNode) insert.getChild(0), Tokens.TOK_TAB);
     }
 
     /** The SORT, ORDER and CLUSTER BY clauses, at any depth, but not those of windows. */
     static int countSorts(ASTNode query) {
         int sorts = 0;
-        for (ASTNode insert : find(query, HiveParser.TOK_INSERT)) {
-            sorts += child(insert, HiveParser.TOK_SORTBY) != null
-                || child(insert, HiveParser.TOK_ORDERBY) != null
-                || child(insert, HiveParser.TOK_CLUSTERBY) != null ? 1 : 0;
+        for (ASTNode insert : find(query, Tokens.TOK_INSERT)) {
+            sorts += child(insert, Tokens.TOK_SORTBY) != null
+                || child(insert, Tokens.TOK_ORDERBY) != null
+                || child(insert, Tokens.TOK_CLUSTERBY) != null ? 1 : 0;
         }
         return sorts;
     }
@@ -74,12 +91,12 @@ final class Syntax {
      * null. Such a clause only chooses the writers, which the sorted shuffle does too.
      */
     static ASTNode distributionByKeys(ASTNode insert, List<String> keys) {
-        ASTNode clause = child(insert, HiveParser.TOK_DISTRIBUTEBY);
-        clause = clause != null ? clause : child(insert, HiveParser.TOK_CLUSTERBY);
-        List<ASTNode> selected = children(child(insert, HiveParser.TOK_SELECT));
-        if (clause == null || child(insert, HiveParser.TOK_SORTBY) != null
-            || child(insert, HiveParser.TOK_LIMIT) != null
-            || !find(child(insert, HiveParser.TOK_SELECT), HiveParser.TOK_WINDOWSPEC).isEmpty()) {
+        ASTNode clause = child(insert, Tokens.TOK_DISTRIBUTEBY);
+        clause = clause != null ? clause : child(insert, Tokens.TOK_CLUSTERBY);
+        List<ASTNode> selected = children(child(insert, Tokens.TOK_SELECT));
+        if (clause == null || child(insert, Tokens.TOK_SORTBY) != null
+            || child(insert, Tokens.TOK_LIMIT) != null
+            || !find(child(insert, Tokens.TOK_SELECT), Tokens.TOK_WINDOWSPEC).isEmpty()) {
             return null;
         }
         List<String> spellings = new ArrayList<>();
@@ -92,7 +109,7 @@ final class Syntax {
 
     /** A column by its bare name, and anything else as its tree. */
     private static String spelling(ASTNode node) {
-        boolean column = node.getType() == HiveParser.TOK_TABLE_OR_COL || node.getType() == HiveParser.DOT;
+        boolean column = node.getType() == Tokens.TOK_TABLE_OR_COL || node.getType() == Tokens.DOT;
         return (column ? node.getChild(node.getChildCount() - 1).getText() : node.toStringTree())
             .toLowerCase(Locale.ROOT);
     }

@@ -2,6 +2,7 @@ package ballast.host;
 
 import ballast.plan.Expressions;
 import ballast.plan.Source;
+import ballast.version.Vars;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -28,7 +29,7 @@ final class KeyEvaluator {
 
     /** Filters that need more than {@code columns} are left out. */
     KeyEvaluator(Source source, Map<String, TypeInfo> columns, HiveConf conf) throws HiveException {
-        defaultPartition = conf.getVar(HiveConf.ConfVars.DEFAULT_PARTITION_NAME);
+        defaultPartition = conf.getVar(Vars.DEFAULT_PARTITION);
         columns.values().forEach(type ->
             inspectors.add(TypeInfoUtils.getStandardWritableObjectInspectorFromTypeInfo(type)));
         ObjectInspector row = ObjectInspectorFactory.getStandardStructObjectInspector(

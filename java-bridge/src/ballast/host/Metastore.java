@@ -1,5 +1,6 @@
 package ballast.host;
 
+import ballast.version.Version;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.lang.reflect.Method;
@@ -77,14 +78,11 @@ final class Metastore implements AutoCloseable {
                 partitions.forEach(Partition::unsetSd); // most of the bytes, and never read
                 return partitions;
             case "get_table_statistics_req":
-                TableStatsRequest whole = (TableStatsRequest) arguments[0];
-                return new TableStatsResult(client.getTableColumnStatistics(whole.getDbName(),
-                    whole.getTblName(), whole.getColNames(), whole.getEngine()));
+                return new TableStatsResult(
+                    Version.DIALECT.statistics(client, (TableStatsRequest) arguments[0]));
             case "get_partitions_statistics_req":
-                PartitionsStatsRequest parts = (PartitionsStatsRequest) arguments[0];
-                return new PartitionsStatsResult(client.getPartitionColumnStatistics(
-                    parts.getDbName(), parts.getTblName(), parts.getPartNames(),
-                    parts.getColNames(), parts.getEngine()));
+                return new PartitionsStatsResult(
+                    Version.DIALECT.statistics(client, (PartitionsStatsRequest) arguments[0]));
             default:
                 throw new MetaException("Ballast does not pass on " + call);
         }

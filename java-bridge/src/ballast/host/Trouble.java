@@ -8,13 +8,14 @@ public final class Trouble extends Exception {
         super(cause);
     }
 
-    /** The first line of the innermost cause of any failure. */
+    /** The first line of the innermost cause of any failure, or its class alone: it may quote data. */
     public static String describe(Throwable failure) {
         Throwable root = failure;
         while (root.getCause() != null && root.getCause() != root && !(root instanceof Trouble)) {
             root = root.getCause();
         }
-        String text = root instanceof Trouble ? root.getMessage() : root.toString();
+        String text = root instanceof Trouble ? root.getMessage()
+            : Site.logsValues() ? root.toString() : root.getClass().getName();
         return text.split("\\R", 2)[0];
     }
 }

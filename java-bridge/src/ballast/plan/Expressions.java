@@ -15,11 +15,12 @@ import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeFieldDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDFBucketNumber;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 
 /** Hive's expression trees. Null stands for an expression that could not be followed. */
 public final class Expressions {
+    private static final String BUCKET_NUMBER = GenericUDF.class.getName() + "BucketNumber";
+
     private Expressions() {
     }
 
@@ -85,7 +86,7 @@ public final class Expressions {
 
     /** Hive marks the bucket's number as unpredictable only to keep it from being folded. */
     private static boolean isRepeatable(GenericUDF function) {
-        return function instanceof GenericUDFBucketNumber || !FunctionRegistry.isStateful(function)
+        return function.getClass().getName().equals(BUCKET_NUMBER) || !FunctionRegistry.isStateful(function)
             && (FunctionRegistry.isDeterministic(function)
                 || FunctionRegistry.isRuntimeConstant(function));
     }

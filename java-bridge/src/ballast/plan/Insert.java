@@ -8,9 +8,13 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.hadoop.hive.metastore.api.FieldSchema;
+import org.apache.hadoop.hive.ql.exec.ColumnInfo;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.Task;
+import org.apache.hadoop.hive.ql.exec.Utilities;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.plan.BaseWork;
@@ -110,6 +114,15 @@ public final class Insert {
         ReduceSinkDesc shuffle = (ReduceSinkDesc) senders.get(0).getConf();
         return StringUtils.right(shuffle.getOrder(), columns)
             + StringUtils.right(shuffle.getNullOrder(), columns);
+    }
+
+    /** Whether each dynamic key reaches the file sink with its partition column's own type. */
+    public boolean hasKeysOfTheirTypes() {
+        List<FieldSchema> keys = table().getPartCols();
+        List<ColumnInfo> given = sinks.get(0).getSchema().getSignature();
+        int first = Utilities.getDPColOffset(desc());
+        return given.size() >= first + dynamicKeys() && IntStream.range(0, dynamicKeys()).allMatch(i ->
+            given.get(first + i).getTypeName().equals(keys.get(keys.size() - dynamicKeys() + i).getType()));
     }
 
     /** Every operator whose rows may reach the table. */

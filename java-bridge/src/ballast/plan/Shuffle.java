@@ -1,5 +1,7 @@
 package ballast.plan;
 
+import ballast.version.Vars;
+import ballast.version.Version;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -8,7 +10,6 @@ import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.Utilities;
 import org.apache.hadoop.hive.ql.io.DefaultHivePartitioner;
-import org.apache.hadoop.hive.ql.plan.BaseWork;
 import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
@@ -70,14 +71,21 @@ public final class Shuffle {
             .anyMatch(child -> child != sink && isStatistics(insert, child));
     }
 
+    /** Whether an aggregate function is one that Hive's automatic column statistics use. */
+    public static boolean isSketch(String function) {
+        return function.startsWith("compute_bit_vector") || function.equals("compute_stats");
+    }
+
     private void checkTable(HiveConf conf) throws Unfit {
         FileSinkDesc desc = insert.desc();
-        Unfit.unless(insert.graph.tez() != null, "Ballast routes only on Tez");
+        Unfit.unless(!conf.getBoolVar(HiveConf.ConfVars.HIVE_INFER_BUCKET_SORT),
+            "hive.exec.infer.bucket.sort takes each reducer for a bucket");
         Unfit.unless(DefaultHivePartitioner.class.getName()
-            .equals(conf.getVar(HiveConf.ConfVars.HIVE_PARTITIONER)),
+            .equals(conf.getVar(Vars.PARTITIONER)),
             "hive.mapred.partitioner is not Hive's own");
-        Unfit.unless(desc.getDynPartCtx().getCustomSortExpressions().isEmpty()
-            && !insert.table().isNonNative(), "a storage handler lays out the table");
+        Unfit.unless(!insert.table().isNonNative(), "a storage handler lays out the table");
+        String frailty = Version.DIALECT.frailty(desc);
+        Unfit.unless(frailty == null, frailty);
         Unfit.unless(insert.sinks.size() == 1 && insert.writer() instanceof ReduceWork
             && insert.writer() == insert.graph.vertex(insert.sinks.get(0)),
             "the table is not written by one plain reducer stage");
@@ -88,11 +96,11 @@ public final class Shuffle {
 
     private void checkEdges() throws Unfit {
         TezWork tez = insert.graph.tez();
-        for (BaseWork parent : tez.getParents(writer)) {
-            edges.add(tez.getEdgeProperty(parent, writer));
+        if (tez != null) {
+            tez.getParents(writer).forEach(parent -> edges.add(tez.getEdgeProperty(parent, writer)));
         }
-        Unfit.unless(!senders.isEmpty() && tez.getChildren(writer).stream().noneMatch(child ->
-            tez.getEdgeType(writer, child) == TezEdgeProperty.EdgeType.ONE_TO_ONE_EDGE)
+        Unfit.unless(!senders.isEmpty() && (tez == null || tez.getChildren(writer).stream().noneMatch(
+            child -> tez.getEdgeType(writer, child) == TezEdgeProperty.EdgeType.ONE_TO_ONE_EDGE))
             && edges.stream().allMatch(e -> e.getEdgeType() == TezEdgeProperty.EdgeType.SIMPLE_EDGE),
             "the writers are not fed by a plain sorted edge");
         for (Operator<?> sender : senders) {
@@ -153,7 +161,7 @@ public final class Shuffle {
         for (; Graph.children(operator).size() == 1; operator = Graph.children(operator).get(0)) {
             if (operator.getConf() instanceof GroupByDesc) {
                 sketches = ((GroupByDesc) operator.getConf()).getAggregators().stream()
-                    .anyMatch(call -> call.getGenericUDAFName().startsWith("compute_bit_vector"));
+                    .anyMatch(call -> isSketch(call.getGenericUDAFName()));
             }
         }
         return sketches && insert.buckets() == 0 && operator.getConf() instanceof FileSinkDesc

@@ -1,5 +1,6 @@
 package ballast.sample;
 
+import ballast.version.Version;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -7,18 +8,19 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.math.NumberUtils;
+import org.apache.commons.lang3.tuple.Pair;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
-import org.apache.hadoop.hive.ql.io.AcidDirectory;
 import org.apache.hadoop.hive.ql.io.AcidOutputFormat;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.io.BucketCodec;
 import org.apache.hadoop.hive.ql.plan.PartitionDesc;
-import org.apache.hadoop.hive.shims.HadoopShims.HdfsFileStatusWithId;
-import org.apache.hive.common.util.Ref;
 import org.apache.orc.Reader;
 import org.apache.orc.RecordReader;
 import org.apache.orc.impl.ReaderImpl;
@@ -33,6 +35,8 @@ final class AcidFolder {
     private static final int BUCKET = 2;
     private static final int ROW_ID = 3;
     private static final int CURRENT_WRITE_ID = 4;
+    /** The folder of one write: its first id, and for a delta the last id and perhaps the statement. */
+    private static final Pattern WRITE = Pattern.compile("(?:base|delta)_(\\d+)(?:_\\d+_(\\d+))?");
 
     private final Source source;
     private final Path folder;
@@ -52,16 +56,10 @@ final class AcidFolder {
         source.budget.visit();
         FileSystem fs = folder.getFileSystem(source.conf);
         if (fs.exists(folder)) {
-            AcidDirectory state = AcidUtils.getAcidState(fs, folder, source.conf, source.writeIds,
-                Ref.from(false), true);
-            for (AcidUtils.FileInfo file : state.getFiles()) {
-                addUnlessEmpty(fs, file.getHdfsFileStatusWithId(), files);
-            }
-            for (AcidUtils.ParsedDelta delta : state.getDeleteDeltas()) {
-                for (HdfsFileStatusWithId file : delta.getFiles(fs, Ref.from(false))) {
-                    addUnlessEmpty(fs, file, unreadDeletes);
-                }
-            }
+            Pair<List<FileStatus>, List<FileStatus>> current =
+                Version.DIALECT.listAcid(folder, source.conf, source.writeIds);
+            addUnlessEmpty(fs, current.getLeft(), files);
+            addUnlessEmpty(fs, current.getRight(), unreadDeletes);
         }
         Collections.sort(files);
         List<Node> nodes = new ArrayList<>();
@@ -71,12 +69,13 @@ final class AcidFolder {
         return nodes;
     }
 
-    private static void addUnlessEmpty(FileSystem fs, HdfsFileStatusWithId found,
-        List<FileStatus> list) throws IOException {
-        FileStatus file = found.getFileStatus();
-        if (!file.getPath().getName().endsWith(AcidUtils.DELTA_SIDE_FILE_SUFFIX)
-            && AcidUtils.getLogicalLength(fs, file) > 0) {
-            list.add(file);
+    private static void addUnlessEmpty(FileSystem fs, List<FileStatus> found, List<FileStatus> list)
+        throws IOException {
+        for (FileStatus file : found) {
+            if (!file.getPath().getName().endsWith(AcidUtils.DELTA_SIDE_FILE_SUFFIX)
+                && AcidUtils.getLogicalLength(fs, file) > 0) {
+                list.add(file);
+            }
         }
     }
 
@@ -131,12 +130,10 @@ final class AcidFolder {
         long writeId = 0;
         int statement = 0;
         for (Path up = file.getParent(); up.depth() > folder.depth(); up = up.getParent()) {
-            if (up.getName().startsWith(AcidUtils.BASE_PREFIX)) {
-                writeId = AcidUtils.ParsedBaseLight.parseBase(up).getWriteId();
-            } else if (AcidUtils.isInsertDelta(up)) {
-                AcidUtils.ParsedDeltaLight delta = AcidUtils.ParsedDeltaLight.parse(up);
-                writeId = delta.getMinWriteId();
-                statement = delta.getStatementId();
+            Matcher name = WRITE.matcher(up.getName());
+            if (name.lookingAt()) {
+                writeId = Long.parseLong(name.group(1));
+                statement = NumberUtils.toInt(name.group(2));
             }
         }
         return Arrays.asList(writeId, (long) BucketCodec.V1.encode(

@@ -1,5 +1,6 @@
 package ballast.sample;
 
+import ballast.version.Version;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -79,7 +80,12 @@ final class ParquetBlocks implements Listing.Format {
         return nodes;
     }
 
+    private interface Pages {
+        PageReadStore get() throws IOException;
+    }
+
     private final class File {
+        private final InputFile input;
         /** Holds only a view of the file, and borrows its codecs for one block at a time. */
         private final ParquetFileReader reader;
         private final FileMetaData meta;
@@ -88,7 +94,7 @@ final class ParquetBlocks implements Listing.Format {
 
         File(FileStatus status) throws IOException {
             FileSystem fs = source.metered(status.getPath());
-            reader = ParquetFileReader.open(new InputFile() {
+            input = new InputFile() {
                 @Override
                 public long getLength() {
                     return status.getLen();
@@ -103,7 +109,8 @@ final class ParquetBlocks implements Listing.Format {
                 public String toString() {
                     return status.getPath().toString();
                 }
-            }, options);
+            };
+            reader = ParquetFileReader.open(input, options);
             meta = reader.getFileMetaData();
             DataWritableReadSupport support = new DataWritableReadSupport();
             ReadContext context =
@@ -129,25 +136,39 @@ final class ParquetBlocks implements Listing.Format {
             List<Node> nodes = new ArrayList<>();
             if (chunks.isEmpty()) {
                 nodes.add(Node.block(rows, out -> readNulls(rows, out)));
+            } else if (!Version.DIALECT.readsParquetPages()) {
+                nodes.add(block(rows, bytes, () -> readGroup(index)));
             } else if (source.budget.affords(share, bytes, rows)
                 || chunks.stream().anyMatch(chunk -> chunk.getOffsetIndexReference() == null)) {
-                nodes.add(block(index, RowRanges.createSingle(rows), bytes));
+                nodes.add(block(rows, bytes,
+                    () -> reader.readFilteredRowGroup(index, RowRanges.createSingle(rows))));
             } else {
                 OffsetIndex pages = reader.readOffsetIndex(Collections.max(chunks,
                     Comparator.comparingLong(ColumnChunkMetaData::getTotalSize)));
                 for (int page = 0; page < pages.getPageCount(); page++) {
                     RowRanges range = RowRanges.create(rows, IntStream.of(page).iterator(), pages);
-                    nodes.add(block(index, range, bytes * range.rowCount() / rows));
+                    nodes.add(block(range.rowCount(), bytes * range.rowCount() / rows,
+                        () -> reader.readFilteredRowGroup(index, range)));
                 }
             }
             return nodes;
         }
 
-        private Node block(int group, RowRanges range, long bytes) {
-            return Node.block(range.rowCount(), out -> {
-                source.budget.admit("a block of Parquet", bytes, range.rowCount());
+        /** An old Parquet reads only forwards, so this takes a reader of its own. */
+        private PageReadStore readGroup(int index) throws IOException {
+            ParquetFileReader forwards = ParquetFileReader.open(input, options);
+            forwards.setRequestedSchema(schema);
+            for (int i = 0; i < index; i++) {
+                forwards.skipNextRowGroup();
+            }
+            return forwards.readNextRowGroup();
+        }
+
+        private Node block(long rows, long bytes, Pages read) {
+            return Node.block(rows, out -> {
+                source.budget.admit("a block of Parquet", bytes, rows);
                 try {
-                    PageReadStore pages = reader.readFilteredRowGroup(group, range);
+                    PageReadStore pages = read.get();
                     if (schema.getFields().stream().allMatch(field -> field.isPrimitive()
                         && !field.isRepetition(Type.Repetition.REPEATED))) {
                         readFlat(pages, out);

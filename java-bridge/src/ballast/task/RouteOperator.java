@@ -19,21 +19,29 @@ public final class RouteOperator extends ForwardOperator {
 
     private Operator<?> sink;
     private Routing routing;
+    private boolean mapReduce;
     private transient boolean installed;
 
     /** For Kryo. */
     RouteOperator() {
     }
 
-    public RouteOperator(Operator<?> sink, Routing routing) {
+    public RouteOperator(Operator<?> sink, Routing routing, boolean mapReduce) {
         super(sink.getCompilationOpContext());
         setConf(new ForwardDesc());
         this.sink = sink;
         this.routing = routing;
+        this.mapReduce = mapReduce;
     }
 
     public Operator<?> sink() {
         return sink;
+    }
+
+    /** MapReduce finds the children that get its collector by their name. */
+    @Override
+    public String getName() {
+        return mapReduce ? sink.getName() : super.getName();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package ballast.task;
 
+import ballast.version.Vars;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -48,7 +49,7 @@ public final class TallyOperator extends ForwardOperator {
         }
         try {
             Configuration job = getConfiguration();
-            long files = reporter.getCounter(HiveConf.getVar(job, HiveConf.ConfVars.HIVE_COUNTER_GROUP),
+            long files = reporter.getCounter(HiveConf.getVar(job, Vars.COUNTER_GROUP),
                 HIVE_COUNTER_CREATED_FILES).getValue();
             Path tally = new Path(folder, job.getInt("mapred.task.partition", 0) + "_" + rows + "_"
                 + files);

@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ballast.sandbox.Run;
+import ballast.server.Detour;
+import ballast.server.NaiveHook;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -111,16 +113,14 @@ class ModesTest extends HiveCase {
 
     @Test
     void aDeadMetastore() throws Exception {
-        hive.sql("set hive.exec.pre.hooks=" + Detour.around("thrift://127.0.0.1:" + Detour.closedPort(),
-            hive));
+        hive.sql(Detour.to(Detour.closedPort()));
         assertError("Connection refused");
     }
 
     @Test
     void aSilentMetastore() throws Exception {
         try (ServerSocket silent = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
-            hive.sql("set ballast.timeout.ms=1500; set hive.exec.pre.hooks="
-                + Detour.around("thrift://127.0.0.1:" + silent.getLocalPort(), hive));
+            hive.sql("set ballast.timeout.ms=1500;" + Detour.to(silent.getLocalPort()));
             assertError("the metastore did not answer within ballast.timeout.ms");
         }
     }

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ballast.sandbox.Run;
+import ballast.server.Detour;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -47,8 +48,7 @@ class ReshapeTest extends HiveCase {
 
     @Test
     void aReshapedPlanIsRightWhenThePreExecutionHookFails() throws Exception {
-        hive.sql("set hive.exec.pre.hooks=" + Detour.around("thrift://127.0.0.1:" + Detour.closedPort(),
-            hive));
+        hive.sql(Detour.to(Detour.closedPort()));
         Twins twins = twins(BUCKETED, "insert into $t select * from " + few);
         assertEquals("error", twins.text("outcome"));
         assertEquals(REDUCERS, twins.on().writers(twins.table()).length);

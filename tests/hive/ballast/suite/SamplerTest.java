@@ -9,7 +9,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ballast.sandbox.Sandbox;
 import ballast.sandbox.Session;
-import ballast.suite.SamplerProbe.Report;
+import ballast.server.SamplerProbe;
+import ballast.server.SamplerProbe.Report;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.File;
 import java.io.IOException;

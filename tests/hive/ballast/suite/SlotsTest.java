@@ -3,6 +3,7 @@ package ballast.suite;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import ballast.hive.Slots;
+import ballast.server.Detour;
 import java.net.InetSocketAddress;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.yarn.api.records.NodeId;

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
 import ballast.sandbox.Session;
+import ballast.server.MaskingAuthorizer;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;

@@ -1,5 +1,6 @@
 package ballast.sandbox;
 
+import ballast.server.Server;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
@@ -28,6 +29,7 @@ public final class Sandbox implements AutoCloseable {
     public static final String QUICK = "-XX:TieredStopAtLevel=1";
 
     private static final Path HIVE = ROOT.resolve("build/hive/" + HIVE_VERSION);
+    private static final Path JAVA_HOME = Path.of(System.getProperty("ballast.java"));
     private static final List<String> OPENED = List.of("net", "util", "lang", "nio", "io", "text",
         "lang.reflect", "util.regex", "util.concurrent", "util.concurrent.atomic");
 
@@ -66,6 +68,15 @@ public final class Sandbox implements AutoCloseable {
         return shared;
     }
 
+    public static boolean isHive3() {
+        return HIVE_VERSION.startsWith("3.");
+    }
+
+    /** Hive's jars, and the sandbox's classes that run beside them. Not Ballast's. */
+    public static String classpath() throws IOException {
+        return HIVE.resolve("server.jar") + ":" + Files.readString(HIVE.resolve("classpath"));
+    }
+
     private static String read(String file) throws IOException {
         return Files.readString(ROOT.resolve(file));
     }
@@ -90,30 +101,28 @@ public final class Sandbox implements AutoCloseable {
     public Sandbox start(String... jvmOptions) throws IOException, InterruptedException {
         Path jar = home.resolve("auxlib/ballast.jar");
         List<String> command = new ArrayList<>(List.of(
-            Path.of(System.getProperty("java.home"), "bin/java").toString(),
-            "-Xmx4g", "-Xms1g", "-XX:+UseParallelGC", "-XX:+UseTransparentHugePages", "-Duser.timezone=UTC",
+            JAVA_HOME.resolve("bin/java").toString(), "-XX:+IgnoreUnrecognizedVMOptions", "-Xmx4g", "-Xms1g",
+            "-XX:+UseParallelGC", "-XX:+UseTransparentHugePages", "-Duser.timezone=UTC",
             "--add-opens=java.sql/java.sql=ALL-UNNAMED",
             "-Djava.io.tmpdir=" + home.resolve("tmp"),
             "-Dderby.system.durability=test",
             "-Dderby.stream.error.file=" + home.resolve("log/derby.log"),
             "-Dhive.log.dir=" + home.resolve("log"),
             "-Dhive.aux.jars.path=" + jar.toUri(),
-            "-Dlog4j.configurationFile=" + home.resolve("conf/hive-log4j2.properties"),
-            "-Dsandbox.tasks=" + tasksFile()));
+            "-Dlog4j.configurationFile=" + home.resolve("conf/hive-log4j2.properties")));
         OPENED.forEach(name -> command.add("--add-opens=java.base/java." + name + "=ALL-UNNAMED"));
         command.addAll(List.of(jvmOptions));
         command.addAll(List.of("-cp", home.resolve("conf") + ":"
-                + ROOT.resolve("build/tests.jar") + ":"
-                + Files.readString(HIVE.resolve("classpath")) + ":" + jar,
+                + HIVE.resolve("local.jar") + ":" + classpath() + ":" + jar,
             Server.class.getName(), "" + metastorePort,
-            HIVE.resolve("scripts/metastore/upgrade/derby/hive-schema-4.0.0.derby.sql")
-                .toString(), System.getProperty("user.dir")));
+            Files.write(home.resolve("conf/schema"), Schema.statements(HIVE)).toString(),
+            System.getProperty("user.dir")));
         Path console = home.resolve("log/console.log");
         process = new ProcessBuilder(command).directory(home.resolve("tmp").toFile())
             .redirectErrorStream(true)
             .redirectOutput(console.toFile()).start();
         try {
-            Server.awaitPort(serverPort, process.toHandle());
+            Server.awaitPort(serverPort, process::isAlive);
         } catch (IOException e) {
             throw new IOException("Hive did not start:\n" + Files.readString(console) + hiveLog(), e);
         }

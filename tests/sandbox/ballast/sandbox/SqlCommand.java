@@ -23,8 +23,7 @@ public final class SqlCommand {
 
     public static void main(String[] args) throws Exception {
         try {
-            System.exit(run(new DefaultParser().parse(new Options()
-                .addOption(null, "hive", true, "").addOption(null, "out", true, ""), args)));
+            System.exit(run(new DefaultParser().parse(new Options().addOption(null, "out", true, ""), args)));
         } catch (ParseException e) {
             System.err.println("dev: " + e.getMessage() + "\n" + USAGE);
             System.exit(2);
@@ -34,9 +33,6 @@ public final class SqlCommand {
     private static int run(CommandLine line) throws Exception {
         if (line.getArgs().length != 1) {
             throw new ParseException("name one script");
-        }
-        if (!line.getOptionValue("hive", Sandbox.HIVE_VERSION).equals(Sandbox.HIVE_VERSION)) {
-            throw new ParseException("the sandbox has only Hive " + Sandbox.HIVE_VERSION);
         }
         List<String> statements = Script.statements(read(Path.of(line.getArgs()[0])));
         Path out = line.hasOption("out") ? prepare(Path.of(line.getOptionValue("out"))) : null;

@@ -10,8 +10,4 @@ public record TaskRecord(String queryId, String vertex, int task, String table, 
         return new TaskRecord(fields[0], fields[1], Integer.parseInt(fields[2]), fields[3],
             Long.parseLong(fields[4]), Long.parseLong(fields[5]));
     }
-
-    String line() {
-        return queryId + '\t' + vertex + '\t' + task + '\t' + table + '\t' + rows + '\t' + millis;
-    }
 }

@@ -17,7 +17,7 @@ import org.junit.platform.launcher.core.LauncherFactory;
 import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 import org.junit.platform.launcher.listeners.TestExecutionSummary;
 
-/** Runs JUnit tests, all or those named as Class or Class#method: the quick ones, or with --slow the rest. */
+/** Runs the JUnit tests that fit a tag expression: all, or those then named as Class or Class#method. */
 public final class TestCommand implements TestExecutionListener {
     private long started;
 
@@ -26,7 +26,7 @@ public final class TestCommand implements TestExecutionListener {
 
     public static void main(String[] args) {
         List<String> names = new ArrayList<>(List.of(args));
-        boolean slow = names.remove("--slow");
+        String tags = names.remove(0);
         PostDiscoveryFilter named = test -> FilterResult.includedIf(names.isEmpty()
             || test.getSource().orElse(null) instanceof MethodSource method && names.stream()
                 .map(name -> name.contains("#") ? name : name + "#")
@@ -36,7 +36,7 @@ public final class TestCommand implements TestExecutionListener {
         LauncherFactory.create().execute(LauncherDiscoveryRequestBuilder.request()
             .selectors(DiscoverySelectors.selectPackage("ballast"))
             .filters(ClassNameFilter.includeClassNamePatterns(".*Test"), named,
-                TagFilter.includeTags(slow ? "slow" : "!slow")).build(),
+                TagFilter.includeTags(tags)).build(),
             listener, new TestCommand());
 
         TestExecutionSummary summary = listener.getSummary();

@@ -1,9 +1,10 @@
-package ballast.suite;
+package ballast.server;
 
-import ballast.sandbox.ForklessFileSystem;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Paths;
 import java.nio.file.StandardOpenOption;
+import java.util.Collections;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -13,8 +14,9 @@ public final class WatchedFileSystem extends ForklessFileSystem {
     @Override
     public FSDataInputStream open(Path path, int bufferSize) throws IOException {
         if (Thread.currentThread().getName().equals("ballast")) {
-            Files.writeString(java.nio.file.Path.of(System.getProperty("hive.log.dir"), "opened"),
-                UserGroupInformation.getCurrentUser().getShortUserName() + "\n", StandardOpenOption.APPEND);
+            Files.write(Paths.get(System.getProperty("hive.log.dir"), "opened"),
+                Collections.singleton(UserGroupInformation.getCurrentUser().getShortUserName()),
+                StandardOpenOption.APPEND);
         }
         return super.open(path, bufferSize);
     }

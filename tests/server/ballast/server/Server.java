@@ -1,17 +1,19 @@
-package ballast.sandbox;
+package ballast.server;
 
 import java.io.IOException;
-import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.conf.HiveConf;
@@ -28,7 +30,7 @@ public final class Server {
     private Server() {
     }
 
-    /** Takes the metastore's port, the file of its SQL schema, and the caller's folder. */
+    /** Takes the metastore's port, a file of the statements that make its schema, and the caller's folder. */
     public static void main(String[] args) throws Exception {
         Thread.setDefaultUncaughtExceptionHandler((thread, e) -> {
             e.printStackTrace();
@@ -43,22 +45,22 @@ public final class Server {
         keepPlansApart();
         int port = Integer.parseInt(args[0]);
         HiveConf conf = new HiveConf();
-        createSchema(conf.get("javax.jdo.option.ConnectionURL"), Path.of(args[1]));
+        createSchema(conf.get("javax.jdo.option.ConnectionURL"), Paths.get(args[1]));
         new Thread(() -> serveMetastore(port), "metastore").start();
-        awaitPort(port, ProcessHandle.current());
+        awaitPort(port, () -> true);
 
         HiveServer2 server = new HiveServer2();
         server.init(conf);
         server.start();
     }
 
-    static void awaitPort(int port, ProcessHandle server) throws IOException, InterruptedException {
+    public static void awaitPort(int port, BooleanSupplier alive) throws IOException, InterruptedException {
         for (int tries = 0;; tries++) {
             try {
                 new Socket(InetAddress.getLoopbackAddress(), port).close();
                 return;
             } catch (IOException e) {
-                if (!server.isAlive() || tries > 3000) {
+                if (!alive.getAsBoolean() || tries > 3000) {
                     throw e;
                 }
                 Thread.sleep(100);
@@ -82,7 +84,7 @@ public final class Server {
         try (Connection derby = DriverManager.getConnection(url + ";create=true");
              Statement statement = derby.createStatement()) {
             derby.setAutoCommit(false);
-            for (String sql : Script.statements(Files.readString(schema))) {
+            for (String sql : Files.readAllLines(schema)) {
                 statement.execute(sql);
             }
             derby.commit();
@@ -100,7 +102,7 @@ public final class Server {
 
     private static void haltWithParent() {
         try {
-            System.in.transferTo(OutputStream.nullOutputStream());
+            IOUtils.toByteArray(System.in);
         } catch (IOException e) {
             e.printStackTrace();
         }

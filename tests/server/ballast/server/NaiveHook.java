@@ -1,4 +1,4 @@
-package ballast.suite;
+package ballast.server;
 
 import java.util.Arrays;
 import org.apache.hadoop.conf.Configurable;
@@ -14,7 +14,7 @@ import org.apache.hadoop.io.BytesWritable;
 /** Sets the reducer count and the partitioner with no guard at all, to show what the guards are for. */
 public final class NaiveHook implements ExecuteWithHookContext {
     /** Tez passes a partitioner only the settings with a few prefixes, such as this one. */
-    static final String ROUTE = "io.naive.route";
+    public static final String ROUTE = "io.naive.route";
 
     @Override
     public void run(HookContext context) {
@@ -32,12 +32,12 @@ public final class NaiveHook implements ExecuteWithHookContext {
 
         @Override
         public int getPartition(HiveKey key, BytesWritable value, int reducers) {
-            return switch (conf.get(ROUTE)) {
-                case "row" -> Math.floorMod(Arrays.hashCode(value.copyBytes()), reducers);
-                case "null" -> key.getBytes()[0];
-                case "last" -> reducers - 1;
-                default -> super.getPartition(key, value, reducers);
-            };
+            switch (conf.get(ROUTE)) {
+                case "row": return Math.floorMod(Arrays.hashCode(value.copyBytes()), reducers);
+                case "null": return key.getBytes()[0];
+                case "last": return reducers - 1;
+                default: return super.getPartition(key, value, reducers);
+            }
         }
 
         @Override

@@ -1,11 +1,12 @@
-package ballast.sandbox;
+package ballast.server;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,7 @@ import org.apache.tez.dag.history.events.DAGSubmittedEvent;
 import org.apache.tez.dag.history.events.TaskAttemptFinishedEvent;
 import org.apache.tez.dag.history.events.VertexFinishedEvent;
 import org.apache.tez.dag.history.recovery.RecoveryService;
+import org.apache.tez.dag.records.TezTaskID;
 import org.apache.tez.dag.records.TezVertexID;
 
 /**
@@ -44,16 +46,20 @@ public final class TaskRecorder extends RecoveryService {
 
     @Override
     public synchronized void handle(DAGHistoryEvent event) {
-        if (event.getHistoryEvent() instanceof DAGSubmittedEvent submitted) {
-            plan = submitted.getDAGPlan();
+        Object what = event.getHistoryEvent();
+        if (what instanceof DAGSubmittedEvent) {
+            plan = ((DAGSubmittedEvent) what).getDAGPlan();
             attempts.clear();
             lastFinish.clear();
-        } else if (event.getHistoryEvent() instanceof TaskAttemptFinishedEvent attempt
-            && attempt.getState() == TaskAttemptState.SUCCEEDED) {
-            attempts.computeIfAbsent(attempt.getVertexID(), id -> new TreeMap<>())
-                .put(attempt.getTaskID().getId(), attempt);
-        } else if (event.getHistoryEvent() instanceof VertexFinishedEvent vertex) {
-            write(vertex.getVertexName(), attempts.getOrDefault(vertex.getVertexID(), Map.of()));
+        } else if (what instanceof TaskAttemptFinishedEvent
+            && ((TaskAttemptFinishedEvent) what).getState() == TaskAttemptState.SUCCEEDED) {
+            TezTaskID task = ((TaskAttemptFinishedEvent) what).getTaskAttemptID().getTaskID();
+            attempts.computeIfAbsent(task.getVertexID(), id -> new TreeMap<>())
+                .put(task.getId(), (TaskAttemptFinishedEvent) what);
+        } else if (what instanceof VertexFinishedEvent) {
+            VertexFinishedEvent vertex = (VertexFinishedEvent) what;
+            write(vertex.getVertexName(),
+                attempts.getOrDefault(vertex.getVertexID(), Collections.emptyMap()));
         }
     }
 
@@ -74,14 +80,11 @@ public final class TaskRecorder extends RecoveryService {
         }
         String queryId = plan.getCallerContext().getCallerId().replaceFirst("_User:.*", "");
         List<String> lines = new ArrayList<>();
-        tasks.forEach((task, attempt) -> lines.add(new TaskRecord(
-            queryId, vertex, task, String.join(",", tables),
-            rowsRead(vertex, attempt.getCounters()),
-            Math.max(0, attempt.getFinishTime() - Math.max(attempt.getStartTime(), inputsReady)))
-            .line()));
+        tasks.forEach((task, attempt) -> lines.add(String.join("\t", queryId, vertex, "" + task,
+            String.join(",", tables), "" + rowsRead(vertex, attempt.getCounters()),
+            "" + Math.max(0, attempt.getFinishTime() - Math.max(attempt.getStartTime(), inputsReady)))));
         try {
-            Files.write(Path.of(System.getProperty("sandbox.tasks")), lines,
-                StandardOpenOption.APPEND);
+            Files.write(Paths.get(getConfig().get("tez.am.sandbox.tasks")), lines, StandardOpenOption.APPEND);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

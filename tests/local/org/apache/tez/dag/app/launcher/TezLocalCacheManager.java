@@ -3,6 +3,7 @@ package org.apache.tez.dag.app.launcher;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.nio.file.StandardCopyOption;
 import java.util.Map;
 import java.util.UUID;
@@ -22,10 +23,10 @@ public class TezLocalCacheManager {
 
     /** The working folder is shared with the other slot, which may be reading a link. */
     public void localize() throws IOException {
-        Path folder = Path.of("").toRealPath();
+        Path folder = Paths.get("").toRealPath();
         for (Map.Entry<String, LocalResource> resource : resources.entrySet()) {
             Path link = Files.createSymbolicLink(folder.resolve(UUID.randomUUID().toString()),
-                Path.of(resource.getValue().getResource().getFile()));
+                Paths.get(resource.getValue().getResource().getFile()));
             Files.move(link, folder.resolve(resource.getKey()), StandardCopyOption.ATOMIC_MOVE);
         }
     }

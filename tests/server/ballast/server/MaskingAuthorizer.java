@@ -1,8 +1,9 @@
-package ballast.suite;
+package ballast.server;
 
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.security.HiveAuthenticationProvider;
 import org.apache.hadoop.hive.ql.security.authorization.plugin.HiveAccessControlException;
@@ -23,13 +24,16 @@ public final class MaskingAuthorizer implements HiveAuthorizerFactory {
                                                HiveAuthenticationProvider user,
                                                HiveAuthzSessionContext session) {
         return (HiveAuthorizer) Proxy.newProxyInstance(getClass().getClassLoader(),
-            new Class<?>[] {HiveAuthorizer.class}, (proxy, method, arguments) -> switch (method.getName()) {
-                case "needTransform" -> true;
-                case "getVersion" -> HiveAuthorizer.VERSION.V1;
-                case "filterListCmdObjects" -> arguments[0];
-                case "applyRowFilterAndColumnMasking" -> transform((List<HivePrivilegeObject>) arguments[1]);
-                case "checkPrivileges" -> check((List<HivePrivilegeObject>) arguments[1]);
-                default -> null;
+            new Class<?>[] {HiveAuthorizer.class}, (proxy, method, arguments) -> {
+                switch (method.getName()) {
+                    case "needTransform": return true;
+                    case "getVersion": return HiveAuthorizer.VERSION.V1;
+                    case "filterListCmdObjects": return arguments[0];
+                    case "applyRowFilterAndColumnMasking":
+                        return transform((List<HivePrivilegeObject>) arguments[1]);
+                    case "checkPrivileges": return check((List<HivePrivilegeObject>) arguments[1]);
+                    default: return null;
+                }
             });
     }
 
@@ -48,7 +52,8 @@ public final class MaskingAuthorizer implements HiveAuthorizerFactory {
             if (masked || table.getObjectName().startsWith("filtered_")) {
                 table.setRowFilterExpression(masked ? null : "k <> 'hot'");
                 table.setCellValueTransformers(table.getColumns().stream()
-                    .map(column -> masked && column.equals("k") ? "substr(k, 1, 1)" : column).toList());
+                    .map(column -> masked && column.equals("k") ? "substr(k, 1, 1)" : column)
+                    .collect(Collectors.toList()));
                 changed.add(table);
             }
         }

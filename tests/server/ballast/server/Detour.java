@@ -1,11 +1,9 @@
-package ballast.suite;
+package ballast.server;
 
 import ballast.hive.BallastHook;
-import ballast.sandbox.Session;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.sql.SQLException;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.hooks.ExecuteWithHookContext;
 import org.apache.hadoop.hive.ql.hooks.HookContext;
@@ -18,13 +16,13 @@ public final class Detour implements ExecuteWithHookContext {
     private static final String URIS = "hive.metastore.uris";
     private static final String OTHER = "detour.uri";
 
-    /** The value for hive.exec.pre.hooks. */
-    static String around(String uri, Session hive) throws SQLException {
-        hive.sql("set " + OTHER + "=" + uri);
-        return String.join(",", Detour.class.getName(), BallastHook.class.getName(), Back.class.getName());
+    /** The script that sends Ballast to a port on loopback. */
+    public static String to(int port) {
+        return "set " + OTHER + "=thrift://127.0.0.1:" + port + "; set hive.exec.pre.hooks="
+            + String.join(",", Detour.class.getName(), BallastHook.class.getName(), Back.class.getName());
     }
 
-    static int closedPort() throws IOException {
+    public static int closedPort() throws IOException {
         try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();
         }

@@ -1,4 +1,4 @@
-package ballast.sandbox;
+package ballast.server;
 
 import java.io.FileNotFoundException;
 import java.io.IOException;

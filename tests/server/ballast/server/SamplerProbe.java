@@ -1,4 +1,4 @@
-package ballast.suite;
+package ballast.server;
 
 import ballast.sample.Sample;
 import ballast.sample.Sampler;
@@ -6,10 +6,12 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.ql.exec.TableScanOperator;
@@ -25,7 +27,7 @@ import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 
 /** A hook that samples a statement's scan, writes a report, and stops the statement there. */
 public final class SamplerProbe implements ExecuteWithHookContext {
-    static final String DONE = "the probe has reported";
+    public static final String DONE = "the probe has reported";
 
     /** What the sampler did. Rows are keyed by their text, as JDBC would show it. */
     public static final class Report {
@@ -83,12 +85,12 @@ public final class SamplerProbe implements ExecuteWithHookContext {
         throws IOException, HiveException {
         TableScanOperator scan =
             (TableScanOperator) work.getAliasToWork().values().iterator().next();
-        List<String> columns = List.of(conf.getTrimmedStrings("probe.columns"));
+        List<String> columns = Arrays.asList(conf.getTrimmedStrings("probe.columns"));
         List<FieldSchema> fields = scan.getConf().getTableMetadata().getAllCols();
         List<ObjectInspector> inspectors = columns.stream()
             .flatMap(name -> fields.stream().filter(field -> field.getName().equals(name)))
             .map(field -> TypeInfoUtils.getStandardWritableObjectInspectorFromTypeInfo(
-                TypeInfoUtils.getTypeInfoFromTypeString(field.getType()))).toList();
+                TypeInfoUtils.getTypeInfoFromTypeString(field.getType()))).collect(Collectors.toList());
         if (conf.getBoolean("probe.interrupt", false)) {
             Thread.currentThread().interrupt();
         }
@@ -106,8 +108,8 @@ public final class SamplerProbe implements ExecuteWithHookContext {
         StringJoiner text = new StringJoiner("\t");
         for (int i = 0; i < row.length; i++) {
             text.add(row[i] == null ? "NULL"
-                : inspectors.get(i) instanceof PrimitiveObjectInspector primitive
-                ? primitive.getPrimitiveJavaObject(row[i]).toString()
+                : inspectors.get(i) instanceof PrimitiveObjectInspector
+                ? ((PrimitiveObjectInspector) inspectors.get(i)).getPrimitiveJavaObject(row[i]).toString()
                 : SerDeUtils.getJSONString(row[i], inspectors.get(i)));
         }
         return text.toString();

@@ -1,0 +1,125 @@
+package ballast.version;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.antlr.runtime.TokenRewriteStream;
+import org.apache.commons.lang3.tuple.Pair;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.common.ValidWriteIdList;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
+import org.apache.hadoop.hive.metastore.IMetaStoreClient;
+import org.apache.hadoop.hive.metastore.api.ColumnStatisticsObj;
+import org.apache.hadoop.hive.metastore.api.PartitionsStatsRequest;
+import org.apache.hadoop.hive.metastore.api.TableStatsRequest;
+import org.apache.hadoop.hive.ql.Context;
+import org.apache.hadoop.hive.ql.io.AcidUtils;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
+import org.apache.hadoop.hive.ql.parse.ParseDriver;
+import org.apache.hadoop.hive.ql.parse.ParseException;
+import org.apache.hadoop.hive.ql.parse.SemanticException;
+import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
+import org.apache.hadoop.hive.ql.plan.TezEdgeProperty;
+import org.apache.thrift.TException;
+
+/** Hive 3.1. */
+final class Hive3 implements Dialect {
+    @Override
+    public ConfVars sortSetting() {
+        return ConfVars.HIVEOPTSORTDYNAMICPARTITION;
+    }
+
+    @Override
+    public String sortAlways() {
+        return "true";
+    }
+
+    @Override
+    public boolean convertsKeys(HiveConf conf) {
+        return false;
+    }
+
+    @Override
+    public boolean keepsBranchesApart() {
+        return false; // HIVE-23114 and HIVE-25918
+    }
+
+    @Override
+    public String frailty(FileSinkDesc sink) {
+        return sink.isMmTable() && sink.getTable().getNumBuckets() > 0
+            ? "on Hive 3, the writers of a bucketed insert-only table name their manifests by bucket" : null;
+    }
+
+    @Override
+    public boolean createsTable(FileSinkDesc sink) {
+        return sink.isMmCtas();
+    }
+
+    @Override
+    public void setAutoReduce(TezEdgeProperty edge, boolean automatic) {
+        edge.setAutoReduce(edge.getHiveConf(), automatic, edge.getMinReducer(), edge.getMaxReducer(),
+            edge.getInputSizePerReducer());
+    }
+
+    @Override
+    public Pair<ASTNode, TokenRewriteStream> parse(String command, HiveConf conf) throws ParseException {
+        try {
+            Context context = new Context(conf); // only to get the tokens: it makes no folder
+            ASTNode tree = new ParseDriver().parse(command, context);
+            return Pair.of(tree, context.getTokenRewriteStream());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public Pair<String, String> tableName(ASTNode name) throws SemanticException {
+        String[] parts = BaseSemanticAnalyzer.getQualifiedTableName(name);
+        return Pair.of(parts[0], parts[1]);
+    }
+
+    @Override
+    public Pair<List<FileStatus>, List<FileStatus>> listAcid(Path folder, Configuration conf,
+        ValidWriteIdList writeIds) throws IOException {
+        FileSystem fs = folder.getFileSystem(conf);
+        AcidUtils.Directory state = AcidUtils.getAcidState(folder, conf, writeIds, false, true);
+        List<FileStatus> rows = new ArrayList<>();
+        List<FileStatus> deletes = new ArrayList<>();
+        state.getOriginalFiles().forEach(file -> rows.add(file.getFileStatus()));
+        if (state.getBaseDirectory() != null) {
+            rows.addAll(Arrays.asList(fs.listStatus(state.getBaseDirectory(), AcidUtils.hiddenFileFilter)));
+        }
+        for (AcidUtils.ParsedDelta delta : state.getCurrentDirectories()) {
+            (delta.isDeleteDelta() ? deletes : rows)
+                .addAll(Arrays.asList(fs.listStatus(delta.getPath(), AcidUtils.hiddenFileFilter)));
+        }
+        return Pair.of(rows, deletes);
+    }
+
+    @Override
+    public boolean readsParquetPages() {
+        return false;
+    }
+
+    @Override
+    public List<ColumnStatisticsObj> statistics(IMetaStoreClient client, TableStatsRequest request)
+        throws TException {
+        return client.getTableColumnStatistics(request.getDbName(), request.getTblName(),
+            request.getColNames());
+    }
+
+    @Override
+    public Map<String, List<ColumnStatisticsObj>> statistics(IMetaStoreClient client,
+        PartitionsStatsRequest request) throws TException {
+        return client.getPartitionColumnStatistics(request.getDbName(), request.getTblName(),
+            request.getPartNames(), request.getColNames());
+    }
+}

@@ -1,0 +1,67 @@
+package ballast.version;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.antlr.runtime.TokenRewriteStream;
+import org.apache.commons.lang3.tuple.Pair;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.common.ValidWriteIdList;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
+import org.apache.hadoop.hive.metastore.IMetaStoreClient;
+import org.apache.hadoop.hive.metastore.api.ColumnStatisticsObj;
+import org.apache.hadoop.hive.metastore.api.PartitionsStatsRequest;
+import org.apache.hadoop.hive.metastore.api.TableStatsRequest;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.ParseException;
+import org.apache.hadoop.hive.ql.parse.SemanticException;
+import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
+import org.apache.hadoop.hive.ql.plan.TezEdgeProperty;
+import org.apache.thrift.TException;
+
+/** All that differs between major versions of Hive. Each is compiled against its own Hive. */
+public interface Dialect {
+    /** The setting that chooses the sorted dynamic-partition shuffle. */
+    ConfVars sortSetting();
+
+    /** Its value for "always". */
+    String sortAlways();
+
+    default boolean sortsAlways(HiveConf conf) {
+        return sortAlways().equalsIgnoreCase(conf.getTrimmed(sortSetting().varname));
+    }
+
+    /** Whether keys are cast to their partition columns' types. */
+    boolean convertsKeys(HiveConf conf);
+
+    /** Whether several branches may write one table without harm to its rows or statistics. */
+    boolean keepsBranchesApart();
+
+    /** Null, or why this version's writers of the table must be left as they are. */
+    String frailty(FileSinkDesc sink);
+
+    boolean createsTable(FileSinkDesc sink);
+
+    void setAutoReduce(TezEdgeProperty edge, boolean automatic);
+
+    Pair<ASTNode, TokenRewriteStream> parse(String command, HiveConf conf) throws ParseException;
+
+    /** The database, which is the session's if the name has none, and the table. */
+    Pair<String, String> tableName(ASTNode name) throws SemanticException;
+
+    /** The current files of a full ACID folder: those with rows, and those with deletes. */
+    Pair<List<FileStatus>, List<FileStatus>> listAcid(Path folder, Configuration conf,
+                                                      ValidWriteIdList writeIds) throws IOException;
+
+    /** Whether its Parquet can read less than a row group. */
+    boolean readsParquetPages();
+
+    List<ColumnStatisticsObj> statistics(IMetaStoreClient client, TableStatsRequest request)
+        throws TException;
+
+    Map<String, List<ColumnStatisticsObj>> statistics(IMetaStoreClient client,
+                                                      PartitionsStatsRequest request) throws TException;
+}

@@ -1,0 +1,117 @@
+package ballast.version;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.antlr.runtime.TokenRewriteStream;
+import org.apache.commons.lang3.tuple.Pair;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.common.TableName;
+import org.apache.hadoop.hive.common.ValidWriteIdList;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
+import org.apache.hadoop.hive.metastore.IMetaStoreClient;
+import org.apache.hadoop.hive.metastore.api.ColumnStatisticsObj;
+import org.apache.hadoop.hive.metastore.api.PartitionsStatsRequest;
+import org.apache.hadoop.hive.metastore.api.TableStatsRequest;
+import org.apache.hadoop.hive.ql.io.AcidDirectory;
+import org.apache.hadoop.hive.ql.io.AcidUtils;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
+import org.apache.hadoop.hive.ql.parse.ParseDriver;
+import org.apache.hadoop.hive.ql.parse.ParseException;
+import org.apache.hadoop.hive.ql.parse.ParseResult;
+import org.apache.hadoop.hive.ql.parse.SemanticException;
+import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
+import org.apache.hadoop.hive.ql.plan.TezEdgeProperty;
+import org.apache.hive.common.util.Ref;
+import org.apache.thrift.TException;
+
+/** Hive 4.0 and later. */
+final class Hive4 implements Dialect {
+    @Override
+    public ConfVars sortSetting() {
+        return ConfVars.HIVE_OPT_SORT_DYNAMIC_PARTITION_THRESHOLD;
+    }
+
+    @Override
+    public String sortAlways() {
+        return "1";
+    }
+
+    @Override
+    public boolean convertsKeys(HiveConf conf) {
+        return conf.getBoolVar(ConfVars.DYNAMIC_PARTITION_CONVERT);
+    }
+
+    @Override
+    public boolean keepsBranchesApart() {
+        return true;
+    }
+
+    @Override
+    public String frailty(FileSinkDesc sink) {
+        return sink.getDynPartCtx().getCustomSortExpressions().isEmpty() ? null
+            : "a storage handler lays out the table";
+    }
+
+    @Override
+    public boolean createsTable(FileSinkDesc sink) {
+        return sink.isCTASorCM();
+    }
+
+    @Override
+    public void setAutoReduce(TezEdgeProperty edge, boolean automatic) {
+        edge.setAutoReduce(edge.getHiveConf(), automatic, edge.getMinReducer(), edge.getMaxReducer(),
+            edge.getInputSizePerReducer(), edge.getMinSrcFraction(), edge.getMaxSrcFraction());
+    }
+
+    @Override
+    public Pair<ASTNode, TokenRewriteStream> parse(String command, HiveConf conf) throws ParseException {
+        ParseResult parsed = new ParseDriver().parse(command, conf);
+        return Pair.of(parsed.getTree(), parsed.getTokenRewriteStream());
+    }
+
+    @Override
+    public Pair<String, String> tableName(ASTNode name) throws SemanticException {
+        TableName parts = BaseSemanticAnalyzer.getQualifiedTableName(name);
+        return Pair.of(parts.getDb(), parts.getTable());
+    }
+
+    @Override
+    public Pair<List<FileStatus>, List<FileStatus>> listAcid(Path folder, Configuration conf,
+        ValidWriteIdList writeIds) throws IOException {
+        FileSystem fs = folder.getFileSystem(conf);
+        AcidDirectory state = AcidUtils.getAcidState(fs, folder, conf, writeIds, Ref.from(false), true);
+        List<FileStatus> rows = new ArrayList<>();
+        List<FileStatus> deletes = new ArrayList<>();
+        state.getFiles().forEach(file -> rows.add(file.getHdfsFileStatusWithId().getFileStatus()));
+        for (AcidUtils.ParsedDelta delta : state.getDeleteDeltas()) {
+            delta.getFiles(fs, Ref.from(false)).forEach(file -> deletes.add(file.getFileStatus()));
+        }
+        return Pair.of(rows, deletes);
+    }
+
+    @Override
+    public boolean readsParquetPages() {
+        return true;
+    }
+
+    @Override
+    public List<ColumnStatisticsObj> statistics(IMetaStoreClient client, TableStatsRequest request)
+        throws TException {
+        return client.getTableColumnStatistics(request.getDbName(), request.getTblName(),
+            request.getColNames(), request.getEngine());
+    }
+
+    @Override
+    public Map<String, List<ColumnStatisticsObj>> statistics(IMetaStoreClient client,
+        PartitionsStatsRequest request) throws TException {
+        return client.getPartitionColumnStatistics(request.getDbName(), request.getTblName(),
+            request.getPartNames(), request.getColNames(), request.getEngine());
+    }
+}

@@ -1,0 +1,72 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- Hive 4.0.1. The bridge is compiled against it, and the tests' own JVM runs on it. -->
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>ballast</groupId><artifactId>common</artifactId><version>0</version>
+    <relativePath>common.xml</relativePath>
+  </parent>
+  <artifactId>hive-4.0.1</artifactId>
+
+  <properties>
+    <hive.version>4.0.1</hive.version>
+    <hadoop.version>3.3.6</hadoop.version>
+    <tez.version>0.10.4</tez.version>
+  </properties>
+
+  <dependencies>
+    <!-- Single sign-on needs jars that are not in Maven Central. -->
+    <dependency>
+      <groupId>org.apache.hive</groupId><artifactId>hive-service</artifactId>
+      <version>${hive.version}</version>
+      <exclusions>
+        <exclusion><groupId>org.pac4j</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.apache.hbase</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hive</groupId><artifactId>hive-jdbc</artifactId>
+      <version>${hive.version}</version>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hive</groupId><artifactId>hive-standalone-metastore-server</artifactId>
+      <version>${hive.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId><artifactId>hadoop-minicluster</artifactId>
+      <version>${hadoop.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId><artifactId>hadoop-minikdc</artifactId>
+      <version>${hadoop.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId>
+      <version>5.10.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId><artifactId>junit-platform-launcher</artifactId>
+      <version>1.10.2</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <configuration>
+          <!-- The bridge's dialect for Hive 3 is compiled against this. -->
+          <artifactItems combine.children="append">
+            <artifactItem>
+              <groupId>org.apache.hive</groupId><artifactId>hive-exec</artifactId>
+              <version>3.1.3</version>
+            </artifactItem>
+          </artifactItems>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,42 @@
+package ballast.tools;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import java.util.zip.ZipOutputStream;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.commons.ClassRemapper;
+import org.objectweb.asm.commons.Remapper;
+
+/** Copies HiveServer2's classes out of the standalone JDBC jar, with its libraries' own names back. */
+public final class Unshade extends Remapper {
+    private static final String WANTED = "org/apache/hive/(service/(?!rpc/)|hplsql/).*\\.class";
+
+    private Unshade() {
+    }
+
+    /** Takes the jar to read and the jar to write. */
+    public static void main(String[] args) throws IOException {
+        try (ZipFile in = new ZipFile(args[0]);
+             ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(Path.of(args[1])))) {
+            for (ZipEntry entry : Collections.list(in.entries())) {
+                if (entry.getName().matches(WANTED)) {
+                    ClassWriter copy = new ClassWriter(0);
+                    new ClassReader(in.getInputStream(entry))
+                        .accept(new ClassRemapper(copy, new Unshade()), 0);
+                    out.putNextEntry(new ZipEntry(entry.getName()));
+                    out.write(copy.toByteArray());
+                }
+            }
+        }
+    }
+
+    @Override
+    public String map(String name) {
+        return name.replaceFirst("^org/apache/hive/(?=(org|com|io)/)", "");
+    }
+}
