@@ -10,15 +10,14 @@ quietly() {
     }
 }
 
-# build_native FOLDER [MESON OPTION...]
-build_native() {
+# configure FOLDER [MESON OPTION...]
+configure() {
     local folder=$BUILD/$1
     shift
     if [[ ! -f $folder/build.ninja ]]; then
         say "building the C library in ${folder#"$ROOT"/}"
         quietly meson setup "$folder" "$ROOT" "$@"
     fi
-    quietly ninja -C "$folder"
 }
 
 # Hive's own jars trip the three lints that are off.
@@ -59,7 +58,9 @@ build_jar() {
 
 build_product() {
     need_toolchain
-    build_native native
+    configure native
+    quietly ninja -C "$BUILD/native" native/jni/libballast.so native/cli/ballast \
+        tests/native/metastore/metastore-probe
     build_jar
     mkdir -p "$BUILD/auxlib"
     cp -u --remove-destination "$BUILD/ballast.jar" "$BUILD/native/native/jni/libballast.so" \

@@ -10,7 +10,8 @@ sources() {
 }
 
 build_sanitized() {
-    build_native sanitized -Db_sanitize=address,undefined
+    configure sanitized -Db_sanitize=address,undefined -Doptimization=1
+    quietly ninja -C "$BUILD/sanitized"
 }
 
 lint() {

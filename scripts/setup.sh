@@ -52,7 +52,8 @@ need_hive() {
     tar -xzf "$home"/*.tar.gz -C "$home" --strip-components=1 --wildcards '*/derby/*'
     rm "$home"/*.tar.gz
     if [[ -f $home/hive-jdbc-4.1.0-standalone.jar ]]; then
-        java -cp "$(<"$HIVE_HOME/classpath")" "$ROOT/tests/tools/Unshade.java" \
+        java -cp "$(tr : '\n' <"$HIVE_HOME/classpath" | grep /ow2/ | paste -sd:)" \
+            "$ROOT/tests/tools/Unshade.java" \
             "$home"/hive-jdbc-*.jar "$home/service.jar"
         echo -n ":$home/service.jar" >>"$home/classpath"
     fi

@@ -41,6 +41,25 @@ static void pack_distributed(BallastDecision *self)
                                   self->reason, ballast_percent(best).text, request->no_reshape);
 }
 
+/* A key that was built by mistake, from row_number() say, is named however small the statement. */
+static void decline_small(BallastDecision *self)
+{
+    const BallastRequest *request = self->request;
+    ballast_decision_conclude(self, FALSE, "small", "it reads %s, under ballast.min.bytes (%s)",
+                              ballast_size(request->input_bytes).text,
+                              ballast_size((gdouble)request->settings.min_bytes).text);
+    if (self->estimate.count.likely > 0 || request->sources->len == 0)
+        return;
+    for (guint key = 0; key < request->keys->len; key++) {
+        if (!ballast_request_source(request, 0)->traces[key].traced) {
+            ballast_decision_conclude(self, FALSE, "small",
+                                      "%s; %s cannot be computed beforehand, so no limit is raised",
+                                      self->reason, ballast_request_key(request, key)->name);
+            return;
+        }
+    }
+}
+
 static void choose_plan(BallastDecision *self, gboolean small)
 {
     const BallastRequest *request = self->request;
@@ -49,9 +68,7 @@ static void choose_plan(BallastDecision *self, gboolean small)
     if (self->runaway && estimate->count.likely > request->hive.partitions.value)
         ballast_decision_conclude(self, FALSE, "runaway", "%s", self->runaway);
     else if (small)
-        ballast_decision_conclude(self, FALSE, "small", "it reads %s, under ballast.min.bytes (%s)",
-                                  ballast_size(request->input_bytes).text,
-                                  ballast_size((gdouble)request->settings.min_bytes).text);
+        decline_small(self);
     else if (sorted && (request->no_route || request->compiling))
         ballast_decision_conclude(self, FALSE, "shape", "%s",
                                   request->no_route ? request->no_route : "it is sorted already");

@@ -234,6 +234,12 @@ static gchar *write_text(const BallastKeySpec *spec, const gchar *stored, const 
     g_autofree gchar *text = g_str_equal(spec->type, "string")
                                  ? g_strdup(stored)
                                  : g_strdup_printf("CAST(%s AS string)", stored);
+    /* A folder is named by the mended text. Raw bytes that share it may lie on both sides of a
+     * bound, though not of one that is ASCII. */
+    if (spec->beyond_ascii) {
+        g_autofree gchar *raw = g_steal_pointer(&text);
+        text = g_strdup_printf("decode(encode(%s, 'UTF-8'), 'UTF-8')", raw);
+    }
     return spec->prunes ? g_strdup_printf("concat(%s, '%s')", text, end) : g_steal_pointer(&text);
 }
 

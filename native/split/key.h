@@ -25,6 +25,7 @@ typedef struct {
     const gchar *default_partition;
     const gchar *const *made_from; /* the types in the column's expression, or NULL if not known */
     gboolean prunes;               /* a condition on it may choose the partitions that are read */
+    gboolean beyond_ascii;         /* some of its bounds may be */
 } BallastKeySpec;
 
 typedef struct {

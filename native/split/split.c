@@ -34,14 +34,26 @@ static void clear_plan(Plan *self)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, clear_plan)
 
-static const gchar *read_key(Plan *self, json_object *json, guint place)
+static gboolean is_ascii(const BallastProfile *profile, guint key)
+{
+    for (guint i = 0; i < profile->parts->len; i++) {
+        GStrv values = ballast_profile_part(profile, i)->values;
+        if (key < g_strv_length(values) && !g_str_is_ascii(values[key]))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static const gchar *read_key(Plan *self, const BallastProfile *profile, json_object *json,
+                             guint place)
 {
     const BallastRequest *request = self->decision->request;
     json_object *types = ballast_json_get(json, "types");
     g_auto(GStrv) made_from = types ? ballast_json_strv(types) : NULL;
     BallastKeySpec spec = {.default_partition = request->hive.default_partition,
                            .made_from = (const gchar *const *)made_from,
-                           .prunes = ballast_json_flag(self->section, "prunes")};
+                           .prunes = ballast_json_flag(self->section, "prunes"),
+                           .beyond_ascii = self->inserts && !is_ascii(profile, place)};
     if (self->inserts) {
         spec.name = ballast_request_key(request, place)->name;
         spec.type = ballast_request_key(request, place)->type;
@@ -58,13 +70,13 @@ static const gchar *read_key(Plan *self, json_object *json, guint place)
     return NULL;
 }
 
-static const gchar *read_keys(Plan *self)
+static const gchar *read_keys(Plan *self, const BallastProfile *profile)
 {
     json_object *keys = ballast_json_get(self->section, "keys");
     guint count = self->inserts ? self->decision->request->keys->len : ballast_json_length(keys);
     const gchar *obstacle = count > BALLAST_MAX_KEYS ? "the table has too many keys" : NULL;
     for (guint i = 0; i < count && !obstacle; i++)
-        obstacle = read_key(self, ballast_json_at(keys, i), i);
+        obstacle = read_key(self, profile, ballast_json_at(keys, i), i);
     return obstacle;
 }
 
@@ -147,7 +159,7 @@ static const gchar *make(Plan *self, const BallastProfile *profile)
     if (request->private_values)
         return "its ranges would show values that must stay hidden";
     const gchar *obstacle = ballast_json_text(self->section, "obstacle", NULL);
-    obstacle = obstacle ? obstacle : read_keys(self);
+    obstacle = obstacle ? obstacle : read_keys(self, profile);
     if (obstacle)
         return obstacle;
     if (!ballast_pruning_reconcile(self->decision->facts, self->keys) &&

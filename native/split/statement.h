@@ -4,12 +4,15 @@
  *   with, insert, query  the CTEs; INSERT up to its column list; and the rest, as a subquery
  *   columns              the names of the query's columns, all different
  *   keys                 for each dynamic key, its `column` by place, and the `types` it comes from
- *   tail                 ORDER BY and the like, which are not in `query`: a list of {clause,
- * terms}, where a term has a `column` by place or a `text`, and an `order` needs_cbo            the
- * query may be slower, or not compile, without the cost-based optimizer always_sorts         Hive
- * gives every insert the sorted shuffle reads_default        a source's default partition is read,
- * of a key that is text and for a DELETE or an UPDATE, `change` (all before WHERE) and `where`.
- * Either may have `prunes`: a table that is read has partitions.
+ *   tail                 ORDER BY and the like, which are not in `query`: {clause, terms}, where
+ *                        a term has a `column` by place or a `text`, and an `order`
+ *   needs_cbo            the query may differ without the cost-based planner
+ *   always_sorts         Hive gives every insert the sorted shuffle
+ *   batches_only         this Hive cannot be trusted with a multi-insert
+ *   reads_default        a source's default partition is read, of a key that is text
+ *
+ * For a DELETE or an UPDATE it has `change` (all before WHERE) and `where`. Either may have
+ * `prunes`: a table that is read has partitions.
  */
 #pragma once
 

@@ -31,6 +31,10 @@ static const gchar *const BAD[][2] = {{"ballast.min.bytes", "-1"},
                                       {"ballast.mode", "on"},
                                       {"ballast.timeout.ms", "0"},
                                       {"ballast.split", "ü\xff\n"},
+                                      {"ballast.enabled", "no"},
+                                      {"ballast.log.values", "flase"},
+                                      {"ballast.tables.deny", "sales.a, events"},
+                                      {"ballast.tables.allow", "`sales`.a"},
                                       {"ballast.Mode", "off"}};
 
 START_TEST(a_bad_setting_is_named_on_one_line)
@@ -55,9 +59,30 @@ START_TEST(only_the_admin_raises_the_ceiling_or_names_a_folder)
 }
 END_TEST
 
+/* The admin's allow and deny lists, and the cause for a statement that writes d.t and reads d.s. */
+static const gchar *const LISTS[][3] = {
+    {"''", "''", "balanced"},       {"' x.y,\\r\\n D.T '", "'d.tt'", "balanced"},
+    {"'d.?'", "'e.*'", "balanced"}, {"'d.s'", "''", "excluded"},
+    {"'*'", "'*.T'", "excluded"},   {"'d.t'", "'d.s'", "excluded"}};
+
+START_TEST(only_the_admins_lists_count)
+{
+    g_autoptr(Scene) scene = scene_new(10, 0.9);
+    scene_set(scene, "/reads", "['d.s']");
+    scene_set(scene, "/settings", "{'ballast.tables.allow':'*','ballast.tables.deny':'d.t'}");
+    scene_set(scene, "/server_settings/ballast.tables.allow", LISTS[_i][0]);
+    scene_set(scene, "/server_settings/ballast.tables.deny", LISTS[_i][1]);
+    ck_assert_str_eq(scene_decide(scene), LISTS[_i][2]);
+    gboolean excluded = g_str_equal(LISTS[_i][2], "excluded");
+    ck_assert_uint_eq(scene->samples_taken, !excluded);
+    ck_assert_int_eq(scene_get(scene, "/changes") == NULL, excluded);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, sizes_are_read_as_people_write_them, 0, G_N_ELEMENTS(SIZES));
     tcase_add_loop_test(tests, a_bad_setting_is_named_on_one_line, 0, G_N_ELEMENTS(BAD));
+    tcase_add_loop_test(tests, only_the_admins_lists_count, 0, G_N_ELEMENTS(LISTS));
     tcase_add_test(tests, only_the_admin_raises_the_ceiling_or_names_a_folder);
 }

@@ -8,7 +8,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastSplitKey, ballast_split_key_clear)
 static gboolean init(BallastSplitKey *key, const gchar *type, const gchar *default_partition)
 {
     return ballast_split_key_init(
-        key, &(BallastKeySpec){"k", type, "c", default_partition, NULL, FALSE});
+        key, &(BallastKeySpec){"k", type, "c", default_partition, NULL, FALSE, FALSE});
 }
 
 static const gchar *const PLACES[][3] = {
@@ -75,7 +75,8 @@ START_TEST(only_an_integer_that_may_overflow_is_wrapped)
     g_auto(BallastSplitKey) narrow;
     g_auto(BallastSplitKey) wide;
     BallastKeySpec spec = {
-        "k", "smallint", "c", "DEFAULT", (const gchar *[]){"string", "tinyint", NULL}, FALSE};
+        "k",   "smallint", "c", "DEFAULT", (const gchar *[]){"string", "tinyint", NULL},
+        FALSE, FALSE};
     ck_assert(ballast_split_key_init(&narrow, &spec));
     ck_assert_str_eq(narrow.sql, "CAST(`c` AS smallint)");
     spec.made_from = (const gchar *[]){"int", NULL};

@@ -61,6 +61,10 @@
     <dependency>
       <groupId>org.apache.curator</groupId><artifactId>curator-recipes</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId><artifactId>apache-jsp</artifactId>
+      <version>9.4.57.v20241219</version>
+    </dependency>
   </dependencies>
 
   <build>

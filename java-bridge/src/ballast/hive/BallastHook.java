@@ -1,6 +1,14 @@
 package ballast.hive;
 
+import java.lang.management.ManagementFactory;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.util.List;
+import java.util.function.Supplier;
+import javax.management.JMException;
+import javax.management.MBeanServer;
+import javax.management.ObjectName;
+import javax.management.StandardMBean;
 import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.hooks.ExecuteWithHookContext;
 import org.apache.hadoop.hive.ql.hooks.HookContext;
@@ -8,61 +16,65 @@ import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHook;
 import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContext;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
+import org.slf4j.LoggerFactory;
 
 /**
- * Ballast's one public class. In {@code hive.exec.pre.hooks} it routes; in
+ * The one class that an admin names. In {@code hive.exec.pre.hooks} it routes; in
  * {@code hive.semantic.analyzer.hook} too, it may change a plan's shape; in
  * {@code hive.exec.post.hooks} too, it logs what really happened.
  *
- * <p>Hive fails a statement whose hook throws, and on another Hive what is thrown may be a
- * {@link LinkageError}. So this class does nothing but call others and catch everything.
+ * <p>A jar that only {@code hive.aux.jars.path} names is loaded again for each session, and a JVM
+ * gives a native library to one class loader. So every copy of this class hands its calls to the
+ * JVM's one {@link Hooks}.
  */
 public final class BallastHook implements ExecuteWithHookContext, HiveSemanticAnalyzerHook {
-    @Override
-    public ASTNode preAnalyze(HiveSemanticAnalyzerHookContext context, ASTNode tree) {
-        long start = System.nanoTime();
-        ASTNode compiled = tree;
+    /** Null if it could not be loaded, and Ballast then does nothing. */
+    private static final Object HOOKS = findHooks();
+
+    private static Object findHooks() {
         try {
-            Adviser.beforeCompiling(context, tree);
-            compiled = Splitter.beforeCompiling(context, tree);
-            if (compiled == tree) {
-                Reshaper.beforeCompiling(context, tree);
-            }
+            ClassLoader hive = HookContext.class.getClassLoader();
+            return BallastHook.class.getClassLoader() == hive ? new Hooks() : share(hive);
         } catch (Throwable e) {
-            Log.trace(e);
+            LoggerFactory.getLogger(BallastHook.class).warn("Ballast cannot start, and does nothing", e);
+            return null;
         }
-        Meter.hook(start);
-        return compiled;
     }
 
-    /** The one failure that is not swallowed: a reshaped plan is right only with its keys folded. */
+    /** The platform's registry of beans is the one place that all class loaders see. */
+    private static Object share(ClassLoader hive) throws JMException, ReflectiveOperationException {
+        MBeanServer registry = ManagementFactory.getPlatformMBeanServer();
+        ObjectName name = new ObjectName("ballast:type=Hooks");
+        synchronized (registry) {
+            if (!registry.isRegistered(name)) {
+                URL[] jar = {BallastHook.class.getProtectionDomain().getCodeSource().getLocation()};
+                Object hooks = new URLClassLoader(jar, hive).loadClass(Hooks.class.getName())
+                    .getConstructor().newInstance();
+                Supplier<Object> bean = () -> hooks;
+                registry.registerMBean(new StandardMBean(bean, Supplier.class), name);
+            }
+        }
+        return registry.invoke(name, "get", null, null);
+    }
+
+    @Override
+    public ASTNode preAnalyze(HiveSemanticAnalyzerHookContext context, ASTNode tree)
+        throws SemanticException {
+        return HOOKS == null ? tree : ((HiveSemanticAnalyzerHook) HOOKS).preAnalyze(context, tree);
+    }
+
     @Override
     public void postAnalyze(HiveSemanticAnalyzerHookContext context, List<Task<?>> roots)
         throws SemanticException {
-        Statement statement = Statement.find(context.getConf());
-        if (statement == null || statement.replaced.isEmpty()) {
-            return;
-        }
-        try {
-            Reshaper.afterCompiling(context, statement, roots);
-        } catch (Throwable e) {
-            throw new SemanticException("Ballast changed this statement's shape and cannot vouch "
-                + "for the plan, so nothing was written. Run it with ballast.mode=off.", e);
+        if (HOOKS != null) {
+            ((HiveSemanticAnalyzerHook) HOOKS).postAnalyze(context, roots);
         }
     }
 
     @Override
-    public void run(HookContext context) {
-        long start = System.nanoTime();
-        try {
-            if (context.getHookType() == HookContext.HookType.PRE_EXEC_HOOK) {
-                Balancer.beforeRunning(context);
-            } else if (context.getHookType() == HookContext.HookType.POST_EXEC_HOOK) {
-                Auditor.afterRunning(context);
-            }
-        } catch (Throwable e) {
-            Log.trace(e);
+    public void run(HookContext context) throws Exception {
+        if (HOOKS != null) {
+            ((ExecuteWithHookContext) HOOKS).run(context);
         }
-        Meter.hook(start);
     }
 }

@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -95,7 +96,7 @@ final class Reshaper {
         obstacle = prove(stock);
         if (obstacle == null) {
             statement.replaced.putAll(replaced);
-            statement.set(conf, SORTING.varname, ALWAYS);
+            forced(stock).forEach((name, value) -> statement.set(conf, name, value));
             dropDistribution(query);
         }
         return obstacle;
@@ -174,7 +175,7 @@ final class Reshaper {
             }
         }
         return clauses.size() != 1 ? null
-            : Syntax.distributionByKeys(clauses.get(0), insert.desc().getDynPartCtx().getDPColNames());
+            : Syntax.distributionByKeys(clauses.get(0), insert);
     }
 
     /** Tokens are not touched, so masking, which parses the text again, finds what it expects. */
@@ -182,9 +183,18 @@ final class Reshaper {
         dropped.forEach((clause, child) -> tree.getChild(clause).deleteChild(child));
     }
 
+    /** The settings to compile with. A dropped clause must not change the {@link Planners planner}. */
+    private Map<String, String> forced(Trial stock) {
+        Map<String, String> settings = new HashMap<>(Collections.singletonMap(SORTING.varname, ALWAYS));
+        if (!dropped.isEmpty() && !stock.optimized) {
+            settings.put(ConfVars.HIVE_CBO_ENABLED.varname, "false");
+        }
+        return settings;
+    }
+
     private String prove(Trial stock) throws Exception {
         int[] sorts = {0};
-        Trial sorted = new Trial(conf, context.getCommand(), copy -> copy.set(SORTING.varname, ALWAYS),
+        Trial sorted = new Trial(conf, context.getCommand(), copy -> forced(stock).forEach(copy::set),
             tree -> {
                 dropDistribution(tree);
                 sorts[0] = Syntax.countSorts(tree);
@@ -193,6 +203,9 @@ final class Reshaper {
         if (sorts[0] > 0) {
             return "that shuffle might not keep the order that the statement asks for";
         }
+        if (sorted.optimized != stock.optimized) {
+            return "Hive would then use its other planner";
+        }
         if (sorted.readings.size() != stock.readings.size()) {
             return "Hive then plans other branches";
         }
@@ -200,6 +213,14 @@ final class Reshaper {
             Reading after = sorted.readings.get(i);
             if (replaced.containsKey(i) && after.shuffle == null) {
                 return "even then it could not be routed: " + after.noRoute;
+            }
+            if (replaced.containsKey(i) && Insert.hasUnion(after.insert.table())) {
+                return Insert.UNION_FAULT;
+            }
+            // A vector holds an int in 64 bits and a float as a double, until a shuffle cuts them.
+            if (!dropped.isEmpty() && stock.readings.get(i).insert.writersCompute()
+                && !Planners.selectsPlainly(query, after)) {
+                return "a computed column would be cast before the shuffle, not after, and might change";
             }
             if (!after.insert.fileOrder().equals(stock.readings.get(i).insert.fileOrder())) {
                 return "that shuffle would not keep the directions of the table's SORTED BY";

@@ -64,7 +64,7 @@ final class SplitInsert {
         int tail = text.find(select, TAIL_WORDS::contains);
         json.put("with", text.between(text.start, body)).put("insert", text.between(target, select))
             .put("query", (text.between(body, target) + " " + text.unbracketed(select, tail)).trim())
-            .put("needs_cbo", needsOptimizer())
+            .put("needs_cbo", !Planners.agreeOn(text.root, reading))
             .put("always_sorts", Version.DIALECT.sortsAlways(conf))
             .put("batches_only", !Version.DIALECT.keepsBranchesApart());
         columns.names.forEach(json.putArray("columns")::add);
@@ -77,16 +77,6 @@ final class SplitInsert {
         }
         SplitRefusal.unless(clauses.isEmpty() == (tail == text.end), UNMOVABLE);
         SplitRefusal.unless(clauses.isEmpty() || columnList() == null, UNMOVABLE);
-    }
-
-    /**
-     * Without the optimizer Hive joins in the order written, knows fewer kinds of subquery, and
-     * forgets the names of columns that are put in a list.
-     */
-    private boolean needsOptimizer() {
-        return Syntax.find(text.root, Tokens.TOK_TABREF).size() > 1
-            || reading.sources.stream().anyMatch(source -> source.scan.isInsideView())
-            || !Syntax.find(text.root, Tokens.TOK_TABCOLNAME).isEmpty();
     }
 
     private ASTNode columnList() {

@@ -1,6 +1,7 @@
 package ballast.hive;
 
 import ballast.plan.Graph;
+import ballast.plan.Insert;
 import ballast.plan.Repeatability;
 import ballast.plan.Shuffle;
 import ballast.version.Tokens;
@@ -11,6 +12,8 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.metadata.Hive;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.ParseException;
@@ -29,11 +32,15 @@ final class SplitSafety {
 
     /** {@code inputs} are the tables and views that the statement reads. */
     static void check(SplitText text, Table target, Collection<Table> inputs, Collection<Graph> graphs,
-                      HiveConf conf) throws SplitRefusal, ParseException, SemanticException {
+                      HiveConf conf) throws SplitRefusal, ParseException, HiveException {
         SplitRefusal.unless(!"none".equals(conf.getVar(HiveConf.ConfVars.HIVE_QUOTEDID_SUPPORT)),
             "names in backticks are patterns in this session");
+        SplitRefusal.unless(!conf.getBoolean("hive.error.on.empty.partition", false),
+            "hive.error.on.empty.partition is on, and a range may be empty");
         SplitRefusal.unless(!target.isNonNative(), "a storage handler lays out the table");
+        SplitRefusal.unless(!Insert.hasUnion(target), Insert.UNION_FAULT);
         checkSyntax(text.root, target);
+        checkDefaults(text.root, target, conf);
         for (Table input : inputs) {
             if (input.isView()) {
                 checkSyntax(new SplitText(input.getViewExpandedText(), conf).root, target);
@@ -63,6 +70,17 @@ final class SplitSafety {
         SplitRefusal.unless(Syntax.find(root, Tokens.TOK_LIMIT).isEmpty(), VARIES + "it has a LIMIT");
         SplitRefusal.unless(Syntax.find(root, Tokens.TOK_TABLESPLITSAMPLE).isEmpty(),
             VARIES + "it samples blocks");
+    }
+
+    private static void checkDefaults(ASTNode root, Table target, HiveConf conf)
+        throws SplitRefusal, HiveException {
+        if (!Syntax.find(root, Tokens.TOK_TABCOLNAME).isEmpty()
+            || !Syntax.find(root, Tokens.TOK_DEFAULT_VALUE).isEmpty()) {
+            SplitRefusal.unless(Hive.get(conf).getDefaultConstraintList(target.getDbName(),
+                target.getTableName()).stream().map(column -> column.getDefault_value())
+                .noneMatch(value -> value.matches("(?is).*current_(date|timestamp).*")),
+                VARIES + "a column's DEFAULT reads the clock");
+        }
     }
 
     /** Column statistics, and the filters of a semijoin. Neither is in the rows. */

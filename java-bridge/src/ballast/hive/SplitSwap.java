@@ -54,7 +54,7 @@ final class SplitSwap {
         SplitRefusal.unless(parsed[0].equals(query.toStringTree()), "another hook rewrites the statement");
         SplitRefusal.unless(stock.readings.size() == 1, "it writes no dynamic partitions");
         order = consult(stock, settings);
-        prove(stock.readings.get(0).insert);
+        prove(stock, query);
         tree = original == query ? parse() : explaining(original, parse());
     }
 
@@ -81,7 +81,8 @@ final class SplitSwap {
     }
 
     /** As in the real compilation, the new tree stands beside the original's text and tokens. */
-    private void prove(Insert whole) throws Exception {
+    private void prove(Trial stock, ASTNode query) throws Exception {
+        Insert whole = stock.readings.get(0).insert;
         ASTNode branches = parse();
         Trial split = new Trial(conf, command, copy -> { }, fresh -> {
             while (fresh.getChildCount() > 0) {
@@ -91,15 +92,20 @@ final class SplitSwap {
         });
         SplitRefusal.unless(split.readings.size() == order.at("/plan/ranges").size(),
             "Hive then plans other branches");
+        SplitRefusal.unless(split.optimized == stock.optimized
+            || Planners.agreeOn(query, stock.readings.get(0)), "Hive would then use its other planner");
         Set<BaseWork> writers = new HashSet<>();
         for (Reading reading : split.readings) {
             Insert branch = reading.insert;
             SplitRefusal.unless(branch.table().getFullyQualifiedName()
                 .equals(whole.table().getFullyQualifiedName())
                 && branch.dynamicKeys() == whole.dynamicKeys(), "Hive then plans other branches");
+            SplitRefusal.unless(branch.fileOrder().equals(whole.fileOrder()),
+                "the branches would not keep the directions of the table's SORTED BY");
             SplitRefusal.unless(branch.reducers() > 0 && writers.add(branch.writer()),
                 "Hive would not give each range reducers of its own");
         }
+        SplitStatistics.mend(split.roots);
     }
 
     /** A new root, so that the original is whole should anything fail. */

@@ -15,6 +15,7 @@ import java.util.WeakHashMap;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
+import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.hooks.HookContext;
 import org.apache.hadoop.hive.ql.hooks.HookUtils;
 import org.apache.hadoop.hive.ql.hooks.PrivateHookContext;
@@ -65,6 +66,17 @@ final class Splitter {
         } catch (Throwable e) {
             outcome.put("not_applied", explain(e));
             return tree;
+        }
+    }
+
+    static void afterCompiling(HiveSemanticAnalyzerHookContext context, List<Task<?>> roots) {
+        try {
+            JsonNode compiled = COMPILED.get(context.getConf());
+            if (compiled != null && compiled.has("applied")) {
+                SplitStatistics.mend(roots);
+            }
+        } catch (Throwable e) { // Hive then marks the statistics that it lacks as not accurate
+            Log.trace(e);
         }
     }
 

@@ -1,5 +1,6 @@
 package ballast.hive;
 
+import ballast.plan.Insert;
 import ballast.version.Tokens;
 import ballast.version.Version;
 import java.util.ArrayList;
@@ -90,7 +91,7 @@ final class Syntax {
      * The clause's DISTRIBUTE BY, if it names just the dynamic keys and nothing depends on it, or
      * null. Such a clause only chooses the writers, which the sorted shuffle does too.
      */
-    static ASTNode distributionByKeys(ASTNode insert, List<String> keys) {
+    static ASTNode distributionByKeys(ASTNode insert, Insert plan) {
         ASTNode clause = child(insert, Tokens.TOK_DISTRIBUTEBY);
         clause = clause != null ? clause : child(insert, Tokens.TOK_CLUSTERBY);
         List<ASTNode> selected = children(child(insert, Tokens.TOK_SELECT));
@@ -99,18 +100,28 @@ final class Syntax {
             || !find(child(insert, Tokens.TOK_SELECT), Tokens.TOK_WINDOWSPEC).isEmpty()) {
             return null;
         }
+        // The clause names the query's columns, not the table's. A star hides which are last.
         List<String> spellings = new ArrayList<>();
-        keys.forEach(key -> spellings.add(key.toLowerCase(Locale.ROOT)));
-        for (ASTNode item : selected.subList(Math.max(selected.size() - keys.size(), 0), selected.size())) {
-            children(item).forEach(part -> spellings.add(spelling(part)));
+        int first = selected.size() - plan.dynamicKeys();
+        if (first >= 0 && find(child(insert, Tokens.TOK_SELECT), Tokens.TOK_ALLCOLREF).isEmpty()
+            && child((ASTNode) insert.getChild(0), Tokens.TOK_TABCOLNAME) == null) {
+            for (ASTNode item : selected.subList(first, selected.size())) {
+                ASTNode value = (ASTNode) item.getChild(0);
+                spellings.add(spelling(value));
+                spellings.add(spelling((ASTNode) (item.getChildCount() == 1 && value.getType() == Tokens.DOT
+                    ? value.getChild(1) : SplitText.last(item))));
+            }
+            selected.subList(0, first).stream().filter(item -> item.getChildCount() > 1)
+                .forEach(item -> spellings.removeIf(spelling((ASTNode) SplitText.last(item))::equals));
+        } else if (clause.getType() == Tokens.TOK_DISTRIBUTEBY) { // it promises no order
+            spellings.addAll(plan.desc().getDynPartCtx().getDPColNames());
         }
         return children(clause).stream().allMatch(key -> spellings.contains(spelling(key))) ? clause : null;
     }
 
-    /** A column by its bare name, and anything else as its tree. */
+    /** A bare column by its name, and anything else as its tree. */
     private static String spelling(ASTNode node) {
-        boolean column = node.getType() == Tokens.TOK_TABLE_OR_COL || node.getType() == Tokens.DOT;
-        return (column ? node.getChild(node.getChildCount() - 1).getText() : node.toStringTree())
+        return (node.getType() == Tokens.TOK_TABLE_OR_COL ? node.getChild(0).getText() : node.toStringTree())
             .toLowerCase(Locale.ROOT);
     }
 }

@@ -11,6 +11,7 @@ import java.util.function.Consumer;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.Context;
 import org.apache.hadoop.hive.ql.QueryState;
+import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.exec.TaskFactory;
 import org.apache.hadoop.hive.ql.hooks.ReadEntity;
 import org.apache.hadoop.hive.ql.metadata.Hive;
@@ -30,7 +31,10 @@ import org.apache.hadoop.hive.serde2.SerDeException;
 final class Trial {
     final List<Reading> readings = new ArrayList<>();
     final Set<ReadEntity> inputs;
+    final List<Task<?>> roots;
     final List<Graph> graphs;
+    /** Whether the cost-based planner made the plan: see {@link Planners}. */
+    final boolean optimized;
 
     /** {@code settings} and {@code edit} get copies of the statement's settings and tree. */
     Trial(HiveConf conf, String command, Consumer<HiveConf> settings, Consumer<ASTNode> edit)
@@ -46,9 +50,11 @@ final class Trial {
             BaseSemanticAnalyzer analyzer = SemanticAnalyzerFactory.get(
                 new QueryState.Builder().nonIsolated().withHiveConf(copy).build(), tree);
             analyzer.analyze(tree, context);
+            optimized = context.isCboSucceeded();
             inputs = analyzer.getAllInputs();
-            graphs = Graph.of(analyzer.getAllRootTasks());
-            for (Insert insert : Insert.all(analyzer.getAllRootTasks())) {
+            roots = analyzer.getAllRootTasks();
+            graphs = Graph.of(roots);
+            for (Insert insert : Insert.all(roots)) {
                 readings.add(new Reading(insert, copy));
             }
         } finally {

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
@@ -18,9 +19,11 @@ import org.apache.hadoop.hive.ql.exec.Utilities;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.plan.BaseWork;
+import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceWork;
+import org.apache.hadoop.hive.ql.plan.SelectDesc;
 
 /** One branch of a statement that writes dynamic partitions. */
 public final class Insert {
@@ -40,6 +43,8 @@ public final class Insert {
             this.meaning = meaning;
         }
     }
+
+    public static final String UNION_FAULT = "a shuffle garbles a uniontype that holds NULL";
 
     public final Graph graph;
     /** A union that is not shuffled has a copy of the file sink in each of its vertices. */
@@ -72,6 +77,19 @@ public final class Insert {
         List<Insert> ordered = new ArrayList<>(inserts.values());
         ordered.sort(Comparator.comparingInt(insert -> insert.desc().getDestTableId()));
         return ordered;
+    }
+
+    /** See {@link #UNION_FAULT}. */
+    public static boolean hasUnion(Table table) {
+        return table.getCols().stream().anyMatch(column -> column.getType().contains("uniontype<"));
+    }
+
+    /** Whether the writers compute anything from the rows that they are sent, such as a cast. */
+    public boolean writersCompute() {
+        return upstream().stream().filter(operator -> graph.work(operator) == writer())
+            .map(Operator::getConf).filter(SelectDesc.class::isInstance)
+            .map(select -> ((SelectDesc) select).getColList()).filter(Objects::nonNull).flatMap(List::stream)
+            .anyMatch(ExprNodeGenericFuncDesc.class::isInstance);
     }
 
     public FileSinkDesc desc() {

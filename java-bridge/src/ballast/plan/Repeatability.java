@@ -18,6 +18,7 @@ import org.apache.hadoop.hive.ql.plan.PTFDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
 import org.apache.hadoop.hive.ql.plan.ScriptDesc;
 import org.apache.hadoop.hive.ql.plan.SelectDesc;
+import org.apache.hadoop.hive.ql.plan.TableScanDesc;
 import org.apache.hadoop.hive.ql.plan.UDTFDesc;
 
 /**
@@ -46,6 +47,10 @@ public final class Repeatability {
     private static String obstacle(Object desc) {
         if (desc instanceof PTFDesc) {
             return "a window may number tied rows differently when a task is run again";
+        }
+        if (desc instanceof TableScanDesc && ((TableScanDesc) desc).getTableMetadata() != null
+            && ((TableScanDesc) desc).getTableMetadata().isNonNative()) {
+            return "a storage handler may give other rows when a task is run again";
         }
         if (desc instanceof LimitDesc) {
             return "LIMIT may keep other rows when a task is run again";

@@ -8,6 +8,7 @@ import org.apache.hadoop.hive.ql.parse.HiveParser;
  * {@link HiveParser}'s own constants would compile one version's numbers into the jar.
  */
 public final class Tokens {
+    public static final int DIVIDE = type("DIVIDE");
     public static final int DOT = type("DOT");
     public static final int IDENTIFIER = type("Identifier");
     public static final int KW_ANALYZE = type("KW_ANALYZE");
@@ -34,6 +35,7 @@ public final class Tokens {
     public static final int TOK_CTE = type("TOK_CTE");
     public static final int TOK_DEFAULT_VALUE = type("TOK_DEFAULT_VALUE");
     public static final int TOK_DELETE_FROM = type("TOK_DELETE_FROM");
+    public static final int TOK_DESTINATION = type("TOK_DESTINATION");
     public static final int TOK_DISTRIBUTEBY = type("TOK_DISTRIBUTEBY");
     public static final int TOK_EXCEPTALL = type("TOK_EXCEPTALL");
     public static final int TOK_EXCEPTDISTINCT = type("TOK_EXCEPTDISTINCT");
@@ -46,6 +48,7 @@ public final class Tokens {
     public static final int TOK_GROUPBY = type("TOK_GROUPBY");
     public static final int TOK_HAVING = type("TOK_HAVING");
     public static final int TOK_INSERT = type("TOK_INSERT");
+    public static final int TOK_INSERT_INTO = type("TOK_INSERT_INTO");
     public static final int TOK_INTERSECTALL = type("TOK_INTERSECTALL");
     public static final int TOK_INTERSECTDISTINCT = type("TOK_INTERSECTDISTINCT");
     public static final int TOK_JOIN = type("TOK_JOIN");

@@ -123,6 +123,18 @@ class AdministeredTest extends HiveCase {
         assertFalse(twins.decision().has("request_file"));
     }
 
+    @Test
+    void aTargetThatTheUserMayOnlyWriteIsNotRead() throws Exception {
+        hive.sql("set hive.optimize.sort.dynamic.partition.threshold=1");
+        String table = "forbidden_" + newName();
+        hive.sql(PLAIN.replace("$t", table));
+        String insert = "insert overwrite table " + table + " select id, k from " + skewed;
+        hive.run(insert);
+        Run again = hive.run(insert);
+        assertEquals("sample", again.decision().get("evidence").asText());
+        assertEquals("k=(hidden)", again.decision().at("/hottest/0/partition").asText());
+    }
+
     private static JsonNode command(String... arguments) throws Exception {
         List<String> line = new ArrayList<>(List.of(Sandbox.ROOT.resolve("build/native/native/cli/ballast")
             .toString()));

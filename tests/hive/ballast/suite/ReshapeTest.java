@@ -112,7 +112,7 @@ class ReshapeTest extends HiveCase {
     @Test
     void aDistributeByThatHiveMergedIsRoutedInPlaceOnlyWithoutStatistics() throws Exception {
         hive.sql("set hive.semantic.analyzer.hook=; set " + THRESHOLD + "=1");
-        String insert = "insert into $t select id, k from " + few + " distribute by k";
+        String insert = "insert into $t select id, k from " + skewed + " distribute by k";
         JsonNode declined = explain(insert.replace("$t", create(PLAIN)));
         assertEquals("declined", declined.get("outcome").asText());
         assertTrue(declined.get("reason").asText().contains("analyzer.hook"), declined::toString);
@@ -143,6 +143,36 @@ class ReshapeTest extends HiveCase {
         JsonNode decision = explain(insert + " sort by -id");
         assertFalse(decision.has("reshaped"));
         assertTrue(decision.get("reason").asText().contains("keep the order"), decision::toString);
+    }
+
+    @Test
+    void droppingDistributeByKeepsThePlanner() throws Exception {
+        Twins twins = twins("create external table $t (id int, same boolean) partitioned by (k string)",
+            "insert into $t select id, cast(cast(cast(id / 10 as float) as string) as double) = id / 10, k"
+            + " from " + few + " where k not in (1, 7) or id < 900 distribute by k").assertApplied();
+        assertEquals("distributed", twins.text("reshaped"));
+    }
+
+    @Test
+    void aShuffleThatMightChangeAValueIsNeitherAddedNorMoved() throws Exception {
+        hive.sql("set hive.stats.column.autogather=false; set ballast.file.cost.bytes=1MB;"
+            + "set mapreduce.input.fileinputformat.split.maxsize=20000; set tez.grouping.min-size=20000");
+        String ddl = "create external table $t (u %s) partitioned by (k string) stored as orc";
+        String union = explain("insert into " + create(ddl.formatted("uniontype<int,string>"))
+            + " select create_union(id % 2, id, k), k from " + few).get("reason").asText();
+        assertTrue(union.contains("uniontype"), union);
+        hive.sql("set ballast.file.cost.bytes=0");
+        String insert = "insert into " + create(ddl.formatted("string")) + " select %s, k from " + few
+            + " distribute by k";
+        assertFalse(explain(insert.formatted("id * 2147483647")).has("reshaped"));
+        assertTrue(explain(insert.formatted("id")).has("reshaped"));
+    }
+
+    @Test
+    void clusterByADataColumnWithTheKeysNameIsKept() throws Exception {
+        JsonNode decision = explain("insert into " + create(PLAIN) + " select k, day from (select id k, "
+            + "k day from " + few + ") q cluster by k");
+        assertFalse(decision.has("reshaped"), decision::toString);
     }
 
     @Test

@@ -6,7 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ballast.sandbox.Run;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -181,5 +183,27 @@ class SplitShapesTest {
         }
         assertEquals(List.of("11", "12", "13", "14", "15", "16", "17", "18"),
             rig.hive.sql("SELECT id FROM sp_t").stream().sorted().toList());
+    }
+
+    @Test
+    void bothPlannersAgreeOnThePlainFunctions() throws Exception {
+        rig.hive.sql("""
+            CREATE TABLE sp_odd (s string, c char(12), i bigint, f float, m decimal(9,2), d date,
+              t timestamp) STORED AS ORC;
+            INSERT INTO sp_odd VALUES ('2020-02-29', 'a ', 1600000000, 0.1, -1.55, '2020-02-29',
+              '2020-02-29 23:59:59.5'), ('', '1999-12-31', -7, -0.0, 0, '1582-10-04', '1969-12-31 00:00:00'),
+              (NULL, NULL, NULL, NULL, NULL, NULL, NULL), ('07', '1.5', 0, 1e20, 9.99, NULL, NULL)""");
+        List<String> items = new ArrayList<>(List.of("from_unixtime(i)", "from_unixtime(i, 'yyyy')"));
+        Map.of("substr(#, 1, 7); substring(#, 2); concat(#, 'x', #); upper(#); lower(#)", "s c i f m d t",
+            "floor(#); # / 60; floor(# / 7); 100 / #; # / i", "s i f m",
+            "year(#); month(#); to_date(#); date_format(#, 'yyyy-MM')", "s c d t",
+            "regexp_replace(#, '-', '')", "s c").forEach((calls, columns) -> {
+                for (String column : columns.split(" ")) {
+                    items.addAll(List.of(calls.replace("#", column).split("; ")));
+                }
+            });
+        String query = "SELECT " + String.join(", ", items) + " FROM sp_odd";
+        rig.hive.sql("SET hive.fetch.task.conversion=none");
+        assertEquals(rig.hive.sql(query), rig.hive.sql("SET hive.cbo.enable=false;" + query));
     }
 }

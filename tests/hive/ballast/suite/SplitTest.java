@@ -86,6 +86,23 @@ class SplitTest {
         rig.assertRefused(INSERT + "SELECT id, day FROM sp_days WHERE rand() < 0.9", "rand()");
         rig.assertRefused(INSERT + "SELECT unix_timestamp(), day FROM sp_days", "clock");
         rig.assertRefused(INSERT + "SELECT * FROM sp_now", "clock");
+        rig.target("(id int, at0 timestamp DEFAULT current_timestamp()) PARTITIONED BY (k string) STORED AS "
+            + "ORC TBLPROPERTIES ('transactional'='true')");
+        rig.assertRefused("INSERT INTO sp_t (id, k) SELECT id, day FROM sp_days", "DEFAULT");
+        rig.target(PLAIN);
+        rig.hive.sql("SET hive.error.on.empty.partition=true");
+        rig.assertRefused(INSERT + "SELECT id, day FROM sp_days", "a range may be empty");
+    }
+
+    @Test
+    void theMultiInsertKeepsThePlannerWhereThatMayMatter() throws Exception {
+        rig.target(PLAIN);
+        assertTrue(rig.plan(INSERT + "SELECT d.id, upper(day) FROM (SELECT * FROM sp_days) d")
+            .get("multi_insert").asText().contains("DISTRIBUTE BY"));
+        String statement = INSERT + "SELECT id, day FROM sp_days WHERE day NOT IN (1, 7) OR id < 4";
+        JsonNode plan = rig.plan(statement);
+        assertFalse(plan.get("multi_insert").asText().contains("DISTRIBUTE BY"));
+        rig.assertMultiInsert(statement, plan);
     }
 
     @Test
@@ -115,6 +132,33 @@ class SplitTest {
         assertEquals(List.of("1\tb", "101\tkept", "2\tb", "3\td", "4\td", "5\tf", "6\tf",
             "k=b", "k=d", "k=f", "k=kept"), rig.contents());
         assertEquals(List.of("7\t1\t101"), rig.hive.sql("SELECT count(*), min(id), max(id) FROM sp_t"));
+        assertEquals(List.of("2", "4", "6"), columnMaxima());
+    }
+
+    private List<String> columnMaxima() throws Exception {
+        return rig.hive.sql("DESCRIBE FORMATTED sp_t PARTITION (k='b') id; DESCRIBE FORMATTED sp_t PARTITION "
+            + "(k='d') id; DESCRIBE FORMATTED sp_t PARTITION (k='f') id").stream()
+            .filter(line -> line.startsWith("max\t") || line.startsWith("max "))
+            .map(line -> line.split("\t")[1].trim()).toList();
+    }
+
+    @Test
+    void anAppliedInsertIntoMergesEachRangesColumnStatistics() throws Exception {
+        rig.hive.sql("SET hive.stats.column.autogather=true; SET ballast.file.cost.bytes=0");
+        rig.target(PLAIN + "; INSERT INTO sp_t VALUES (100, 'b'), (-1, 'd'), (101, 'f')");
+        SplitRig.assertApplied(rig.apply("INSERT INTO sp_t SELECT id, day FROM sp_days"));
+        assertEquals(List.of("100", "4", "101"), columnMaxima());
+    }
+
+    @Test
+    void brokenBytesThatShareAFolderShareARange() throws Exception {
+        rig.hive.sql("""
+            CREATE TABLE sp_bytes (id int, s binary) STORED AS ORC;
+            INSERT INTO sp_bytes VALUES (1, unhex('80')), (2, unhex('FF')), (3, unhex('C3A9')),
+              (4, unhex('61'))""");
+        rig.target(PLAIN);
+        String statement = INSERT + "SELECT id, cast(s AS string) FROM sp_bytes";
+        rig.assertBothForms(statement, rig.plan(statement));
     }
 
     @Test

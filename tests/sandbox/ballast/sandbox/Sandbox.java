@@ -38,6 +38,8 @@ public final class Sandbox implements AutoCloseable {
     private final Path home = Files.createTempDirectory("ballast-sandbox");
     private final int metastorePort;
     private final int serverPort;
+    private final Map<String, String> site;
+    private boolean jarOnClassPath = true;
     private Process process;
 
     /** Lays out the folder. {@code site} adds to hive-site.xml, as an admin would. */
@@ -57,7 +59,9 @@ public final class Sandbox implements AutoCloseable {
             read("tests/sandbox/conf/hive-log4j2.properties")
                 + read("conf/hive-log4j2.properties"));
         Files.writeString(tasksFile(), TaskRecord.HEADER + "\n");
-        writeSite(site);
+        this.site = site;
+        editSite(Map.of());
+        Files.copy(siteFile(), home.resolve("conf/tez-site.xml"));
     }
 
     /** One sandbox for all the tests that need nothing special of it. It ends with the JVM. */
@@ -68,8 +72,17 @@ public final class Sandbox implements AutoCloseable {
         return shared;
     }
 
+    public static String java() {
+        return JAVA_HOME.resolve("bin/java").toString();
+    }
+
     public static boolean isHive3() {
         return HIVE_VERSION.startsWith("3.");
+    }
+
+    /** The statement that gives every insert the sorted shuffle. */
+    public static String sortAlways() {
+        return "set hive.optimize.sort.dynamic.partition" + (isHive3() ? "=true" : ".threshold=1");
     }
 
     /** Hive's jars, and the sandbox's classes that run beside them. Not Ballast's. */
@@ -81,27 +94,38 @@ public final class Sandbox implements AutoCloseable {
         return Files.readString(ROOT.resolve(file));
     }
 
-    private void writeSite(Map<String, String> extra) throws IOException {
+    public Path siteFile() {
+        return home.resolve("conf/hive-site.xml");
+    }
+
+    /** Writes hive-site.xml as it was at first, and with {@code extra}. */
+    public void editSite(Map<String, String> extra) throws IOException {
         Properties own = new Properties();
         own.load(new StringReader(read("tests/sandbox/conf/hive-site.properties")
             .replace("@HOME@", home.toString())
             .replace("@METASTORE_PORT@", "" + metastorePort)
             .replace("@SERVER_PORT@", "" + serverPort)));
-        Configuration site = new Configuration(false);
-        site.addResource(ROOT.resolve("conf/hive-site.xml").toUri().toURL());
-        own.forEach((key, value) -> site.set((String) key, (String) value));
-        extra.forEach(site::set);
-        try (OutputStream out = Files.newOutputStream(home.resolve("conf/hive-site.xml"))) {
-            site.writeXml(out);
+        Configuration file = new Configuration(false);
+        file.addResource(ROOT.resolve("conf/hive-site.xml").toUri().toURL());
+        own.forEach((key, value) -> file.set((String) key, (String) value));
+        site.forEach((key, value) -> file.set(key, value.replace("@HOME@", home.toString())));
+        extra.forEach(file::set);
+        try (OutputStream out = Files.newOutputStream(siteFile())) {
+            file.writeXml(out);
         }
-        Files.copy(home.resolve("conf/hive-site.xml"), home.resolve("conf/tez-site.xml"));
+    }
+
+    /** Leaves the jar to hive.aux.jars.path alone, so that each session loads it anew. */
+    public Sandbox withoutAuxlib() {
+        jarOnClassPath = false;
+        return this;
     }
 
     /** Starts the servers and waits for them. Like Hive's own script, adds auxlib's jars. */
     public Sandbox start(String... jvmOptions) throws IOException, InterruptedException {
         Path jar = home.resolve("auxlib/ballast.jar");
         List<String> command = new ArrayList<>(List.of(
-            JAVA_HOME.resolve("bin/java").toString(), "-XX:+IgnoreUnrecognizedVMOptions", "-Xmx4g", "-Xms1g",
+            java(), "-XX:+IgnoreUnrecognizedVMOptions", "-Xmx4g", "-Xms1g",
             "-XX:+UseParallelGC", "-XX:+UseTransparentHugePages", "-Duser.timezone=UTC",
             "--add-opens=java.sql/java.sql=ALL-UNNAMED",
             "-Djava.io.tmpdir=" + home.resolve("tmp"),
@@ -113,7 +137,7 @@ public final class Sandbox implements AutoCloseable {
         OPENED.forEach(name -> command.add("--add-opens=java.base/java." + name + "=ALL-UNNAMED"));
         command.addAll(List.of(jvmOptions));
         command.addAll(List.of("-cp", home.resolve("conf") + ":"
-                + HIVE.resolve("local.jar") + ":" + classpath() + ":" + jar,
+                + HIVE.resolve("local.jar") + ":" + classpath() + (jarOnClassPath ? ":" + jar : ""),
             Server.class.getName(), "" + metastorePort,
             Files.write(home.resolve("conf/schema"), Schema.statements(HIVE)).toString(),
             System.getProperty("user.dir")));
@@ -134,7 +158,16 @@ public final class Sandbox implements AutoCloseable {
     }
 
     public Session connect(String user) throws SQLException {
-        return new Session(this, "jdbc:hive2://127.0.0.1:" + serverPort + "/default", user);
+        return connect(user, "");
+    }
+
+    /** {@code options} end the JDBC URL. */
+    public Session connect(String user, String options) throws SQLException {
+        return new Session(this, "jdbc:hive2://127.0.0.1:" + serverPort + "/default" + options, user);
+    }
+
+    public long pid() {
+        return process.pid();
     }
 
     public Path home() {

@@ -34,6 +34,11 @@ public final class Session implements AutoCloseable {
         return rows;
     }
 
+    /** For a caller that must cancel it. */
+    public Statement statement() throws SQLException {
+        return connection.createStatement();
+    }
+
     /** The statement's plan in full, less the ids that differ each time. */
     public List<String> plan(String statement) throws SQLException {
         return sql("set hive.explain.user=false; explain " + statement).stream()

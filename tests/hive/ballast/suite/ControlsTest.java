@@ -1,0 +1,122 @@
+package ballast.suite;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ballast.hive.BallastHook;
+import ballast.sandbox.Run;
+import ballast.sandbox.Sandbox;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** What an admin changes while the server runs. Its metastore is embedded, and other hooks run too. */
+class ControlsTest extends HiveCase {
+    private static final String PLAIN = "create external table $t (id int) partitioned by (k string)";
+    private static final String OTHERS = "org.apache.hadoop.hive.ql.hooks.HiveProtoLoggingHook";
+
+    private static Sandbox server;
+
+    @BeforeAll
+    static void start() throws Exception {
+        String both = BallastHook.class.getName() + "," + OTHERS;
+        server = new Sandbox(Map.of("hive.metastore.uris", "", "hive.exec.pre.hooks", both,
+            "hive.exec.post.hooks", "org.apache.hadoop.hive.ql.hooks.LineageLogger," + both,
+            "hive.hook.proto.base-directory", "@HOME@/log/proto",
+            "hive.server2.metrics.enabled", "true", "hive.service.metrics.file.frequency", "200ms",
+            "hive.service.metrics.file.location", "@HOME@/log/metrics.json")).start(Sandbox.QUICK);
+    }
+
+    @AfterAll
+    static void stop() {
+        server.close();
+    }
+
+    @AfterEach
+    void restoreSite() throws Exception {
+        server.editSite(Map.of());
+    }
+
+    @Override
+    Sandbox sandbox() {
+        return server;
+    }
+
+    private String insert(String table) {
+        return "insert overwrite table " + table + " select id, k from " + skewed;
+    }
+
+    private static long counter(String name) throws Exception {
+        Path file = server.home().resolve("log/metrics.json");
+        return new ObjectMapper().readTree(file.toFile()).at("/counters/" + name + "/count").asLong();
+    }
+
+    @Test
+    void itRoutesBesideOtherHooksAndCountsInHivesMetrics() throws Exception {
+        Twins twins = twins(PLAIN, insert("$t")).assertBalanced(1.1);
+        assertEquals("target-partitions", explain(insert(twins.table())).get("evidence").asText());
+        assertFalse(server.hiveLog().contains("HiveProtoLoggingHook"), "a warning of the other hook");
+        try (Stream<Path> events = Files.walk(server.home().resolve("log/proto"))) {
+            assertTrue(events.anyMatch(Files::isRegularFile));
+        }
+        for (int tries = 0; counter("ballast_advised") == 0 && tries < 300; tries++) {
+            Thread.sleep(100);
+        }
+        for (String name : List.of("applied", "advised", "hook_calls", "hook_micros")) {
+            assertTrue(counter("ballast_" + name) > 0, name);
+        }
+    }
+
+    @Test
+    void theSwitchNeedsNoRestartAndNoUserOverridesIt() throws Exception {
+        String table = create(PLAIN);
+        hive.sql("set ballast.enabled=true; set system:ballast.enabled=true; set ballast.mode=apply");
+        server.editSite(Map.of("ballast.enabled", " False\r\n"));
+        Run off = hive.run(insert(table));
+        assertEquals(List.of(), off.records());
+        assertEquals(1, off.writers(table).length);
+        Files.writeString(server.siteFile(), "<configuration><property>");
+        assertEquals(List.of(), hive.run("explain " + insert(table)).records());
+        server.editSite(Map.of());
+        assertEquals(REDUCERS, hive.run(insert(table)).writers(table).length);
+    }
+
+    @Test
+    void theListsKeepItOut() throws Exception {
+        String table = create(PLAIN);
+        hive.sql("set ballast.tables.allow=*; set ballast.tables.deny=");
+        for (Map<String, String> lists : List.of(Map.of("ballast.tables.allow", "sales.*"),
+            Map.of("ballast.tables.deny", "DEFAULT." + table),
+            Map.of("ballast.tables.deny", "*." + skewed))) {
+            server.editSite(lists);
+            assertEquals("excluded", explain(insert(table)).get("cause").asText(), lists::toString);
+        }
+        server.editSite(Map.of("ballast.tables.allow", "default." + table));
+        assertEquals("balanced", explain(insert(table)).get("cause").asText());
+    }
+
+    @Test
+    void valuesAndStatementsCanBeKeptOutOfTheLog() throws Exception {
+        hive.sql("set ballast.split=suggest; set ballast.log.values=true");
+        String table = create("create external table $t (id int) partitioned by (zone string, k string)");
+        List<String> statements = List.of("select id, 'secret', k from " + skewed,
+            "select id, k, k from " + skewed + " where v <> 'secret' distribute by rand()");
+        for (boolean shown : List.of(true, false)) {
+            server.editSite(Map.of("ballast.log.values", "" + shown));
+            for (String select : statements) {
+                Run run = hive.run("explain insert into " + table + " " + select);
+                String said = run.decision() + " " + run.lines();
+                assertEquals(shown, said.contains("secret"), said);
+                assertEquals(shown, said.matches(".*[='\"]hot\\b(?!-).*"), said);
+            }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package ballast.suite;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ballast.sandbox.Sandbox;
+import java.util.Collections;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The other engine. Its local runner keeps no counters by task, so the files must show the routing. */
+@Tag("twins")
+class MapReduceTest extends HiveCase {
+    @BeforeEach
+    void chooseEngine() throws Exception {
+        hive.sql("set hive.execution.engine=mr; set hive.merge.mapfiles=false");
+    }
+
+    @ParameterizedTest(name = "a hot partition is spread, vectorized {0}")
+    @ValueSource(booleans = {true, false})
+    void spread(boolean vectorized) throws Exception {
+        hive.sql("set hive.vectorized.execution.enabled=" + vectorized + ";" + Sandbox.sortAlways());
+        Twins twins = twins("create external table $t (id int) partitioned by (k string) stored as orc",
+            "insert into $t partition (k) select id, k from " + skewed);
+        assertEquals("applied", twins.text("outcome"), twins.decision()::toString);
+        String files = "select count(*) from " + twins.table()
+            + " where k = 'hot' group by input__file__name";
+        hive.sql("set hive.execution.engine=tez");
+        List<Integer> rows = hive.sql(files).stream().map(Integer::valueOf).toList();
+        assertEquals(REDUCERS, rows.size());
+        assertTrue(Collections.max(rows) < 1.1 * ROWS / REDUCERS, rows::toString);
+    }
+
+    @Test
+    void aBucketLockedPlanIsFreedAndKeepsEveryAlias() throws Exception {
+        List<String> keys = List.of("hot", "hot", "\\N", "", "__HIVE_DEFAULT_PARTITION__", "A", "b");
+        String source = source("id int, k string", ROWS, i -> i + "\t" + keys.get(i % keys.size()));
+        hive.sql("analyze table " + source + " compute statistics for columns");
+        Twins twins = twins("create external table $t (id int) partitioned by (k string) clustered by (id) "
+            + "sorted by (id) into 2 buckets", "insert into $t partition (k) select * from " + source);
+        assertEquals("bucket-locked", twins.text("reshaped"), twins.decision()::toString);
+        assertEquals(REDUCERS, twins.on().records().get(1).at("/actual/reducers").asInt());
+    }
+
+    @Test
+    void aShuffleInASecondJobIsRoutedByAnEarlierLoad() throws Exception {
+        hive.sql(Sandbox.sortAlways());
+        String insert = "insert overwrite table $t partition (k) select id, max(k) from " + skewed
+            + " group by id";
+        Twins twins = twins("create external table $t (id int) partitioned by (k string);"
+            + insert, insert);
+        assertEquals("applied", twins.text("outcome"), twins.decision()::toString);
+        assertTrue(twins.routed().files > twins.stock().files);
+    }
+}

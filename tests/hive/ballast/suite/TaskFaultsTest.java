@@ -1,0 +1,105 @@
+package ballast.suite;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ballast.sandbox.Run;
+import ballast.sandbox.Sandbox;
+import ballast.server.FaultyFileSystem;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Tasks and whole queries that run twice. */
+@Tag("faults")
+class TaskFaultsTest extends HiveCase {
+    private static final String PLAIN = "create external table $t (id int) partitioned by (k string)";
+
+    private static Sandbox server;
+
+    private Path data;
+    private String source;
+
+    @BeforeAll
+    static void start() throws Exception {
+        server = new Sandbox(Map.of("fs.file.impl", FaultyFileSystem.class.getName(),
+            "tez.am.task.max.failed.attempts", "4", "tez.am.speculation.enabled", "true",
+            "tez.am.legacy.speculative.slowtask.threshold", "0.1", "tez.am.soonest.retry.after.no.speculate",
+            "500")).start(Sandbox.QUICK);
+    }
+
+    @AfterAll
+    static void stop() {
+        server.close();
+    }
+
+    @Override
+    Sandbox sandbox() {
+        return server;
+    }
+
+    /** One split, so that turning the file round changes a mapper's order and not its rows. */
+    @BeforeEach
+    void createSource() throws Exception {
+        hive.sql("set mapreduce.input.fileinputformat.split.maxsize=256000000; set tez.grouping.min-size="
+            + "50000000; set tez.am.task.max.failed.attempts=4; set hive.stats.column.autogather=false");
+        source = source("id int, k string", ROWS, i -> i + "\t" + (i % 5 > 0 ? "hot" : "k" + i % 45));
+        data = Path.of(URI.create(hive.sql("select input__file__name from " + source + " limit 1").get(0)));
+    }
+
+    private Run runWith(String fault, String insert) throws Exception {
+        Path file = Files.write(server.home().resolve("log/fault"), List.of(fault, data.toString()));
+        Run run = hive.run(insert);
+        assertFalse(Files.exists(file), "the fault did not strike");
+        return run;
+    }
+
+    private Run assertSameTable(String ddl, String fault) throws Exception {
+        String stock = create(ddl);
+        String table = create(ddl);
+        runOff("insert into " + stock + " select * from " + source);
+        Run run = runWith(fault, "insert into " + table + " select * from " + source);
+        run.decisions().forEach(decision -> assertEquals("applied", decision.get("outcome").asText()));
+        assertEquals(snapshot(stock).allRows(), snapshot(table).allRows());
+        assertEquals(snapshot(stock).firstBucket, snapshot(table).firstBucket);
+        assertEquals(snapshot(stock).numRows, snapshot(table).numRows);
+        return run;
+    }
+
+    @Test
+    void aMapperThatIsRunAgainInAnotherOrderSendsEachRowWhereItWent() throws Exception {
+        assertSameTable(PLAIN, "rerun");
+        assertTrue(Files.readAllLines(data).get(0).startsWith(ROWS - 1 + "\t"));
+    }
+
+    /** Shows that the fault of the test above bites. */
+    @Test
+    void theSameFaultSpoilsDistributeByRand() throws Exception {
+        String table = create(PLAIN);
+        hive.sql("set ballast.mode=off; set mapreduce.job.reduces=4;"
+            + "set hive.optimize.sort.dynamic.partition.threshold=-1");
+        runWith("rerun", "insert into " + table + " select * from " + source + " distribute by rand(7)");
+        assertNotEquals(sorted("select * from " + source), snapshot(table).allRows());
+    }
+
+    @Test
+    void aSpeculativeWriterWins() throws Exception {
+        assertSameTable(PLAIN, "stall");
+        assertFalse(Files.exists(server.home().resolve("log/outwaited")), "nothing took its place");
+    }
+
+    @Test
+    void aQueryThatHiveRunsAgainIsDecidedAgain() throws Exception {
+        hive.sql("set tez.am.task.max.failed.attempts=1; set hive.query.reexecution.strategies=overlay");
+        assertEquals(2, assertSameTable(PLAIN, "fail").decisions().size());
+    }
+}
