@@ -21,8 +21,19 @@ foreach dependency : libraries
   headers += dependency.partial_dependency(compile_args: true, includes: true)
 endforeach
 fs = import('fs')
+plain = get_option('b_sanitize') == 'none'
+auxlib = 'lib/ballast'
 
 subdir('thrift')
 subdir('native')
-subdir('tests/native')
-subdir('tests/bench')
+if fs.is_dir('tests') # the release's copy of the source has only what relinking takes
+  subdir('tests/native')
+  subdir('tests/bench')
+  subdir('tests/fuzz')
+  install_subdir('conf', install_dir: get_option('datadir') / 'ballast')
+  install_subdir('docs', install_dir: get_option('datadir') / 'ballast')
+endif
+if get_option('jar')
+  custom_target(output: 'ballast.jar', command: [find_program('dev'), 'jar', '@OUTPUT@'],
+    build_always_stale: true, console: true, install: true, install_dir: auxlib)
+endif

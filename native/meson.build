@@ -12,5 +12,6 @@ core = static_library('ballast-core', native_sources, pic: true,
 core_dep = declare_dependency(link_with: core, include_directories: '.',
   dependencies: [libraries, thrift_dep])
 
+subdir('link')
 subdir('cli')
 subdir('jni')

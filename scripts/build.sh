@@ -16,14 +16,12 @@ configure() {
     shift
     if [[ ! -f $folder/build.ninja ]]; then
         say "building the C library in ${folder#"$ROOT"/}"
-        quietly meson setup "$folder" "$ROOT" "$@"
+        quietly meson setup "$folder" "$ROOT" -Djar=false "$@"
     fi
 }
 
-# Hive's own jars trip the three lints that are off.
-run_javac() {
-    javac -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -proc:none -g -Werror \
-        -Xlint:all,-path,-classfile,-options "$@" >&2
+product_version() {
+    sed -n "s/^  version: '\(.*\)',/\1/p" "$ROOT/meson.build"
 }
 
 # compile_java JAR RELEASE CLASSPATH FOLDER...: succeeds with build/JAR.jar up to date.
@@ -32,13 +30,15 @@ compile_java() {
     shift 3
     local classes=$BUILD/classes/$name
     mapfile -t sources < <(find "$@" -name '*.java' | sort)
-    sum=$(cat "${sources[@]}" "$ROOT/meson.build" - <<<"$classpath" | sha256sum)
+    sum=$(cat "${sources[@]}" - <<<"$classpath $(product_version)" | sha256sum)
     [[ -f $BUILD/$name.jar && $sum == "$(cat "$classes.sum" 2>/dev/null)" ]] && return 0
     say "compiling $name.jar"
     rm -rf "$classes" "$classes.sum"
     mkdir -p "$classes"
-    run_javac --release "$release" -cp "$classpath" -d "$classes" "${sources[@]}"
-    sed -n "s/^  version: '\(.*\)',/Implementation-Version: \1/p" "$ROOT/meson.build" >"$classes.mf"
+    # Hive's own jars trip the three lints that are off.
+    javac -J-XX:TieredStopAtLevel=1 --release "$release" -encoding UTF-8 -proc:none -g -Werror \
+        -Xlint:all,-path,-classfile,-options -cp "$classpath" -d "$classes" "${sources[@]}" >&2
+    echo "Implementation-Version: $(product_version)" >"$classes.mf"
     jar --create --file "$BUILD/$name.jar" --manifest "$classes.mf" -C "$classes" .
     echo "$sum" >"$classes.sum"
 }

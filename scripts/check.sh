@@ -36,12 +36,13 @@ test_all() {
     run_tests
 }
 
-# run_tests [--slow | --cluster | --versions] [CLASS[#METHOD]...]
+# run_tests [--SUITE] [CLASS[#METHOD]...]
 run_tests() {
     local version failed=()
     case ${1:-} in
-    --slow) run_java ballast.sandbox.TestCommand slow "${@:2}" ;;
+    --slow | --faults | --random | --release) run_java ballast.sandbox.TestCommand "${1#--}" "${@:2}" ;;
     --cluster) ISOLATE=1 run_java ballast.sandbox.TestCommand cluster "${@:2}" ;;
+    --fuzz) fuzz "${@:2}" ;;
     --versions)
         for version in $(printf '%s\n' "${!JDKS[@]}" | sort); do
             say "Hive $version"
@@ -52,8 +53,33 @@ run_tests() {
         ((${#failed[@]} == 0)) || die "failed on Hive ${failed[*]}"
         ;;
     --twins) run_java ballast.sandbox.TestCommand 'twins & !slow' "${@:2}" ;;
-    *) run_java ballast.sandbox.TestCommand '!slow & !cluster' "$@" ;;
+    -*) die "there is no suite $1: see ./dev help" ;;
+    '') run_java ballast.sandbox.TestCommand '!(slow | faults | random | release | cluster | fuzz)' ;;
+    *) run_java ballast.sandbox.TestCommand 'any() | none()' "$@" ;;
     esac
+}
+
+# fuzz [READER...]: each for FUZZ_SECONDS. What a fuzzer finds is left in build/fuzz.
+fuzz() {
+    local seconds=${FUZZ_SECONDS:-600} reader readers=("$@")
+    (($#)) || readers=(request metastore sketch log routing)
+    need_toolchain
+    need_packages clang libclang-rt-dev
+    CC=clang configure fuzz -Dfuzz=true -Db_sanitize=address,undefined -Db_lundef=false \
+        -Doptimization=1 -Dc_args='-fsanitize=fuzzer-no-link -fno-sanitize-recover=all'
+    for reader in "${readers[@]}"; do
+        say "fuzzing the $reader reader for $seconds s"
+        if [[ $reader == routing ]]; then
+            FUZZ_SECONDS=$seconds run_java ballast.sandbox.TestCommand fuzz
+            continue
+        fi
+        quietly ninja -C "$BUILD/fuzz" "tests/fuzz/$reader"
+        mkdir -p "$BUILD/fuzz/corpus/$reader"
+        find "$ROOT/tests/fuzz/seeds" -name "$reader-*" -exec cp -t "$BUILD/fuzz/corpus/$reader" {} +
+        G_SLICE=always-malloc G_DEBUG=fatal-criticals "$BUILD/fuzz/tests/fuzz/$reader" -verbosity=0 \
+            -max_total_time="$seconds" -timeout=20 -print_final_stats=1 \
+            -artifact_prefix="$BUILD/fuzz/$reader-" "$BUILD/fuzz/corpus/$reader"
+    done
 }
 
 figures() {

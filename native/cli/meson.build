@@ -5,7 +5,7 @@ css_header.set_quoted('BALLAST_PAGE_CSS', css)
 configure_file(output: 'page-css.h', configuration: css_header)
 
 zlib = dependency('zlib', include_type: 'system')
-cli = executable('ballast', 'main.c', 'text.c',
+commands = static_library('commands', 'text.c',
   'check.c', 'check/auxpath.c', 'check/files.c', 'check/findings.c', 'check/hooks.c',
   'check/jar.c', 'check/library.c', 'check/logging.c', 'check/settings.c', 'check/site.c',
   'report.c', 'report/chart.c', 'report/data.c', 'report/html.c', 'report/log.c',
@@ -13,4 +13,6 @@ cli = executable('ballast', 'main.c', 'text.c',
   'report/tables.c', 'report/terminal.c',
   'replay.c', 'table.c', 'table/survey.c', 'table/views.c',
   c_args: '-D_GNU_SOURCE', # memmem, realpath, strcasestr
-  dependencies: [core_dep, zlib], install: true)
+  dependencies: [headers, thrift_dep], include_directories: '..')
+cli = executable('ballast', 'main.c', link_with: commands,
+  dependencies: plain ? standalone_dep : [core_dep, zlib], install: true)

@@ -99,7 +99,8 @@ static GArray *new_keys(const Kind *const *kinds, guint count)
     g_array_set_clear_func(g_array_set_size(keys, count), ballast_split_key_clear);
     for (guint k = 0; k < count; k++) {
         BallastSplitKey *key = &g_array_index(keys, BallastSplitKey, k);
-        BallastKeySpec spec = {"k", kinds[k]->type, "c", kinds[k]->default_partition, NULL, FALSE};
+        BallastKeySpec spec = {"k",  kinds[k]->type, "c",  kinds[k]->default_partition,
+                               NULL, FALSE,          FALSE};
         ck_assert(ballast_split_key_init(key, &spec));
         ck_assert(!kinds[k]->added || ballast_split_key_add_alias(key, kinds[k]->added));
         g_free(key->sql);

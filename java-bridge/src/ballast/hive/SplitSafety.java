@@ -16,9 +16,9 @@ import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
-import org.apache.hadoop.hive.ql.parse.ParseException;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
 import org.apache.hadoop.hive.ql.plan.GroupByDesc;
+import org.apache.thrift.TException;
 
 /** Whether every batch would see the rows that the one statement sees. */
 final class SplitSafety {
@@ -32,7 +32,7 @@ final class SplitSafety {
 
     /** {@code inputs} are the tables and views that the statement reads. */
     static void check(SplitText text, Table target, Collection<Table> inputs, Collection<Graph> graphs,
-                      HiveConf conf) throws SplitRefusal, ParseException, HiveException {
+                      HiveConf conf) throws Exception {
         SplitRefusal.unless(!"none".equals(conf.getVar(HiveConf.ConfVars.HIVE_QUOTEDID_SUPPORT)),
             "names in backticks are patterns in this session");
         SplitRefusal.unless(!conf.getBoolean("hive.error.on.empty.partition", false),
@@ -73,7 +73,7 @@ final class SplitSafety {
     }
 
     private static void checkDefaults(ASTNode root, Table target, HiveConf conf)
-        throws SplitRefusal, HiveException {
+        throws SplitRefusal, HiveException, TException {
         if (!Syntax.find(root, Tokens.TOK_TABCOLNAME).isEmpty()
             || !Syntax.find(root, Tokens.TOK_DEFAULT_VALUE).isEmpty()) {
             SplitRefusal.unless(Hive.get(conf).getDefaultConstraintList(target.getDbName(),

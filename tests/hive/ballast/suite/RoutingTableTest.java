@@ -10,6 +10,7 @@ import ballast.task.KeyColumn;
 import ballast.task.Routing;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,6 +18,7 @@ import java.util.Random;
 import java.util.function.Function;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 import org.apache.hadoop.io.Text;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Seeded properties of the look-up in tasks, on keys from Hive's own serializer. */
@@ -142,6 +144,58 @@ class RoutingTableTest {
         assertEquals(50_000, rows[3], 600);
         assertEquals(50_000, rows[2], 600);
         assertTrue(rows[0] < 10 && rows[1] == 0, Arrays.toString(rows));
+    }
+
+    /** A table of any numbers is refused, or else gives every key one of the reducers, and only one. */
+    private static void tryAnyTable(long seed) throws Exception {
+        Random random = new Random(seed);
+        Type type = TYPES.get(random.nextInt(TYPES.size()));
+        KeyCodec key = codec(type.name, random);
+        KeyCodec bucket = random.nextBoolean() ? codec("string", random) : null;
+        int reducers = 1 + random.nextInt(9);
+        Routing.Builder builder = new Routing.Builder(new KeyColumn[] {key.column()},
+            bucket == null ? null : bucket.column(), random.nextInt(8) / 7, reducers);
+        List<byte[]> keys = new ArrayList<>();
+        for (int entry = random.nextInt(9); entry >= 0; entry--) {
+            keys.add(key.encode(random.nextInt(4) == 0 ? text(random) : type.value.apply(random)));
+            int[] targets = random.ints(random.nextInt(4), -random.nextInt(2), reducers + 1).toArray();
+            int[] shares = random.ints(random.nextBoolean() ? targets.length : 0, -9, 40_000).toArray();
+            if (shares.length > 0) {
+                shares[0] += random.nextInt(9) == 0 ? random.nextInt() : 65536 - Arrays.stream(shares).sum();
+            }
+            try {
+                builder.add(new byte[][] {keys.get(keys.size() - 1)}, targets, shares);
+            } catch (IllegalArgumentException e) {
+                assertTrue(e.getMessage().startsWith("the routing has"), "seed " + seed);
+            }
+        }
+        Routing routing = builder.build();
+        for (byte[] partition : keys) {
+            byte[] cell = bucket == null ? partition
+                : join(partition, bucket.encode(random.nextBoolean() ? text(random) : ""
+                + random.nextInt(5)));
+            int reducer = reducer(routing, cell, NO_VALUE);
+            assertTrue(reducer >= 0 && reducer < reducers, "seed " + seed);
+            assertEquals(reducer, reducer(routing, cell, bucket == null ? NO_VALUE : cell), "seed " + seed);
+        }
+    }
+
+    @Test
+    void anyTableIsRefusedOrSound() throws Exception {
+        for (long seed = 0; seed < 2000; seed++) {
+            tryAnyTable(seed);
+        }
+    }
+
+    @Tag("fuzz")
+    @Test
+    void fuzz() throws Exception {
+        long seconds = Long.parseLong(System.getenv().getOrDefault("FUZZ_SECONDS", "1"));
+        long seed = 0;
+        for (Instant end = Instant.now().plusSeconds(seconds); Instant.now().isBefore(end); seed++) {
+            tryAnyTable(seed);
+        }
+        System.out.println("         " + seed + " tables");
     }
 
     @Test

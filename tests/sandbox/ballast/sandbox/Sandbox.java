@@ -115,6 +115,13 @@ public final class Sandbox implements AutoCloseable {
         }
     }
 
+    /** Installs the two files from another folder than the build's. */
+    public Sandbox install(Path auxlib) throws IOException {
+        FileUtils.cleanDirectory(home.resolve("auxlib").toFile());
+        FileUtils.copyDirectory(auxlib.toFile(), home.resolve("auxlib").toFile());
+        return this;
+    }
+
     /** Leaves the jar to hive.aux.jars.path alone, so that each session loads it anew. */
     public Sandbox withoutAuxlib() {
         jarOnClassPath = false;

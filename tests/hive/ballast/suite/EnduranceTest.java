@@ -1,0 +1,159 @@
+package ballast.suite;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ballast.host.Soak;
+import ballast.sandbox.Sandbox;
+import ballast.sandbox.Session;
+import ballast.server.Detour;
+import ballast.server.Populate;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import org.apache.hive.jdbc.HiveStatement;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Many threads, sessions and partitions, on a server where each session loads the jar anew. */
+@Tag("faults")
+class EnduranceTest extends HiveCase {
+    private static final String PLAIN = "create external table $t (id int) partitioned by (k string)";
+
+    private static Sandbox server;
+
+    @BeforeAll
+    static void start() throws Exception {
+        server = new Sandbox(Map.of("ballast.request.dir", "@HOME@/log")).withoutAuxlib()
+            .start(Sandbox.QUICK);
+    }
+
+    @AfterAll
+    static void stop() {
+        server.close();
+    }
+
+    @Override
+    Sandbox sandbox() {
+        return server;
+    }
+
+    private static List<String> output(String... command) throws Exception {
+        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+        List<String> lines = process.inputReader().lines().toList();
+        assertEquals(0, process.waitFor(), lines::toString);
+        return lines;
+    }
+
+    /** Soak's lines: its name, resident and peak kilobytes, and the verdicts. The heap is fixed. */
+    private static List<String[]> soak(String request, int threads, int decisions) throws Exception {
+        List<String> lines = output(Sandbox.java(), "-Xcheck:jni", "-Xms96m", "-Xmx96m", Sandbox.QUICK,
+            "-XX:+AlwaysPreTouch", "-XX:+UseSerialGC", "--add-opens=java.base/java.net=ALL-UNNAMED",
+            "-Dlog4j.configurationFile=" + System.getProperty("log4j.configurationFile"), "-cp",
+            server.home() + "/conf:" + server.home() + "/auxlib/ballast.jar:" + Sandbox.classpath(),
+            Soak.class.getName(), request, "" + threads, "" + decisions);
+        assertFalse(lines.toString().contains("WARNING"), lines::toString);
+        lines.stream().filter(line -> line.startsWith("soak")).forEach(line -> System.out.println("  "
+            + line));
+        return lines.stream().filter(line -> line.startsWith("soak")).map(line -> line.split("\t")).toList();
+    }
+
+    private JsonNode explainReload(String table) throws Exception {
+        hive.sql("set ballast.sample.bytes=0;" + Sandbox.sortAlways());
+        return explain("insert overwrite table " + table + " select id, k from " + skewed);
+    }
+
+    @Test
+    void aHundredThousandDecisionsOnSixteenThreads() throws Exception {
+        String table = twins(PLAIN, "insert into $t select id, k from " + skewed).assertBalanced(1.1).table();
+        hive.sql("set ballast.split=suggest");
+        List<String[]> rounds = soak(explainReload(table).get("request_file").asText(), 16, 100_000);
+        assertEquals(11, rounds.size());
+        for (String[] round : rounds.subList(1, 11)) {
+            assertTrue(round[3].startsWith("[advised target-partitions")
+                && round[3].equals(rounds.get(1)[3]));
+        }
+        // A leak of 100 bytes a decision would show.
+        assertTrue(Long.parseLong(rounds.get(10)[1]) - Long.parseLong(rounds.get(3)[1]) < 7000);
+    }
+
+    /** Of Ballast's classes, in the server's heap after a full collection. */
+    private static long liveBytes() throws Exception {
+        return output(Sandbox.java().replaceAll("java$", "jcmd"), "" + server.pid(), "GC.class_histogram")
+            .stream().map(line -> line.trim().split("\\s+"))
+            .filter(fields -> fields.length > 3 && fields[3].matches("ballast\\.(?!server).*"))
+            .mapToLong(fields -> Long.parseLong(fields[2])).sum();
+    }
+
+    @Test
+    void twoThousandSessionsShareOneLibrary() throws Exception {
+        // It fails to compile, which is cheap, and its advice comes from the library.
+        String create = "create table twice (k int) partitioned by (k int)";
+        long before = Files.readAllLines(server.decisionsFile()).size();
+        long early = 0;
+        for (int i = 1; i <= 2000; i++) {
+            try (Session session = server.connect()) {
+                assertThrows(SQLException.class, () -> session.sql(create));
+            }
+            early = i == 200 ? liveBytes() : early;
+        }
+        assertEquals(2000, Files.readAllLines(server.decisionsFile()).stream().skip(before)
+            .filter(line -> line.contains("repeated-partition-column")).count());
+        assertTrue(early > 0 && liveBytes() < early + 2000 * 8, early + " then " + liveBytes());
+        assertEquals(1, Files.readAllLines(Path.of("/proc/" + server.pid() + "/maps")).stream()
+            .filter(line -> line.matches(".* r-xp .*libballast.*")).count());
+    }
+
+    private void populate(String table, int from, int to) throws Exception {
+        try (Session other = server.connect()) {
+            other.sql("set populate.table=" + table + "; set populate.from=" + from + "; set populate.to="
+                + to
+                + "; set hive.exec.pre.hooks=" + Populate.class.getName() + "; show databases");
+        }
+    }
+
+    @Test
+    void aHundredThousandPartitionsAndOneMore() throws Exception {
+        String table = create(PLAIN);
+        populate(table, 0, 10);
+        String request = explainReload(table).get("request_file").asText();
+        populate(table, 10, 100_000);
+        JsonNode decision = explainReload(table);
+        System.out.println("  " + decision.get("millis") + " ms: " + decision.get("reason"));
+        assertEquals("target-partitions", decision.get("evidence").asText(), decision::toString);
+        List<String[]> alone = soak(request, 1, 1);
+        assertTrue(alone.get(1)[3].contains("target-partitions"));
+        assertTrue(Long.parseLong(alone.get(1)[2]) - Long.parseLong(alone.get(0)[1]) < 100_000);
+
+        populate(table, 100_000, 100_001);
+        assertTrue(soak(request, 1, 1).get(1)[3].matches(".error.*100,?000.*"));
+    }
+
+    @Test
+    void cancellingAStatementEndsTheWait() throws Exception {
+        String insert = "insert into " + create(PLAIN) + " select id, k from " + skewed;
+        try (ServerSocket silent = new ServerSocket(0, 5, InetAddress.getLoopbackAddress());
+             var statement = (HiveStatement) hive.statement()) {
+            hive.sql("set ballast.timeout.ms=600000;" + Detour.to(silent.getLocalPort()));
+            statement.executeAsync(insert);
+            try (Socket waiting = silent.accept()) {
+                assertTrue(waiting.getInputStream().read() >= 0);
+                statement.cancel();
+                for (int tries = 0; !Files.readString(server.decisionsFile()).contains("was cancelled");) {
+                    assertTrue(tries++ < 600, "the hook still waits");
+                    Thread.sleep(100);
+                }
+            }
+        }
+    }
+}
