@@ -67,31 +67,22 @@ build_product() {
         "$BUILD/auxlib"
 }
 
-# build_server VERSION: the test classes that run inside that Hive.
-build_server() {
-    need_hive "$1"
-    local classpath
-    classpath=$BUILD/ballast.jar:$(<"$BUILD/hive/$1/classpath")
-    compile_java "hive/$1/server" 8 "$classpath" "$ROOT/tests/server"
-    compile_java "hive/$1/local" 8 "$classpath" "$ROOT/tests/local"
-}
-
-client_classpath() {
-    echo "$BUILD/ballast.jar:$HIVE_HOME/server.jar:$(<"$HIVE_HOME/classpath")"
-}
-
 # run_java CLASS [ARGUMENT...]: builds all that it needs, with a sandbox of SERVER_VERSION.
 run_java() {
     build_product
-    build_server "$HIVE_VERSION"
-    compile_java tests 17 "$(client_classpath)" "$ROOT"/tests/{sandbox,hive,bench}
-    build_server "$SERVER_VERSION"
+    local classpath wrapper=()
+    classpath=$BUILD/ballast.jar:$(<"$HIVE_HOME/classpath")
+    # These two run inside every Hive, on its JDK.
+    compile_java server 8 "$classpath" "$ROOT/tests/server"
+    compile_java local 8 "$classpath" "$ROOT/tests/local"
+    classpath=$BUILD/server.jar:$classpath
+    compile_java tests 17 "$classpath" "$ROOT"/tests/{sandbox,hive,bench}
+    need_hive "$SERVER_VERSION"
     need_jdk "${SERVER_JDK:-${JDKS[$SERVER_VERSION]}}"
-    local wrapper=()
     [[ $SERVER_VERSION != 3.* && -z ${ISOLATE:-} ]] || wrapper=(isolated)
     "${wrapper[@]}" java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -ea -Dballast.root="$ROOT" \
         --add-opens=java.base/java.{net,lang}=ALL-UNNAMED \
         -Dballast.hive="$SERVER_VERSION" -Dballast.java="$SERVER_JAVA" \
         -Dlog4j.configurationFile="$ROOT/tests/sandbox/conf/client-log4j2.properties" \
-        -cp "$BUILD/tests.jar:$(client_classpath)" "$@"
+        -cp "$BUILD/tests.jar:$classpath" "$@"
 }

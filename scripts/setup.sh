@@ -41,7 +41,7 @@ need_jdk() {
 
 # need_hive VERSION: leaves its class path and its metastore's schema in build/hive/VERSION.
 need_hive() {
-    local home=$BUILD/hive/$1 poms=$ROOT/tests/sandbox/versions sum
+    local home=$BUILD/hive/$1 poms=$ROOT/tests/sandbox/versions sum common
     sum=$(cat "$poms/$1.xml" "$poms/common.xml" | sha256sum)
     [[ $sum == "$(cat "$home/sum" 2>/dev/null)" ]] && return 0
     say "getting Hive $1, Hadoop and Tez with Maven (about 400 MB, once)"
@@ -55,7 +55,10 @@ need_hive() {
         java -cp "$(tr : '\n' <"$HIVE_HOME/classpath" | grep /ow2/ | paste -sd:)" \
             "$ROOT/tests/tools/Unshade.java" \
             "$home"/hive-jdbc-*.jar "$home/service.jar"
-        echo -n ":$home/service.jar" >>"$home/classpath"
+        # As in Hive's own script, hive-common comes before the copy of it in hive-exec.
+        common=$(grep -o '[^:]*/hive-common-[^:]*' "$home/classpath")
+        echo "$common:$(<"$home/classpath"):$home/service.jar" >"$home/classpath.new"
+        mv "$home/classpath.new" "$home/classpath"
     fi
     echo "$sum" >"$home/sum"
 }

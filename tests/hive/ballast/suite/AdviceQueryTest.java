@@ -117,7 +117,7 @@ class AdviceQueryTest extends AdviceBaseTest {
     private String inflated(String table, String type, String layout, long rows) throws Exception {
         session.sql("""
             CREATE TABLE %1$s (id %2$s, kind int, land string) CLUSTERED BY (id) %3$s INTO 8 BUCKETS
-            STORED AS ORC TBLPROPERTIES ('transactional'='true');
+            STORED AS ORC TBLPROPERTIES ('transactional'='true', 'transactional_properties'='insert_only');
             ALTER TABLE %1$s UPDATE STATISTICS SET ('numRows'='%4$d', 'rawDataSize'='%5$d');
             ALTER TABLE %1$s SET TBLPROPERTIES ('totalSize'='%5$d', 'DO_NOT_UPDATE_STATS'='true')
             """.formatted(table, type, layout, rows, rows * 100));

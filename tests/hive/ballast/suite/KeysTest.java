@@ -64,6 +64,8 @@ class KeysTest extends HiveCase {
         "clustered by (id) sorted by (id desc) into 4 buckets, 2, none", "'', 3, __HIVE_DEFAULT_PARTITION__"})
     void aliasesOfTheDefaultPartition(String layout, int reducers, String name) throws Exception {
         hive.sql("set ballast.reducers=" + reducers + "; set hive.exec.default.partition.name=" + name);
+        // Stock Hive looks for the column statistics of '' under the usual name, and fails.
+        hive.sql("set hive.stats.column.autogather=" + !name.equals("none"));
         List<String> keys = List.of("\\N", "", name, "A", "\\N", "z", "", "b", "c", "d", "e", "f");
         String source = source("id int, k string", ROWS, i -> i + "\t" + keys.get(i / 7 % keys.size()));
         String table = create("create external table $t (id int) partitioned by (k string) " + layout);

@@ -80,8 +80,8 @@ class TablesTest extends HiveCase {
             "insert overwrite table $t partition (k) select id, v, k from " + skewed).assertApplied();
         assertEquals(reducers, twins.on().writers(twins.table()).length);
 
-        hive.sql("set hive.auto.convert.join.noconditionaltask.size=40000; set "
-            + "hive.auto.convert.sortmerge.join=false;"
+        hive.sql("set hive.auto.convert.join.noconditionaltask.size=" + 320_000 / buckets + ";"
+            + "set hive.auto.convert.sortmerge.join=false;"
             + "set hive.convert.join.bucket.mapjoin.tez=true; set hive.explain.user=false;"
             + "set hive.disable.unsafe.external.table.operations=false");
         String join = "select count(*), sum(a.id) from " + twins.table() + " a join " + twins.offTable()

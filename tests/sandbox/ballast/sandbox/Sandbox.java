@@ -87,7 +87,7 @@ public final class Sandbox implements AutoCloseable {
 
     /** Hive's jars, and the sandbox's classes that run beside them. Not Ballast's. */
     public static String classpath() throws IOException {
-        return HIVE.resolve("server.jar") + ":" + Files.readString(HIVE.resolve("classpath"));
+        return ROOT.resolve("build/server.jar") + ":" + Files.readString(HIVE.resolve("classpath")).trim();
     }
 
     private static String read(String file) throws IOException {
@@ -136,7 +136,7 @@ public final class Sandbox implements AutoCloseable {
             "-XX:+UseParallelGC", "-XX:+UseTransparentHugePages", "-Duser.timezone=UTC",
             "--add-opens=java.sql/java.sql=ALL-UNNAMED",
             "-Djava.io.tmpdir=" + home.resolve("tmp"),
-            "-Dderby.system.durability=test",
+            "-Dderby.system.durability=test", "-Dderby.language.statementCacheSize=2000",
             "-Dderby.stream.error.file=" + home.resolve("log/derby.log"),
             "-Dhive.log.dir=" + home.resolve("log"),
             "-Dhive.aux.jars.path=" + jar.toUri(),
@@ -144,7 +144,7 @@ public final class Sandbox implements AutoCloseable {
         OPENED.forEach(name -> command.add("--add-opens=java.base/java." + name + "=ALL-UNNAMED"));
         command.addAll(List.of(jvmOptions));
         command.addAll(List.of("-cp", home.resolve("conf") + ":"
-                + HIVE.resolve("local.jar") + ":" + classpath() + (jarOnClassPath ? ":" + jar : ""),
+                + ROOT.resolve("build/local.jar") + ":" + classpath() + (jarOnClassPath ? ":" + jar : ""),
             Server.class.getName(), "" + metastorePort,
             Files.write(home.resolve("conf/schema"), Schema.statements(HIVE)).toString(),
             System.getProperty("user.dir")));
