@@ -43,16 +43,22 @@ compile_java() {
     echo "$sum" >"$classes.sum"
 }
 
+# All but the hook's class and the packages jni and task is compiled a second time, for Hive 3, with
+# its packages moved under ballast.hive3.
 build_jar() {
-    local hive
+    local hive copy=$BUILD/hive3-sources twice='hive|host|plan|sample|version'
     need_hive "$HIVE_VERSION"
     hive=$(<"$HIVE_HOME/classpath")
-    compile_java bridge 8 "$hive" "$ROOT/java-bridge/src"
-    compile_java hive3 8 "$BUILD/bridge.jar:$HIVE_HOME/hive-exec-3.1.3.jar:$hive" \
-        "$ROOT/java-bridge/hive3"
-    if [[ $BUILD/bridge.jar -nt $BUILD/ballast.jar || $BUILD/hive3.jar -nt $BUILD/ballast.jar ]]; then
-        cp "$BUILD/bridge.jar" "$BUILD/ballast.jar"
-        jar --update --file "$BUILD/ballast.jar" -C "$BUILD/classes/hive3" ballast/version/Hive3.class
+    compile_java hive4 8 "$hive" "$ROOT"/java-bridge/{src,hive4}
+    rm -rf "$copy"
+    mkdir -p "$copy"
+    cp -r "$ROOT"/java-bridge/{src,hive3}/ballast "$copy"
+    rm -r "$copy"/ballast/{jni,task,hive/BallastHook.java}
+    sed -Ei "s/^(package|import) ballast\.($twice)\b/\1 ballast.hive3.\2/" "$copy"/ballast/*/*.java
+    compile_java hive3 8 "$BUILD/hive4.jar:$HIVE_HOME/hive-exec-3.1.3.jar:$hive" "$copy"
+    if [[ $BUILD/hive4.jar -nt $BUILD/ballast.jar || $BUILD/hive3.jar -nt $BUILD/ballast.jar ]]; then
+        cp "$BUILD/hive4.jar" "$BUILD/ballast.jar"
+        jar --update --file "$BUILD/ballast.jar" -C "$BUILD/classes/hive3" ballast
     fi
 }
 

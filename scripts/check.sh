@@ -84,6 +84,6 @@ fuzz() {
 
 figures() {
     build_product
-    meson test -C "$BUILD/native" --benchmark --verbose --quiet
+    meson test -C "$BUILD/native" --benchmark --verbose
     run_java ballast.bench.Figures "$@"
 }

@@ -1,12 +1,12 @@
-/* The native half of ballast.host.Library: the only file that knows the JVM. */
+/* The native half of ballast.jni.Library: the only file that knows the JVM. */
 #include <jni.h>
 
 #include "decide/decide.h"
 #include "model/error.h"
 
-JNIEXPORT jstring JNICALL Java_ballast_host_Library_version(JNIEnv *env, jclass library);
-JNIEXPORT jbyteArray JNICALL Java_ballast_host_Library_decide(JNIEnv *env, jclass library,
-                                                              jbyteArray request, jobject host);
+JNIEXPORT jstring JNICALL Java_ballast_jni_Library_version(JNIEnv *env, jclass library);
+JNIEXPORT jbyteArray JNICALL Java_ballast_jni_Library_decide(JNIEnv *env, jclass library,
+                                                             jbyteArray request, jobject host);
 
 /* `ballast check` finds the version by this prefix, without loading the library. */
 #define STAMP_PREFIX "libballast version "
@@ -73,15 +73,15 @@ static GBytes *call_host(gpointer data, BallastCall kind, GBytes *argument, GErr
     return NULL;
 }
 
-JNIEXPORT jstring JNICALL Java_ballast_host_Library_version(JNIEnv *env,
-                                                            jclass library G_GNUC_UNUSED)
+JNIEXPORT jstring JNICALL Java_ballast_jni_Library_version(JNIEnv *env,
+                                                           jclass library G_GNUC_UNUSED)
 {
     return (*env)->NewStringUTF(env, (const gchar *)STAMP + sizeof STAMP_PREFIX - 1);
 }
 
-JNIEXPORT jbyteArray JNICALL Java_ballast_host_Library_decide(JNIEnv *env,
-                                                              jclass library G_GNUC_UNUSED,
-                                                              jbyteArray request, jobject host)
+JNIEXPORT jbyteArray JNICALL Java_ballast_jni_Library_decide(JNIEnv *env,
+                                                             jclass library G_GNUC_UNUSED,
+                                                             jbyteArray request, jobject host)
 {
     jclass type = (*env)->GetObjectClass(env, host);
     Bridge bridge = {env, host, (*env)->GetMethodID(env, type, "serve", "(I[B)[B"), NULL};

@@ -37,6 +37,13 @@ public final class Unshade extends Remapper {
 
     @Override
     public String map(String name) {
-        return name.replaceFirst("^org/apache/hive/(?=(org|com|io)/)", "");
+        return name.replaceFirst("^org/apache/hive/(?=(org|com|io)/(?!fasterxml))",
+            ""); // that is hive-exec's
+    }
+
+    /** Hive 4.2 has dropped this setting. In its place, one that never says to start a compactor. */
+    @Override
+    public String mapFieldName(String owner, String name, String type) {
+        return name.equals("HIVE_METASTORE_RUNWORKER_IN") ? "THRIFT_BIND_HOST" : name;
     }
 }

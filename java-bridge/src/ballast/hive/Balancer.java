@@ -68,7 +68,7 @@ final class Balancer {
 
     private String whyNotReshaped() {
         return Settings.namesHook(conf, ConfVars.SEMANTIC_ANALYZER_HOOK) ? statement.noReshape
-            : "that needs " + BallastHook.class.getName() + " in "
+            : "that needs " + Hooks.NAME + " in "
                 + ConfVars.SEMANTIC_ANALYZER_HOOK.varname;
     }
 

@@ -16,6 +16,7 @@ import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHook;
 import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContext;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
+import org.apache.hive.common.util.HiveVersionInfo;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -34,11 +35,17 @@ public final class BallastHook implements ExecuteWithHookContext, HiveSemanticAn
     private static Object findHooks() {
         try {
             ClassLoader hive = HookContext.class.getClassLoader();
-            return BallastHook.class.getClassLoader() == hive ? new Hooks() : share(hive);
+            return BallastHook.class.getClassLoader() == hive ? newHooks(hive) : share(hive);
         } catch (Throwable e) {
             LoggerFactory.getLogger(BallastHook.class).warn("Ballast cannot start, and does nothing", e);
             return null;
         }
+    }
+
+    /** The jar holds a second copy of the bridge, compiled against Hive 3. */
+    private static Object newHooks(ClassLoader loader) throws ReflectiveOperationException {
+        String copy = HiveVersionInfo.getVersion().startsWith("3.") ? "ballast.hive3" : "ballast";
+        return loader.loadClass(copy + ".hive.Hooks").getConstructor().newInstance();
     }
 
     /** The platform's registry of beans is the one place that all class loaders see. */
@@ -48,8 +55,7 @@ public final class BallastHook implements ExecuteWithHookContext, HiveSemanticAn
         synchronized (registry) {
             if (!registry.isRegistered(name)) {
                 URL[] jar = {BallastHook.class.getProtectionDomain().getCodeSource().getLocation()};
-                Object hooks = new URLClassLoader(jar, hive).loadClass(Hooks.class.getName())
-                    .getConstructor().newInstance();
+                Object hooks = newHooks(new URLClassLoader(jar, hive));
                 Supplier<Object> bean = () -> hooks;
                 registry.registerMBean(new StandardMBean(bean, Supplier.class), name);
             }

@@ -10,12 +10,14 @@ import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContext;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
 
 /**
- * What {@link BallastHook} does in each of its three places.
+ * What BallastHook does in each of its three places.
  *
  * <p>Hive fails a statement whose hook throws, and on another Hive what is thrown may be a
  * {@link LinkageError}. So this class does nothing but call others and catch everything.
  */
 public final class Hooks implements ExecuteWithHookContext, HiveSemanticAnalyzerHook {
+    static final String NAME = "ballast.hive.BallastHook";
+
     @Override
     public ASTNode preAnalyze(HiveSemanticAnalyzerHookContext context, ASTNode tree) {
         long start = System.nanoTime();

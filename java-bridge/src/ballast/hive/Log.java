@@ -17,7 +17,7 @@ final class Log {
     static final int VERSION = 1;
 
     private static final Logger DECISIONS = LoggerFactory.getLogger("ballast.decisions");
-    private static final Logger FAULTS = LoggerFactory.getLogger(BallastHook.class);
+    private static final Logger FAULTS = LoggerFactory.getLogger(Hooks.NAME);
     private static final Set<Class<?>> TRACED = ConcurrentHashMap.newKeySet();
 
     private Log() {

@@ -59,7 +59,7 @@ final class Settings {
     }
 
     static boolean namesHook(HiveConf conf, ConfVars hooks) {
-        return conf.getTrimmedStringCollection(hooks.varname).contains(BallastHook.class.getName());
+        return conf.getTrimmedStringCollection(hooks.varname).contains(Hooks.NAME);
     }
 
     /** By SET, in the JDBC URL, or for this statement alone. */

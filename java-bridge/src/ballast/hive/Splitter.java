@@ -102,7 +102,7 @@ final class Splitter {
         if (compiled != null) {
             json.setAll((ObjectNode) compiled);
         } else if (isSet(conf, "apply")) {
-            json.put("not_applied", "that needs " + BallastHook.class.getName() + " in "
+            json.put("not_applied", "that needs " + Hooks.NAME + " in "
                 + ConfVars.SEMANTIC_ANALYZER_HOOK.varname);
         }
         if (json.has("applied")) {

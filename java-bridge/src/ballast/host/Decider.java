@@ -1,5 +1,6 @@
 package ballast.host;
 
+import ballast.jni.Library;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
@@ -31,8 +32,15 @@ public final class Decider {
         return ask(request, new Host(null, null, true));
     }
 
-    private static JsonNode ask(ObjectNode request, Host host) throws IOException, Trouble {
-        return Host.JSON.readTree(Library.ask(Host.JSON.writeValueAsBytes(request), host));
+    static JsonNode ask(ObjectNode request, Host host) throws IOException, Trouble {
+        if (Library.FAULT != null) {
+            throw new Trouble(Library.FAULT);
+        }
+        byte[] reply = Library.decide(Host.JSON.writeValueAsBytes(request), host);
+        if (reply == null) {
+            throw new Trouble("the library ran out of memory");
+        }
+        return Host.JSON.readTree(reply);
     }
 
     /** Builds the request and decides it, in at most {@code millis}. Closes {@code host}. */

@@ -1,5 +1,6 @@
 package ballast.sample;
 
+import ballast.version.Dialect;
 import ballast.version.Version;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -9,7 +10,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hive.conf.HiveConf;
@@ -35,8 +35,6 @@ import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.hadoop.util.HadoopStreams;
-import org.apache.parquet.internal.column.columnindex.OffsetIndex;
-import org.apache.parquet.internal.filter2.columnindex.RowRanges;
 import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.InputFile;
 import org.apache.parquet.io.RecordReader;
@@ -78,10 +76,6 @@ final class ParquetBlocks implements Listing.Format {
             nodes.add(Node.branch(group.getRowCount(), part -> file.blocks(group, index, part)));
         }
         return nodes;
-    }
-
-    private interface Pages {
-        PageReadStore get() throws IOException;
     }
 
     private final class File {
@@ -128,30 +122,22 @@ final class ParquetBlocks implements Listing.Format {
             reader.setRequestedSchema(schema);
         }
 
+        @SuppressWarnings("deprecation") // Hive 3's Parquet deprecates getPath, and later ones do not
         List<Node> blocks(BlockMetaData group, int index, double share) throws IOException {
             List<ColumnChunkMetaData> chunks = new ArrayList<>(group.getColumns());
             chunks.removeIf(chunk -> !schema.containsPath(chunk.getPath().toArray()));
             long bytes = chunks.stream().mapToLong(ColumnChunkMetaData::getTotalSize).sum();
             long rows = group.getRowCount();
-            List<Node> nodes = new ArrayList<>();
             if (chunks.isEmpty()) {
-                nodes.add(Node.block(rows, out -> readNulls(rows, out)));
-            } else if (!Version.DIALECT.readsParquetPages()) {
-                nodes.add(block(rows, bytes, () -> readGroup(index)));
-            } else if (source.budget.affords(share, bytes, rows)
-                || chunks.stream().anyMatch(chunk -> chunk.getOffsetIndexReference() == null)) {
-                nodes.add(block(rows, bytes,
-                    () -> reader.readFilteredRowGroup(index, RowRanges.createSingle(rows))));
-            } else {
-                OffsetIndex pages = reader.readOffsetIndex(Collections.max(chunks,
-                    Comparator.comparingLong(ColumnChunkMetaData::getTotalSize)));
-                for (int page = 0; page < pages.getPageCount(); page++) {
-                    RowRanges range = RowRanges.create(rows, IntStream.of(page).iterator(), pages);
-                    nodes.add(block(range.rowCount(), bytes * range.rowCount() / rows,
-                        () -> reader.readFilteredRowGroup(index, range)));
-                }
+                return Collections.singletonList(Node.block(rows, out -> readNulls(rows, out)));
             }
-            return nodes;
+            List<Node> nodes = new ArrayList<>();
+            Version.DIALECT.readParquet(reader, index, source.budget.affords(share, bytes, rows) ? null
+                : Collections.max(chunks, Comparator.comparingLong(ColumnChunkMetaData::getTotalSize)))
+                .forEach(part -> nodes.add(block(part.getLeft(), bytes * part.getLeft() / Math.max(rows, 1),
+                    part.getRight())));
+            return nodes.isEmpty() ? Collections.singletonList(block(rows, bytes, () -> readGroup(index)))
+                : nodes;
         }
 
         /** An old Parquet reads only forwards, so this takes a reader of its own. */
@@ -164,11 +150,11 @@ final class ParquetBlocks implements Listing.Format {
             return forwards.readNextRowGroup();
         }
 
-        private Node block(long rows, long bytes, Pages read) {
+        private Node block(long rows, long bytes, Dialect.Pages wanted) {
             return Node.block(rows, out -> {
                 source.budget.admit("a block of Parquet", bytes, rows);
                 try {
-                    PageReadStore pages = read.get();
+                    PageReadStore pages = wanted.read();
                     if (schema.getFields().stream().allMatch(field -> field.isPrimitive()
                         && !field.isRepetition(Type.Repetition.REPEATED))) {
                         readFlat(pages, out);

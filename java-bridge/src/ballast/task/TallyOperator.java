@@ -1,10 +1,8 @@
 package ballast.task;
 
-import ballast.version.Vars;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.CompilationOpContext;
 import org.apache.hadoop.hive.ql.exec.ForwardOperator;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
@@ -49,7 +47,7 @@ public final class TallyOperator extends ForwardOperator {
         }
         try {
             Configuration job = getConfiguration();
-            long files = reporter.getCounter(HiveConf.getVar(job, Vars.COUNTER_GROUP),
+            long files = reporter.getCounter(job.get("hive.counters.group.name", "HIVE"),
                 HIVE_COUNTER_CREATED_FILES).getValue();
             Path tally = new Path(folder, job.getInt("mapred.task.partition", 0) + "_" + rows + "_"
                 + files);

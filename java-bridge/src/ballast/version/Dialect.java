@@ -20,9 +20,15 @@ import org.apache.hadoop.hive.ql.parse.ParseException;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.TezEdgeProperty;
+import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.thrift.TException;
 
-/** All that differs between major versions of Hive. Each is compiled against its own Hive. */
+/**
+ * All that differs in source between major versions of Hive. Their methods' types differ far more
+ * widely, so the jar holds the bridge twice, each copy compiled against its own Hive.
+ */
 public interface Dialect {
     /** The setting that chooses the sorted dynamic-partition shuffle. */
     ConfVars sortSetting();
@@ -56,8 +62,16 @@ public interface Dialect {
     Pair<List<FileStatus>, List<FileStatus>> listAcid(Path folder, Configuration conf,
                                                       ValidWriteIdList writeIds) throws IOException;
 
-    /** Whether its Parquet can read less than a row group. */
-    boolean readsParquetPages();
+    /**
+     * The ways to read one row group of a Parquet file, each with its count of rows: by the pages of
+     * {@code pagesOf}, or whole if that is null or has no index. Empty if this Parquet cannot seek.
+     */
+    List<Pair<Long, Pages>> readParquet(ParquetFileReader reader, int group, ColumnChunkMetaData pagesOf)
+        throws IOException;
+
+    interface Pages {
+        PageReadStore read() throws IOException;
+    }
 
     List<ColumnStatisticsObj> statistics(IMetaStoreClient client, TableStatsRequest request)
         throws TException;

@@ -8,16 +8,8 @@ public final class Version {
     public static final String NAME = HiveVersionInfo.getVersion();
     /** Safety rests on how Hive names files and orders its hooks, which only a run can prove. */
     public static final boolean TESTED = Arrays.asList("3.1.3", "4.0.1", "4.1.0", "4.2.0").contains(NAME);
-    public static final Dialect DIALECT = load(NAME.startsWith("3.") ? "Hive3" : "Hive4");
+    public static final Dialect DIALECT = new HiveDialect();
 
     private Version() {
-    }
-
-    private static Dialect load(String name) {
-        try {
-            return (Dialect) Class.forName("ballast.version." + name).getDeclaredConstructor().newInstance();
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("Ballast's jar is incomplete", e);
-        }
     }
 }

@@ -72,7 +72,7 @@ class ReleaseTest {
         assertTrue(dynamic.contains("NODELETE"), dynamic);
         assertTrue(dynamic.lines().filter(line -> line.contains("NEEDED"))
             .allMatch(line -> line.matches(".*\\[(libc|libm|libpthread|ld-linux.*)\\.so\\.\\d]")), dynamic);
-        assertEquals("Java_ballast_host_Library_decide Java_ballast_host_Library_version",
+        assertEquals("Java_ballast_jni_Library_decide Java_ballast_jni_Library_version",
             shell("nm -Dj --defined-only" + library + " | xargs"));
         // The loader of glibc 2.17 binds every symbol of both files, and the command decides on it.
         String said = shell("LD_BIND_NOW=1 LD_PRELOAD=$PWD/" + library.trim() + " glibc/ld-2.17.so "

@@ -24,6 +24,8 @@ final class Schema {
                 statements.addAll(List.of(drop.formatted("tab", owner), drop.formatted("part", owner)));
             }
             statements.add(drop.formatted("part", "partition"));
+            statements.add("create table catalog_params (ctlg_id bigint not null, param_key varchar(180) "
+                + "not null, param_value varchar(4000))");
         }
         return statements;
     }

@@ -35,9 +35,8 @@ public final class Soak {
 
     /** Takes the request's file, the number of threads and the number of decisions. */
     public static void main(String[] args) throws Exception {
-        ObjectNode saved = (ObjectNode) Host.JSON.readTree(new File(args[0]));
-        saved.remove(Arrays.asList("server_settings", "evidence"));
-        byte[] request = Host.JSON.writeValueAsBytes(saved);
+        ObjectNode request = (ObjectNode) Host.JSON.readTree(new File(args[0]));
+        request.remove(Arrays.asList("server_settings", "evidence"));
         int threads = Integer.parseInt(args[1]);
         int decisions = Integer.parseInt(args[2]);
         int rounds = Math.min(decisions, 10);
@@ -56,10 +55,11 @@ public final class Soak {
         System.exit(0);
     }
 
-    private static String decide(byte[] request, HiveConf conf, IMetaStoreClient client) throws Exception {
+    private static String decide(ObjectNode request, HiveConf conf, IMetaStoreClient client)
+        throws Exception {
         Host host = new Host(conf, Collections.emptyList(), false);
         FieldUtils.writeField(FieldUtils.readField(host, "metastore", true), "client", client, true);
-        JsonNode record = Host.JSON.readTree(Library.ask(request, host)).get("record");
+        JsonNode record = Decider.ask(request, host).get("record");
         return (record.get("outcome").asText() + " " + record.get("evidence").asText() + ": "
             + record.get("reason").asText()).intern();
     }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.antlr.runtime.TokenRewriteStream;
 import org.apache.commons.lang3.tuple.Pair;
 import org.apache.hadoop.conf.Configuration;
@@ -29,10 +30,14 @@ import org.apache.hadoop.hive.ql.parse.SemanticException;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.TezEdgeProperty;
 import org.apache.hive.common.util.Ref;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.internal.column.columnindex.OffsetIndex;
+import org.apache.parquet.internal.filter2.columnindex.RowRanges;
 import org.apache.thrift.TException;
 
 /** Hive 4.0 and later. */
-final class Hive4 implements Dialect {
+final class HiveDialect implements Dialect {
     @Override
     public ConfVars sortSetting() {
         return ConfVars.HIVE_OPT_SORT_DYNAMIC_PARTITION_THRESHOLD;
@@ -97,8 +102,17 @@ final class Hive4 implements Dialect {
     }
 
     @Override
-    public boolean readsParquetPages() {
-        return true;
+    public List<Pair<Long, Pages>> readParquet(ParquetFileReader reader, int group,
+        ColumnChunkMetaData pagesOf) throws IOException {
+        long rows = reader.getRowGroups().get(group).getRowCount();
+        OffsetIndex pages = pagesOf == null ? null : reader.readOffsetIndex(pagesOf);
+        List<Pair<Long, Pages>> blocks = new ArrayList<>();
+        for (int page = 0; page < (pages == null ? 1 : pages.getPageCount()); page++) {
+            RowRanges range = pages == null ? RowRanges.createSingle(rows)
+                : RowRanges.create(rows, IntStream.of(page).iterator(), pages);
+            blocks.add(Pair.of(range.rowCount(), () -> reader.readFilteredRowGroup(group, range)));
+        }
+        return blocks;
     }
 
     @Override

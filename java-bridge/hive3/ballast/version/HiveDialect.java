@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.antlr.runtime.TokenRewriteStream;
@@ -28,10 +29,12 @@ import org.apache.hadoop.hive.ql.parse.ParseException;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.TezEdgeProperty;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.thrift.TException;
 
 /** Hive 3.1. */
-final class Hive3 implements Dialect {
+final class HiveDialect implements Dialect {
     @Override
     public ConfVars sortSetting() {
         return ConfVars.HIVEOPTSORTDYNAMICPARTITION;
@@ -105,8 +108,9 @@ final class Hive3 implements Dialect {
     }
 
     @Override
-    public boolean readsParquetPages() {
-        return false;
+    public List<Pair<Long, Pages>> readParquet(ParquetFileReader reader, int group,
+        ColumnChunkMetaData pagesOf) {
+        return Collections.emptyList();
     }
 
     @Override

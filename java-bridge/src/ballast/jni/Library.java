@@ -1,30 +1,20 @@
-package ballast.host;
+package ballast.jni;
 
 import java.io.File;
 import java.net.URISyntaxException;
 
 /** libballast.so, which lies beside the jar and is loaded once. */
-final class Library {
+public final class Library {
     /** Null once the library is loaded. A failure is final: a restart mends it. */
-    private static final String FAULT = load();
+    public static final String FAULT = load();
 
     private Library() {
     }
 
     private static native String version();
 
-    private static native byte[] decide(byte[] request, Host host);
-
-    static byte[] ask(byte[] request, Host host) throws Trouble {
-        if (FAULT != null) {
-            throw new Trouble(FAULT);
-        }
-        byte[] reply = decide(request, host);
-        if (reply == null) {
-            throw new Trouble("the library ran out of memory");
-        }
-        return reply;
-    }
+    /** Calls {@code host}'s serve and failure. Null if the library ran out of memory. */
+    public static native byte[] decide(byte[] request, Object host);
 
     private static String load() {
         File file = null;
