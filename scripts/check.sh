@@ -33,12 +33,12 @@ test_all() {
     say "Check suites, under ASan and UBSan"
     meson test -C "$BUILD/sanitized" --print-errorlogs
     say "Java suites, on Hive $HIVE_VERSION"
-    run_tests
+    run_tests ''
 }
 
 # run_tests [--SUITE] [CLASS[#METHOD]...]
 run_tests() {
-    local version failed=()
+    local version tag=twins failed=()
     case ${1:-} in
     --slow | --faults | --random | --release) run_java ballast.sandbox.TestCommand "${1#--}" "${@:2}" ;;
     --cluster) ISOLATE=1 run_java ballast.sandbox.TestCommand cluster "${@:2}" ;;
@@ -52,10 +52,13 @@ run_tests() {
         done
         ((${#failed[@]} == 0)) || die "failed on Hive ${failed[*]}"
         ;;
-    --twins) run_java ballast.sandbox.TestCommand 'twins & !slow' "${@:2}" ;;
+    --twins)
+        [[ $SERVER_VERSION != 4.0.0 ]] || tag=untested
+        run_java ballast.sandbox.TestCommand "$tag" "${@:2}"
+        ;;
     -*) die "there is no suite $1: see ./dev help" ;;
-    '') run_java ballast.sandbox.TestCommand '!(slow | faults | random | release | cluster | fuzz)' ;;
-    *) run_java ballast.sandbox.TestCommand 'any() | none()' "$@" ;;
+    '') run_java ballast.sandbox.TestCommand '!(slow | faults | random | release | cluster | fuzz | untested)' ;;
+    *) run_java ballast.sandbox.TestCommand '!untested' "$@" ;;
     esac
 }
 

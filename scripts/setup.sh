@@ -68,5 +68,5 @@ need_hive() {
 isolated() {
     need_packages iproute2 util-linux
     # shellcheck disable=SC2016
-    unshare --map-root-user --net sh -c 'ip link set lo up && exec "$@"' -- "$@"
+    unshare --map-root-user --net --uts sh -c 'hostname localhost && ip link set lo up && exec "$@"' -- "$@"
 }

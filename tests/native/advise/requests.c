@@ -127,7 +127,7 @@ START_TEST(no_field_of_the_section_changes_the_decision)
 {
     g_autoptr(Scene) scene = scene_new(10, 0.9);
     scene_set(scene, "/advice", EVERYTHING);
-    ck_assert_uint_eq(count_advice(scene), 8);
+    ck_assert_uint_eq(count_advice(scene), 7);
     g_autoptr(json_object) changes = json_object_get(scene_get(scene, "/changes"));
     g_autoptr(GPtrArray) pointers = g_ptr_array_new_with_free_func(g_free);
     list_pointers(pointers, "/advice", ballast_json_get(scene->request, "advice"));

@@ -7,6 +7,7 @@
     <relativePath>common.xml</relativePath>
   </parent>
   <artifactId>hive-4.0.1</artifactId>
+  <packaging>pom</packaging>
 
   <properties>
     <hive.version>4.0.1</hive.version>

@@ -21,12 +21,14 @@ import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A server with an admin's own choices: authorization, doAs, no sorted shuffle and other limits. */
+@Tag("slow")
 class AdministeredTest extends HiveCase {
     private static final String PLAIN =
         "create external table $t (id int) partitioned by (k string) stored as orc";

@@ -4,9 +4,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The rules on the layout of an insert's target. Each new table must hold the old one's rows. */
+@Tag("slow")
 class AdviceLayoutTest extends AdviceBaseTest {
     private static final String SPLIT = "SET mapreduce.input.fileinputformat.split.maxsize=";
 

@@ -9,9 +9,11 @@ import ballast.sandbox.Session;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The rules for reading. */
+@Tag("slow")
 class AdviceQueryTest extends AdviceBaseTest {
     private static final String JOIN =
         "SELECT count(a.land), count(b.kind) FROM %s a JOIN %s b ON a.id = b.id";

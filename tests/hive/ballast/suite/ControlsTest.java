@@ -16,9 +16,11 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What an admin changes while the server runs. Its metastore is embedded, and other hooks run too. */
+@Tag("slow")
 class ControlsTest extends HiveCase {
     private static final String PLAIN = "create external table $t (id int) partitioned by (k string)";
     private static final String OTHERS = "org.apache.hadoop.hive.ql.hooks.HiveProtoLoggingHook";

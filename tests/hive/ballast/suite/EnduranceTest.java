@@ -11,12 +11,15 @@ import ballast.sandbox.Session;
 import ballast.server.Detour;
 import ballast.server.Populate;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.hive.jdbc.HiveStatement;
@@ -137,6 +140,32 @@ class EnduranceTest extends HiveCase {
 
         populate(table, 100_000, 100_001);
         assertTrue(soak(request, 1, 1).get(1)[3].matches(".error.*100,?000.*"));
+        assertRefusedInLittleMemory("100,?000", "table", "default." + table, "--metastore",
+            server.metastoreUri());
+    }
+
+    /** Runs the command, which holds the library's code, in 200 MB of address space. */
+    private static void assertRefusedInLittleMemory(String why, String... arguments) throws Exception {
+        List<String> command = new ArrayList<>(List.of("prlimit", "--as=200000000",
+            Sandbox.ROOT + "/build/native/native/cli/ballast"));
+        command.addAll(List.of(arguments));
+        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+        String said = String.join(" ", process.inputReader().lines().toList());
+        assertEquals(1, process.waitFor(), said);
+        assertTrue(said.matches(".*" + why + ".*"), said);
+    }
+
+    @Test
+    void aRequestPastALimitIsRefusedUnderACapOnMemory() throws Exception {
+        Path file = Path.of(explainReload(create(PLAIN)).get("request_file").asText());
+        JsonNode request = new ObjectMapper().readTree(file.toFile());
+        ArrayNode keys = (ArrayNode) request.at("/insert/keys");
+        while (keys.size() <= 32) {
+            keys.add(keys.get(0));
+        }
+        assertRefusedInLittleMemory("32", "replay", Files.writeString(file, request.toString()).toString());
+        Files.writeString(file, "[" + "0,".repeat(17 << 20) + "0]");
+        assertRefusedInLittleMemory("32 MB", "replay", file.toString());
     }
 
     @Test

@@ -11,11 +11,13 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.Collections;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each kind of evidence finds the hot partition, and gives way when it should. */
+@Tag("slow")
 class EvidenceTest extends HiveCase {
     private static final String BY_K = "create external table $t (id int) partitioned by (k string)";
 

@@ -53,7 +53,15 @@ abstract class HiveCase {
         hive.sql("set ballast.min.bytes=0; set ballast.file.cost.bytes=0; set ballast.reducers=" + REDUCERS
             + "; set ballast.split=off; set hive.query.reexecution.strategies=recompile_without_cbo"
             + "; set tez.am.task.max.failed.attempts=1; set tez.grouping.min-size=100000"
-            + "; set mapreduce.input.fileinputformat.split.maxsize=100000");
+            + "; set mapreduce.input.fileinputformat.split.maxsize=100000"
+            + "; set hive.exec.dynamic.partition.mode=nonstrict");
+    }
+
+    /** Hive 4 chooses the sorted shuffle by itself where statistics do not show that keys are few. */
+    void sortOnHive3() throws Exception {
+        if (Sandbox.isHive3()) {
+            hive.sql(Sandbox.sortAlways());
+        }
     }
 
     @AfterEach
@@ -77,7 +85,7 @@ abstract class HiveCase {
         Path folder = Files.createTempDirectory(sandbox.home(), "source");
         Files.write(folder.resolve("data"), IntStream.range(0, rows).mapToObj(row).toList());
         return create("create external table $t (" + columns + ") row format delimited fields "
-            + "terminated by '\\t' location '" + folder + "'");
+            + "terminated by '\\t' location 'file://" + folder + "'");
     }
 
     Run runOff(String sql) throws Exception {

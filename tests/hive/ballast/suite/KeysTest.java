@@ -4,12 +4,15 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ballast.sandbox.Run;
+import ballast.sandbox.Sandbox;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -18,25 +21,30 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Every type of partition key, and keys that differ but share a folder. */
 class KeysTest extends HiveCase {
     /** Each type, and a value of it from m, which is negative, 0 or NULL. The hot one is -5. */
-    private static final String[][] TYPES = {
+    static final String[][] TYPES = {
         {"boolean", "m < -1"}, {"tinyint", "m"}, {"smallint", "m * 100"}, {"int", "m * 100000"},
         {"bigint", "m * 10000000000"}, {"float", "m / 4"}, {"double", "m / 3"},
         {"decimal(20,3)", "m * 1234.5 + 2469"}, {"date", "date_add('1970-01-03', m * 400)"},
         {"timestamp", "concat('1969-12-31 23:59:5', abs(m), '.25')"}, {"char(6)", "concat('c', m)"},
         {"varchar(3)", "concat('é', m, 'cut')"}, {"string", "concat('s/', m)"}};
 
+    @BeforeEach
+    void sort() throws Exception {
+        sortOnHive3();
+    }
+
+    @Tag("twins")
     @ParameterizedTest(name = "every type at once: {0}, vectorized {1}")
     @CsvSource({"'', true", "'', false", "clustered by (id) sorted by (id desc) into 4 buckets, true"})
     void everyType(String layout, boolean vectorized) throws Exception {
         hive.sql("set hive.vectorized.execution.enabled=" + vectorized
-            + "; set hive.stats.column.autogather=false; set "
-            + "hive.optimize.sort.dynamic.partition.threshold=1");
+            + "; set hive.stats.column.autogather=false;" + Sandbox.sortAlways());
         String columns = IntStream.range(0, TYPES.length).mapToObj(i -> "p" + i + " " + TYPES[i][0])
             .collect(Collectors.joining(", "));
         String values = List.of(TYPES).stream().map(type -> "cast(" + type[1] + " as " + type[0] + ")")
             .collect(Collectors.joining(", "));
         String insert = "insert overwrite table $t select id, " + values + " from "
-            + create("create external table $t as "
+            + create("create table $t as "
             + "select id, case when n = 0 then -5 when n > -5 then n + 1 end m from " + skewed);
         Twins first = twins("create external table $t (id int) partitioned by (" + columns + ") " + layout
             + " stored as orc", insert).assertBalanced(1.1);
@@ -50,6 +58,7 @@ class KeysTest extends HiveCase {
         assertSame(first.stock(), snapshot(first.table()));
     }
 
+    @Tag("slow")
     @ParameterizedTest(name = "a key of type {0}")
     @CsvSource({"binary, cast(k as binary)",
         "timestamp with local time zone, 'cast(from_unixtime(n * 86400) as timestamp with local time zone)'"})
@@ -59,6 +68,7 @@ class KeysTest extends HiveCase {
             "insert into $t select id, " + value + " from " + skewed).assertApplied();
     }
 
+    @Tag("twins")
     @ParameterizedTest(name = "NULL, empty and the default''s name are one cell: {0} on {1} reducers")
     @CsvSource({"clustered by (id) sorted by (id) into 4 buckets, 7, __HIVE_DEFAULT_PARTITION__",
         "clustered by (id) sorted by (id desc) into 4 buckets, 2, none", "'', 3, __HIVE_DEFAULT_PARTITION__"})
@@ -79,6 +89,7 @@ class KeysTest extends HiveCase {
             .sorted((a, b) -> layout.contains("desc") ? b - a : a - b).map(String::valueOf).toList(), ids));
     }
 
+    @Tag("twins")
     @ParameterizedTest(name = "broken UTF-8 that shares a folder is one cell, vectorized {0}")
     @ValueSource(booleans = {true, false})
     void brokenText(boolean vectorized) throws Exception {
@@ -90,12 +101,13 @@ class KeysTest extends HiveCase {
             .toList(), StandardCharsets.ISO_8859_1);
         String source = create("create external table $t (id int, k string) location '" + folder + "'");
         String table = create("create external table $t (id int) partitioned by (k string) clustered by (id) "
-            + "into 2 buckets; set hive.optimize.sort.dynamic.partition.threshold=1");
+            + "into 2 buckets;" + Sandbox.sortAlways());
         Run run = hive.run("insert into " + table + " select * from " + source);
         assertEquals("applied", run.decision().get("outcome").asText());
         assertEquals(sorted("select * from " + source), snapshot(table).allRows());
     }
 
+    @Tag("twins")
     @Test
     void aDataColumnKeepsItsEmptyString() throws Exception {
         String source = source("id int, k string", 2000, i -> i + "\t" + (i % 3 > 0 ? "" : "k" + i % 30));

@@ -14,6 +14,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The other engine. Its local runner keeps no counters by task, so the files must show the routing. */
 @Tag("twins")
+@Tag("slow")
 class MapReduceTest extends HiveCase {
     @BeforeEach
     void chooseEngine() throws Exception {

@@ -9,6 +9,7 @@ import ballast.server.Detour;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -34,6 +35,7 @@ class ReshapeTest extends HiveCase {
         }
     }
 
+    @Tag("twins")
     @ParameterizedTest(name = "a bucket-locked plan is freed, and keeps every alias: {0}")
     @ValueSource(strings = {BUCKETED, "create table $t (id int) partitioned by (k string) clustered by (id) "
         + "into 2 buckets stored as orc tblproperties ('transactional'='true')"})
@@ -86,6 +88,7 @@ class ReshapeTest extends HiveCase {
         assertEquals(2, twins.on().writers(twins.table()).length);
     }
 
+    @Tag("twins")
     @Test
     void aMapOnlyInsertIsShuffledOnlyWhenItsFilesCostMore() throws Exception {
         hive.sql("set mapreduce.input.fileinputformat.split.maxsize=20000; set tez.grouping.min-size=20000;"
@@ -98,6 +101,7 @@ class ReshapeTest extends HiveCase {
         assertTrue(twins.routed().files <= 0.5 * twins.stock().files);
     }
 
+    @Tag("twins")
     @ParameterizedTest(name = "a hot key under {1} is spread, from {0} keys")
     @CsvSource({"few, DISTRIBUTE BY K", "many, distribute by s.k", "many, cluster by k"})
     void distributeBy(String keys, String clause) throws Exception {
@@ -194,6 +198,7 @@ class ReshapeTest extends HiveCase {
         assertEquals(List.of(), hive.sql("show partitions " + table));
     }
 
+    @Tag("twins")
     @Test
     void aPlanThatIsLeftAloneIsUnchangedToTheLetter() throws Exception {
         String insert = "insert into " + create(PLAIN) + " select * from " + few;

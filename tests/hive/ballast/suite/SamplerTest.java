@@ -33,11 +33,13 @@ import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The sampler on real plans. Where all can be read, the sample must equal Hive's own SELECT. */
+@Tag("slow")
 class SamplerTest {
     private static final long MB = 1 << 20;
     private static final long AMPLE = 32 * MB;

@@ -5,8 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ballast.sandbox.Run;
+import ballast.sandbox.Sandbox;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,6 +19,11 @@ class ShapesTest extends HiveCase {
     private static final String TARGET =
         "create external table $t (id bigint, v string) partitioned by (k string) stored as orc";
 
+    @BeforeEach
+    void sort() throws Exception {
+        sortOnHive3();
+    }
+
     private Twins insert(String select) throws Exception {
         return twins(TARGET, "insert overwrite table $t partition (k) " + select.replace("$s", skewed));
     }
@@ -25,6 +32,7 @@ class ShapesTest extends HiveCase {
         return source("n int, name string", 10, i -> -i + "\tname " + i);
     }
 
+    @Tag("twins")
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', value = {
         "a CASE in a filtered subquery | select id, v, case when s = 'ho' then 'main' else s end from "
@@ -38,6 +46,15 @@ class ShapesTest extends HiveCase {
         assertEquals("sample", insert(select).assertBalanced(1.15).text("evidence"));
     }
 
+    @Tag("twins")
+    @ParameterizedTest(name = "a source that is stored as {0}")
+    @CsvSource({"orc", "parquet", "orc tblproperties ('transactional'='true')"})
+    void aSourceIsSampled(String format) throws Exception {
+        String source = create("create table $t (id int, v string, k string) stored as " + format
+            + "; insert into $t select id, v, k from " + skewed + ";" + Sandbox.sortAlways());
+        assertEquals("sample", insert("select * from " + source).assertBalanced(1.1).text("evidence"));
+    }
+
     @Test
     void aViewWithCommentsAndWindowsLineEnds() throws Exception {
         String view = create("create view $t as select id, v, upper(k) big from " + skewed);
@@ -45,6 +62,7 @@ class ShapesTest extends HiveCase {
             .assertBalanced(1.1);
     }
 
+    @Tag("twins")
     @ParameterizedTest(name = "a join, converted to a map join: {0}")
     @CsvSource({"true", "false"})
     void aJoin(boolean broadcast) throws Exception {
@@ -56,7 +74,7 @@ class ShapesTest extends HiveCase {
 
     @Test
     void aKeyFromTheSmallSideOfAJoinNeedsAnEarlierLoad() throws Exception {
-        hive.sql("set hive.optimize.sort.dynamic.partition.threshold=1");
+        hive.sql(Sandbox.sortAlways());
         String select = "select id, v, name from " + skewed + " f join " + names() + " d on d.n = f.n";
         Twins first = insert(select).assertDeclined("no-evidence", "earlier load");
         assertEquals(10, first.decision().get("partitions").asInt());
@@ -64,6 +82,7 @@ class ShapesTest extends HiveCase {
         assertTrue(again.busiest(first.table()) < 1.1 * ROWS / REDUCERS, again.decision()::toString);
     }
 
+    @Tag("twins")
     @ParameterizedTest(name = "never spread: {0}")
     @CsvSource(delimiter = '|', value = {
         "a window | select row_number() over (partition by k order by id), v, k from $s",
@@ -82,7 +101,7 @@ class ShapesTest extends HiveCase {
         "sum() | select sum(id / 3), v, k from $s group by v, k",
         "collect_list() | select id, collect_list(v)[0], k from $s group by id, k"})
     void unrepeatableRows(String reason, String select) throws Exception {
-        hive.sql("set hive.optimize.sort.dynamic.partition.threshold=1");
+        hive.sql(Sandbox.sortAlways());
         JsonNode decision = explain("insert into " + create(TARGET) + " " + select.replace("$s", skewed));
         assertEquals(decision.get("partitions"), decision.at("/routed/files"), decision::toString);
         assertTrue(decision.get("reason").asText().contains(reason), decision::toString);
@@ -90,7 +109,7 @@ class ShapesTest extends HiveCase {
 
     @Test
     void aRandomKeyIsNeverEvaluated() throws Exception {
-        hive.sql("set hive.optimize.sort.dynamic.partition.threshold=1");
+        hive.sql(Sandbox.sortAlways());
         JsonNode decision = explain("insert into " + create(TARGET)
             + " select id, v, if(rand() < 0.9, 'a', k) from "
             + skewed);
@@ -115,14 +134,16 @@ class ShapesTest extends HiveCase {
             "insert into $t select id, '2024-01-01', k from " + skewed).assertBalanced(1.1);
     }
 
+    @Tag("twins")
     @Test
     void anInsertThatReadsItsOwnTarget() throws Exception {
-        hive.sql("set hive.optimize.sort.dynamic.partition.threshold=1");
+        hive.sql(Sandbox.sortAlways());
         Twins twins = twins(TARGET + "; insert into $t select id, v, k from " + skewed,
             "insert overwrite table $t select id + 1, v, k from $t");
         assertEquals("source-partitions", twins.assertBalanced(1.1).text("evidence"));
     }
 
+    @Tag("twins")
     @Test
     void eachBranchIsDecidedByItself() throws Exception {
         String insert = "from " + skewed + " insert into %s select id, v, k insert into %s select id, v, n "

@@ -4,9 +4,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ballast.sandbox.Sandbox;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,6 +23,12 @@ class TablesTest extends HiveCase {
         "insert-only", "tblproperties ('transactional'='true', 'transactional_properties'='insert_only')",
         "acid", "tblproperties ('transactional'='true')");
 
+    @BeforeEach
+    void sort() throws Exception {
+        sortOnHive3();
+    }
+
+    @Tag("twins")
     @ParameterizedTest(name = "{0} {1}, {2} buckets, {3}, vectorized {4}")
     @CsvSource({"external, orc, 0, overwrite, true", "external, textfile, 3, into, false",
         "insert-only, parquet, 0, into, false", "insert-only, orc, 3, overwrite, true",
@@ -91,6 +99,7 @@ class TablesTest extends HiveCase {
             hive.sql(join));
     }
 
+    @Tag("twins")
     @Test
     void staticKeysComeBeforeSeveralDynamicOnes() throws Exception {
         twins("create external table $t (id int) partitioned by (day date, zone string, k string, n int)",
@@ -105,7 +114,7 @@ class TablesTest extends HiveCase {
             + "set hive.exec.reducers.max=8; set ballast.reducers=9");
         // The hot partition fills eight reducers, which leaves 72 small cells for the ninth.
         String table = create("create external table $t (id int) partitioned by (n int) clustered by (id) "
-            + "into 8 buckets; set hive.optimize.sort.dynamic.partition.threshold=1");
+            + "into 8 buckets;" + Sandbox.sortAlways());
         var run = hive.run("insert into " + table + " select id, n from " + skewed
             + " where n = 0 or id < 1000");
         assertEquals("applied", run.decision().get("outcome").asText());

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.conf.Configuration;
 
@@ -27,11 +28,13 @@ public final class Sandbox implements AutoCloseable {
     public static final String HIVE_VERSION = System.getProperty("ballast.hive");
     /** A JVM option for small tables, where the optimizing compiler costs more than it saves. */
     public static final String QUICK = "-XX:TieredStopAtLevel=1";
+    /** The JVM options that Hive needs from Java 17 on. */
+    public static final List<String> OPENS = Stream.of("net", "util", "lang", "nio", "io", "text",
+        "lang.reflect", "util.regex", "util.concurrent", "util.concurrent.atomic")
+        .map(name -> "--add-opens=java.base/java." + name + "=ALL-UNNAMED").toList();
 
     private static final Path HIVE = ROOT.resolve("build/hive/" + HIVE_VERSION);
     private static final Path JAVA_HOME = Path.of(System.getProperty("ballast.java"));
-    private static final List<String> OPENED = List.of("net", "util", "lang", "nio", "io", "text",
-        "lang.reflect", "util.regex", "util.concurrent", "util.concurrent.atomic");
 
     private static Sandbox shared;
 
@@ -141,7 +144,7 @@ public final class Sandbox implements AutoCloseable {
             "-Dhive.log.dir=" + home.resolve("log"),
             "-Dhive.aux.jars.path=" + jar.toUri(),
             "-Dlog4j.configurationFile=" + home.resolve("conf/hive-log4j2.properties")));
-        OPENED.forEach(name -> command.add("--add-opens=java.base/java." + name + "=ALL-UNNAMED"));
+        command.addAll(OPENS);
         command.addAll(List.of(jvmOptions));
         command.addAll(List.of("-cp", home.resolve("conf") + ":"
                 + ROOT.resolve("build/local.jar") + ":" + classpath() + (jarOnClassPath ? ":" + jar : ""),
