@@ -21,6 +21,8 @@ import org.apache.hadoop.hive.metastore.api.ColumnStatisticsObj;
 import org.apache.hadoop.hive.metastore.api.PartitionsStatsRequest;
 import org.apache.hadoop.hive.metastore.api.TableStatsRequest;
 import org.apache.hadoop.hive.ql.Context;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.exec.vector.reducesink.VectorReduceSinkCommonOperator;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
@@ -46,6 +48,11 @@ final class HiveDialect implements Dialect {
     }
 
     @Override
+    public boolean sortsAlways(HiveConf conf) {
+        return conf.getBoolVar(sortSetting());
+    }
+
+    @Override
     public boolean convertsKeys(HiveConf conf) {
         return false;
     }
@@ -56,9 +63,25 @@ final class HiveDialect implements Dialect {
     }
 
     @Override
-    public String frailty(FileSinkDesc sink) {
-        return sink.isMmTable() && sink.getTable().getNumBuckets() > 0
+    public String frailty(FileSinkDesc sink, List<Operator<?>> senders) {
+        if (sink.getTable().getNumBuckets() <= 0) {
+            return null;
+        }
+        if (senders.stream().anyMatch(VectorReduceSinkCommonOperator.class::isInstance)) {
+            return "on Hive 3, a vectorized shuffle does not send the bucket's number";
+        }
+        return sink.isMmTable()
             ? "on Hive 3, the writers of a bucketed insert-only table name their manifests by bucket" : null;
+    }
+
+    @Override
+    public boolean sortKeepsBuckets() {
+        return false; // it hashes by the source's bucketing version
+    }
+
+    @Override
+    public boolean sortKeepsColumnStatistics() {
+        return false;
     }
 
     @Override

@@ -19,6 +19,7 @@ import org.apache.hadoop.hive.metastore.IMetaStoreClient;
 import org.apache.hadoop.hive.metastore.api.ColumnStatisticsObj;
 import org.apache.hadoop.hive.metastore.api.PartitionsStatsRequest;
 import org.apache.hadoop.hive.metastore.api.TableStatsRequest;
+import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.io.AcidDirectory;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
@@ -48,6 +49,13 @@ final class HiveDialect implements Dialect {
         return "1";
     }
 
+    /** MapReduce's plans carry no statistics, and without them any threshold but -1 sorts. */
+    @Override
+    public boolean sortsAlways(HiveConf conf) {
+        int threshold = conf.getIntVar(sortSetting());
+        return threshold == 1 || threshold >= 0 && conf.getVar(ConfVars.HIVE_EXECUTION_ENGINE).equals("mr");
+    }
+
     @Override
     public boolean convertsKeys(HiveConf conf) {
         return conf.getBoolVar(ConfVars.DYNAMIC_PARTITION_CONVERT);
@@ -59,9 +67,19 @@ final class HiveDialect implements Dialect {
     }
 
     @Override
-    public String frailty(FileSinkDesc sink) {
+    public String frailty(FileSinkDesc sink, List<Operator<?>> senders) {
         return sink.getDynPartCtx().getCustomSortExpressions().isEmpty() ? null
             : "a storage handler lays out the table";
+    }
+
+    @Override
+    public boolean sortKeepsBuckets() {
+        return true;
+    }
+
+    @Override
+    public boolean sortKeepsColumnStatistics() {
+        return true;
     }
 
     @Override

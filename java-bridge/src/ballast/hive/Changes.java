@@ -7,6 +7,7 @@ import ballast.plan.Shuffle;
 import ballast.task.KeyColumn;
 import ballast.task.RouteOperator;
 import ballast.task.Routing;
+import ballast.task.RowCountOperator;
 import ballast.task.TallyOperator;
 import ballast.version.Vars;
 import ballast.version.Version;
@@ -127,14 +128,19 @@ final class Changes {
             new TallyOperator(sink.getCompilationOpContext(), folder), null);
     }
 
-    /** As the last child, in place of any operator that routed {@code sender} before. */
+    void keepRowCounts() {
+        Operator<?> sink = reading.insert.sinks.get(0);
+        attach(reading.insert.graph.parents(sink).get(0), new RowCountOperator(sink), null);
+    }
+
+    /** In place of any operator that routed {@code sender} before. Children close in their order. */
     private void attach(Operator<?> parent, Operator<? extends OperatorDesc> child,
                         Operator<?> sender) {
         child.setParentOperators(new ArrayList<>(Collections.singleton(parent)));
         List<Operator<?>> before = parent.getChildOperators();
         List<Operator<?>> after = Graph.children(parent);
         after.removeIf(old -> old instanceof RouteOperator && ((RouteOperator) old).sink() == sender);
-        after.add(child);
+        after.add(child instanceof RowCountOperator ? 0 : after.size(), child);
         add(() -> parent.setChildOperators(after), () -> parent.setChildOperators(before));
     }
 }

@@ -189,6 +189,9 @@ final class Reshaper {
         if (!dropped.isEmpty() && !stock.optimized) {
             settings.put(ConfVars.HIVE_CBO_ENABLED.varname, "false");
         }
+        if (!Version.DIALECT.sortKeepsColumnStatistics()) {
+            settings.put(Vars.COLUMN_STATISTICS.varname, "false");
+        }
         return settings;
     }
 
@@ -214,6 +217,10 @@ final class Reshaper {
             if (replaced.containsKey(i) && after.shuffle == null) {
                 return "even then it could not be routed: " + after.noRoute;
             }
+            if (after.insert.buckets() > 0 && !stock.readings.get(i).insert.isSorted()
+                && !Version.DIALECT.sortKeepsBuckets()) {
+                return "on this Hive that shuffle might put rows in other buckets";
+            }
             if (replaced.containsKey(i) && Insert.hasUnion(after.insert.table())) {
                 return Insert.UNION_FAULT;
             }
@@ -223,7 +230,7 @@ final class Reshaper {
                 return "a computed column would be cast before the shuffle, not after, and might change";
             }
             if (!after.insert.fileOrder().equals(stock.readings.get(i).insert.fileOrder())) {
-                return "that shuffle would not keep the directions of the table's SORTED BY";
+                return "that shuffle would not keep the directions, or the place of NULLs, of the SORTED BY";
             }
             if (!replaced.containsKey(i)
                 && after.insert.isSorted() != stock.readings.get(i).insert.isSorted()) {
@@ -249,6 +256,9 @@ final class Reshaper {
                 Changes changes = new Changes(conf, reading);
                 changes.raiseLimits(wanted.path("limits"), statement);
                 changes.route(wanted.path("reducers").asInt(), wanted.path("routing"));
+                if (reading.insert.buckets() > 0) {
+                    changes.keepRowCounts();
+                }
                 changes.commit();
             }
         }

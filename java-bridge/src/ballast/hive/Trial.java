@@ -3,6 +3,7 @@ package ballast.hive;
 import ballast.plan.Graph;
 import ballast.plan.Insert;
 import ballast.plan.Reading;
+import ballast.version.Version;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,6 +41,9 @@ final class Trial {
     Trial(HiveConf conf, String command, Consumer<HiveConf> settings, Consumer<ASTNode> edit)
         throws IOException, ParseException, HiveException, SerDeException {
         HiveConf copy = new HiveConf(conf);
+        if (Version.DIALECT.sortsAlways(conf)) { // EXPLAIN adds statistics that the real plan may lack
+            copy.set(Version.DIALECT.sortSetting().varname, Version.DIALECT.sortAlways());
+        }
         settings.accept(copy);
         Context context = new Context(copy);
         try {

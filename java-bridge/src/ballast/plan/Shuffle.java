@@ -1,5 +1,6 @@
 package ballast.plan;
 
+import ballast.task.RowCountOperator;
 import ballast.version.Vars;
 import ballast.version.Version;
 import java.util.ArrayList;
@@ -84,7 +85,7 @@ public final class Shuffle {
             .equals(conf.getVar(Vars.PARTITIONER)),
             "hive.mapred.partitioner is not Hive's own");
         Unfit.unless(!insert.table().isNonNative(), "a storage handler lays out the table");
-        String frailty = Version.DIALECT.frailty(desc);
+        String frailty = Version.DIALECT.frailty(desc, insert.graph.senders(insert.sinks.get(0)));
         Unfit.unless(frailty == null, frailty);
         Unfit.unless(insert.sinks.size() == 1 && insert.writer() instanceof ReduceWork
             && insert.writer() == insert.graph.vertex(insert.sinks.get(0)),
@@ -140,8 +141,8 @@ public final class Shuffle {
                 "its writers also aggregate, window, join or filter");
             Operator<?> select = parents.get(0);
             for (Operator<?> other : Graph.children(select)) {
-                Unfit.unless(other == child || isStatistics(insert, other),
-                    "its writers do other work too");
+                Unfit.unless(other == child || other instanceof RowCountOperator
+                    || isStatistics(insert, other), "its writers do other work too");
             }
             SelectDesc desc = (SelectDesc) select.getConf();
             if (!desc.isSelStarNoCompute()) {
@@ -180,7 +181,7 @@ public final class Shuffle {
                 ? ((ExprNodeColumnDesc) written).getColumn() : "";
             boolean copied = i < keys.size() && isCopyOfKey(column, i);
             Unfit.unless(column.equals(name) || copied
-                || written instanceof ExprNodeConstantDesc && isConstant(i),
+                || i < keys.size() && written instanceof ExprNodeConstantDesc && isConstant(i),
                 "the shuffle's key is not the partition key");
             if (i < keys.size() && keys.get(i).folds()) {
                 Unfit.unless(!Expressions.columns(columns.subList(0, data)).containsKey(name),

@@ -15,6 +15,7 @@ import org.apache.hadoop.hive.metastore.IMetaStoreClient;
 import org.apache.hadoop.hive.metastore.api.ColumnStatisticsObj;
 import org.apache.hadoop.hive.metastore.api.PartitionsStatsRequest;
 import org.apache.hadoop.hive.metastore.api.TableStatsRequest;
+import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.ParseException;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
@@ -36,9 +37,7 @@ public interface Dialect {
     /** Its value for "always". */
     String sortAlways();
 
-    default boolean sortsAlways(HiveConf conf) {
-        return sortAlways().equalsIgnoreCase(conf.getTrimmed(sortSetting().varname));
-    }
+    boolean sortsAlways(HiveConf conf);
 
     /** Whether keys are cast to their partition columns' types. */
     boolean convertsKeys(HiveConf conf);
@@ -47,7 +46,13 @@ public interface Dialect {
     boolean keepsBranchesApart();
 
     /** Null, or why this version's writers of the table must be left as they are. */
-    String frailty(FileSinkDesc sink);
+    String frailty(FileSinkDesc sink, List<Operator<?>> senders);
+
+    /** Whether the sorted shuffle puts each row in the bucket that the plan without it would. */
+    boolean sortKeepsBuckets();
+
+    /** Whether it keeps automatic column statistics. If not, old ones stay marked as accurate. */
+    boolean sortKeepsColumnStatistics();
 
     boolean createsTable(FileSinkDesc sink);
 

@@ -1,6 +1,5 @@
 package ballast.version;
 
-import java.util.Arrays;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
 
 /**
@@ -94,7 +93,10 @@ public final class Tokens {
 
     /** No token has the type that is given to one that this version lacks. */
     private static int type(String name) {
-        int type = Arrays.asList(HiveParser.tokenNames).indexOf(name);
-        return type < 0 ? Integer.MIN_VALUE : type;
+        try {
+            return HiveParser.class.getField(name).getInt(null);
+        } catch (ReflectiveOperationException e) {
+            return Integer.MIN_VALUE;
+        }
     }
 }

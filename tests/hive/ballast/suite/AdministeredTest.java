@@ -81,6 +81,17 @@ class AdministeredTest extends HiveCase {
     }
 
     @Test
+    void onMapReduceABucketLockedPlanIsFreedAndKeepsEveryAliasAndCount() throws Exception {
+        List<String> keys = List.of("1000000", "1000000", "\\N", "", "__HIVE_DEFAULT_PARTITION__", "A", "1");
+        String source = source("id int, k string", ROWS, i -> i + "\t" + keys.get(i % keys.size()));
+        hive.sql("analyze table " + source + " compute statistics for columns; set hive.execution.engine=mr");
+        Twins twins = twins("create external table $t (id int) partitioned by (k string) clustered by (id) "
+            + "sorted by (id) into 2 buckets", "insert into $t select * from " + source);
+        assertEquals("bucket-locked", twins.text("reshaped"), twins.decision()::toString);
+        assertEquals(REDUCERS, twins.on().records().get(1).at("/actual/reducers").asInt());
+    }
+
+    @Test
     void openWritersThatWouldFillTheHeapGetAShuffle() throws Exception {
         hive.sql("set hive.tez.container.size=256; set hive.stats.column.autogather=false");
         String table = create(PLAIN);

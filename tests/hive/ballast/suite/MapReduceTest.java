@@ -37,13 +37,10 @@ class MapReduceTest extends HiveCase {
     }
 
     @Test
-    void aBucketLockedPlanIsFreedAndKeepsEveryAlias() throws Exception {
-        List<String> keys = List.of("hot", "hot", "\\N", "", "__HIVE_DEFAULT_PARTITION__", "A", "b");
-        String source = source("id int, k string", ROWS, i -> i + "\t" + keys.get(i % keys.size()));
-        hive.sql("analyze table " + source + " compute statistics for columns");
+    void bucketsArePacked() throws Exception {
+        hive.sql(Sandbox.sortAlways());
         Twins twins = twins("create external table $t (id int) partitioned by (k string) clustered by (id) "
-            + "sorted by (id) into 2 buckets", "insert into $t partition (k) select * from " + source);
-        assertEquals("bucket-locked", twins.text("reshaped"), twins.decision()::toString);
+            + "sorted by (id) into 3 buckets", "insert into $t partition (k) select id, k from " + skewed);
         assertEquals(REDUCERS, twins.on().records().get(1).at("/actual/reducers").asInt());
     }
 

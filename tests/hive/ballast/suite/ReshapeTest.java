@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ballast.sandbox.Run;
+import ballast.sandbox.Sandbox;
 import ballast.server.Detour;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
@@ -28,10 +29,21 @@ class ReshapeTest extends HiveCase {
 
     @BeforeEach
     void createSource() throws Exception {
+        if (!Sandbox.isHive3()) { // from 4.1 on, the sorted shuffle follows this and the other plans do not
+            hive.sql("set hive.default.nulls.last=false");
+        }
         if (few == null) {
             List<String> keys = List.of("hot", "hot", "hot", "\\N", "", "__HIVE_DEFAULT_PARTITION__", "A");
             few = source("id int, k string", ROWS, i -> i + "\t" + keys.get(i % keys.size()));
             hive.sql("analyze table " + few + " compute statistics for columns");
+        }
+    }
+
+    private static void assertFreed(Twins twins) {
+        if (Sandbox.isHive3()) {
+            twins.assertDeclined("shape", "Hive");
+        } else {
+            assertEquals("bucket-locked", twins.text("reshaped"), twins.decision()::toString);
         }
     }
 
@@ -40,12 +52,33 @@ class ReshapeTest extends HiveCase {
     @ValueSource(strings = {BUCKETED, "create table $t (id int) partitioned by (k string) clustered by (id) "
         + "into 2 buckets stored as orc tblproperties ('transactional'='true')"})
     void bucketLocked(String ddl) throws Exception {
-        Twins twins = twins(ddl, "insert into $t select * from " + few).assertApplied();
-        assertEquals("bucket-locked", twins.text("reshaped"));
+        List<String> setting = hive.sql("set " + THRESHOLD);
+        Twins twins = twins(ddl, "insert into $t partition (k) select * from " + few);
+        assertFreed(twins);
         assertEquals(2, twins.off().writers(twins.offTable()).length);
-        assertEquals(REDUCERS, twins.on().writers(twins.table()).length);
+        assertEquals(Sandbox.isHive3() ? 2 : REDUCERS, twins.on().writers(twins.table()).length);
         assertEquals(ROWS, twins.routed().allRows().size());
-        assertEquals(List.of(THRESHOLD + "=0"), hive.sql("set " + THRESHOLD));
+        assertEquals(setting, hive.sql("set " + THRESHOLD));
+    }
+
+    @Tag("twins")
+    @Test
+    void aKeyThatSpellsABucketsNumberKeepsItsRowCount() throws Exception {
+        Twins twins = twins(BUCKETED, "insert into $t partition (k) select id, if(k = 'hot', '1000000', "
+            + "if(k = 'A', 'a-000001', '1')) from " + few);
+        assertFreed(twins);
+        assertEquals(ROWS, twins.routed().numRows.values().stream().mapToInt(Integer::parseInt).sum());
+    }
+
+    @Tag("twins")
+    @Test
+    void noColumnStatisticsGoStaleUnnoticed() throws Exception {
+        String table = create("create table $t (id int) partitioned by (k string) stored as orc;"
+            + "insert into $t partition (k='hot') values (1)");
+        Run run = hive.run("insert into " + table + " partition (k) select id, k from " + few
+            + " distribute by k");
+        assertEquals("distributed", run.decision().path("reshaped").asText(), run.decision()::toString);
+        assertEquals(List.of("11999"), hive.sql("select max(id) from " + table + " where k = 'hot'"));
     }
 
     @Test
