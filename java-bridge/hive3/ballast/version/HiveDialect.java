@@ -64,7 +64,7 @@ final class HiveDialect implements Dialect {
 
     @Override
     public String frailty(FileSinkDesc sink, List<Operator<?>> senders) {
-        if (sink.getTable().getNumBuckets() <= 0) {
+        if (sink.getDpSortState() != FileSinkDesc.DPSortState.PARTITION_BUCKET_SORTED) {
             return null;
         }
         if (senders.stream().anyMatch(VectorReduceSinkCommonOperator.class::isInstance)) {

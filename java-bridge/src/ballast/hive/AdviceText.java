@@ -13,9 +13,9 @@ import org.antlr.runtime.TokenStream;
 import org.antlr.runtime.tree.Tree;
 import org.apache.commons.lang3.tuple.Pair;
 import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.hooks.HookUtils;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
-import org.apache.hadoop.hive.ql.parse.ParseException;
 
 /**
  * A statement as it was written, for the library to mend: on one line, without comments or EXPLAIN.
@@ -33,7 +33,7 @@ final class AdviceText {
     /** For each token, and for the end: how many bytes of the text come before it. */
     private final int[] offsets;
 
-    private AdviceText(String command, HiveConf conf) throws ParseException {
+    private AdviceText(String command, HiveConf conf) throws Exception {
         Pair<ASTNode, TokenRewriteStream> parsed = Version.DIALECT.parse(command, conf);
         ASTNode root = parsed.getLeft();
         while (root.getToken() == null && root.getChildCount() > 0) {
@@ -53,11 +53,12 @@ final class AdviceText {
             line.append(word);
             offsets[i + 1] = offsets[i] + word.getBytes(StandardCharsets.UTF_8).length;
         }
-        text = Site.logsValues() && command.equals(conf.getQueryString()) ? line.toString() : null;
+        text = Site.logsValues() && command.equals(HookUtils.redactLogString(conf, command)) ? line.toString()
+            : null;
     }
 
     /** Null for a statement that is too long. */
-    static AdviceText of(String command, HiveConf conf) throws ParseException {
+    static AdviceText of(String command, HiveConf conf) throws Exception {
         return command.length() > MAX_CHARS ? null : new AdviceText(command, conf);
     }
 

@@ -15,6 +15,7 @@ import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
 import org.apache.hadoop.hive.ql.Context;
 import org.apache.hadoop.hive.ql.hooks.HookContext;
 import org.apache.hadoop.hive.ql.hooks.PrivateHookContext;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
 
 /** The pre-execution hook: describes each insert, applies the answer, and logs it. */
 final class Balancer {
@@ -31,7 +32,7 @@ final class Balancer {
         explain = Graph.isExplain(context.getQueryPlan().getRootTasks());
     }
 
-    static void beforeRunning(HookContext context) {
+    static void beforeRunning(HookContext context) throws HiveException {
         if (Settings.isOff(context.getConf()) || compilation(context).getExplainAnalyze() != null) {
             return;
         }

@@ -105,7 +105,7 @@ final class Describer {
     }
 
     private static long writerMemory(Table table, HiveConf conf) {
-        String format = table.getSd().getOutputFormat().toLowerCase(Locale.ROOT);
+        String format = String.valueOf(table.getSd().getOutputFormat()).toLowerCase(Locale.ROOT);
         return format.contains(".orc.") ? OrcConf.STRIPE_SIZE.getLong(conf)
             : format.contains(".parquet.") ? conf.getLong("parquet.block.size", PARQUET_ROW_GROUP) : 0;
     }

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.StatsTask;
 import org.apache.hadoop.hive.ql.exec.Task;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.plan.ColumnStatsDesc;
 import org.apache.hadoop.hive.ql.plan.FetchWork;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
@@ -27,7 +28,7 @@ final class SplitStatistics {
     }
 
     /** Changes nothing if it throws. */
-    static void mend(List<Task<?>> roots) throws SplitRefusal {
+    static void mend(List<Task<?>> roots) throws SplitRefusal, HiveException {
         List<StatsWork> works = works(roots);
         ColumnStatsDesc kept = works.stream().filter(StatsWork::hasColStats).map(StatsWork::getColStats)
             .findFirst().orElse(null);

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
@@ -17,8 +18,11 @@ import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.exec.Utilities;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
+import org.apache.hadoop.hive.ql.metadata.Hive;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.plan.BaseWork;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
@@ -49,13 +53,15 @@ public final class Insert {
     public final Graph graph;
     /** A union that is not shuffled has a copy of the file sink in each of its vertices. */
     public final List<Operator<?>> sinks = new ArrayList<>();
+    private final Table table;
 
-    private Insert(Graph graph) {
+    private Insert(Graph graph, Table table) {
         this.graph = graph;
+        this.table = table;
     }
 
     /** In the order of the statement's branches. None for UPDATE, DELETE and MERGE. */
-    public static List<Insert> all(List<Task<?>> roots) {
+    public static List<Insert> all(List<Task<?>> roots) throws HiveException {
         Map<Integer, Insert> inserts = new LinkedHashMap<>();
         for (Graph graph : Graph.of(roots)) {
             for (Operator<?> operator : graph.operators()) {
@@ -67,9 +73,10 @@ public final class Insert {
                     || sink.getWriteType() == AcidUtils.Operation.DELETE) {
                     return Collections.emptyList();
                 }
-                if (sink.getDynPartCtx() != null && sink.getDynPartCtx().getNumDPCols() > 0
-                    && sink.getTable() != null) {
-                    inserts.computeIfAbsent(sink.getDestTableId(), id -> new Insert(graph)).sinks
+                Table table = sink.getDynPartCtx() == null || sink.getDynPartCtx().getNumDPCols() == 0 ? null
+                    : target(sink);
+                if (table != null) {
+                    inserts.computeIfAbsent(sink.getDestTableId(), id -> new Insert(graph, table)).sinks
                         .add(operator);
                 }
             }
@@ -77,6 +84,12 @@ public final class Insert {
         List<Insert> ordered = new ArrayList<>(inserts.values());
         ordered.sort(Comparator.comparingInt(insert -> insert.desc().getDestTableId()));
         return ordered;
+    }
+
+    /** The copies of a file sink have lost their table. Null if it is yet to be created. */
+    private static Table target(FileSinkDesc sink) throws HiveException {
+        return sink.getTable() != null ? sink.getTable()
+            : Hive.get().getTable(sink.getTableInfo().getTableName(), false);
     }
 
     /** See {@link #UNION_FAULT}. */
@@ -97,7 +110,7 @@ public final class Insert {
     }
 
     public Table table() {
-        return desc().getTable();
+        return table;
     }
 
     public int dynamicKeys() {
@@ -137,10 +150,17 @@ public final class Insert {
     /** Whether each dynamic key reaches the file sink with its partition column's own type. */
     public boolean hasKeysOfTheirTypes() {
         List<FieldSchema> keys = table().getPartCols();
-        List<ColumnInfo> given = sinks.get(0).getSchema().getSignature();
+        Operator<?> above = sinks.get(0);
+        while (above.getSchema() == null && !(above.getConf() instanceof SelectDesc)) { // it is vectorized
+            above = graph.parents(above).get(0);
+        }
+        List<String> given = (above.getSchema() == null
+            ? ((SelectDesc) above.getConf()).getColList().stream().map(ExprNodeDesc::getTypeString)
+            : above.getSchema().getSignature().stream().map(ColumnInfo::getTypeName))
+            .collect(Collectors.toList());
         int first = Utilities.getDPColOffset(desc());
         return given.size() >= first + dynamicKeys() && IntStream.range(0, dynamicKeys()).allMatch(i ->
-            given.get(first + i).getTypeName().equals(keys.get(keys.size() - dynamicKeys() + i).getType()));
+            given.get(first + i).equals(keys.get(keys.size() - dynamicKeys() + i).getType()));
     }
 
     /** Every operator whose rows may reach the table. */

@@ -1,5 +1,6 @@
 package ballast.plan;
 
+import ballast.task.DecimalColumn;
 import ballast.task.KeyColumn;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,6 +15,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
+import org.apache.hadoop.hive.serde2.typeinfo.DecimalTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
@@ -55,8 +57,10 @@ public final class KeyCodec {
             }
         }
         folds = !aliases.isEmpty() || width(type) == KeyColumn.TEXT;
-        column = new KeyColumn(width(type), order == '-', serialize(null)[0],
-            aliases.toArray(new byte[0][]));
+        byte[][] same = aliases.toArray(new byte[0][]);
+        column = type instanceof DecimalTypeInfo ? new DecimalColumn(((DecimalTypeInfo) type).precision(),
+            ((DecimalTypeInfo) type).scale(), order == '-', serialize(null)[0], same)
+            : new KeyColumn(width(type), order == '-', serialize(null)[0], same);
     }
 
     static boolean knows(TypeInfo type) {
@@ -71,8 +75,7 @@ public final class KeyCodec {
             case LONG: case DOUBLE: return 8;
             case TIMESTAMP: case TIMESTAMPLOCALTZ: return TimestampWritableV2.BINARY_SORTABLE_LENGTH;
             case STRING: case VARCHAR: case CHAR: return KeyColumn.TEXT;
-            case BINARY: return KeyColumn.BINARY;
-            case DECIMAL: return KeyColumn.DECIMAL;
+            case BINARY: case DECIMAL: return KeyColumn.BINARY;
             default: return UNKNOWN;
         }
     }
@@ -81,7 +84,7 @@ public final class KeyCodec {
         return column;
     }
 
-    /** Whether a task may change values of this column. */
+    /** Whether a task may change the values that the reducer reads from this column. */
     boolean folds() {
         return folds;
     }

@@ -128,16 +128,19 @@ final class ParquetBlocks implements Listing.Format {
             chunks.removeIf(chunk -> !schema.containsPath(chunk.getPath().toArray()));
             long bytes = chunks.stream().mapToLong(ColumnChunkMetaData::getTotalSize).sum();
             long rows = group.getRowCount();
-            if (chunks.isEmpty()) {
-                return Collections.singletonList(Node.block(rows, out -> readNulls(rows, out)));
-            }
             List<Node> nodes = new ArrayList<>();
+            if (chunks.isEmpty()) {
+                nodes.add(Node.block(rows, out -> readNulls(rows, out)));
+                return nodes;
+            }
             Version.DIALECT.readParquet(reader, index, source.budget.affords(share, bytes, rows) ? null
                 : Collections.max(chunks, Comparator.comparingLong(ColumnChunkMetaData::getTotalSize)))
                 .forEach(part -> nodes.add(block(part.getLeft(), bytes * part.getLeft() / Math.max(rows, 1),
                     part.getRight())));
-            return nodes.isEmpty() ? Collections.singletonList(block(rows, bytes, () -> readGroup(index)))
-                : nodes;
+            if (nodes.isEmpty()) {
+                nodes.add(block(rows, bytes, () -> readGroup(index)));
+            }
+            return nodes;
         }
 
         /** An old Parquet reads only forwards, so this takes a reader of its own. */

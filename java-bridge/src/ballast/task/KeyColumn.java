@@ -8,19 +8,16 @@ import org.apache.hive.common.util.Murmur3;
  * One column of a shuffle key, in Hive's BinarySortable form: a byte that marks NULL or not, then
  * the value, with every bit inverted if the column is descending.
  */
-public final class KeyColumn {
+public class KeyColumn {
     /** Widths of values that end with a zero byte. */
     public static final int TEXT = -1;
     public static final int BINARY = -2;
-    public static final int DECIMAL = -3;
 
     static final long STEP = 0x9e3779b97f4a7c15L;
 
-    private static final int DECIMAL_HEAD = 5; // the sign and the exponent
-
+    final int inversion;
+    final byte nullMark;
     private final int width;
-    private final int inversion;
-    private final byte nullMark;
     private final byte[][] aliases;
 
     /** {@code aliases} are the encoded values that share NULL's folder. */
@@ -31,7 +28,7 @@ public final class KeyColumn {
         this.aliases = aliases;
     }
 
-    private int read(byte[] key, int at) {
+    int read(byte[] key, int at) {
         return (key[at] ^ inversion) & 0xff;
     }
 
@@ -44,12 +41,7 @@ public final class KeyColumn {
         if (width >= 0) {
             return at + width;
         }
-        int last = 0;
-        if (width == DECIMAL) {
-            last = read(key, at) == 0 ? 0xff : 0; // a negative number's digits are inverted
-            at += DECIMAL_HEAD;
-        }
-        while (read(key, at) != last) {
+        while (read(key, at) != 0) {
             at++;
         }
         return at + 1;

@@ -1,7 +1,6 @@
 package ballast.suite;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ballast.hive.BallastHook;
@@ -12,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -23,16 +21,16 @@ import org.junit.jupiter.api.Test;
 @Tag("slow")
 class ControlsTest extends HiveCase {
     private static final String PLAIN = "create external table $t (id int) partitioned by (k string)";
-    private static final String OTHERS = "org.apache.hadoop.hive.ql.hooks.HiveProtoLoggingHook";
+    private static final String OTHERS = "org.apache.hadoop.hive.ql.hooks.";
 
     private static Sandbox server;
 
     @BeforeAll
     static void start() throws Exception {
-        String both = BallastHook.class.getName() + "," + OTHERS;
-        server = new Sandbox(Map.of("hive.metastore.uris", "", "hive.exec.pre.hooks", both,
-            "hive.exec.post.hooks", "org.apache.hadoop.hive.ql.hooks.LineageLogger," + both,
-            "hive.hook.proto.base-directory", "@HOME@/log/proto",
+        String ballast = BallastHook.class.getName() + "," + OTHERS;
+        server = new Sandbox(Map.of("hive.metastore.uris", "", "hive.exec.pre.hooks",
+            OTHERS + "UpdateInputAccessTimeHook$PreExec," + ballast + "PreExecutePrinter",
+            "hive.exec.post.hooks", OTHERS + "LineageLogger," + ballast + "PostExecutePrinter",
             "hive.server2.metrics.enabled", "true", "hive.service.metrics.file.frequency", "200ms",
             "hive.service.metrics.file.location", "@HOME@/log/metrics.json")).start(Sandbox.QUICK);
     }
@@ -65,9 +63,8 @@ class ControlsTest extends HiveCase {
     void itRoutesBesideOtherHooksAndCountsInHivesMetrics() throws Exception {
         Twins twins = twins(PLAIN, insert("$t")).assertBalanced(1.1);
         assertEquals("target-partitions", explain(insert(twins.table())).get("evidence").asText());
-        assertFalse(server.hiveLog().contains("HiveProtoLoggingHook"), "a warning of the other hook");
-        try (Stream<Path> events = Files.walk(server.home().resolve("log/proto"))) {
-            assertTrue(events.anyMatch(Files::isRegularFile));
+        for (String hook : List.of("PREHOOK", "POSTHOOK")) {
+            assertTrue(server.hiveLog().contains(hook + ": Output: default@" + twins.table()), hook);
         }
         for (int tries = 0; counter("ballast_advised") == 0 && tries < 300; tries++) {
             Thread.sleep(100);

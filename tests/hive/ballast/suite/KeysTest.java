@@ -107,6 +107,22 @@ class KeysTest extends HiveCase {
         assertEquals(sorted("select * from " + source), snapshot(table).allRows());
     }
 
+    /** Stock Hive's sorted shuffle fails on these, or loses rows, so its other plan is the yardstick. */
+    @ParameterizedTest(name = "decimals that round or overflow into one folder are one cell: {0}")
+    @ValueSource(strings = {"", "clustered by (id) sorted by (id desc) into 2 buckets"})
+    void wideDecimals(String layout) throws Exception {
+        String source = create("create table $t (id int, v decimal(10,4)) stored as orc; insert into $t "
+            + "select id, array(9.96, 9.97, 10, -2.54, -2.5, 0.04, 0, 0.05, 999.96, -99999, null)[id % 11] "
+            + "from " + skewed + " where id < 900; set hive.stats.column.autogather=false");
+        String ddl = "create external table $t (id int) partitioned by (k decimal(4,1)) " + layout;
+        String stock = create(ddl + "; set hive.optimize.sort.dynamic.partition.threshold=-1");
+        runOff("insert into " + stock + " select * from " + source);
+        String table = create(ddl + ";" + Sandbox.sortAlways());
+        assertEquals("applied", hive.run("insert into " + table + " select * from " + source).decision()
+            .get("outcome").asText());
+        assertSame(snapshot(stock), snapshot(table));
+    }
+
     @Tag("twins")
     @Test
     void aDataColumnKeepsItsEmptyString() throws Exception {

@@ -81,6 +81,15 @@ class ReshapeTest extends HiveCase {
         assertEquals(List.of("11999"), hive.sql("select max(id) from " + table + " where k = 'hot'"));
     }
 
+    @Tag("twins")
+    @Test
+    void aUnionThatMappersWriteIsSeenToo() throws Exception {
+        hive.sql("set ballast.file.cost.bytes=1MB; set ballast.reducers=2");
+        Twins twins = twins(PLAIN, "insert into $t partition (k) select id, k from " + few
+            + " union all select -id, k from " + few).assertApplied();
+        assertEquals("map-only", twins.text("reshaped"));
+    }
+
     @Test
     void aReshapedPlanIsRightWhenThePreExecutionHookFails() throws Exception {
         hive.sql(Detour.to(Detour.closedPort()));

@@ -66,6 +66,7 @@ class SplitKeysTest {
 
     @Test
     void decimalsThatRound() throws Exception {
+        rig.hive.sql("SET " + SplitRig.THRESHOLD + "=-1"); // stock Hive's sorted shuffle fails on these
         check("decimal(10,4)", "decimal(4,1)", "-2.5,10", "9.96,9.94,-2.54,12345,0");
     }
 

@@ -203,7 +203,7 @@ class SplitShapesTest {
                 }
             });
         String query = "SELECT " + String.join(", ", items) + " FROM sp_odd";
-        rig.hive.sql("SET hive.fetch.task.conversion=none");
+        rig.hive.sql("SET hive.fetch.task.conversion=none; SET hive.vectorized.execution.enabled=false");
         assertEquals(rig.hive.sql(query), rig.hive.sql("SET hive.cbo.enable=false;" + query));
     }
 }
