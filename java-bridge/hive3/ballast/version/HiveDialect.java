@@ -21,6 +21,7 @@ import org.apache.hadoop.hive.metastore.api.ColumnStatisticsObj;
 import org.apache.hadoop.hive.metastore.api.PartitionsStatsRequest;
 import org.apache.hadoop.hive.metastore.api.TableStatsRequest;
 import org.apache.hadoop.hive.ql.Context;
+import org.apache.hadoop.hive.ql.Driver;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.vector.reducesink.VectorReduceSinkCommonOperator;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
@@ -82,6 +83,12 @@ final class HiveDialect implements Dialect {
     @Override
     public boolean sortKeepsColumnStatistics() {
         return false;
+    }
+
+    @Override
+    public boolean isCancelled() {
+        Driver.LockedDriverState state = Driver.LockedDriverState.getLockedDriverState();
+        return state != null && state.isAborted();
     }
 
     @Override

@@ -19,6 +19,7 @@ import org.apache.hadoop.hive.metastore.IMetaStoreClient;
 import org.apache.hadoop.hive.metastore.api.ColumnStatisticsObj;
 import org.apache.hadoop.hive.metastore.api.PartitionsStatsRequest;
 import org.apache.hadoop.hive.metastore.api.TableStatsRequest;
+import org.apache.hadoop.hive.ql.DriverState;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.io.AcidDirectory;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
@@ -80,6 +81,12 @@ final class HiveDialect implements Dialect {
     @Override
     public boolean sortKeepsColumnStatistics() {
         return true;
+    }
+
+    @Override
+    public boolean isCancelled() {
+        DriverState state = DriverState.getDriverState();
+        return state != null && state.isAborted();
     }
 
     @Override

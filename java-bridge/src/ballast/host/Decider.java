@@ -1,6 +1,7 @@
 package ballast.host;
 
 import ballast.jni.Library;
+import ballast.version.Version;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
@@ -23,6 +24,7 @@ public final class Decider {
     /** Threads that were given up on count until they end, so a dead metastore cannot pile them up. */
     private static final int MAX_THREADS = 64;
     private static final Semaphore THREADS = new Semaphore(MAX_THREADS);
+    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     private Decider() {
     }
@@ -66,15 +68,24 @@ public final class Decider {
             throw new Trouble("no thread could be started");
         }
         try {
-            return task.get(millis, TimeUnit.MILLISECONDS);
-        } catch (TimeoutException e) {
-            throw new Trouble(host.activity() + " did not answer within ballast.timeout.ms");
+            long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
+            // HiveServer2 cancels a statement by a flag, and does not interrupt its thread.
+            while (!Version.DIALECT.isCancelled()) {
+                long left = deadline - System.nanoTime();
+                try {
+                    return task.get(Math.min(left, POLL_NANOS), TimeUnit.NANOSECONDS);
+                } catch (TimeoutException e) {
+                    if (left <= POLL_NANOS) {
+                        throw new Trouble(host.activity() + " did not answer within ballast.timeout.ms");
+                    }
+                }
+            }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new Trouble("the statement was cancelled");
         } finally {
             task.cancel(true);
         }
+        throw new Trouble("the statement was cancelled");
     }
 
     private static void run(Runnable task, SessionState session) {

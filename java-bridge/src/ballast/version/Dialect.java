@@ -54,6 +54,9 @@ public interface Dialect {
     /** Whether it keeps automatic column statistics. If not, old ones stay marked as accurate. */
     boolean sortKeepsColumnStatistics();
 
+    /** Whether this thread's statement has been cancelled. */
+    boolean isCancelled();
+
     boolean createsTable(FileSinkDesc sink);
 
     void setAutoReduce(TezEdgeProperty edge, boolean automatic);

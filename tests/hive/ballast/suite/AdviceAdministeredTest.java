@@ -7,10 +7,10 @@ import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
 import ballast.sandbox.Session;
 import ballast.server.MaskingAuthorizer;
+import ballast.server.SecretRedactor;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
-import org.apache.hadoop.hive.ql.hooks.Redactor;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -21,13 +21,6 @@ import org.junit.jupiter.api.Test;
 class AdviceAdministeredTest {
     private static Sandbox server;
     private static Session session;
-
-    public static final class SecretRedactor extends Redactor {
-        @Override
-        public String redactQuery(String query) {
-            return query.replace("secret", "xxx");
-        }
-    }
 
     @BeforeAll
     static void start() throws Exception {

@@ -62,6 +62,7 @@ class ControlsTest extends HiveCase {
     @Test
     void itRoutesBesideOtherHooksAndCountsInHivesMetrics() throws Exception {
         Twins twins = twins(PLAIN, insert("$t")).assertBalanced(1.1);
+        hive.sql("set ballast.sample.bytes=0");
         assertEquals("target-partitions", explain(insert(twins.table())).get("evidence").asText());
         for (String hook : List.of("PREHOOK", "POSTHOOK")) {
             assertTrue(server.hiveLog().contains(hook + ": Output: default@" + twins.table()), hook);

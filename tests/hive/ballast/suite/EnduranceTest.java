@@ -22,6 +22,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ForkJoinPool;
 import org.apache.hive.jdbc.HiveStatement;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -129,11 +130,15 @@ class EnduranceTest extends HiveCase {
     void aHundredThousandPartitionsAndOneMore() throws Exception {
         String table = create(PLAIN);
         populate(table, 0, 10);
+        hive.sql("set ballast.timeout.ms=300000");
         String request = explainReload(table).get("request_file").asText();
         populate(table, 10, 100_000);
         JsonNode decision = explainReload(table);
         System.out.println("  " + decision.get("millis") + " ms: " + decision.get("reason"));
         assertEquals("target-partitions", decision.get("evidence").asText(), decision::toString);
+        hive.sql("set ballast.timeout.ms=1000");
+        assertTrue(explainReload(table).get("reason").asText().contains("ballast.timeout.ms"));
+
         List<String[]> alone = soak(request, 1, 1);
         assertTrue(alone.get(1)[3].contains("target-partitions"));
         assertTrue(Long.parseLong(alone.get(1)[2]) - Long.parseLong(alone.get(0)[1]) < 100_000);
@@ -171,13 +176,17 @@ class EnduranceTest extends HiveCase {
     @Test
     void cancellingAStatementEndsTheWait() throws Exception {
         String insert = "insert into " + create(PLAIN) + " select id, k from " + skewed;
-        try (ServerSocket silent = new ServerSocket(0, 5, InetAddress.getLoopbackAddress());
-             var statement = (HiveStatement) hive.statement()) {
+        try (var statement = (HiveStatement) hive.statement();
+             ServerSocket silent = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
             hive.sql("set ballast.timeout.ms=600000;" + Detour.to(silent.getLocalPort()));
             statement.executeAsync(insert);
             try (Socket waiting = silent.accept()) {
                 assertTrue(waiting.getInputStream().read() >= 0);
-                statement.cancel();
+                // Hive's rollback meets the silent metastore too, so this returns only once that is closed.
+                ForkJoinPool.commonPool().submit(() -> {
+                    statement.cancel();
+                    return null;
+                });
                 for (int tries = 0; !Files.readString(server.decisionsFile()).contains("was cancelled");) {
                     assertTrue(tries++ < 600, "the hook still waits");
                     Thread.sleep(100);

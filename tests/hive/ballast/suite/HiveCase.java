@@ -51,7 +51,8 @@ abstract class HiveCase {
         skewed = SKEWED.get(sandbox);
         // Small splits give several mappers, which must all route alike.
         hive.sql("set ballast.min.bytes=0; set ballast.file.cost.bytes=0; set ballast.reducers=" + REDUCERS
-            + "; set ballast.split=off; set hive.query.reexecution.strategies=recompile_without_cbo"
+            + "; set ballast.split=off; set hive.query.reexecution."
+            + (Sandbox.isHive3() ? "enabled=false" : "strategies=recompile_without_cbo")
             + "; set tez.am.task.max.failed.attempts=1; set tez.grouping.min-size=100000"
             + "; set mapreduce.input.fileinputformat.split.maxsize=100000"
             + "; set hive.exec.dynamic.partition.mode=nonstrict");
@@ -67,6 +68,11 @@ abstract class HiveCase {
     @AfterEach
     void disconnect() throws Exception {
         hive.close();
+    }
+
+    /** Hive 3's vectorized sorted shuffle cannot write buckets, with Ballast or without. */
+    void vectorize(boolean wanted, boolean bucketed) throws Exception {
+        hive.sql("set hive.vectorized.execution.enabled=" + (wanted && !(bucketed && Sandbox.isHive3())));
     }
 
     static String newName() {

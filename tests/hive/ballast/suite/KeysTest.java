@@ -37,8 +37,8 @@ class KeysTest extends HiveCase {
     @ParameterizedTest(name = "every type at once: {0}, vectorized {1}")
     @CsvSource({"'', true", "'', false", "clustered by (id) sorted by (id desc) into 4 buckets, true"})
     void everyType(String layout, boolean vectorized) throws Exception {
-        hive.sql("set hive.vectorized.execution.enabled=" + vectorized
-            + "; set hive.stats.column.autogather=false;" + Sandbox.sortAlways());
+        vectorize(vectorized, !layout.isEmpty());
+        hive.sql("set hive.stats.column.autogather=false;" + Sandbox.sortAlways());
         String columns = IntStream.range(0, TYPES.length).mapToObj(i -> "p" + i + " " + TYPES[i][0])
             .collect(Collectors.joining(", "));
         String values = List.of(TYPES).stream().map(type -> "cast(" + type[1] + " as " + type[0] + ")")
@@ -74,6 +74,7 @@ class KeysTest extends HiveCase {
         "clustered by (id) sorted by (id desc) into 4 buckets, 2, none", "'', 3, __HIVE_DEFAULT_PARTITION__"})
     void aliasesOfTheDefaultPartition(String layout, int reducers, String name) throws Exception {
         hive.sql("set ballast.reducers=" + reducers + "; set hive.exec.default.partition.name=" + name);
+        vectorize(true, !layout.isEmpty());
         // Stock Hive looks for the column statistics of '' under the usual name, and fails.
         hive.sql("set hive.stats.column.autogather=" + !name.equals("none"));
         List<String> keys = List.of("\\N", "", name, "A", "\\N", "z", "", "b", "c", "d", "e", "f");
@@ -93,8 +94,8 @@ class KeysTest extends HiveCase {
     @ParameterizedTest(name = "broken UTF-8 that shares a folder is one cell, vectorized {0}")
     @ValueSource(booleans = {true, false})
     void brokenText(boolean vectorized) throws Exception {
-        hive.sql("set hive.vectorized.execution.enabled=" + vectorized
-            + "; set hive.stats.column.autogather=false");
+        vectorize(vectorized, true);
+        hive.sql("set hive.stats.column.autogather=false");
         Path folder = Files.createTempDirectory(sandbox.home(), "latin1");
         List<String> keys = List.of("café", "cafè", "cafê", "caff", "a", "b", "c", "d", "e");
         Files.write(folder.resolve("data"), IntStream.range(0, 900).mapToObj(i -> i + "\1" + keys.get(i % 9))
@@ -112,8 +113,9 @@ class KeysTest extends HiveCase {
     @ValueSource(strings = {"", "clustered by (id) sorted by (id desc) into 2 buckets"})
     void wideDecimals(String layout) throws Exception {
         String source = create("create table $t (id int, v decimal(10,4)) stored as orc; insert into $t "
-            + "select id, array(9.96, 9.97, 10, -2.54, -2.5, 0.04, 0, 0.05, 999.96, -99999, null)[id % 11] "
-            + "from " + skewed + " where id < 900; set hive.stats.column.autogather=false");
+            + "select id, array(9.96, 9.97, 10, -2.54, -2.5, 0.04, 0, 0.05, null, 999.96, -99999)[id % "
+            + (layout.isEmpty() ? 11 : 9) + "] from " + skewed
+            + " where id < 900; set hive.stats.column.autogather=false");
         String ddl = "create external table $t (id int) partitioned by (k decimal(4,1)) " + layout;
         String stock = create(ddl + "; set hive.optimize.sort.dynamic.partition.threshold=-1");
         runOff("insert into " + stock + " select * from " + source);

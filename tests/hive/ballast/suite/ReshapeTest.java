@@ -99,6 +99,13 @@ class ReshapeTest extends HiveCase {
     }
 
     @Test
+    void aBucketedTableWithADecimalKeyKeepsItsPlan() throws Exception {
+        JsonNode decision = explain("insert into " + create(BUCKETED.replace("k string", "k decimal(4,1)"))
+            + " select * from " + few);
+        assertTrue(decision.get("reason").asText().contains("decimal key"), decision::toString);
+    }
+
+    @Test
     void moreReducersThanSlotsAreNoGain() throws Exception {
         hive.sql("set ballast.reducers=0");
         twins(BUCKETED, "insert into $t select * from " + few).assertDeclined("slots", "2 slots");

@@ -14,7 +14,9 @@ import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
 import org.apache.hadoop.hive.metastore.api.GetTableRequest;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.Table;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 import org.apache.hadoop.hive.metastore.conf.MetastoreConf;
+import org.apache.thrift.protocol.TBinaryProtocol;
 
 /** All of a table that must not depend on how it was written. Its first column is its sort key. */
 final class Snapshot {
@@ -36,9 +38,10 @@ final class Snapshot {
             "HIVEMANAGEDINSERTREAD", "HIVEBUCKET2", "EXTREAD"});
         Table table;
         try (HiveMetaStoreClient metastore = new HiveMetaStoreClient(conf)) {
-            table = metastore.getTable(new GetTableRequest(
-                "default", name));
-            for (Partition partition : metastore.listPartitions("default", name, (short) -1)) {
+            table = metastore.getTable(new GetTableRequest("default", name));
+            // The client's own method makes a call that Hive 3 does not have.
+            var thrift = new ThriftHiveMetastore.Client(new TBinaryProtocol(metastore.getTTransport()));
+            for (Partition partition : thrift.get_partitions("default", name, (short) -1)) {
                 numRows.put(partition.getValues().toString(), partition.getParameters().get("numRows"));
             }
         }

@@ -109,7 +109,7 @@ class SplitShapesTest {
         rig.assertRefused("FROM sp_src " + INSERT + "SELECT * INSERT INTO sp_dim SELECT id, note",
             "branches");
         rig.hive.sql("SET hive.exec.dynamic.partition.type.conversion=false");
-        rig.assertRefused(INSERT + "SELECT * FROM sp_src", "type.conversion");
+        rig.assertRefused(INSERT + "SELECT id, note, id FROM sp_src", "type.conversion");
     }
 
     private void checkApplied(String layout, String statement) throws Exception {

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ballast.sandbox.Sandbox;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +36,7 @@ class TablesTest extends HiveCase {
         "acid, orc, 0, overwrite, false", "acid, orc, 3, into, true"})
     void sameTable(String kind, String format, int buckets, String verb, boolean vectorized)
         throws Exception {
-        hive.sql("set hive.vectorized.execution.enabled=" + vectorized);
+        vectorize(vectorized, buckets > 0);
         String layout = buckets == 0 ? "" : "clustered by (id) "
             + (kind.equals("acid") ? "" : "sorted by (id)")
             + " into " + buckets + " buckets";
@@ -44,6 +45,10 @@ class TablesTest extends HiveCase {
                 + " partitioned by (k string) " + layout + " stored as " + format + " " + PROPERTIES.get(kind)
                 + "; insert into $t partition (k='hot') values (-1, 'old')",
             "insert " + verb + " table $t partition (k) select id, v, k from " + skewed);
+        if (Sandbox.isHive3() && kind.equals("insert-only") && buckets > 0) {
+            twins.assertDeclined("shape", "manifests");
+            return;
+        }
         twins.assertBalanced(1.15);
         assertEquals(ROWS + (verb.equals("into") ? 1 : 0), twins.routed().allRows().size());
         assertTrue(twins.on().tasks().stream().filter(task -> task.vertex().equals("Map 1")).count() > 1);
@@ -105,6 +110,14 @@ class TablesTest extends HiveCase {
         twins("create external table $t (id int) partitioned by (day date, zone string, k string, n int)",
             "insert into $t partition (day='2024-02-29', zone='a/b', k, n) select id, k, n from " + skewed)
             .assertBalanced(1.1);
+    }
+
+    @Tag("twins")
+    @Test
+    void vectorizedBucketsAreRoutedFromHive4On() throws Exception {
+        JsonNode decision = explain("insert into " + create("create external table $t (id int) partitioned "
+            + "by (k string) clustered by (id) into 3 buckets") + " select id, k from " + skewed);
+        assertEquals(Sandbox.isHive3() ? "shape" : "balanced", decision.get("cause").asText());
     }
 
     @Test

@@ -32,9 +32,14 @@ class TaskFaultsTest extends HiveCase {
     @BeforeAll
     static void start() throws Exception {
         server = new Sandbox(Map.of("fs.file.impl", FaultyFileSystem.class.getName(),
-            "tez.am.task.max.failed.attempts", "4", "tez.am.speculation.enabled", "true",
+            "tez.am.task.max.failed.attempts", "4"));
+        // Hive 4 refuses speculation if it sees the setting, so only Tez's own file has it.
+        server.editSite(Map.of("tez.am.speculation.enabled", "true",
             "tez.am.legacy.speculative.slowtask.threshold", "0.1", "tez.am.soonest.retry.after.no.speculate",
-            "500")).start(Sandbox.QUICK);
+            "500"));
+        Files.write(server.home().resolve("conf/tez-site.xml"), Files.readAllBytes(server.siteFile()));
+        server.editSite(Map.of());
+        server.start(Sandbox.QUICK);
     }
 
     @AfterAll
@@ -99,7 +104,8 @@ class TaskFaultsTest extends HiveCase {
 
     @Test
     void aQueryThatHiveRunsAgainIsDecidedAgain() throws Exception {
-        hive.sql("set tez.am.task.max.failed.attempts=1; set hive.query.reexecution.strategies=overlay");
+        hive.sql("set tez.am.task.max.failed.attempts=1;"
+            + "set hive.query.reexecution.strategies=overlay,recompile_without_cbo; set reexec.overlay.x=y");
         assertEquals(2, assertSameTable(PLAIN, "fail").decisions().size());
     }
 }
