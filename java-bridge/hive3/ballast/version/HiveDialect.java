@@ -25,6 +25,7 @@ import org.apache.hadoop.hive.ql.Driver;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.vector.reducesink.VectorReduceSinkCommonOperator;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
+import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
 import org.apache.hadoop.hive.ql.parse.ParseDriver;
@@ -76,8 +77,9 @@ final class HiveDialect implements Dialect {
     }
 
     @Override
-    public boolean sortKeepsBuckets() {
-        return false; // it hashes by the source's bucketing version
+    public String sortFault(Table table) {
+        return table.getNumBuckets() > 0 ? "on Hive 3 that shuffle hashes by the source's bucketing version"
+            : AcidUtils.isFullAcidTable(table) ? "on Hive 3 that shuffle counts ACID rows twice" : null;
     }
 
     @Override

@@ -23,6 +23,7 @@ import org.apache.hadoop.hive.ql.DriverState;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.io.AcidDirectory;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
+import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
 import org.apache.hadoop.hive.ql.parse.ParseDriver;
@@ -74,8 +75,10 @@ final class HiveDialect implements Dialect {
     }
 
     @Override
-    public boolean sortKeepsBuckets() {
-        return true;
+    public String sortFault(Table table) {
+        return table.getNumBuckets() > 0 && table.getPartCols().stream()
+            .anyMatch(key -> key.getType().startsWith("decimal"))
+            ? "that shuffle fails on a decimal key that overflows" : null;
     }
 
     @Override

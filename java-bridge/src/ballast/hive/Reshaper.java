@@ -217,13 +217,9 @@ final class Reshaper {
             if (replaced.containsKey(i) && after.shuffle == null) {
                 return "even then it could not be routed: " + after.noRoute;
             }
-            boolean freesBuckets = after.insert.buckets() > 0 && !stock.readings.get(i).insert.isSorted();
-            if (freesBuckets && !Version.DIALECT.sortKeepsBuckets()) {
-                return "on this Hive that shuffle might put rows in other buckets";
-            }
-            if (freesBuckets && after.insert.table().getPartCols().stream()
-                .anyMatch(key -> key.getType().startsWith("decimal"))) {
-                return "that shuffle fails on a decimal key that overflows";
+            String fault = Version.DIALECT.sortFault(after.insert.table());
+            if (fault != null && !stock.readings.get(i).insert.isSorted()) {
+                return fault;
             }
             if (replaced.containsKey(i) && Insert.hasUnion(after.insert.table())) {
                 return Insert.UNION_FAULT;

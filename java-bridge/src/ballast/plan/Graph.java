@@ -14,12 +14,17 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.exec.Utilities;
+import org.apache.hadoop.hive.ql.metadata.Hive;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.plan.BaseWork;
 import org.apache.hadoop.hive.ql.plan.ExplainWork;
+import org.apache.hadoop.hive.ql.plan.MapWork;
 import org.apache.hadoop.hive.ql.plan.MapredWork;
 import org.apache.hadoop.hive.ql.plan.MergeJoinWork;
+import org.apache.hadoop.hive.ql.plan.PartitionDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceWork;
+import org.apache.hadoop.hive.ql.plan.TableScanDesc;
 import org.apache.hadoop.hive.ql.plan.TezWork;
 
 /**
@@ -72,6 +77,19 @@ public final class Graph {
             if (vertices.putIfAbsent(operator, vertex) == null) {
                 works.put(operator, work);
                 waiting.addAll(children(operator));
+            }
+        }
+    }
+
+    /** Hive 3 loses each scan's table when it copies the branches of a union. Tasks are never sent it. */
+    void restoreTables() throws HiveException {
+        for (Operator<?> operator : operators()) {
+            if (tez != null && operator.getConf() instanceof TableScanDesc
+                && ((TableScanDesc) operator.getConf()).getTableMetadata() == null) {
+                for (PartitionDesc read : ((MapWork) work(operator)).getAliasToPartnInfo().values()) {
+                    ((TableScanDesc) operator.getConf())
+                        .setTableMetadata(Hive.get().getTable(read.getTableName(), false));
+                }
             }
         }
     }

@@ -81,6 +81,9 @@ public final class Insert {
                 }
             }
         }
+        for (Insert insert : inserts.values()) {
+            insert.graph.restoreTables();
+        }
         List<Insert> ordered = new ArrayList<>(inserts.values());
         ordered.sort(Comparator.comparingInt(insert -> insert.desc().getDestTableId()));
         return ordered;

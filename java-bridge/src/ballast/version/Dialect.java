@@ -16,6 +16,7 @@ import org.apache.hadoop.hive.metastore.api.ColumnStatisticsObj;
 import org.apache.hadoop.hive.metastore.api.PartitionsStatsRequest;
 import org.apache.hadoop.hive.metastore.api.TableStatsRequest;
 import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.ParseException;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
@@ -48,10 +49,10 @@ public interface Dialect {
     /** Null, or why this version's writers of the table must be left as they are. */
     String frailty(FileSinkDesc sink, List<Operator<?>> senders);
 
-    /** Whether the sorted shuffle puts each row in the bucket that the plan without it would. */
-    boolean sortKeepsBuckets();
+    /** Null, or the harm that the sorted shuffle might do to a table that was to be written without. */
+    String sortFault(Table table);
 
-    /** Whether it keeps automatic column statistics. If not, old ones stay marked as accurate. */
+    /** Whether that shuffle keeps automatic column statistics. If not, old ones stay marked accurate. */
     boolean sortKeepsColumnStatistics();
 
     /** Whether this thread's statement has been cancelled. */

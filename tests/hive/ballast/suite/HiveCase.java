@@ -165,6 +165,15 @@ abstract class HiveCase {
         return twins;
     }
 
+    /** Of id, in the partition k=hot. Hive 3's sorted shuffle gathers none. */
+    void assertSameColumnStatistics(Twins twins) throws Exception {
+        String statistics = "describe formatted %s partition (k='hot') id";
+        if (!Sandbox.isHive3()) {
+            assertEquals(hive.sql(statistics.formatted(twins.offTable())).subList(0, 6),
+                hive.sql(statistics.formatted(twins.table())).subList(0, 6));
+        }
+    }
+
     static void assertSame(Snapshot stock, Snapshot routed) {
         assertFalse(stock.rows.isEmpty());
         assertEquals(stock.names, routed.names);

@@ -29,9 +29,10 @@ class ReshapeTest extends HiveCase {
 
     @BeforeEach
     void createSource() throws Exception {
-        if (!Sandbox.isHive3()) { // from 4.1 on, the sorted shuffle follows this and the other plans do not
-            hive.sql("set hive.default.nulls.last=false");
-        }
+        // Stock Hive 3 fails to store the statistics of ''. From 4.1 on, only the sorted shuffle would
+        // put NULLs last.
+        hive.sql(Sandbox.isHive3() ? "set hive.stats.column.autogather=false"
+            : "set hive.default.nulls.last=false");
         if (few == null) {
             List<String> keys = List.of("hot", "hot", "hot", "\\N", "", "__HIVE_DEFAULT_PARTITION__", "A");
             few = source("id int, k string", ROWS, i -> i + "\t" + keys.get(i % keys.size()));
@@ -73,8 +74,8 @@ class ReshapeTest extends HiveCase {
     @Tag("twins")
     @Test
     void noColumnStatisticsGoStaleUnnoticed() throws Exception {
-        String table = create("create table $t (id int) partitioned by (k string) stored as orc;"
-            + "insert into $t partition (k='hot') values (1)");
+        String table = create("create table $t (id int) partitioned by (k string) stored as orc; set "
+            + "hive.stats.column.autogather=true; insert into $t partition (k='hot') values (1)");
         Run run = hive.run("insert into " + table + " partition (k) select id, k from " + few
             + " distribute by k");
         assertEquals("distributed", run.decision().path("reshaped").asText(), run.decision()::toString);
@@ -157,9 +158,7 @@ class ReshapeTest extends HiveCase {
         Twins twins = twins(PLAIN, "insert into $t select id, s.k from " + (keys.equals("few") ? few : skewed)
             + " s " + clause).assertBalanced(1.1);
         assertEquals("distributed", twins.text("reshaped"));
-        String statistics = "describe formatted %s partition (k='hot') id";
-        assertEquals(hive.sql(statistics.formatted(twins.offTable())).subList(0, 6),
-            hive.sql(statistics.formatted(twins.table())).subList(0, 6));
+        assertSameColumnStatistics(twins);
     }
 
     @Test

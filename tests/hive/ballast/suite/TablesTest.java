@@ -56,9 +56,7 @@ class TablesTest extends HiveCase {
             assertEquals(twins.stock().files, twins.routed().files);
             assertFalse(twins.routed().firstBucket.isEmpty());
         }
-        String statistics = "describe formatted %s partition (k='hot') id";
-        assertEquals(hive.sql(statistics.formatted(twins.offTable())).subList(0, 6),
-            hive.sql(statistics.formatted(twins.table())).subList(0, 6));
+        assertSameColumnStatistics(twins);
     }
 
     static List<Arguments> everyCombination() {

@@ -6,6 +6,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.attribute.FileTime;
 import java.util.Map;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
@@ -21,6 +22,11 @@ public class ForklessFileSystem extends LocalFileSystem {
         super(new Raw());
         setWriteChecksum(false);
         setVerifyChecksum(false);
+    }
+
+    @Override
+    public FSDataInputStream open(Path path, int bufferSize) throws IOException {
+        return getRawFileSystem().open(path, bufferSize);
     }
 
     /** Hive counts on HDFS's refusal to rename a file over another. */
