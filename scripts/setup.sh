@@ -42,7 +42,7 @@ need_jdk() {
 # need_hive VERSION: leaves its class path and its metastore's schema in build/hive/VERSION.
 need_hive() {
     local home=$BUILD/hive/$1 poms=$ROOT/tests/sandbox/versions sum common
-    sum=$(cat "$poms/$1.xml" "$poms/common.xml" | sha256sum)
+    sum=$(cat "$poms"/*.xml | sha256sum) # one may be the parent of another
     [[ $sum == "$(cat "$home/sum" 2>/dev/null)" ]] && return 0
     say "getting Hive $1, Hadoop and Tez with Maven (about 400 MB, once)"
     rm -rf "$home"

@@ -41,6 +41,10 @@
       <version>${hadoop.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.mockito</groupId><artifactId>mockito-core</artifactId> <!-- the mini cluster links to it -->
+      <version>3.4.4</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.hadoop</groupId><artifactId>hadoop-minikdc</artifactId>
       <version>${hadoop.version}</version>
     </dependency>

@@ -31,6 +31,10 @@
       <version>${hive.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.antlr</groupId><artifactId>antlr4-runtime</artifactId>
+      <version>4.9.3</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.derby</groupId><artifactId>derby</artifactId>
     </dependency>
     <dependency>
