@@ -14,7 +14,9 @@ import org.objectweb.asm.commons.Remapper;
 
 /** Copies HiveServer2's classes out of the standalone JDBC jar, with its libraries' own names back. */
 public final class Unshade extends Remapper {
-    private static final String WANTED = "org/apache/hive/(service/(?!rpc/)|hplsql/).*\\.class";
+    /** They call ZookeeperUtils, which Hive 4.2 has moved. */
+    private static final String WANTED =
+        "org/apache/(hive/service/(?!rpc/)|hive/hplsql/|hadoop/hive/registry/impl/ZookeeperUtils).*\\.class";
 
     private Unshade() {
     }
@@ -37,8 +39,8 @@ public final class Unshade extends Remapper {
 
     @Override
     public String map(String name) {
-        return name.replaceFirst("^org/apache/hive/(?=(org|com|io)/(?!fasterxml))",
-            ""); // that is hive-exec's
+        // hive-exec renames Jackson in the same way, so that one stays.
+        return name.replaceFirst("^org/apache/hive/(?=(org|com|io)/(?!fasterxml))", "");
     }
 
     /** Hive 4.2 has dropped this setting. In its place, one that never says to start a compactor. */

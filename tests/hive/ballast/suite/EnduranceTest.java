@@ -130,11 +130,10 @@ class EnduranceTest extends HiveCase {
     void aHundredThousandPartitionsAndOneMore() throws Exception {
         String table = create(PLAIN);
         populate(table, 0, 10);
-        hive.sql("set ballast.timeout.ms=600000");
         String request = explainReload(table).get("request_file").asText();
         populate(table, 10, 100_000);
-        // Derby scans them all for each batch, and so takes minutes.
-        hive.sql("set ballast.timeout.ms=1000");
+        // Derby scans them all for each batch, and would take many minutes.
+        hive.sql("set ballast.timeout.ms=2000");
         assertTrue(explainReload(table).get("reason").asText().contains("ballast.timeout.ms"));
 
         List<String[]> alone = soak(request, 1, 1);

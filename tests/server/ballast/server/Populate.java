@@ -43,11 +43,6 @@ public final class Populate implements ExecuteWithHookContext {
                 statement.execute("insert into " + rows + " from numbers");
             }
             statement.execute("drop table numbers");
-            // Or Derby would scan every partition to find a few.
-            for (String filled : Arrays.asList("SERDES", "SDS", "PARTITIONS", "PARTITION_KEY_VALS",
-                "PARTITION_PARAMS")) {
-                statement.execute("call syscs_util.syscs_update_statistics('APP', '" + filled + "', null)");
-            }
             derby.commit();
         }
     }
