@@ -65,11 +65,13 @@ class ClusterTest extends HiveCase {
             "mapreduce.reduce.java.opts", "yarn.app.mapreduce.am.command-opts")) {
             site.put(key, "-Xmx700m " + Sandbox.QUICK + " " + String.join(" ", Sandbox.OPENS));
         }
+        // Containers log through Hadoop's Log4j 1, which clashes with Hive's bridge to Log4j 2.
+        String classpath = Sandbox.classpath().replaceAll(":[^:]*/log4j-1.2-api-[^:]*", "");
         site.putAll(Map.of("tez.local.mode", "false", "tez.local.mode.without.network", "false",
             "tez.runtime.optimize.local.fetch", "false", "mapreduce.framework.name", "yarn",
             "hive.tez.container.size", "1024", "yarn.app.mapreduce.am.resource.mb", "1024",
-            "tez.cluster.additional.classpath.prefix", Sandbox.classpath(),
-            "mapreduce.application.classpath", Sandbox.classpath(), "dfs.replication", "1"));
+            "tez.cluster.additional.classpath.prefix", classpath,
+            "mapreduce.application.classpath", classpath, "dfs.replication", "1"));
         return site;
     }
 

@@ -74,8 +74,10 @@ class StepFaultsTest extends HiveCase {
             + parted;
         List<String> expected = sorted(union);
         String ddl = "create external table $t (id int) partitioned by (k string)";
-        trip(0);
         Twins sound = twins(ddl, "insert into $t " + union).assertApplied();
+        String first = create(ddl);
+        trip(0);
+        hive.run("insert into " + first + " " + union);
         List<String> calls = Files.readAllLines(server.home().resolve("log/passed"));
         assertTrue(calls.containsAll(List.of("Metastore.exchange", "Host.evaluate", "KeySample.take",
             "Changes.route", "Changes.tally")), calls::toString);

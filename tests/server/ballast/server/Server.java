@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.lang3.SystemUtils;
 import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.conf.HiveConf;
@@ -40,8 +41,10 @@ public final class Server {
         });
         new Thread(Server::haltWithParent).start();
 
-        // LOAD DATA LOCAL finds a relative path by this. Tasks keep the real working folder.
-        System.setProperty("user.dir", args[2]);
+        // LOAD DATA LOCAL finds a relative path by this. On Java 8, tasks would write there too.
+        if (!SystemUtils.IS_JAVA_1_8) {
+            System.setProperty("user.dir", args[2]);
+        }
         keepPlansApart();
         int port = Integer.parseInt(args[0]);
         HiveConf conf = new HiveConf();
