@@ -188,7 +188,11 @@ GPtrArray *ballast_metastore_get_partition_names(BallastMetastore *self, const g
     Call call = call_begin(self, T_LIST, BALLAST_METASTORE_MAX_PARTITIONS);
     gboolean returned = hms_metastore_client_get_partition_names(
         self->client, &names, db, table, all, &call.missing, &call.failed, &call.error);
-    return call_end(self, &call, returned, error) ? g_steal_pointer(&names) : NULL;
+    if (call_end(self, &call, returned, error))
+        return g_steal_pointer(&names);
+    if (error && g_error_matches(*error, BALLAST_ERROR, BALLAST_ERROR_LIMIT))
+        g_prefix_error(error, "the table has too many partitions for Ballast: ");
+    return NULL;
 }
 
 static void partition_free(gpointer data)

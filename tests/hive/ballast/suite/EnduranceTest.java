@@ -141,8 +141,8 @@ class EnduranceTest extends HiveCase {
         assertTrue(Long.parseLong(alone.get(1)[2]) - Long.parseLong(alone.get(0)[1]) < 100_000);
 
         populate(table, 100_000, 100_001);
-        assertTrue(soak(request, 1, 1).get(1)[3].matches(".error.*100,?000.*"));
-        assertRefusedInLittleMemory("100,?000", "table", "default." + table, "--metastore",
+        assertTrue(soak(request, 1, 1).get(1)[3].matches(".error.*too many partitions.*100000.*"));
+        assertRefusedInLittleMemory("too many partitions", "table", "default." + table, "--metastore",
             server.metastoreUri());
     }
 

@@ -3,6 +3,7 @@ package ballast.suite;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
 import java.nio.file.Files;
 import java.sql.SQLException;
@@ -42,6 +43,8 @@ class RandomTest extends HiveCase {
     private final List<String> sources = new ArrayList<>();
     private SplittableRandom random;
     private int rewritten;
+    private int redrawn;
+    private boolean stockRan;
 
     @BeforeAll
     static void start() throws Exception {
@@ -87,7 +90,7 @@ class RandomTest extends HiveCase {
             hive.sql(alter + lie() + alter + " update statistics for column m set ('numDVs'='" + any(1, 4, 40)
                 + "', 'numNulls'='" + any(0, 590) + "')");
         } else if (index % 3 == 2) {
-            hive.sql(alter + " partition (m=-1)" + lie());
+            hive.sql(alter + " partition (m='-1')" + lie());
         }
         return sources.get(index);
     }
@@ -103,8 +106,23 @@ class RandomTest extends HiveCase {
             ? "" : " tblproperties ('transactional'='true', 'transactional_properties'=" + kind + ")") + ";";
     }
 
+    @Override
+    Run runOff(String sql) throws Exception {
+        Run run = super.runOff(sql);
+        stockRan = true;
+        return run;
+    }
+
+    /** A statement that stock Hive fails has no yardstick, so another is drawn. */
     private void runCase(int seed) throws Exception {
         random = new SplittableRandom(seed);
+        for (int draws = 0; !drawAndCompare(); redrawn++) {
+            assertTrue(draws++ < 5, "stock Hive fails every statement");
+        }
+        assertFalse(Files.readString(server.decisionsFile()).contains("\"outcome\":\"error\""));
+    }
+
+    private boolean drawAndCompare() throws Exception {
         String[] type = any(KeysTest.TYPES);
         boolean fixed = random.nextInt(4) == 0;
         boolean second = random.nextInt(4) == 0;
@@ -127,12 +145,15 @@ class RandomTest extends HiveCase {
             + (random.nextInt(3) > 0 ? Sandbox.sortAlways()
             : "reset hive.optimize.sort.dynamic.partition.threshold");
         hive.sql("set ballast.mode=apply;" + settings);
+        stockRan = false;
         try {
             rewritten += twins(ddl, insert).text("outcome").equals("applied") ? 1 : 0;
         } catch (SQLException | AssertionError e) {
-            throw new AssertionError(e + "\n" + settings + ";\n" + ddl + "\n" + insert, e);
+            if (stockRan) {
+                throw new AssertionError(settings + "; " + ddl + " " + insert + ": " + e, e);
+            }
         }
-        assertFalse(Files.readString(server.decisionsFile()).contains("\"outcome\":\"error\""));
+        return stockRan;
     }
 
     @TestFactory
@@ -141,7 +162,8 @@ class RandomTest extends HiveCase {
         return Stream.concat(IntStream.range(FIRST, FIRST + CASES)
             .mapToObj(seed -> DynamicTest.dynamicTest("seed " + seed, () -> runCase(seed))),
             Stream.of(DynamicTest.dynamicTest("at least half were rewritten", () -> {
-                System.out.println("         " + rewritten + " of " + CASES);
+                System.out.println("         " + rewritten + " of " + CASES + ", after " + redrawn
+                    + " that stock Hive failed");
                 assertTrue(2 * rewritten >= CASES);
             })));
     }
