@@ -10,5 +10,6 @@
 
   <properties>
     <hive.version>4.0.0</hive.version>
+    <tez.version>0.10.3</tez.version>
   </properties>
 </project>

@@ -23,7 +23,7 @@ class KeysTest extends HiveCase {
     /** Each type, and a value of it from m, which is negative, 0 or NULL. The hot one is -5. */
     static final String[][] TYPES = {
         {"boolean", "m < -1"}, {"tinyint", "m"}, {"smallint", "m * 100"}, {"int", "m * 100000"},
-        {"bigint", "m * 10000000000"}, {"float", "m / 4D"}, {"double", "m / 3D"},
+        {"bigint", "m * 10000000000"}, {"float", "concat(m, '.1')"}, {"double", "m / 3"},
         {"decimal(20,3)", "m * 1234.5 + 2469"}, {"date", "date_add('1970-01-03', m * 400)"},
         {"timestamp", "concat('1969-12-31 23:59:5', abs(m), '.25')"}, {"char(6)", "concat('c', m)"},
         {"varchar(3)", "concat('é', m, 'cut')"}, {"string", "concat('s/', m)"}};

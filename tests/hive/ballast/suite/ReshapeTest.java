@@ -85,7 +85,9 @@ class ReshapeTest extends HiveCase {
     @Tag("twins")
     @Test
     void aUnionThatMappersWriteIsSeenToo() throws Exception {
-        hive.sql("set ballast.file.cost.bytes=1MB; set ballast.reducers=2");
+        // Stock Hive 3 counts the rows of only one branch.
+        hive.sql("set ballast.file.cost.bytes=1MB; set ballast.reducers=2; set hive.stats.autogather="
+            + !Sandbox.isHive3());
         Twins twins = twins(PLAIN, "insert into $t partition (k) select id, k from " + few
             + " union all select -id, k from " + few).assertApplied();
         assertEquals("map-only", twins.text("reshaped"));
