@@ -48,7 +48,7 @@ class RandomTest extends HiveCase {
 
     @BeforeAll
     static void start() throws Exception {
-        server = new Sandbox(Map.of()).start(Sandbox.QUICK);
+        server = new Sandbox(Map.of("tez.runtime.io.sort.mb", "8")).start(Sandbox.QUICK);
     }
 
     @AfterAll

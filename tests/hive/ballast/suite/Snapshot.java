@@ -25,7 +25,7 @@ final class Snapshot {
     final Map<String, List<String>> rows = new TreeMap<>();
     /** The first column in file order, for each file of a sorted table. */
     final Map<String, List<String>> order = new TreeMap<>();
-    /** Paths below the table. Without buckets, a file's name is a task's number, and is masked. */
+    /** Paths below the table. Without buckets, a name is a task's or a copy's number, and is masked. */
     final Set<String> names = new TreeSet<>();
     final Map<String, String> numRows = new TreeMap<>();
     final List<String> firstBucket = new ArrayList<>();
@@ -56,7 +56,8 @@ final class Snapshot {
             paths.add(path);
             String place = buckets > 0 ? path
                 : path.replaceAll("/HIVE_UNION_SUBDIR_\\d+", "").replaceAll("[^/]*$", "");
-            names.add(buckets > 0 ? path : place + path.replaceAll(".*/", "").replaceAll("\\d", "#"));
+            names.add(buckets > 0 ? path
+                : place + path.replaceAll(".*/|_copy_\\d+", "").replaceAll("\\d", "#"));
             rows.computeIfAbsent(place, key -> new ArrayList<>()).add(fields[1]);
             if (!table.getSd().getSortCols().isEmpty()) {
                 order.computeIfAbsent(path, key -> new ArrayList<>()).add(fields[1].split("\t")[0]);

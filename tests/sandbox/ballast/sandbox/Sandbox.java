@@ -139,6 +139,7 @@ public final class Sandbox implements AutoCloseable {
             "-XX:+UseParallelGC", "-XX:+UseTransparentHugePages", "-Duser.timezone=UTC",
             "--add-opens=java.sql/java.sql=ALL-UNNAMED",
             "-Djava.io.tmpdir=" + home.resolve("tmp"),
+            "-XX:ReservedCodeCacheSize=600m", // or a long run spends a third of its time sweeping that
             "-Xss16m", // Derby compiles an INSERT of many rows by recursion
             "-Dderby.system.durability=test", "-Dderby.language.statementCacheSize=2000",
             "-Dderby.stream.error.file=" + home.resolve("log/derby.log"),
