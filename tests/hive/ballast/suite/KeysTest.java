@@ -43,6 +43,8 @@ class KeysTest extends HiveCase {
             .collect(Collectors.joining(", "));
         String values = List.of(TYPES).stream().map(type -> "cast(" + type[1] + " as " + type[0] + ")")
             .collect(Collectors.joining(", "));
+        // Stock Hive 3 gets 0 from a vectorized cast of a product to a narrower type.
+        values = Sandbox.isHive3() ? values.replace("m * 100 as", "m as") : values;
         String insert = "insert overwrite table $t select id, " + values + " from "
             + create("create table $t as "
             + "select id, case when n = 0 then -5 when n > -5 then n + 1 end m from " + skewed);

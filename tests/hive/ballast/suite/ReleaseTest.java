@@ -34,7 +34,7 @@ class ReleaseTest {
         shell("git clone -q 'file://" + Sandbox.ROOT + "' clone" + """
 
             mkdir release && tar -xzf "$(clone/dev dist)" -C release --strip-components=1
-            cp -r clone/build/sysroot/*/sysroot/lib64/ glibc
+            mkdir -p old/etc && cp -r clone/build/sysroot/*/sysroot/lib64/ old/lib64
             meson setup meson clone --prefix "$PWD/prefix" -Dbuildtype=plain
             ninja -C meson native/cli/ballast native/jni/libballast.so ballast.jar
             meson install -C meson --no-rebuild
@@ -74,10 +74,10 @@ class ReleaseTest {
             .allMatch(line -> line.matches(".*\\[(libc|libm|libpthread|ld-linux.*)\\.so\\.\\d]")), dynamic);
         assertEquals("Java_ballast_jni_Library_decide Java_ballast_jni_Library_version",
             shell("nm -Dj --defined-only" + library + " | xargs"));
-        // The loader of glibc 2.17 binds every symbol of both files, and the command decides on it.
-        String said = shell("LD_BIND_NOW=1 LD_PRELOAD=$PWD/" + library.trim() + " glibc/ld-2.17.so "
-            + "--library-path glibc release/bin/ballast replay " + Sandbox.ROOT
-            + "/tests/native/cli/stored/request-1.json 2>&1");
+        // In a root that has only glibc 2.17, every symbol of both files is bound, and the command decides.
+        String said = shell("cp" + library + " release/bin/ballast " + Sandbox.ROOT
+            + "/tests/native/cli/stored/request-1.json old; echo /libballast.so >old/etc/ld.so.preload;"
+            + "LD_BIND_NOW=1 unshare --map-root-user --root old /ballast replay /request-1.json 2>&1");
         assertTrue(said.startsWith("Ballast: ") && said.endsWith("Outcome: applied."), said);
     }
 
