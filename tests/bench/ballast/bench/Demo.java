@@ -11,6 +11,7 @@ import java.util.Map;
 public final class Demo {
     private static final int REDUCERS = 16;
     private static final int BAR = 28;
+    private static final String SMALL = "ballast.min.bytes=0 and ballast.file.cost.bytes=8KB";
 
     private Demo() {
     }
@@ -18,20 +19,21 @@ public final class Demo {
     public static void main(String[] args) throws Exception {
         int rows = Arguments.parse(args, 600_000).rows();
         System.err.println("dev: starting Hive " + Sandbox.HIVE_VERSION);
-        boolean equal = true;
+        boolean good = true;
         try (Sandbox sandbox = new Sandbox(Map.of()).start(); Session hive = sandbox.connect()) {
             System.out.printf("Each insert writes %,d rows on %d reducers. The sandbox runs two at a time, "
                 + "so the bars%n"
                 + "show what a cluster would wait for. They are Tez's own counters.%n", rows, REDUCERS);
+            System.out.println("These tables are small, so Ballast runs with " + SMALL + ".");
             // Stock Hive needs the higher limit: it counts buckets as partitions.
             hive.sql("set mapreduce.job.reduces=" + REDUCERS
-                + "; set ballast.min.bytes=1MB; set ballast.split=off;"
+                + "; set " + SMALL.replace(" and", "; set") + "; set ballast.split=off;"
                 + "set hive.exec.max.dynamic.partitions.pernode=200");
             for (Workload workload : List.of(Workload.HOT, Workload.BUCKETS)) {
-                equal &= show(sandbox, hive, workload, rows);
+                good &= show(sandbox, hive, workload, rows);
             }
         }
-        System.exit(equal ? 0 : 1);
+        System.exit(good ? 0 : 1);
     }
 
     private static boolean show(Sandbox sandbox, Session hive, Workload workload, int rows) throws Exception {
@@ -47,7 +49,7 @@ public final class Demo {
             .writers(stock);
         Contents expected = Contents.of(hive, stock, bucketed);
 
-        boolean equal = true;
+        boolean good = true;
         for (String occasion : List.of("A first load, with no statistics", "A reload")) {
             hive.sql("set ballast.mode=apply");
             Run on = hive.run("insert overwrite table " + table + " " + workload.query(source));
@@ -62,9 +64,9 @@ public final class Demo {
             System.out.printf("%s: %,d rows, checksums of %,d %s. Files: %,d off, %,d on.%n",
                 same ? "The tables are equal" : "THE TABLES DIFFER", written.rows(), written.cells().size(),
                 bucketed ? "bucket files" : "partitions", expected.files(), written.files());
-            equal &= same;
+            good &= same && on.decision().get("outcome").asText().equals("applied");
         }
-        return equal;
+        return good;
     }
 
     private static void draw(long[] off, long[] on) {
