@@ -104,7 +104,7 @@ class ReshapeTest extends HiveCase {
     @Test
     void aBucketedTableWithADecimalKeyKeepsItsPlan() throws Exception {
         JsonNode decision = explain("insert into " + create(BUCKETED.replace("k string", "k decimal(4,1)"))
-            + " select * from " + few);
+            + " select id, length(k) from " + few);
         assertTrue(decision.get("reason").asText().contains("decimal key"), decision::toString);
     }
 
