@@ -64,7 +64,7 @@ final class Changes {
                 reading.insert.sinks.forEach(sink -> raisePerNode(sink, value));
             } else if (value > conf.getLong(name, 0)) {
                 add(() -> statement.set(conf, name, Integer.toString(value)),
-                    () -> Statement.put(conf, name, before));
+                    () -> statement.set(conf, name, before));
             }
         });
     }

@@ -246,21 +246,28 @@ final class Reshaper {
         HiveConf conf = (HiveConf) context.getConf();
         statement.restoreSettings(conf);
         List<Insert> inserts = Insert.all(roots);
-        for (Map.Entry<Integer, ObjectNode> entry : statement.replaced.entrySet()) {
-            Reading reading = new Reading(inserts.get(entry.getKey()), conf);
-            if (reading.shuffle == null) {
+        for (int i = 0; i < inserts.size(); i++) {
+            Reading reading = new Reading(inserts.get(i), conf);
+            ObjectNode replaced = statement.replaced.get(i);
+            if (replaced != null && reading.shuffle == null) {
                 throw new SemanticException(reading.noRoute);
             }
-            JsonNode wanted = entry.getValue().remove("changes");
-            if (!Graph.isExplain(roots)) {
+            JsonNode wanted = replaced == null ? Host.JSON.createObjectNode() : replaced.remove("changes");
+            // By statistics from an earlier run, which no trial has, another branch might have gone unsorted.
+            boolean bucketed = reading.shuffle != null && reading.insert.buckets() > 0;
+            if (!Graph.isExplain(roots) && (replaced != null || bucketed)) {
                 Changes changes = new Changes(conf, reading);
                 changes.raiseLimits(wanted.path("limits"), statement);
-                changes.route(wanted.path("reducers").asInt(), wanted.path("routing"));
-                if (reading.insert.buckets() > 0) {
+                changes.route(wanted.path("reducers").asInt(Math.max(reading.insert.reducers(),
+                    reading.insert.buckets())), wanted.path("routing"));
+                if (bucketed) {
                     changes.keepRowCounts();
                 }
                 changes.commit();
             }
+        }
+        if (Collections.max(statement.replaced.keySet()) >= inserts.size()) {
+            throw new SemanticException("the plan has fewer branches than its trial");
         }
     }
 }

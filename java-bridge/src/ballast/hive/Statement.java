@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.WeakHashMap;
 import org.apache.hadoop.conf.Configuration;
 
@@ -26,6 +27,7 @@ final class Statement {
     final List<Auditor.Expected> expected = new ArrayList<>();
 
     private final Map<String, String> originals = new HashMap<>();
+    private final Map<String, String> given = new HashMap<>();
 
     private Statement() {
     }
@@ -51,15 +53,21 @@ final class Statement {
         if (!originals.containsKey(name)) {
             originals.put(name, conf.getRaw(name));
         }
-        conf.set(name, value);
+        given.put(name, value);
+        put(conf, name, value);
     }
 
+    /** A value that has been set since, as by reexec.overlay, stays. */
     void restoreSettings(Configuration conf) {
-        originals.forEach((name, value) -> put(conf, name, value));
+        originals.forEach((name, value) -> {
+            if (Objects.equals(given.get(name), conf.getRaw(name))) {
+                put(conf, name, value);
+            }
+        });
         originals.clear();
     }
 
-    static void put(Configuration conf, String name, String value) {
+    private static void put(Configuration conf, String name, String value) {
         if (value == null) {
             conf.unset(name);
         } else {

@@ -60,7 +60,7 @@ public final class Insert {
         this.table = table;
     }
 
-    /** In the order of the statement's branches. None for UPDATE, DELETE and MERGE. */
+    /** In the order of the statement's branches. None for UPDATE, DELETE, MERGE or the merging of files. */
     public static List<Insert> all(List<Task<?>> roots) throws HiveException {
         Map<Integer, Insert> inserts = new LinkedHashMap<>();
         for (Graph graph : Graph.of(roots)) {
@@ -73,8 +73,8 @@ public final class Insert {
                     || sink.getWriteType() == AcidUtils.Operation.DELETE) {
                     return Collections.emptyList();
                 }
-                Table table = sink.getDynPartCtx() == null || sink.getDynPartCtx().getNumDPCols() == 0 ? null
-                    : target(sink);
+                boolean dynamic = sink.getDynPartCtx() != null && sink.getDynPartCtx().getNumDPCols() > 0;
+                Table table = dynamic && !sink.isMerge() ? target(sink) : null;
                 if (table != null) {
                     inserts.computeIfAbsent(sink.getDestTableId(), id -> new Insert(graph, table)).sinks
                         .add(operator);

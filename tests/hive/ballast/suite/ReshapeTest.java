@@ -109,6 +109,25 @@ class ReshapeTest extends HiveCase {
     }
 
     @Test
+    void theJobThatMergesFilesIsNoInsert() throws Exception {
+        hive.sql("set hive.merge.tezfiles=true");
+        twins("create external table $t (id int) partitioned by (k string)",
+            "insert into $t select * from " + few).assertDeclined("shuffle-cost", "not worth");
+    }
+
+    @Test
+    void aBucketedBranchBesideAReshapedOneKeepsItsAliasesToo() throws Exception {
+        hive.sql(Detour.to(Detour.closedPort()) + "; set hive.stats.column.autogather=false");
+        String reshaped = create(BUCKETED);
+        String sorted = create("create external table $t (id int) partitioned by (n int, k string) "
+            + "clustered by (id) into 2 buckets");
+        Run run = hive.run("from " + few + " insert into " + reshaped + " select * insert into " + sorted
+            + " select id, cast(rand(1) as int) * id, k");
+        assertEquals(REDUCERS, run.writers(reshaped).length);
+        assertEquals(ROWS, snapshot(sorted).allRows().size());
+    }
+
+    @Test
     void moreReducersThanSlotsAreNoGain() throws Exception {
         hive.sql("set ballast.reducers=0");
         twins(BUCKETED, "insert into $t select * from " + few).assertDeclined("slots", "2 slots");

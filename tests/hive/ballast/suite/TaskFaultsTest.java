@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
 import ballast.server.FaultyFileSystem;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -105,7 +106,10 @@ class TaskFaultsTest extends HiveCase {
     @Test
     void aQueryThatHiveRunsAgainIsDecidedAgain() throws Exception {
         hive.sql("set tez.am.task.max.failed.attempts=1;"
-            + "set hive.query.reexecution.strategies=overlay,recompile_without_cbo; set reexec.overlay.x=y");
-        assertEquals(2, assertSameTable(PLAIN, "fail").decisions().size());
+            + "set hive.query.reexecution.strategies=overlay,recompile_without_cbo;"
+            + "set ballast.sample.bytes=20000; set reexec.overlay.hive.exec.max.dynamic.partitions=50000");
+        List<JsonNode> decisions = assertSameTable(PLAIN, "fail").decisions();
+        assertEquals(List.of(true, false), decisions.stream()
+            .map(decision -> decision.path("limits").has("hive.exec.max.dynamic.partitions")).toList());
     }
 }
