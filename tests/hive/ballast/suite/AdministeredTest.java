@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -29,11 +28,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A server with an admin's own choices: authorization, doAs, no sorted shuffle and other limits. */
 @Tag("slow")
-class AdministeredTest extends HiveCase {
+class AdministeredTest extends OwnServerCase {
     private static final String PLAIN =
         "create external table $t (id int) partitioned by (k string) stored as orc";
 
-    private static Sandbox server;
     private static Path opened;
     @TempDir
     static Path requests;
@@ -52,16 +50,6 @@ class AdministeredTest extends HiveCase {
             "ballast.max.partitions", "300"));
         opened = Files.createFile(server.home().resolve("log/opened"));
         server.start(Sandbox.QUICK);
-    }
-
-    @AfterAll
-    static void stop() {
-        server.close();
-    }
-
-    @Override
-    Sandbox sandbox() {
-        return server;
     }
 
     private String analyzed(int keys) throws Exception {

@@ -22,12 +22,11 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Real HDFS and YARN. Tasks run in JVMs of their own, which get Ballast's jar only from Hive. */
 @Tag("cluster")
-class ClusterTest extends HiveCase {
+class ClusterTest extends OwnServerCase {
     @TempDir
     static Path folder;
     private static MiniDFSCluster hdfs;
     private static MiniYARNCluster yarn;
-    private static Sandbox server;
 
     private String source;
 
@@ -76,15 +75,10 @@ class ClusterTest extends HiveCase {
     }
 
     @AfterAll
-    static void stop() {
-        server.close();
+    static void stopCluster() {
+        server.close(); // the inherited method would run after this one
         yarn.stop();
         hdfs.shutdown();
-    }
-
-    @Override
-    Sandbox sandbox() {
-        return server;
     }
 
     @BeforeEach

@@ -11,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -19,11 +18,9 @@ import org.junit.jupiter.api.Test;
 
 /** What an admin changes while the server runs. Its metastore is embedded, and other hooks run too. */
 @Tag("slow")
-class ControlsTest extends HiveCase {
+class ControlsTest extends OwnServerCase {
     private static final String PLAIN = "create external table $t (id int) partitioned by (k string)";
     private static final String OTHERS = "org.apache.hadoop.hive.ql.hooks.";
-
-    private static Sandbox server;
 
     @BeforeAll
     static void start() throws Exception {
@@ -35,19 +32,9 @@ class ControlsTest extends HiveCase {
             "hive.service.metrics.file.location", "@HOME@/log/metrics.json")).start(Sandbox.QUICK);
     }
 
-    @AfterAll
-    static void stop() {
-        server.close();
-    }
-
     @AfterEach
     void restoreSite() throws Exception {
         server.editSite(Map.of());
-    }
-
-    @Override
-    Sandbox sandbox() {
-        return server;
     }
 
     private String insert(String table) {

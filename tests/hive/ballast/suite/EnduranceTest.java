@@ -24,32 +24,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ForkJoinPool;
 import org.apache.hive.jdbc.HiveStatement;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Many threads, sessions and partitions, on a server where each session loads the jar anew. */
 @Tag("faults")
-class EnduranceTest extends HiveCase {
+class EnduranceTest extends OwnServerCase {
     private static final String PLAIN = "create external table $t (id int) partitioned by (k string)";
-
-    private static Sandbox server;
 
     @BeforeAll
     static void start() throws Exception {
         server = new Sandbox(Map.of("ballast.request.dir", "@HOME@/log")).withoutAuxlib()
             .start(Sandbox.QUICK);
-    }
-
-    @AfterAll
-    static void stop() {
-        server.close();
-    }
-
-    @Override
-    Sandbox sandbox() {
-        return server;
     }
 
     private static List<String> output(String... command) throws Exception {

@@ -14,7 +14,6 @@ import java.util.SplittableRandom;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
@@ -22,7 +21,7 @@ import org.junit.jupiter.api.TestFactory;
 
 /** Seeded inserts of random layout, key type, skew, shape and wrong statistics, each off and on. */
 @Tag("random")
-class RandomTest extends HiveCase {
+class RandomTest extends OwnServerCase {
     private static final int FIRST = Integer.parseInt(System.getenv().getOrDefault("RANDOM_FIRST", "1"));
     private static final int CASES = Integer.parseInt(System.getenv().getOrDefault("RANDOM_CASES", "500"));
     private static final int SOURCE_ROWS = 600;
@@ -38,8 +37,6 @@ class RandomTest extends HiveCase {
         "select id, max(v) v, m from $s group by id, m",
         "select id, string(rank() over (partition by m order by id)) v, m from $s");
 
-    private static Sandbox server;
-
     private final List<String> sources = new ArrayList<>();
     private SplittableRandom random;
     private int rewritten;
@@ -49,16 +46,6 @@ class RandomTest extends HiveCase {
     @BeforeAll
     static void start() throws Exception {
         server = new Sandbox(Map.of("tez.runtime.io.sort.mb", "8")).start(Sandbox.QUICK);
-    }
-
-    @AfterAll
-    static void stop() {
-        server.close();
-    }
-
-    @Override
-    Sandbox sandbox() {
-        return server;
     }
 
     @SafeVarargs

@@ -14,20 +14,17 @@ import java.util.Map;
 import javassist.ClassPool;
 import javassist.CtClass;
 import javassist.CtMethod;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Each call of the library to Hive, and each step of applying its answer, is made to fail in turn. */
 @Tag("faults")
-class StepFaultsTest extends HiveCase {
+class StepFaultsTest extends OwnServerCase {
     /** Which methods of which classes. Undoing a step is not one that may fail. */
     private static final Map<String, String> WIRED = Map.of("ballast.host.Metastore", "exchange",
         "ballast.host.Host", "evaluate", "ballast.host.KeySample", "take", "ballast.hive.Changes", ".*",
         "ballast.hive.Describer", "hive|insert");
-
-    private static Sandbox server;
 
     @BeforeAll
     static void start() throws Exception {
@@ -47,16 +44,6 @@ class StepFaultsTest extends HiveCase {
         }
         trip(0);
         server.start(Sandbox.QUICK);
-    }
-
-    @AfterAll
-    static void stop() {
-        server.close();
-    }
-
-    @Override
-    Sandbox sandbox() {
-        return server;
     }
 
     private static void trip(int call) throws Exception {

@@ -14,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -22,10 +21,8 @@ import org.junit.jupiter.api.Test;
 
 /** Tasks and whole queries that run twice. */
 @Tag("faults")
-class TaskFaultsTest extends HiveCase {
+class TaskFaultsTest extends OwnServerCase {
     private static final String PLAIN = "create external table $t (id int) partitioned by (k string)";
-
-    private static Sandbox server;
 
     private Path data;
     private String source;
@@ -41,16 +38,6 @@ class TaskFaultsTest extends HiveCase {
         Files.write(server.home().resolve("conf/tez-site.xml"), Files.readAllBytes(server.siteFile()));
         server.editSite(Map.of());
         server.start(Sandbox.QUICK);
-    }
-
-    @AfterAll
-    static void stop() {
-        server.close();
-    }
-
-    @Override
-    Sandbox sandbox() {
-        return server;
     }
 
     /** One split, so that turning the file round changes a mapper's order and not its rows. */
