@@ -6,26 +6,12 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Every type of key: planned on a few values, then run on values that the plan never saw. */
 @Tag("slow")
-class SplitKeysTest {
-    private SplitRig rig;
-
-    @BeforeEach
-    void connect() throws Exception {
-        rig = new SplitRig();
-    }
-
-    @AfterEach
-    void close() throws Exception {
-        rig.close();
-    }
-
+class SplitKeysTest extends SplitCase {
     /** Values are text, apart by commas, and are cast to {@code from}. */
     private void check(String from, String to, String seen, String unseen) throws Exception {
         rig.hive.sql("DROP TABLE IF EXISTS sp_keys; CREATE TABLE sp_keys (id int, v " + from

@@ -9,7 +9,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -17,12 +16,9 @@ import org.junit.jupiter.api.Test;
 
 /** The ways to write an insert, and the kinds of table that a split plan can be applied to. */
 @Tag("slow")
-class SplitShapesTest {
+class SplitShapesTest extends SplitCase {
     private static final String PLAIN = "(id int, note string) PARTITIONED BY (k string)";
     private static final String BUCKETED = PLAIN + " CLUSTERED BY (id) SORTED BY (id) INTO 2 BUCKETS";
-    private static final String INSERT = "INSERT OVERWRITE TABLE sp_t PARTITION (k) ";
-
-    private SplitRig rig;
 
     @BeforeAll
     static void load() throws Exception {
@@ -37,14 +33,8 @@ class SplitShapesTest {
     }
 
     @BeforeEach
-    void connect() throws Exception {
-        rig = new SplitRig();
+    void createTarget() throws Exception {
         rig.target(PLAIN);
-    }
-
-    @AfterEach
-    void close() throws Exception {
-        rig.close();
     }
 
     private JsonNode check(String statement) throws Exception {

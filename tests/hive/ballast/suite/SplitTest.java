@@ -7,17 +7,12 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import ballast.sandbox.Run;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Split plans on real Hive: one case of each promise. SplitKeysTest and SplitShapesTest go wider. */
-class SplitTest {
+class SplitTest extends SplitCase {
     private static final String PLAIN = "(id int) PARTITIONED BY (k string)";
-    private static final String INSERT = "INSERT OVERWRITE TABLE sp_t PARTITION (k) ";
-
-    private SplitRig rig;
 
     @BeforeAll
     static void load() throws Exception {
@@ -26,16 +21,6 @@ class SplitTest {
                 CREATE TABLE sp_days (id int) PARTITIONED BY (day string) STORED AS ORC;
                 INSERT INTO sp_days VALUES (1, 'b'), (2, 'b'), (3, 'd'), (4, 'd'), (5, 'f'), (6, 'f')""");
         }
-    }
-
-    @BeforeEach
-    void connect() throws Exception {
-        rig = new SplitRig();
-    }
-
-    @AfterEach
-    void close() throws Exception {
-        rig.close();
     }
 
     @Test
