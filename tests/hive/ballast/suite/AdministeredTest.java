@@ -29,8 +29,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A server with an admin's own choices: authorization, doAs, no sorted shuffle and other limits. */
 @Tag("slow")
 class AdministeredTest extends OwnServerCase {
-    private static final String PLAIN =
-        "create external table $t (id int) partitioned by (k string) stored as orc";
+    private static final String ORC = PLAIN + " stored as orc";
 
     private static Path opened;
     @TempDir
@@ -82,7 +81,7 @@ class AdministeredTest extends OwnServerCase {
     @Test
     void openWritersThatWouldFillTheHeapGetAShuffle() throws Exception {
         hive.sql("set hive.tez.container.size=256; set hive.stats.column.autogather=false");
-        String table = create(PLAIN);
+        String table = create(ORC);
         Run run = hive.run("insert into " + table + " select * from " + analyzed(40));
         assertEquals("map-only", run.decision().get("reshaped").asText());
         assertTrue(run.decision().get("reason").asText().contains("files open"), run.decision()::toString);
@@ -105,7 +104,7 @@ class AdministeredTest extends OwnServerCase {
     @Test
     void theAdminsCeilingHolds() throws Exception {
         hive.sql("set ballast.max.partitions=2000");
-        JsonNode decision = explain("insert into " + create(PLAIN) + " select id, id % 400 from " + skewed);
+        JsonNode decision = explain("insert into " + create(ORC) + " select id, id % 400 from " + skewed);
         assertTrue(decision.get("reason").asText().contains("ballast.max.partitions (300)"),
             decision::toString);
     }
@@ -117,7 +116,7 @@ class AdministeredTest extends OwnServerCase {
         String source = policy + "_" + newName();
         hive.sql("create external table " + source + " (id int) partitioned by (k string);"
             + "insert into " + source + " select id, k from " + skewed);
-        Twins twins = twins(PLAIN, "insert into $t select id, k from " + source).assertApplied();
+        Twins twins = twins(ORC, "insert into $t select id, k from " + source).assertApplied();
         String said = twins.on().records() + " " + twins.on().lines();
         assertTrue(said.contains("k=(hidden)"), said);
         assertFalse(said.matches(".*(=hot|'hot'|naïve).*"), said);
@@ -128,7 +127,7 @@ class AdministeredTest extends OwnServerCase {
     void aTargetThatTheUserMayOnlyWriteIsNotRead() throws Exception {
         hive.sql("set hive.optimize.sort.dynamic.partition.threshold=1");
         String table = "forbidden_" + newName();
-        hive.sql(PLAIN.replace("$t", table));
+        hive.sql(ORC.replace("$t", table));
         String insert = "insert overwrite table " + table + " select id, k from " + skewed;
         hive.run(insert);
         Run again = hive.run(insert);
@@ -151,7 +150,7 @@ class AdministeredTest extends OwnServerCase {
     void theCommandReplaysARequestAndReadsThisServersFiles() throws Exception {
         hive.sql("set hive.optimize.sort.dynamic.partition.threshold=1; set ballast.split=suggest;"
             + "set ballast.request.dir=" + server.home());
-        String table = create(PLAIN);
+        String table = create(ORC);
         ObjectNode logged = (ObjectNode) hive.run("insert into " + table + " select id, k from " + skewed)
             .decision();
         String file = logged.get("request_file").asText();
@@ -170,7 +169,7 @@ class AdministeredTest extends OwnServerCase {
 
     @Test
     void aSampleIsReadAsTheUserAndOnlyOnceAuthorized() throws Exception {
-        String table = create(PLAIN);
+        String table = create(ORC);
         String forbidden = "forbidden_" + newName();
         hive.sql("create external table " + forbidden + " as select id, k from " + skewed);
         Files.writeString(opened, "");

@@ -11,8 +11,6 @@ import org.junit.jupiter.api.Test;
 
 /** Where nothing proves a change safe, Ballast changes no plan and no limit. */
 class AdviseOnlyTest extends HiveCase {
-    private static final String PLAIN = "create external table $t (id int) partitioned by (k string)";
-
     private void assertOnlyAdvises(String ddl, String why) throws Exception {
         String insert = "insert into " + create(ddl) + " select id, k from " + skewed;
         JsonNode decision = explain(insert);

@@ -19,7 +19,6 @@ import org.junit.jupiter.api.Test;
 /** What an admin changes while the server runs. Its metastore is embedded, and other hooks run too. */
 @Tag("slow")
 class ControlsTest extends OwnServerCase {
-    private static final String PLAIN = "create external table $t (id int) partitioned by (k string)";
     private static final String OTHERS = "org.apache.hadoop.hive.ql.hooks.";
 
     @BeforeAll

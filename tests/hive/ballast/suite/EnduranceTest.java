@@ -31,8 +31,6 @@ import org.junit.jupiter.api.Test;
 /** Many threads, sessions and partitions, on a server where each session loads the jar anew. */
 @Tag("faults")
 class EnduranceTest extends OwnServerCase {
-    private static final String PLAIN = "create external table $t (id int) partitioned by (k string)";
-
     @BeforeAll
     static void start() throws Exception {
         server = new Sandbox(Map.of("ballast.request.dir", "@HOME@/log")).withoutAuxlib()

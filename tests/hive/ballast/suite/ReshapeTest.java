@@ -18,8 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The analyzer hook. With few keys and good statistics, Hive plans no sorted shuffle by itself. */
 class ReshapeTest extends HiveCase {
-    private static final String PLAIN =
-        "create external table $t (id int) partitioned by (k string) stored as orc";
+    private static final String ORC = PLAIN + " stored as orc";
     private static final String BUCKETED = "create external table $t (id int) partitioned by (k string) "
         + "clustered by (id) sorted by (id) into 2 buckets stored as orc";
     private static final String THRESHOLD = "hive.optimize.sort.dynamic.partition.threshold";
@@ -88,7 +87,7 @@ class ReshapeTest extends HiveCase {
         // Stock Hive 3 counts the rows of only one branch.
         hive.sql("set ballast.file.cost.bytes=1MB; set ballast.reducers=2; set hive.stats.autogather="
             + !Sandbox.isHive3());
-        Twins twins = twins(PLAIN, "insert into $t partition (k) select id, k from " + few
+        Twins twins = twins(ORC, "insert into $t partition (k) select id, k from " + few
             + " union all select -id, k from " + few).assertApplied();
         assertEquals("map-only", twins.text("reshaped"));
     }
@@ -165,9 +164,9 @@ class ReshapeTest extends HiveCase {
         hive.sql("set mapreduce.input.fileinputformat.split.maxsize=20000; set tez.grouping.min-size=20000;"
             + "set ballast.reducers=2");
         String insert = "insert into $t select * from " + few;
-        twins(PLAIN, insert).assertDeclined("shuffle-cost", "not worth");
+        twins(ORC, insert).assertDeclined("shuffle-cost", "not worth");
         hive.sql("set ballast.file.cost.bytes=1MB");
-        Twins twins = twins(PLAIN, insert).assertApplied();
+        Twins twins = twins(ORC, insert).assertApplied();
         assertEquals("map-only", twins.text("reshaped"));
         assertTrue(twins.routed().files <= 0.5 * twins.stock().files);
     }
@@ -176,7 +175,7 @@ class ReshapeTest extends HiveCase {
     @ParameterizedTest(name = "a hot key under {1} is spread, from {0} keys")
     @CsvSource({"few, DISTRIBUTE BY K", "many, distribute by s.k", "many, cluster by k"})
     void distributeBy(String keys, String clause) throws Exception {
-        Twins twins = twins(PLAIN, "insert into $t select id, s.k from " + (keys.equals("few") ? few : skewed)
+        Twins twins = twins(ORC, "insert into $t select id, s.k from " + (keys.equals("few") ? few : skewed)
             + " s " + clause).assertBalanced(1.1);
         assertEquals("distributed", twins.text("reshaped"));
         assertSameColumnStatistics(twins);
@@ -186,16 +185,16 @@ class ReshapeTest extends HiveCase {
     void aDistributeByThatHiveMergedIsRoutedInPlaceOnlyWithoutStatistics() throws Exception {
         hive.sql("set hive.semantic.analyzer.hook=; set " + THRESHOLD + "=1");
         String insert = "insert into $t select id, k from " + skewed + " distribute by k";
-        JsonNode declined = explain(insert.replace("$t", create(PLAIN)));
+        JsonNode declined = explain(insert.replace("$t", create(ORC)));
         assertEquals("declined", declined.get("outcome").asText());
         assertTrue(declined.get("reason").asText().contains("analyzer.hook"), declined::toString);
         hive.sql("set hive.stats.column.autogather=false");
-        assertFalse(twins(PLAIN, insert).assertBalanced(1.1).decision().has("reshaped"));
+        assertFalse(twins(ORC, insert).assertBalanced(1.1).decision().has("reshaped"));
     }
 
     @Test
     void distributeByWithSortByKeepsEachPartitionInOneSortedFile() throws Exception {
-        Twins twins = twins(PLAIN, "insert into $t select id, k from " + skewed
+        Twins twins = twins(ORC, "insert into $t select id, k from " + skewed
             + " distribute by k sort by k, id desc")
             .assertApplied();
         assertFalse(twins.decision().has("reshaped"));
@@ -212,7 +211,7 @@ class ReshapeTest extends HiveCase {
             + " select id, id % 3, k from " + few).path("reshaped").asText());
 
         hive.sql("set ballast.file.cost.bytes=1MB; set mapreduce.job.reduces=4");
-        String insert = "insert into " + create(PLAIN) + " select id, k from " + few + " distribute by id";
+        String insert = "insert into " + create(ORC) + " select id, k from " + few + " distribute by id";
         JsonNode decision = explain(insert + " sort by -id");
         assertFalse(decision.has("reshaped"));
         assertTrue(decision.get("reason").asText().contains("keep the order"), decision::toString);
@@ -243,7 +242,7 @@ class ReshapeTest extends HiveCase {
 
     @Test
     void clusterByADataColumnWithTheKeysNameIsKept() throws Exception {
-        JsonNode decision = explain("insert into " + create(PLAIN) + " select k, day from (select id k, "
+        JsonNode decision = explain("insert into " + create(ORC) + " select k, day from (select id k, "
             + "k day from " + few + ") q cluster by k");
         assertFalse(decision.has("reshaped"), decision::toString);
     }
@@ -252,7 +251,7 @@ class ReshapeTest extends HiveCase {
     void aBranchThatIsBetterWithoutAShuffleStopsTheChange() throws Exception {
         Run run = hive.run("explain from " + few + " insert into " + create(BUCKETED)
             + " select * insert into "
-            + create(PLAIN) + " select *");
+            + create(ORC) + " select *");
         assertTrue(run.decisions().get(0).get("reason").asText().contains("another branch"),
             run.records()::toString);
     }
@@ -270,7 +269,7 @@ class ReshapeTest extends HiveCase {
     @Tag("twins")
     @Test
     void aPlanThatIsLeftAloneIsUnchangedToTheLetter() throws Exception {
-        String insert = "insert into " + create(PLAIN) + " select * from " + few;
+        String insert = "insert into " + create(ORC) + " select * from " + few;
         List<String> on = hive.plan(insert);
         hive.sql("set ballast.mode=off");
         assertEquals(hive.plan(insert), on);

@@ -22,8 +22,6 @@ import org.junit.jupiter.api.Test;
 /** Tasks and whole queries that run twice. */
 @Tag("faults")
 class TaskFaultsTest extends OwnServerCase {
-    private static final String PLAIN = "create external table $t (id int) partitioned by (k string)";
-
     private Path data;
     private String source;
 
