@@ -13,7 +13,6 @@ import org.antlr.runtime.TokenStream;
 import org.antlr.runtime.tree.Tree;
 import org.apache.commons.lang3.tuple.Pair;
 import org.apache.hadoop.hive.conf.HiveConf;
-import org.apache.hadoop.hive.ql.hooks.HookUtils;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
 
@@ -53,8 +52,7 @@ final class AdviceText {
             line.append(word);
             offsets[i + 1] = offsets[i] + word.getBytes(StandardCharsets.UTF_8).length;
         }
-        text = Site.logsValues() && command.equals(HookUtils.redactLogString(conf, command)) ? line.toString()
-            : null;
+        text = Site.logsValues() && !Privacy.redacts(conf, command) ? line.toString() : null;
     }
 
     /** Null for a statement that is too long. */

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
+import org.apache.hadoop.hive.ql.hooks.HookUtils;
 import org.apache.hadoop.hive.ql.hooks.ReadEntity;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
@@ -17,7 +18,7 @@ import org.apache.hadoop.hive.ql.security.authorization.plugin.HiveOperationType
 import org.apache.hadoop.hive.ql.security.authorization.plugin.HivePrivilegeObject;
 import org.apache.hadoop.hive.ql.session.SessionState;
 
-/** What the statement's user must not learn from Ballast. */
+/** What the statement's user, or a reader of the logs, must not learn from Ballast. */
 final class Privacy {
     private Privacy() {
     }
@@ -62,6 +63,11 @@ final class Privacy {
         List<HivePrivilegeObject> transformed = authorizer.applyRowFilterAndColumnMasking(context(conf),
             tables.stream().map(Privacy::whole).collect(Collectors.toList()));
         return transformed != null && !transformed.isEmpty();
+    }
+
+    /** Ballast repeats statements in logs, which is what an admin's redactor is there to stop. */
+    static boolean redacts(HiveConf conf, String command) throws Exception {
+        return !command.equals(HookUtils.redactLogString(conf, command));
     }
 
     private static HivePrivilegeObject whole(Table table) {

@@ -17,7 +17,6 @@ import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
 import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.hooks.HookContext;
-import org.apache.hadoop.hive.ql.hooks.HookUtils;
 import org.apache.hadoop.hive.ql.hooks.PrivateHookContext;
 import org.apache.hadoop.hive.ql.hooks.ReadEntity;
 import org.apache.hadoop.hive.ql.metadata.Partition;
@@ -133,11 +132,9 @@ final class Splitter {
                 .getVar(Vars.DEFAULT_PARTITION).equals(partition.getSpec().get(key.getName())));
     }
 
-    /** A plan repeats the statement in a log, which is what an admin's redactor is there to stop. */
     static SplitText read(HookContext context) throws Exception {
         String command = ((PrivateHookContext) context).getContext().getCmd();
-        SplitRefusal.unless(command.equals(HookUtils.redactLogString(context.getConf(), command)),
-            "a hook redacts the statement");
+        SplitRefusal.unless(!Privacy.redacts(context.getConf(), command), "a hook redacts the statement");
         return new SplitText(command, context.getConf());
     }
 
