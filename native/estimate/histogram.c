@@ -25,30 +25,29 @@ static gboolean add_items(BallastMapping *mapping, const BallastColumn *column, 
 BallastProfile *ballast_evidence_histogram(BallastFacts *facts, const BallastSource *source,
                                            GError **error)
 {
-    const BallastColumn *column = ballast_mapping_only_column(source, error);
-    const GPtrArray *stats = column ? ballast_facts_get_column(facts, source, 0, error) : NULL;
-    const BallastSourceSize *size = stats ? ballast_facts_get_size(facts, source, error) : NULL;
-    if (!size)
+    BallastOnlyColumn only;
+    if (!ballast_mapping_only_column(facts, source, &only, error))
         return NULL;
 
     g_auto(BallastMapping) mapping;
     ballast_mapping_init(&mapping);
     gboolean exact = TRUE;
-    for (guint i = 0; i < stats->len; i++) {
-        const BallastColumnStats *one = g_ptr_array_index(stats, i);
+    for (guint i = 0; i < only.stats->len; i++) {
+        const BallastColumnStats *one = g_ptr_array_index(only.stats, i);
         g_autoptr(GArray) items = one->histogram ? ballast_kll_read(one->histogram, NULL) : NULL;
         if (!items || mapping.weights->len > MAX_ITEMS)
-            return ballast_no_evidence(error, "%s has no usable histogram", column->name);
-        exact = add_items(&mapping, column, items) && exact;
+            return ballast_no_evidence(error, "%s has no usable histogram", only.column->name);
+        exact = add_items(&mapping, only.column, items) && exact;
         ballast_mapping_add_null(&mapping, (gdouble)one->nulls);
     }
     for (guint key = 0; !exact && key < facts->request->keys->len; key++) {
         if (source->traces[key].plain)
-            return ballast_no_evidence(error, "%s is too precise for a histogram", column->name);
+            return ballast_no_evidence(error, "%s is too precise for a histogram",
+                                       only.column->name);
     }
 
     g_autoptr(BallastProfile) profile =
-        ballast_profile_new("histogram", exact && size->fresh ? 0.75 : 0.5);
+        ballast_profile_new("histogram", exact && only.size->fresh ? 0.75 : 0.5);
     if (!ballast_mapping_run(&mapping, facts, source, profile, error))
         return NULL;
     /* The NULL count is one observation, but an exact one. */
@@ -58,7 +57,7 @@ BallastProfile *ballast_evidence_histogram(BallastFacts *facts, const BallastSou
     }
     ballast_profile_expect_unforeseen(profile);
     profile->count = (BallastCount){0, profile->parts->len, INFINITY};
-    profile->origin = g_strdup_printf("from the histogram of %s", column->name);
-    ballast_profile_finish(profile, profile->bytes / size->row_bytes);
+    profile->origin = g_strdup_printf("from the histogram of %s", only.column->name);
+    ballast_profile_finish(profile, profile->bytes / only.size->row_bytes);
     return g_steal_pointer(&profile);
 }

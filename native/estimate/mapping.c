@@ -94,9 +94,15 @@ gboolean ballast_mapping_run(BallastMapping *self, BallastFacts *facts, const Ba
     return TRUE;
 }
 
-const BallastColumn *ballast_mapping_only_column(const BallastSource *source, GError **error)
+gboolean ballast_mapping_only_column(BallastFacts *facts, const BallastSource *source,
+                                     BallastOnlyColumn *only, GError **error)
 {
-    if (source->columns->len != 1 || ballast_source_column(source, 0)->partition >= 0)
-        return ballast_no_evidence(error, "the key does not come from just one data column");
-    return ballast_source_column(source, 0);
+    if (source->columns->len != 1 || ballast_source_column(source, 0)->partition >= 0) {
+        ballast_no_evidence(error, "the key does not come from just one data column");
+        return FALSE;
+    }
+    only->column = ballast_source_column(source, 0);
+    only->stats = ballast_facts_get_column(facts, source, 0, error);
+    only->size = only->stats ? ballast_facts_get_size(facts, source, error) : NULL;
+    return only->size != NULL;
 }

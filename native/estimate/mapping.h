@@ -26,7 +26,15 @@ void ballast_mapping_add_null(BallastMapping *self, gdouble weight);
 gboolean ballast_mapping_run(BallastMapping *self, BallastFacts *facts, const BallastSource *source,
                              BallastProfile *profile, GError **error);
 
-/* The one data column that all the keys are computed from, or NOT_FOUND. */
-const BallastColumn *ballast_mapping_only_column(const BallastSource *source, GError **error);
+/* All lent. */
+typedef struct {
+    const BallastColumn *column;
+    const GPtrArray *stats;        /* as from ballast_facts_get_column() */
+    const BallastSourceSize *size; /* of its source */
+} BallastOnlyColumn;
+
+/* The one data column that all the keys are computed from, with its statistics, or NOT_FOUND. */
+gboolean ballast_mapping_only_column(BallastFacts *facts, const BallastSource *source,
+                                     BallastOnlyColumn *only, GError **error);
 
 gboolean ballast_type_is_integer(const gchar *type);

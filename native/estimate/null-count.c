@@ -35,27 +35,26 @@ static gboolean add_range(BallastMapping *mapping, const BallastColumn *column,
 BallastProfile *ballast_evidence_null_count(BallastFacts *facts, const BallastSource *source,
                                             GError **error)
 {
-    const BallastColumn *column = ballast_mapping_only_column(source, error);
-    const GPtrArray *stats = column ? ballast_facts_get_column(facts, source, 0, error) : NULL;
-    const BallastSourceSize *size = stats ? ballast_facts_get_size(facts, source, error) : NULL;
-    if (!size)
+    BallastOnlyColumn only;
+    if (!ballast_mapping_only_column(facts, source, &only, error))
         return NULL;
     gdouble nulls = 0;
-    for (guint i = 0; i < stats->len; i++)
-        nulls += (gdouble)MAX(((BallastColumnStats *)stats->pdata[i])->nulls, 0);
-    if (!size->counted || nulls <= LEAST_SHARE * size->rows || nulls > size->rows)
-        return ballast_no_evidence(error, "the statistics of %s show no skew", column->name);
+    for (guint i = 0; i < only.stats->len; i++)
+        nulls += (gdouble)MAX(((BallastColumnStats *)only.stats->pdata[i])->nulls, 0);
+    if (!only.size->counted || nulls <= LEAST_SHARE * only.size->rows || nulls > only.size->rows)
+        return ballast_no_evidence(error, "the statistics of %s show no skew", only.column->name);
 
-    g_autoptr(BallastProfile) profile = ballast_profile_new("null-count", size->fresh ? 0.55 : 0.4);
+    g_autoptr(BallastProfile) profile =
+        ballast_profile_new("null-count", only.size->fresh ? 0.55 : 0.4);
     g_auto(BallastMapping) mapping;
     ballast_mapping_init(&mapping);
     ballast_mapping_add_null(&mapping, nulls);
-    if (!add_range(&mapping, column, stats, size->rows - nulls))
-        profile->rows = profile->unforeseen_rows = size->rows - nulls;
+    if (!add_range(&mapping, only.column, only.stats, only.size->rows - nulls))
+        profile->rows = profile->unforeseen_rows = only.size->rows - nulls;
     if (!ballast_mapping_run(&mapping, facts, source, profile, error))
         return NULL;
     profile->count = (BallastCount){0, profile->parts->len, INFINITY};
-    profile->origin = g_strdup_printf("from the NULL count of %s", column->name);
+    profile->origin = g_strdup_printf("from the NULL count of %s", only.column->name);
     ballast_profile_finish(profile, profile->rows);
     return g_steal_pointer(&profile);
 }
