@@ -3,21 +3,12 @@
 #include <string.h>
 
 #include "estimate/mapping.h"
-
-static void append_name(GString *out, const gchar *name, gsize length)
-{
-    g_string_append_c(out, '`');
-    for (gsize i = 0; i < length; i++) {
-        if (name[i] == '`')
-            g_string_append_c(out, '`');
-        g_string_append_c(out, name[i]);
-    }
-    g_string_append_c(out, '`');
-}
+#include "model/quote.h"
 
 void ballast_sql_name(GString *out, const gchar *name)
 {
-    append_name(out, name, strlen(name));
+    g_autofree gchar *quoted = ballast_quote_name(name);
+    g_string_append(out, quoted);
 }
 
 void ballast_sql_names(GString *out, GStrv names)
@@ -61,10 +52,11 @@ gboolean ballast_sql_type(GString *out, const gchar *type)
         return FALSE;
     for (const gchar *at = type; *at && depth >= 0; at++) {
         gsize word = strcspn(at, "<>(),:");
+        g_autofree gchar *text = g_strndup(at, word);
         if (at[word] == ':')
-            append_name(out, at, word);
+            ballast_sql_name(out, text);
         else if (strspn(at, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_ ") == word)
-            g_string_append_len(out, at, (gssize)word);
+            g_string_append(out, text);
         else
             return FALSE;
         at += word;

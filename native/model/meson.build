@@ -1,1 +1,2 @@
-native_sources += files('error.c', 'json.c', 'profile.c', 'request.c', 'settings.c', 'text.c')
+native_sources += files('error.c', 'json.c', 'profile.c', 'quote.c', 'request.c',
+  'settings.c', 'text.c')

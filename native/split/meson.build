@@ -1,2 +1,2 @@
 native_sources += files('change.c', 'condition.c', 'cut.c', 'gain.c', 'key.c', 'pruning.c',
-  'quote.c', 'ranges.c', 'split.c', 'statement.c', 'swap.c')
+  'ranges.c', 'split.c', 'statement.c', 'swap.c')

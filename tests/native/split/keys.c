@@ -1,6 +1,6 @@
 /* Which values become bounds, in what order, and how they are written. */
+#include "model/quote.h"
 #include "split/key.h"
-#include "split/quote.h"
 #include "suite.h"
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastSplitKey, ballast_split_key_clear)
