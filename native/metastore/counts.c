@@ -33,7 +33,6 @@ BallastCounts ballast_counts_parse(GHashTable *parameters)
     return (BallastCounts){
         .rows = parse_count(g_hash_table_lookup(parameters, "numRows")),
         .bytes = parse_count(g_hash_table_lookup(parameters, "totalSize")),
-        .raw_bytes = parse_count(g_hash_table_lookup(parameters, "rawDataSize")),
         .files = parse_count(g_hash_table_lookup(parameters, "numFiles")),
         .accurate = parse_accurate(g_hash_table_lookup(parameters, "COLUMN_STATS_ACCURATE")),
     };

@@ -12,7 +12,6 @@
 typedef struct {
     gint64 rows;
     gint64 bytes; /* on disk */
-    gint64 raw_bytes;
     gint64 files;
     gboolean accurate; /* Hive vouches that the counts describe today's files */
 } BallastCounts;

@@ -39,7 +39,6 @@ static void add_counts(json_object *out, BallastCounts counts)
 {
     json_object_object_add(out, "rows", json_object_new_int64(counts.rows));
     json_object_object_add(out, "bytes", json_object_new_int64(counts.bytes));
-    json_object_object_add(out, "raw_bytes", json_object_new_int64(counts.raw_bytes));
     json_object_object_add(out, "files", json_object_new_int64(counts.files));
     json_object_object_add(out, "accurate", json_object_new_boolean(counts.accurate));
 }

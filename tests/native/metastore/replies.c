@@ -5,7 +5,6 @@ static void assert_sample_counts(BallastCounts counts)
 {
     ck_assert_int_eq(counts.rows, 10);
     ck_assert_int_eq(counts.bytes, 2000);
-    ck_assert_int_eq(counts.raw_bytes, 30000);
     ck_assert_int_eq(counts.files, 4);
     ck_assert(counts.accurate);
 }
@@ -53,7 +52,6 @@ START_TEST(a_plain_table_has_none_of_them)
     ck_assert_int_eq(table->buckets, 0);
     ck_assert_int_eq(table->counts.rows, -1);
     ck_assert_int_eq(table->counts.bytes, -1);
-    ck_assert_int_eq(table->counts.raw_bytes, -1);
     ck_assert_int_eq(table->counts.files, -1);
     ck_assert(!table->counts.accurate);
 }

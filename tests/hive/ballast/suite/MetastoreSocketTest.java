@@ -202,8 +202,8 @@ class MetastoreSocketTest {
     private static void assertCountsAsDescribed(String what, JsonNode counts) throws Exception {
         List<String> described = session.sql("DESCRIBE FORMATTED " + what).stream()
             .map(row -> row.strip().replaceAll("\\s+", " ")).toList();
-        Map.of("numRows", "rows", "totalSize", "bytes", "rawDataSize", "raw_bytes", "numFiles",
-            "files").forEach((parameter, field) -> assertTrue(
+        Map.of("numRows", "rows", "totalSize", "bytes", "numFiles", "files")
+            .forEach((parameter, field) -> assertTrue(
                 described.contains(parameter + " " + counts.get(field)), counts + " " + described));
         assertEquals(described.stream().anyMatch(row -> row.contains("BASIC_STATS")),
             counts.get("accurate").asBoolean());
