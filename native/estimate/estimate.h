@@ -12,7 +12,6 @@ typedef struct {
 } BallastEstimate;
 
 void ballast_estimate_clear(BallastEstimate *self);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastEstimate, ballast_estimate_clear)
 
 /* With `count_only` it stops as soon as it knows how the count stands to the limits. */
 gboolean ballast_estimate(BallastFacts *facts, gboolean count_only, BallastEstimate *self,

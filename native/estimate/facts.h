@@ -21,7 +21,6 @@ typedef struct {
 
 BallastFacts *ballast_facts_new(const BallastRequest *request, const BallastHost *host);
 void ballast_facts_free(BallastFacts *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastFacts, ballast_facts_free)
 
 typedef struct {
     gdouble rows;          /* the best estimate of what is read; 0 only for an empty source */
