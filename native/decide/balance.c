@@ -109,6 +109,8 @@ void ballast_balance(BallastDecision *self, gboolean spread)
     gdouble before = ballast_predict_time(&self->stock, &load, slots);
     gdouble gain = before / ballast_predict_time(&self->routed, &load, slots);
     gdouble least = even ? BALLAST_LEAST_GAIN_EVEN : BALLAST_LEAST_GAIN;
+    self->gain = ballast_predict_job(request, request->stock.shape, &self->stock, &load) /
+                 ballast_predict_job(request, BALLAST_SHAPE_SORTED, &self->routed, &load);
     g_autofree gchar *hot_cell = explain_hot_cell(self, &load);
     if (gain >= (request->settings.min_bytes > 0 ? least : BALLAST_ANY_GAIN))
         explain_gain(self, hot_cell);

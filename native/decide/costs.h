@@ -1,28 +1,49 @@
-/* The cost model's constants. Work is counted in bytes of input on disk. All of them are rough:
- * they choose between plans, and never decide which rows are written. */
+/* The cost model's constants. They choose between plans, and never decide which rows are written.
+ *
+ * The unit of work is one byte of input on disk that a reducer receives and writes. The weights are
+ * fitted to text copied into ORC: docs/benchmark.md has the method, and the model's error. */
 #pragma once
+
+/* What a mapper spends to read a byte, with its column statistics. */
+#define BALLAST_READ_COST 0.4
+/* What a shuffle adds: sorting in the mapper, and fetching and merging in the reducer. */
+#define BALLAST_SEND_COST 0.12
+#define BALLAST_RECEIVE_COST 0.13
+#define BALLAST_SHUFFLE_COST (BALLAST_SEND_COST + BALLAST_RECEIVE_COST)
+/* What the sorted shuffle adds on each side for a bucketed table. It sends the bucket's number as
+ * text, and its writer works out the file's name again for every row. */
+#define BALLAST_BUCKET_SEND_COST 0.3
+#define BALLAST_BUCKET_RECEIVE_COST 0.15
 
 /* A reducer with less work than this is not worth starting. */
 #define BALLAST_LEAST_TASK_BYTES (8.0 * (1 << 20))
 /* A hot partition is not cut into files much smaller than this. */
 #define BALLAST_GOOD_FILE_BYTES (32.0 * (1 << 20))
+/* A job that merges files must remove more than this share of them. */
+#define BALLAST_LEAST_MERGED_SHARE 0.1
 
 /* The write stage must be predicted to get this much faster. Even data has a higher bar: there the
  * whole gain is a guess at how unluckily Hive's hash will fall. */
 #define BALLAST_LEAST_GAIN 1.25
 #define BALLAST_LEAST_GAIN_EVEN 1.5
 #define BALLAST_ANY_GAIN 1.001
+/* The whole job must be predicted to get this much faster without the sorted shuffle. */
+#define BALLAST_LEAST_GAIN_UNSORTED 1.08
 
-/* What sorting and moving a byte adds to reading and writing it. */
-#define BALLAST_SHUFFLE_COST 0.35
 /* Tez makes this many mappers for each slot, when the input is large enough. */
 #define BALLAST_MAPPER_WAVES 1.7
-/* An open ORC or Parquet file holds its stream buffers even when it has few rows. */
+/* An open file holds its stream buffers even when it has few rows. ORC has about two for each
+ * column, and makes them smaller for a wide table. Parquet's figure is a guess. */
+#define BALLAST_OPEN_COLUMN_BYTES (0.5 * (1 << 20))
+#define BALLAST_OPEN_WIDE_BYTES (8.0 * (1 << 20))
 #define BALLAST_OPEN_FILE_BYTES (4.0 * (1 << 20))
 /* Of a task's memory, what open files may take. */
 #define BALLAST_WRITER_MEMORY_SHARE 0.5
+/* Each open file on HDFS also holds threads, in the task and on three data nodes. */
+#define BALLAST_MOST_OPEN_FILES 256
 
-/* Moving files and registering partitions, after the job. The metastore's part is serial. */
+/* Moving files and registering partitions, after the job. The metastore's part is serial. These are
+ * for a metastore and a file system across a network, and about twice what the sandbox takes. */
 #define BALLAST_LOAD_MILLIS_PER_PARTITION 10.0
 #define BALLAST_LOAD_MILLIS_PER_FILE 15.0 /* shared among the load threads */
 

@@ -60,6 +60,21 @@ static void decline_small(BallastDecision *self)
     }
 }
 
+/* Routing comes later, so until then all that can be worthwhile is to take the shuffle away. */
+static void weigh_unsorting(BallastDecision *self)
+{
+    ballast_balance(self, !self->request->no_spread);
+    self->worthwhile = FALSE;
+    ballast_unsort(self);
+}
+
+static void recall_unsorting(BallastDecision *self)
+{
+    self->unsorts = TRUE;
+    self->gain = self->request->unsorted_gain;
+    ballast_decision_conclude(self, TRUE, "unsorted", "%s", self->request->unsorted);
+}
+
 static void choose_plan(BallastDecision *self, gboolean small)
 {
     const BallastRequest *request = self->request;
@@ -67,8 +82,12 @@ static void choose_plan(BallastDecision *self, gboolean small)
     gboolean sorted = request->plan.shape == BALLAST_SHAPE_SORTED;
     if (self->runaway && estimate->count.likely > request->hive.partitions.value)
         ballast_decision_conclude(self, FALSE, "runaway", "%s", self->runaway);
+    else if (request->unsorted)
+        recall_unsorting(self);
     else if (small)
         decline_small(self);
+    else if (request->compiling && ballast_unsort_may_gain(request))
+        weigh_unsorting(self);
     else if (sorted && (request->no_route || request->compiling))
         ballast_decision_conclude(self, FALSE, "shape", "%s",
                                   request->no_route ? request->no_route : "it is sorted already");
@@ -85,6 +104,10 @@ static void choose_plan(BallastDecision *self, gboolean small)
     else
         ballast_balance(self, !request->no_spread);
 
+    if (self->routing && request->settings.mode == BALLAST_MODE_ADVISE &&
+        ballast_unsort_may_gain(request))
+        ballast_unsort(self);
+
     /* The shuffle is there now, whatever a sample says, and is best routed. */
     if (request->reshaped && (!self->worthwhile || request->stock.shape == BALLAST_SHAPE_MAP_ONLY ||
                               request->stock.shape == BALLAST_SHAPE_FUSED))
@@ -96,7 +119,9 @@ static json_object *decide(const BallastRequest *request, const BallastHost *hos
     g_auto(BallastDecision) self = {.request = request, .facts = ballast_facts_new(request, host)};
     gboolean small =
         request->input_bytes < (gdouble)request->settings.min_bytes && !request->reshaped;
-    gboolean settled = request->compiling && (small || request->plan.shape == BALLAST_SHAPE_SORTED);
+    gboolean settled =
+        request->compiling && (small || (request->plan.shape == BALLAST_SHAPE_SORTED &&
+                                         !ballast_unsort_may_gain(request)));
     if (!settled && (!ballast_estimate(self.facts, small, &self.estimate, error) ||
                      !ballast_guardrails_find_runaway(&self, error)))
         return NULL;

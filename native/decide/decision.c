@@ -1,5 +1,6 @@
 #include "decision.h"
 
+#include "costs.h"
 #include "model/text.h"
 
 void ballast_decision_clear(BallastDecision *self)
@@ -37,6 +38,28 @@ gboolean ballast_decision_routes(const BallastDecision *self)
 {
     return self->worthwhile && self->routing && self->estimate.profile &&
            !self->request->compiling && !self->request->no_route;
+}
+
+gboolean ballast_decision_skips_merge(const BallastDecision *self)
+{
+    if (!self->request->merges || !ballast_decision_routes(self))
+        return FALSE;
+    gdouble removed = (gdouble)self->routing->files - self->estimate.profile->parts->len;
+    return removed > 0 && removed <= BALLAST_LEAST_MERGED_SHARE * self->routed.files;
+}
+
+json_object *ballast_decision_new_limits(const BallastDecision *self)
+{
+    const BallastHive *hive = &self->request->hive;
+    const BallastLimit *limits[] = {&hive->partitions, &hive->partitions_per_node, &hive->files};
+    const gdouble raised[] = {self->raises.partitions, self->raises.partitions_per_node,
+                              self->raises.files};
+    json_object *json = json_object_new_object();
+    for (gsize i = 0; i < G_N_ELEMENTS(limits); i++) {
+        if (raised[i] > 0)
+            ballast_json_set_count(json, limits[i]->name, raised[i]);
+    }
+    return json;
 }
 
 gdouble ballast_decision_bytes(const BallastDecision *self)

@@ -26,6 +26,8 @@ typedef struct {
     const gchar *cause; /* static; docs/log.md lists them */
     gchar *reason;
     gboolean worthwhile; /* the plan should change: be routed, or be reshaped while compiling */
+    gboolean unsorts;    /* the change is to take the sorted shuffle away */
+    gdouble gain;        /* the job's predicted time without the change, over that with it; or 0 */
 
     BallastPrediction stock;
     BallastPrediction routed;
@@ -48,8 +50,14 @@ gboolean ballast_decision_may_act(const BallastDecision *self);
 /* Whether tasks will follow `routing`, or would if Ballast might act. */
 gboolean ballast_decision_routes(const BallastDecision *self);
 
+/* Whether Hive's job for merging small files would remove too few to be worth running. */
+gboolean ballast_decision_skips_merge(const BallastDecision *self);
+
 /* The bytes that will be written, in bytes of input. */
 gdouble ballast_decision_bytes(const BallastDecision *self);
+
+/* The limits that go up, as an object from Hive's name to the new value. */
+json_object *ballast_decision_new_limits(const BallastDecision *self);
 
 /* "advertiser=acme" for a part of the profile, with no value when values are private. */
 gchar *ballast_decision_name_part(const BallastDecision *self, guint part);

@@ -7,14 +7,6 @@
 #include "predict.h"
 #include "steps.h"
 
-static gdouble count_listed_values(const BallastProfile *profile, guint key)
-{
-    g_autoptr(GHashTable) values = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; profile && i < profile->parts->len; i++)
-        g_hash_table_add(values, ballast_profile_part(profile, i)->values[key]);
-    return g_hash_table_size(values);
-}
-
 gboolean ballast_guardrails_find_runaway(BallastDecision *self, GError **error)
 {
     const BallastRequest *request = self->request;
@@ -31,7 +23,7 @@ gboolean ballast_guardrails_find_runaway(BallastDecision *self, GError **error)
         BallastCount counted = {0};
         if (!profile && !ballast_count_key(self->facts, key, &counted, error))
             return FALSE;
-        gdouble values = MAX(counted.likely, count_listed_values(profile, key));
+        gdouble values = MAX(counted.likely, ballast_profile_count_values(profile, key));
         worst = values > most_values ? key : worst;
         most_values = MAX(values, most_values);
     }
@@ -111,7 +103,10 @@ void ballast_guardrails_raise(BallastDecision *self)
     BallastLimit per_node = {.value = hive->partitions_per_node.value};
     if (ballast_decision_routes(self))
         self->raises.partitions_per_node = raise_to(&per_node, need_for_routing(self, partitions));
-    if (request->reshaped || (request->compiling && self->worthwhile))
+    if (self->unsorts) /* each writer may meet every partition */
+        self->raises.partitions_per_node =
+            raise_to(&per_node, MAX(partitions, hive->partitions.value));
+    else if (request->reshaped || (request->compiling && self->worthwhile))
         self->raises.partitions_per_node =
             MAX(self->raises.partitions_per_node,
                 raise_to(&per_node, MAX(partitions, request->buckets > 0 ? per_node.value

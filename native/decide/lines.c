@@ -48,16 +48,10 @@ static void say_routing(json_object *lines, const BallastDecision *self, gboolea
 
 static void say_limits(json_object *lines, const BallastDecision *self, gboolean acts)
 {
-    const BallastHive *hive = &self->request->hive;
-    const BallastLimit *limits[] = {&hive->partitions, &hive->partitions_per_node, &hive->files};
-    const gdouble raised[] = {self->raises.partitions, self->raises.partitions_per_node,
-                              self->raises.files};
+    g_autoptr(json_object) limits = ballast_decision_new_limits(self);
     g_autoptr(GString) list = g_string_new(NULL);
-    for (gsize i = 0; i < G_N_ELEMENTS(limits); i++) {
-        if (raised[i] > 0)
-            g_string_append_printf(list, "%s%s to %.0f", list->len ? ", " : "", limits[i]->name,
-                                   raised[i]);
-    }
+    json_object_object_foreach(limits, name, value) g_string_append_printf(
+        list, "%s%s to %d", list->len ? ", " : "", name, json_object_get_int(value));
     if (list->len > 0)
         ballast_say(lines, "%s %s for this statement", acts ? "raised" : "would raise", list->str);
 }
@@ -76,12 +70,20 @@ json_object *ballast_lines_new(const BallastDecision *self)
     g_autofree gchar *subject = profiled ? g_strdup("") : g_strconcat(table, ": ", NULL);
     if (!self->worthwhile)
         ballast_say(lines, "%sleft the plan as it is: %s", subject, self->reason);
+    else if (self->unsorts)
+        ballast_say(lines, "%s%s the sorted shuffle: %s", subject,
+                    acts ? "took away" : "would take away", self->reason);
     else if (request->reshaped || !ballast_decision_routes(self))
         ballast_say(lines, "%s%s this %s plan a sorted shuffle: %s", subject,
                     acts ? "gave" : "would give", ballast_shape_name(request->stock.shape),
                     request->reshaped ? request->reshaped : self->reason);
     if (self->worthwhile && profiled)
         say_routing(lines, self, acts);
+    if (ballast_decision_skips_merge(self))
+        ballast_say(lines, "%s the job that merges files: it would remove only %s of %s",
+                    acts ? "skipped" : "would skip",
+                    ballast_count((gdouble)self->routing->files - profile->parts->len).text,
+                    ballast_count(self->routed.files).text);
     if (self->worthwhile && request->no_change)
         ballast_say(lines, "changed nothing, because %s", request->no_change);
     if (self->runaway && !g_str_equal(self->cause, "runaway"))

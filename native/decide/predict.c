@@ -49,8 +49,7 @@ guint ballast_predict_writers(const BallastRequest *request, const BallastPlan *
     return (guint)CLAMP(writers, 1, BALLAST_MAX_REDUCERS);
 }
 
-/* A mapper reads neighbouring source partitions, so it meets few of the keys computed from them. */
-static gboolean follows_source(const BallastRequest *request)
+gboolean ballast_predict_follows_source(const BallastRequest *request)
 {
     for (guint i = 0; i < request->sources->len; i++) {
         const BallastSource *source = ballast_request_source(request, i);
@@ -63,14 +62,26 @@ static gboolean follows_source(const BallastRequest *request)
                 return FALSE;
         }
     }
-    return request->stock.shape == BALLAST_SHAPE_MAP_ONLY && request->sources->len > 0;
+    return request->sources->len > 0;
+}
+
+gdouble ballast_predict_writer_memory(const BallastRequest *request, gdouble open, gdouble bytes)
+{
+    gdouble buffers =
+        request->orc_columns > 0
+            ? MIN(request->orc_columns * BALLAST_OPEN_COLUMN_BYTES, BALLAST_OPEN_WIDE_BYTES)
+            : BALLAST_OPEN_FILE_BYTES;
+    return MIN(open * request->writer_memory, open * buffers + bytes);
 }
 
 gdouble ballast_predict_open_files(const BallastDecision *decision, gdouble partitions)
 {
     const BallastRequest *request = decision->request;
     gdouble writers = ballast_predict_writers(request, &request->stock);
-    return follows_source(request) ? MIN(partitions, partitions / writers + 1) : partitions;
+    /* A mapper reads neighbouring source partitions, so it meets few of the keys made from them. */
+    return request->stock.shape == BALLAST_SHAPE_MAP_ONLY && ballast_predict_follows_source(request)
+               ? MIN(partitions, partitions / writers + 1)
+               : partitions;
 }
 
 static void set_shares(BallastPrediction *prediction, guint writers, const gdouble *loads,
@@ -116,8 +127,32 @@ gdouble ballast_predict_time(const BallastPrediction *prediction, const BallastL
 {
     gdouble files = prediction->files * load->input.file_cost;
     gdouble running = slots > 0 ? MIN(slots, prediction->writers) : prediction->writers;
-    return MAX(prediction->shares[0] * load->total + files / prediction->writers,
-               (load->total + files) / running);
+    gdouble time = (load->total + files) / running;
+    /* Of the largest k * running + 1 tasks, some slot runs k + 1. */
+    for (guint task = 0, waves = 1; task < prediction->writers;
+         task += (guint)ceil(running), waves++)
+        time = MAX(time,
+                   waves * (prediction->shares[task] * load->total + files / prediction->writers));
+    return time;
+}
+
+gdouble ballast_predict_job(const BallastRequest *request, BallastShape shape,
+                            const BallastPrediction *writers, const BallastLoad *load)
+{
+    gdouble slots = request->hive.slots;
+    gdouble mappers = ballast_predict_writers(request, &(BallastPlan){BALLAST_SHAPE_MAP_ONLY, 0});
+    /* The count of mappers is a guess, so their waves are not modelled. */
+    gdouble running = slots > 0 ? MIN(slots, mappers) : mappers;
+    gdouble read = request->input_bytes * BALLAST_READ_COST;
+    if (shape == BALLAST_SHAPE_MAP_ONLY)
+        return (read + load->total * (1 - BALLAST_RECEIVE_COST) +
+                writers->files * load->input.file_cost) /
+               running;
+    gboolean by_bucket = shape == BALLAST_SHAPE_SORTED && request->buckets > 0;
+    BallastLoad written = *load;
+    written.total *= by_bucket ? 1 + BALLAST_BUCKET_RECEIVE_COST : 1;
+    gdouble sent = load->total * (BALLAST_SEND_COST + (by_bucket ? BALLAST_BUCKET_SEND_COST : 0));
+    return (read + sent) / running + ballast_predict_time(writers, &written, slots);
 }
 
 gdouble ballast_predict_load_millis(const BallastRequest *request, gdouble partitions,

@@ -23,12 +23,22 @@ void ballast_predict_routed(BallastDecision *decision, const BallastLoad *load);
 /* The tasks that write the table in `plan`. */
 guint ballast_predict_writers(const BallastRequest *request, const BallastPlan *plan);
 
+/* Whether every key is computed from the source's own partition keys. */
+gboolean ballast_predict_follows_source(const BallastRequest *request);
+
+/* What one writer needs for `open` files, with `bytes` of input between them. */
+gdouble ballast_predict_writer_memory(const BallastRequest *request, gdouble open, gdouble bytes);
+
 /* How many of `partitions` one writer holds open at once, in a plan that does not sort by them. */
 gdouble ballast_predict_open_files(const BallastDecision *decision, gdouble partitions);
 
 /* The write stage's time on `slots` (0 for as many as it wants), in bytes of input. */
 gdouble ballast_predict_time(const BallastPrediction *prediction, const BallastLoad *load,
                              gdouble slots);
+
+/* The whole job's time in the same unit, on the slots that there are. */
+gdouble ballast_predict_job(const BallastRequest *request, BallastShape shape,
+                            const BallastPrediction *writers, const BallastLoad *load);
 
 gdouble ballast_predict_load_millis(const BallastRequest *request, gdouble partitions,
                                     gdouble files);

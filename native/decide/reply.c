@@ -108,20 +108,6 @@ static void add_predicted(json_object *reply, const BallastDecision *self, gbool
     }
 }
 
-static json_object *new_limits(const BallastDecision *self)
-{
-    const BallastHive *hive = &self->request->hive;
-    const BallastLimit *limits[] = {&hive->partitions, &hive->partitions_per_node, &hive->files};
-    const gdouble raised[] = {self->raises.partitions, self->raises.partitions_per_node,
-                              self->raises.files};
-    json_object *json = json_object_new_object();
-    for (gsize i = 0; i < G_N_ELEMENTS(limits); i++) {
-        if (raised[i] > 0)
-            ballast_json_set_count(json, limits[i]->name, raised[i]);
-    }
-    return json;
-}
-
 static void add_routing(json_object *changes, const BallastDecision *self)
 {
     const BallastProfile *profile = self->estimate.profile;
@@ -149,6 +135,14 @@ static void add_changes(json_object *reply, const BallastDecision *self, json_ob
 {
     json_object *changes = ballast_json_add_object(reply, "changes");
     json_object_object_add(changes, "limits", json_object_get(limits));
+    if (self->unsorts) {
+        json_object *unsort = ballast_json_add_object(changes, "unsort");
+        ballast_json_set_text(unsort, "reason", self->reason);
+        ballast_json_set_ratio(unsort, "gain", self->gain);
+        return;
+    }
+    if (ballast_decision_skips_merge(self))
+        json_object_object_add(changes, "skip_merge", json_object_new_boolean(TRUE));
     gboolean reshape = self->worthwhile && self->request->compiling;
     if (reshape)
         json_object_object_add(changes, "reshape", json_object_new_boolean(TRUE));
@@ -173,14 +167,20 @@ json_object *ballast_reply_new(const BallastDecision *self)
         set_profile(record, self);
     if (self->estimate.count.likely > 0)
         ballast_json_set_count(record, "partitions", self->estimate.count.likely);
-    if (request->reshaped)
-        ballast_json_set_text(record, "reshaped", ballast_shape_name(request->stock.shape));
+    if (request->reshaped || request->unsorted)
+        ballast_json_set_text(
+            record, "reshaped",
+            ballast_shape_name(request->unsorted ? BALLAST_SHAPE_SORTED : request->stock.shape));
+    if (self->worthwhile && self->gain > 0)
+        ballast_json_set_ratio(record, "predicted_gain", self->gain);
+    if (ballast_decision_skips_merge(self))
+        json_object_object_add(record, "skip_merge", json_object_new_boolean(TRUE));
     if (self->runaway)
         ballast_json_set_text(record, "runaway", self->runaway);
     if (self->facts->sample)
         json_object_object_add(record, "sample", json_object_get(self->facts->sample));
 
-    g_autoptr(json_object) limits = new_limits(self);
+    g_autoptr(json_object) limits = ballast_decision_new_limits(self);
     if (json_object_object_length(limits) > 0)
         json_object_object_add(record, acts ? "limits" : "limits_needed", json_object_get(limits));
     json_object_object_add(reply, "lines", ballast_lines_new(self));

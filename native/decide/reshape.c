@@ -9,14 +9,14 @@ static gboolean weigh_open_files(BallastDecision *self, const BallastLoad *load)
 {
     const BallastRequest *request = self->request;
     gdouble open = ballast_predict_open_files(self, load->partitions);
-    gdouble each =
-        MIN(request->writer_memory, BALLAST_OPEN_FILE_BYTES + load->total / self->stock.files);
+    gdouble memory =
+        ballast_predict_writer_memory(request, open, load->total / self->stock.writers);
     gdouble room = request->hive.task_memory * BALLAST_WRITER_MEMORY_SHARE;
-    if (room <= 0 || open < 2 || open * each <= room)
+    if (room <= 0 || open < 2 || memory <= room)
         return FALSE;
     ballast_decision_conclude(self, TRUE, "open-files",
                               "each writer would hold %s files open, in about %s of its %s",
-                              ballast_count(open).text, ballast_size(open * each).text,
+                              ballast_count(open).text, ballast_size(memory).text,
                               ballast_size(request->hive.task_memory).text);
     return TRUE;
 }

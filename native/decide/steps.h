@@ -9,6 +9,11 @@ void ballast_balance(BallastDecision *self, gboolean spread);
 /* For a plan without a sorted shuffle of its own: concludes whether it should get one. */
 void ballast_reshape(BallastDecision *self);
 
+/* Whether a sorted plan might be faster without its shuffle, before anything is estimated. */
+gboolean ballast_unsort_may_gain(const BallastRequest *request);
+/* After ballast_balance(): concludes anew if it is. */
+void ballast_unsort(BallastDecision *self);
+
 /* Names a key that makes more partitions than the ceiling. */
 gboolean ballast_guardrails_find_runaway(BallastDecision *self, GError **error);
 /* Works out how far Hive's limits must go up. */

@@ -66,6 +66,32 @@ static gboolean count_column(BallastFacts *facts, const BallastSource *source, g
     return ballast_tolerate_absence(&cause, error);
 }
 
+/* Lowers `most` for a lone key such as floor(ts / 3600), by its column's range. */
+static gboolean bound_steps(BallastFacts *facts, const BallastSource *source, gdouble *most,
+                            GError **error)
+{
+    gdouble step = facts->request->keys->len == 1 ? source->traces[0].step : 0;
+    if (step <= 0 || isinf(*most))
+        return TRUE;
+    g_autoptr(GError) cause = NULL;
+    BallastOnlyColumn only;
+    if (!ballast_mapping_only_column(facts, source, &only, &cause))
+        return ballast_tolerate_absence(&cause, error);
+    gdouble low = INFINITY;
+    gdouble high = -INFINITY;
+    for (guint i = 0; i < only.stats->len; i++) {
+        const BallastColumnStats *one = g_ptr_array_index(only.stats, i);
+        if (!one->has_range)
+            return TRUE;
+        low = MIN(low, one->low);
+        high = MAX(high, one->high);
+    }
+    /* A step may be cut at each end, and NULL is one more. */
+    if (ballast_type_is_integer(only.column->type) && low <= high)
+        *most = MIN(*most, floor((high - low) / step) + 3);
+    return TRUE;
+}
+
 /* The combinations of the keys in `mask`. An expression has at most as many values as its input. */
 static gboolean count_source(BallastFacts *facts, const BallastSource *source, guint32 mask,
                              BallastCount *count, GError **error)
@@ -95,7 +121,7 @@ static gboolean count_source(BallastFacts *facts, const BallastSource *source, g
         count->likely *= kept || values.likely == 1 ? values.likely : 0;
         count->most *= MAX(values.most, 1);
     }
-    return TRUE;
+    return bound_steps(facts, source, &count->most, error);
 }
 
 static gboolean count_keys(BallastFacts *facts, guint32 mask, BallastCount *count, GError **error)

@@ -191,6 +191,7 @@ gboolean ballast_estimate(BallastFacts *facts, gboolean count_only, BallastEstim
     if (!ballast_count_from_columns(facts, &self->count, error))
         return FALSE;
     self->from_columns = self->count.likely > 0;
+    self->bound = self->count.most;
     if (count_only && settles_limits(request, &self->count))
         return TRUE;
 
@@ -206,6 +207,9 @@ gboolean ballast_estimate(BallastFacts *facts, gboolean count_only, BallastEstim
         add_count(self, search.best);
     else if (of_sources)
         add_count(self, of_sources);
+
+    if (of_sources && of_sources->complete && !facts->sample)
+        self->bound = MIN(self->bound, of_sources->count.most);
 
     if (search.best && search.best->confidence >= USABLE) {
         self->profile = g_steal_pointer(&search.best);

@@ -7,6 +7,8 @@
 
 #define MAX_MILLIS 3000
 #define ENOUGH_BLOCKS 1000
+/* A reducer's share must be known more closely, the more of them run at once. */
+#define BLOCKS_PER_SLOT 256
 #define ENOUGH_ROWS 2000 /* that pass the filters */
 
 static json_object *ask(BallastFacts *facts, const BallastSource *source, GError **error)
@@ -23,6 +25,11 @@ static json_object *ask(BallastFacts *facts, const BallastSource *source, GError
     ballast_json_set_count(question, "source", source->index);
     ballast_json_set_count(question, "bytes", (gdouble)request->settings.sample_bytes * share);
     ballast_json_set_count(question, "millis", MIN(MAX_MILLIS * share, millis_left / 2));
+    gboolean for_slots = request->settings.reducers == 0 && request->hive.user_reducers == 0 &&
+                         request->hive.slots > 0 && request->settings.min_bytes > 0 &&
+                         request->input_bytes >= (gdouble)request->settings.min_bytes;
+    if (for_slots)
+        ballast_json_set_count(question, "blocks", MAX(request->hive.slots, 4) * BLOCKS_PER_SLOT);
     return ballast_facts_ask(facts, BALLAST_CALL_SAMPLE, question, error);
 }
 

@@ -121,6 +121,14 @@ void ballast_profile_merge(BallastProfile *self, const BallastProfile *other)
     };
 }
 
+guint ballast_profile_count_values(const BallastProfile *self, guint key)
+{
+    g_autoptr(GHashTable) values = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; self && i < self->parts->len; i++)
+        g_hash_table_add(values, ballast_profile_part(self, i)->values[key]);
+    return g_hash_table_size(values);
+}
+
 gboolean ballast_profile_is_skewed(const BallastProfile *self)
 {
     if (self->parts->len == 0)

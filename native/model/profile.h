@@ -49,6 +49,9 @@ void ballast_profile_finish(BallastProfile *self, gdouble rows);
 /* Adds a finished profile of other rows of the same insert. Finish `self` again afterwards. */
 void ballast_profile_merge(BallastProfile *self, const BallastProfile *other);
 
+/* The distinct values that are listed for one key; 0 if `self` is NULL. */
+guint ballast_profile_count_values(const BallastProfile *self, guint key);
+
 /* Whether the largest partition is well above the mean. */
 gboolean ballast_profile_is_skewed(const BallastProfile *self);
 

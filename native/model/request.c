@@ -100,7 +100,7 @@ static void read_keys(BallastRequest *self, json_object *keys)
 static BallastTrace read_trace(json_object *json, guint columns)
 {
     BallastTrace untraced = {.text = ""};
-    BallastTrace trace = {TRUE, FALSE, 0, ballast_json_text(json, "text", "")};
+    BallastTrace trace = {.traced = TRUE, .text = ballast_json_text(json, "text", "")};
     json_object *used = ballast_json_get(json, "columns");
     for (guint i = 0; i < ballast_json_length(used); i++) {
         gint column = json_object_get_int(ballast_json_at(used, i));
@@ -108,6 +108,7 @@ static BallastTrace read_trace(json_object *json, guint columns)
             return untraced;
         trace.columns |= (guint64)1 << column;
     }
+    trace.step = ballast_json_length(used) == 1 ? ballast_json_number(json, "step") : 0;
     trace.plain = ballast_json_flag(json, "plain") && ballast_json_length(used) == 1;
     return used ? trace : untraced;
 }
@@ -162,6 +163,8 @@ static void read_insert(BallastRequest *self, json_object *insert)
     self->closed = ballast_json_flag(insert, "closed");
     self->buckets = (guint)MIN(ballast_json_number(insert, "buckets"), MAX_BUCKETS);
     self->writer_memory = ballast_json_number(insert, "writer_memory");
+    self->orc_columns = ballast_json_number(insert, "orc_columns");
+    self->merges = ballast_json_flag(insert, "merges");
     self->input_bytes = ballast_json_number(insert, "input_bytes");
     self->rows = ballast_json_number(insert, "rows");
     read_keys(self, ballast_json_get(insert, "keys"));
@@ -175,6 +178,10 @@ static void read_insert(BallastRequest *self, json_object *insert)
     self->plan = read_plan(ballast_json_get(insert, "plan"));
     self->reshaped = replaced ? ballast_json_text(replaced, "reason", "") : NULL;
     self->stock = replaced ? read_plan(replaced) : self->plan;
+    self->may_unsort =
+        ballast_json_flag(insert, "may_unsort") && self->plan.shape == BALLAST_SHAPE_SORTED;
+    self->unsorted = ballast_json_text(ballast_json_get(insert, "unsorted"), "reason", NULL);
+    self->unsorted_gain = ballast_json_number(ballast_json_get(insert, "unsorted"), "gain");
     self->no_change = ballast_json_text(insert, "no_change", NULL);
     self->no_route = ballast_json_text(insert, "no_route", NULL);
     self->no_spread = ballast_json_text(insert, "no_spread", NULL);
@@ -200,6 +207,8 @@ BallastRequest *ballast_request_new(json_object *json, GError **error)
         return NULL;
 
     self->hive = read_hive(ballast_json_get(json, "hive"));
+    if (self->settings.slots > 0)
+        self->hive.slots = (gdouble)self->settings.slots;
     self->query_id = ballast_json_text(json, "query_id", "");
     self->compiling = ballast_json_flag(json, "compiling");
     self->explain = ballast_json_flag(json, "explain");

@@ -45,6 +45,7 @@ typedef struct {
     gboolean traced; /* if not, the rest is empty */
     gboolean plain;  /* it is one column, perhaps cast without loss */
     guint64 columns; /* a mask over the source's `columns`; 0 for a constant */
+    gdouble step;    /* if it is one column over a constant, rounded to a whole: that constant */
     const gchar *text;
 } BallastTrace;
 
@@ -105,6 +106,8 @@ typedef struct {
     gboolean closed;    /* the user may not read it, so neither may Ballast */
     guint buckets;
     gdouble writer_memory; /* the most that one open file buffers */
+    gdouble orc_columns;   /* with nested ones; 0 for another format */
+    gboolean merges;       /* a job follows to merge its small files, and no other table's */
     GArray *static_keys;   /* BallastKey */
     GArray *keys;          /* the dynamic BallastKey; none when there is no insert */
     GArray *sources;       /* BallastSource */
@@ -114,6 +117,9 @@ typedef struct {
     BallastPlan plan;
     const gchar *reshaped; /* NULL, or why the analyzer hook changed the shape */
     BallastPlan stock;     /* `plan`, or what the analyzer hook replaced */
+    gboolean may_unsort;   /* nothing in the statement needs its sorted shuffle */
+    const gchar *unsorted; /* NULL, or why the analyzer hook took that away */
+    gdouble unsorted_gain;
     /* Each is NULL, or says why not. */
     const gchar *no_change; /* of any kind: Ballast only advises */
     const gchar *no_route;

@@ -21,6 +21,7 @@ typedef struct {
 static const Number NUMBERS[] = {
     {"ballast.min.bytes", offsetof(BallastSettings, min_bytes), 64 * MIB, 0, MAX_SIZE},
     {"ballast.reducers", offsetof(BallastSettings, reducers), 0, -1, BALLAST_MAX_REDUCERS},
+    {"ballast.slots", offsetof(BallastSettings, slots), 0, 0, 1000000},
     {"ballast.file.cost.bytes", offsetof(BallastSettings, file_cost), 64 * KIB, 0, MAX_SIZE},
     {"ballast.sample.bytes", offsetof(BallastSettings, sample_bytes), 32 * MIB, 0, MAX_SIZE},
     {"ballast.max.partitions", offsetof(BallastSettings, max_partitions), 2000, 0, 1000000},

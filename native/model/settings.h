@@ -12,6 +12,7 @@ typedef struct {
     BallastSplitMode split;
     gint64 min_bytes;
     gint64 reducers; /* 0 lets Ballast choose */
+    gint64 slots;    /* 0 takes the host's word */
     gint64 file_cost;
     gint64 sample_bytes;
     gint64 max_partitions;

@@ -29,14 +29,10 @@ static const Period PERIODS[] = {
 
 static gdouble count_values(const BallastAdvice *self, guint key)
 {
-    const BallastProfile *profile = self->written.profile;
-    g_autoptr(GHashTable) values = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; profile && i < profile->parts->len; i++)
-        g_hash_table_add(values, ballast_profile_part(profile, i)->values[key]);
     BallastCount count = {0};
     if (self->decision && !ballast_count_key(self->decision->facts, key, &count, NULL))
         count.likely = 0;
-    return MAX(count.likely, g_hash_table_size(values));
+    return MAX(count.likely, ballast_profile_count_values(self->written.profile, key));
 }
 
 /* The partitions that are left when `key` is cut to `length` characters. */

@@ -45,6 +45,58 @@ START_TEST(one_slot_gains_nothing_unless_the_count_is_fixed)
 }
 END_TEST
 
+START_TEST(the_setting_for_slots_wins_over_the_hosts_count)
+{
+    g_autoptr(Scene) scene = scene_new(61, 0.9);
+    scene_set(scene, "/settings/ballast.slots", "' 6 '");
+    scene_decide(scene);
+    ck_assert_int_eq(scene_number(scene, "/changes/reducers"), 6);
+}
+END_TEST
+
+static gdouble predict_gain(const gchar *slots)
+{
+    g_autoptr(Scene) scene = scene_new(61, 0.9);
+    scene_set(scene, "/hive/slots", slots);
+    scene_decide(scene);
+    return json_object_get_double(scene_get(scene, "/record/predicted_gain"));
+}
+
+START_TEST(the_predicted_gain_grows_with_the_slots_and_stays_under_them)
+{
+    ck_assert(predict_gain("2") > 1 && predict_gain("2") < 2);
+    ck_assert(predict_gain("16") > 2 && predict_gain("16") < 16);
+}
+END_TEST
+
+START_TEST(only_a_merge_of_few_files_is_skipped)
+{
+    g_autoptr(Scene) many = scene_new(610, 0.9);
+    scene_decide(many);
+    ck_assert_ptr_null(scene_get(many, "/changes/skip_merge"));
+    scene_set(many, "/insert/merges", "true");
+    scene_decide(many);
+    ck_assert_ptr_nonnull(scene_get(many, "/changes/skip_merge"));
+    g_autoptr(Scene) few = scene_new(61, 0.9);
+    scene_set(few, "/insert/merges", "true");
+    ck_assert_str_eq(scene_decide(few), "balanced");
+    ck_assert_ptr_null(scene_get(few, "/changes/skip_merge"));
+}
+END_TEST
+
+START_TEST(a_sample_is_no_ground_to_take_the_shuffle_away)
+{
+    g_autoptr(Scene) scene = scene_new(20, 0.3);
+    scene_set(scene, "/settings/ballast.mode", "'advise'");
+    scene_set(scene, "/hive/slots", "2");
+    scene_set(scene, "/insert/buckets", "8");
+    scene_set(scene, "/insert/orc_columns", "2");
+    scene_set(scene, "/insert/may_unsort", "true");
+    ck_assert_str_ne(scene_decide(scene), "unsorted");
+    ck_assert_uint_eq(scene->samples_taken, 1);
+}
+END_TEST
+
 START_TEST(many_even_partitions_are_left_alone_but_a_few_are_not)
 {
     g_autoptr(Scene) many = scene_new(200, 1.0 / 200);
@@ -123,6 +175,10 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, slots_and_hives_maximum_cap_the_reducers);
     tcase_add_test(tests, more_data_than_slots_runs_in_full_waves);
     tcase_add_test(tests, one_slot_gains_nothing_unless_the_count_is_fixed);
+    tcase_add_test(tests, the_setting_for_slots_wins_over_the_hosts_count);
+    tcase_add_test(tests, the_predicted_gain_grows_with_the_slots_and_stays_under_them);
+    tcase_add_test(tests, only_a_merge_of_few_files_is_skipped);
+    tcase_add_test(tests, a_sample_is_no_ground_to_take_the_shuffle_away);
     tcase_add_test(tests, many_even_partitions_are_left_alone_but_a_few_are_not);
     tcase_add_test(tests, buckets_go_whole_onto_more_reducers_than_buckets);
     tcase_add_test(tests, what_may_not_be_spread_never_is);

@@ -57,10 +57,10 @@ final class Adviser {
         if (plan.scans.isEmpty() || plan.changesRows) {
             return;
         }
-        Settings settings = new Settings(context.getConf());
-        if (plan.bytes() < settings.minBytes) {
+        if (plan.bytes() < Settings.minBytes(context.getConf())) {
             return;
         }
+        Settings settings = new Settings(context.getConf());
         Table target = plan.target();
         Table table = target != null ? target
             : Collections.max(plan.scans, Comparator.comparingLong(AdviceScan::bytes)).table;

@@ -16,6 +16,7 @@ import org.apache.hadoop.hive.ql.Context;
 import org.apache.hadoop.hive.ql.hooks.HookContext;
 import org.apache.hadoop.hive.ql.hooks.PrivateHookContext;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.plan.ConditionalResolverMergeFiles.ConditionalResolverMergeFilesCtx;
 
 /** The pre-execution hook: describes each insert, applies the answer, and logs it. */
 final class Balancer {
@@ -23,10 +24,12 @@ final class Balancer {
     private final HiveConf conf;
     private final Statement statement;
     private final boolean explain;
+    private final List<Insert> inserts;
     private Consultation consultation;
 
-    private Balancer(HookContext context) {
+    private Balancer(HookContext context, List<Insert> inserts) {
         this.context = context;
+        this.inserts = inserts;
         conf = context.getConf();
         statement = Statement.of(conf);
         explain = Graph.isExplain(context.getQueryPlan().getRootTasks());
@@ -41,7 +44,7 @@ final class Balancer {
             Adviser.beforeRunning(context);
             Splitter.beforeRunning(context);
         } else {
-            new Balancer(context).balance(inserts);
+            new Balancer(context, inserts).balance();
         }
     }
 
@@ -50,7 +53,7 @@ final class Balancer {
     }
 
     /** Every branch is decided on the plan and the limits as they were, before any is changed. */
-    private void balance(List<Insert> inserts) {
+    private void balance() {
         statement.restoreSettings(conf);
         statement.expected.clear();
         List<Branch> branches = new ArrayList<>();
@@ -71,6 +74,13 @@ final class Balancer {
         return Settings.namesHook(conf, ConfVars.SEMANTIC_ANALYZER_HOOK) ? statement.noReshape
             : "that needs " + Hooks.NAME + " in "
                 + ConfVars.SEMANTIC_ANALYZER_HOOK.varname;
+    }
+
+    /** Whether one job merges small files, a dynamic insert's, and the session has not said how small. */
+    private boolean mergesOnlyThis() {
+        List<ConditionalResolverMergeFilesCtx> merges = Graph.merges(context.getQueryPlan().getRootTasks());
+        return merges.size() == 1 && inserts.size() == 1 && merges.get(0).getDPCtx() != null
+            && !Settings.isSetByUser(conf, Vars.MERGE_UNDER);
     }
 
     private interface Step {
@@ -106,9 +116,12 @@ final class Balancer {
             }
             reading = new Reading(insert, conf);
             String noReshape = whyNotReshaped();
+            boolean merges = mergesOnlyThis();
             reply = consultation.ask(reading, (request, json) -> {
                 request.put("explain", explain);
                 json.put("no_reshape", noReshape).set("replaced_plan", replaced);
+                json.put("may_unsort", statement.mayUnsort).put("merges", merges)
+                    .set("unsorted", statement.unsorted);
                 Splitter.describe(request, context, reading);
                 Adviser.describe(request, context, reading);
             });
@@ -121,9 +134,12 @@ final class Balancer {
             if (wanted.has("routing")) {
                 changes.route(wanted.path("reducers").asInt(), wanted.get("routing"));
             }
+            if (wanted.has("skip_merge")) {
+                changes.set(Vars.MERGE_UNDER.varname, "0", statement);
+            }
             boolean audited = reply.has("predicted") && !explain
                 && Settings.namesHook(conf, Vars.POST_EXEC_HOOKS);
-            Path tallies = audited && (wanted.has("routing") || replaced != null)
+            Path tallies = audited && (wanted.has("routing") || replaced != null || wanted.has("unsort"))
                 ? compilation(context).getMRTmpPath() : null;
             if (tallies != null) {
                 changes.tally(tallies);

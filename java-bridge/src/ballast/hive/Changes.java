@@ -59,14 +59,17 @@ final class Changes {
     void raiseLimits(JsonNode limits, Statement statement) {
         limits.fieldNames().forEachRemaining(name -> {
             int value = limits.get(name).asInt();
-            String before = conf.getRaw(name);
             if (name.equals(Vars.MAX_PARTITIONS_PER_NODE.varname)) {
                 reading.insert.sinks.forEach(sink -> raisePerNode(sink, value));
             } else if (value > conf.getLong(name, 0)) {
-                add(() -> statement.set(conf, name, Integer.toString(value)),
-                    () -> statement.set(conf, name, before));
+                set(name, Integer.toString(value), statement);
             }
         });
+    }
+
+    void set(String name, String value, Statement statement) {
+        String before = conf.getRaw(name);
+        add(() -> statement.set(conf, name, value), () -> statement.set(conf, name, before));
     }
 
     /** The compiler has copied this one into the plan. */
@@ -82,8 +85,7 @@ final class Changes {
         Shuffle shuffle = reading.shuffle;
         Routing routing = build(shuffle, reducers, table);
         for (Operator<?> sender : shuffle.senders) {
-            attach(reading.insert.graph.parents(sender).get(0),
-                new RouteOperator(sender, routing, reading.insert.graph.tez() == null), sender);
+            attach(new RouteOperator(sender, routing, reading.insert.graph.tez() == null), sender, false);
         }
         // Left to itself, Tez would merge reducers while it runs.
         ReduceWork writer = shuffle.writer;
@@ -124,23 +126,22 @@ final class Changes {
 
     void tally(Path folder) {
         Operator<?> sink = reading.insert.sinks.get(0);
-        attach(reading.insert.graph.parents(sink).get(0),
-            new TallyOperator(sink.getCompilationOpContext(), folder), null);
+        attach(new TallyOperator(sink.getCompilationOpContext(), folder), sink, false);
     }
 
     void keepRowCounts() {
         Operator<?> sink = reading.insert.sinks.get(0);
-        attach(reading.insert.graph.parents(sink).get(0), new RowCountOperator(sink), null);
+        attach(new RowCountOperator(sink), sink, true);
     }
 
-    /** In place of any operator that routed {@code sender} before. Children close in their order. */
-    private void attach(Operator<?> parent, Operator<? extends OperatorDesc> child,
-                        Operator<?> sender) {
+    /** As a sibling of {@code sink}, in place of any that routed it before. Siblings close in their order. */
+    private void attach(Operator<? extends OperatorDesc> child, Operator<?> sink, boolean first) {
+        Operator<?> parent = reading.insert.graph.parents(sink).get(0);
         child.setParentOperators(new ArrayList<>(Collections.singleton(parent)));
         List<Operator<?>> before = parent.getChildOperators();
         List<Operator<?>> after = Graph.children(parent);
-        after.removeIf(old -> old instanceof RouteOperator && ((RouteOperator) old).sink() == sender);
-        after.add(child instanceof RowCountOperator ? 0 : after.size(), child);
+        after.removeIf(old -> old instanceof RouteOperator && ((RouteOperator) old).sink() == sink);
+        after.add(first ? 0 : after.size(), child);
         add(() -> parent.setChildOperators(after), () -> parent.setChildOperators(before));
     }
 }

@@ -16,6 +16,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
@@ -23,11 +24,15 @@ import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.TableScanOperator;
 import org.apache.hadoop.hive.ql.exec.tez.DagUtils;
+import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
 import org.apache.hadoop.hive.ql.plan.MapWork;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFFloorCeilBase;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPDivide;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPNotNull;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.orc.OrcConf;
@@ -35,6 +40,7 @@ import org.apache.orc.OrcConf;
 /** Writes what was read of a plan into a request. The library's request.h explains each field. */
 final class Describer {
     private static final long PARQUET_ROW_GROUP = 128L << 20;
+    private static final int ACID_COLUMNS = 5;
 
     private Describer() {
     }
@@ -66,8 +72,8 @@ final class Describer {
         json.put("db", table.getDbName()).put("table", table.getTableName())
             .put("temporary", table.isTemporary() || Version.DIALECT.createsTable(insert.desc()))
             .put("buckets", insert.buckets()).put("writer_memory", writerMemory(table, conf))
-            .put("no_route", reading.noRoute).put("no_spread", reading.noSpread)
-            .put("no_change", untested(insert));
+            .put("orc_columns", orcColumns(table)).put("no_route", reading.noRoute)
+            .put("no_spread", reading.noSpread).put("no_change", untested(insert));
         json.putObject("plan").put("shape", reading.shape.word).put("reducers", insert.reducers());
         Map<String, String> spec = insert.desc().getDynPartCtx().getPartSpec();
         ArrayNode keys = json.putArray("keys");
@@ -104,10 +110,20 @@ final class Describer {
         return operator.getStatistics() == null ? 0 : operator.getStatistics().getNumRows();
     }
 
+    private static boolean isStoredAs(Table table, String format) {
+        return String.valueOf(table.getSd().getOutputFormat()).toLowerCase(Locale.ROOT).contains(format);
+    }
+
     private static long writerMemory(Table table, HiveConf conf) {
-        String format = String.valueOf(table.getSd().getOutputFormat()).toLowerCase(Locale.ROOT);
-        return format.contains(".orc.") ? OrcConf.STRIPE_SIZE.getLong(conf)
-            : format.contains(".parquet.") ? conf.getLong("parquet.block.size", PARQUET_ROW_GROUP) : 0;
+        return isStoredAs(table, ".orc.") ? OrcConf.STRIPE_SIZE.getLong(conf)
+            : isStoredAs(table, ".parquet.") ? conf.getLong("parquet.block.size", PARQUET_ROW_GROUP) : 0;
+    }
+
+    /** A nested type counts once for each of its parts. A table that is yet to be made may have none. */
+    private static int orcColumns(Table table) {
+        return !isStoredAs(table, ".orc.") ? 0 : (AcidUtils.isFullAcidTable(table) ? ACID_COLUMNS : 0)
+            + table.getSd().getCols().stream().mapToInt(column -> column.getType().split("[<,]").length)
+                .sum();
     }
 
     static void source(ObjectNode json, Source source) {
@@ -133,7 +149,7 @@ final class Describer {
             ObjectNode trace = keys.addObject();
             if (key != null) {
                 ArrayNode used = trace.put("text", key.getExprString()).put("plain", isPlain(key))
-                    .putArray("columns");
+                    .put("step", step(key)).putArray("columns");
                 columnsOf(key).forEach(name -> used.add(order.indexOf(name)));
             }
         }
@@ -146,9 +162,32 @@ final class Describer {
     /** Pruning has applied a filter on partition columns, and a join adds IS NOT NULL by itself. */
     private static boolean selects(ExprNodeDesc filter, Source source, Table table) {
         boolean ofJoin = source.relation != Source.Relation.SAME
-            && filter instanceof ExprNodeGenericFuncDesc
-            && ((ExprNodeGenericFuncDesc) filter).getGenericUDF() instanceof GenericUDFOPNotNull;
+            && calls(filter, GenericUDFOPNotNull.class);
         return !ofJoin && !table.getPartColNames().containsAll(columnsOf(filter));
+    }
+
+    /** The constant in floor(column / constant) or ceil(column / constant), or else 0. */
+    private static double step(ExprNodeDesc key) {
+        if (key instanceof ExprNodeGenericFuncDesc && FunctionRegistry.isOpCast(key)) {
+            return step(key.getChildren().get(0));
+        }
+        if (!calls(key, GenericUDFFloorCeilBase.class)
+            || !calls(key.getChildren().get(0), GenericUDFOPDivide.class)) {
+            return 0;
+        }
+        ExprNodeDesc column = key.getChildren().get(0).getChildren().get(0);
+        ExprNodeDesc constant = key.getChildren().get(0).getChildren().get(1);
+        if (column instanceof ExprNodeGenericFuncDesc && FunctionRegistry.isOpCast(column)
+            && column.getTypeString().equals("double")) {
+            column = column.getChildren().get(0);
+        }
+        return column instanceof ExprNodeColumnDesc && constant instanceof ExprNodeConstantDesc
+            ? NumberUtils.toDouble(String.valueOf(((ExprNodeConstantDesc) constant).getValue())) : 0;
+    }
+
+    private static boolean calls(ExprNodeDesc expression, Class<?> function) {
+        return expression instanceof ExprNodeGenericFuncDesc
+            && function.isInstance(((ExprNodeGenericFuncDesc) expression).getGenericUDF());
     }
 
     /** Hive casts a key to its partition column's type. */

@@ -31,7 +31,7 @@ public final class Hooks implements ExecuteWithHookContext, HiveSemanticAnalyzer
         } catch (Throwable e) {
             Log.trace(e);
         }
-        Meter.hook(start);
+        Meter.hook(context.getConf(), start);
         return compiled;
     }
 
@@ -39,17 +39,18 @@ public final class Hooks implements ExecuteWithHookContext, HiveSemanticAnalyzer
     @Override
     public void postAnalyze(HiveSemanticAnalyzerHookContext context, List<Task<?>> roots)
         throws SemanticException {
+        long start = System.nanoTime();
         Splitter.afterCompiling(context, roots);
         Statement statement = Statement.find(context.getConf());
-        if (statement == null || statement.replaced.isEmpty()) {
-            return;
+        if (statement != null && !statement.replaced.isEmpty()) {
+            try {
+                Reshaper.afterCompiling(context, statement, roots);
+            } catch (Throwable e) {
+                throw new SemanticException("Ballast changed this statement's shape and cannot vouch "
+                    + "for the plan, so nothing was written. Run it with ballast.mode=off.", e);
+            }
         }
-        try {
-            Reshaper.afterCompiling(context, statement, roots);
-        } catch (Throwable e) {
-            throw new SemanticException("Ballast changed this statement's shape and cannot vouch "
-                + "for the plan, so nothing was written. Run it with ballast.mode=off.", e);
-        }
+        Meter.time(context.getConf(), start);
     }
 
     @Override
@@ -64,6 +65,7 @@ public final class Hooks implements ExecuteWithHookContext, HiveSemanticAnalyzer
         } catch (Throwable e) {
             Log.trace(e);
         }
-        Meter.hook(start);
+        Meter.hook(context.getConf(), start);
+        Meter.summarize(context);
     }
 }

@@ -77,10 +77,9 @@ final class Reshaper {
         if (!sortsAlways && Settings.isSetByUser(conf, SORTING)) {
             return "the session sets " + SORTING.varname;
         }
-        boolean distributes = !Syntax.find(query, Tokens.TOK_DISTRIBUTEBY).isEmpty()
-            || !Syntax.find(query, Tokens.TOK_CLUSTERBY).isEmpty();
         Settings settings = new Settings(conf);
-        if (sortsAlways && !distributes || !writesPartitions(settings) || isSurelySmall(settings)) {
+        if (sortsAlways && !Syntax.distributes(query) || !writesPartitions(settings)
+            || isSurelySmall(settings)) {
             return null;
         }
         String[] text = {null};
@@ -88,6 +87,10 @@ final class Reshaper {
             tree -> text[0] = tree.toStringTree());
         if (!text[0].equals(query.toStringTree())) {
             return "another hook rewrites the statement";
+        }
+        if (Unsorter.isCandidate(stock, query, conf)) {
+            Unsorter.consider(stock, context.getCommand(), settings, statement, conf);
+            return null;
         }
         String obstacle = consult(stock, settings);
         if (replaced.isEmpty()) {

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.TreeMap;
+import org.apache.commons.lang3.tuple.Pair;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
@@ -18,6 +19,9 @@ import org.apache.hadoop.hive.ql.session.SessionState;
 /** Gathers the session's settings and the admin's. The library parses and checks them. */
 final class Settings {
     private static final String PREFIX = "ballast.";
+    private static final String MIN_BYTES = "ballast.min.bytes";
+
+    private static volatile Pair<String, Long> lastMinBytes = Pair.of("", 0L);
 
     final long minBytes;
     final long timeoutMillis;
@@ -35,6 +39,17 @@ final class Settings {
         }
         minBytes = reply.path("min_bytes").asLong();
         timeoutMillis = reply.path("timeout_ms").asLong();
+    }
+
+    /** Gathering all the settings takes a hundredth of a plain query's compilation. This is quicker. */
+    static long minBytes(HiveConf conf) throws IOException, Trouble {
+        String spelling = conf.get(MIN_BYTES) + "/" + Site.current().get(MIN_BYTES);
+        Pair<String, Long> known = lastMinBytes;
+        if (!known.getKey().equals(spelling)) {
+            known = Pair.of(spelling, new Settings(conf).minBytes);
+            lastMinBytes = known;
+        }
+        return known.getValue();
     }
 
     private static void copy(Configuration conf, ObjectNode json) {

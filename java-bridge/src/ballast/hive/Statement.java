@@ -1,5 +1,6 @@
 package ballast.hive;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,6 +23,10 @@ final class Statement {
     final Map<Integer, ObjectNode> replaced = new HashMap<>();
     /** Why the analyzer hook left the shape alone although a change might have gained, or null. */
     String noReshape;
+    /** Whether its one insert could do without the sorted shuffle. */
+    boolean mayUnsort;
+    /** The library's reasons for taking that away, or null if it is still there. */
+    JsonNode unsorted;
     /** Whether the analyzer hook must keep out, as under EXPLAIN ANALYZE, which compiles twice. */
     boolean keepShape;
     final List<Auditor.Expected> expected = new ArrayList<>();

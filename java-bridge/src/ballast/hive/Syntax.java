@@ -76,6 +76,11 @@ final class Syntax {
         return child((ASTNode) insert.getChild(0), Tokens.TOK_TAB);
     }
 
+    static boolean distributes(ASTNode query) {
+        return !find(query, Tokens.TOK_DISTRIBUTEBY).isEmpty()
+            || !find(query, Tokens.TOK_CLUSTERBY).isEmpty();
+    }
+
     /** The SORT, ORDER and CLUSTER BY clauses, at any depth, but not those of windows. */
     static int countSorts(ASTNode query) {
         int sorts = 0;

@@ -43,7 +43,7 @@ final class KeySample implements Sampler.RowSink {
         KeySample counts = new KeySample(new KeyEvaluator(source, columns, conf));
         Sample sample = Sampler.read(conf, source.work, source.scan,
             new ArrayList<>(columns.keySet()), budget.path("bytes").asLong(),
-            budget.path("millis").asLong(), counts);
+            budget.path("millis").asLong(), budget.path("blocks").asInt(Integer.MAX_VALUE), counts);
 
         ObjectNode reply = Host.JSON.createObjectNode().put("rows", sample.rows)
             .put("blocks", sample.blocks).put("bytes", sample.bytes).put("whole", sample.whole)

@@ -11,12 +11,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.hadoop.hive.ql.exec.ConditionalTask;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.exec.Utilities;
 import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.plan.BaseWork;
+import org.apache.hadoop.hive.ql.plan.ConditionalResolverMergeFiles.ConditionalResolverMergeFilesCtx;
 import org.apache.hadoop.hive.ql.plan.ExplainWork;
 import org.apache.hadoop.hive.ql.plan.MapWork;
 import org.apache.hadoop.hive.ql.plan.MapredWork;
@@ -50,8 +52,7 @@ public final class Graph {
 
     /** The jobs of a statement, or of the one that it explains. */
     public static List<Graph> of(List<Task<?>> roots) {
-        List<Task<?>> tasks = isExplain(roots)
-            ? ((ExplainWork) roots.get(0).getWork()).getRootTasks() : roots;
+        List<Task<?>> tasks = explained(roots);
         List<Graph> graphs = new ArrayList<>();
         Utilities.getTezTasks(tasks)
             .forEach(task -> graphs.add(new Graph(task.getWork(), task.getWork().getAllWork())));
@@ -64,6 +65,26 @@ public final class Graph {
             graphs.add(new Graph(null, stages));
         });
         return graphs;
+    }
+
+    /** One for each job that Hive runs if it finds the written files small. */
+    public static List<ConditionalResolverMergeFilesCtx> merges(List<Task<?>> roots) {
+        Set<Task<?>> seen = new HashSet<>();
+        Deque<Task<?>> waiting = new ArrayDeque<>(explained(roots));
+        while (!waiting.isEmpty()) {
+            Task<?> task = waiting.remove();
+            if (seen.add(task) && task.getDependentTasks() != null) {
+                waiting.addAll(task.getDependentTasks());
+            }
+        }
+        return seen.stream().filter(ConditionalTask.class::isInstance)
+            .map(task -> ((ConditionalTask) task).getResolverCtx())
+            .filter(ConditionalResolverMergeFilesCtx.class::isInstance)
+            .map(ConditionalResolverMergeFilesCtx.class::cast).collect(Collectors.toList());
+    }
+
+    private static List<Task<?>> explained(List<Task<?>> roots) {
+        return isExplain(roots) ? ((ExplainWork) roots.get(0).getWork()).getRootTasks() : roots;
     }
 
     public static boolean isExplain(List<Task<?>> roots) {

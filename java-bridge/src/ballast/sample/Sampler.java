@@ -37,7 +37,7 @@ public final class Sampler {
      *     {@link java.io.InterruptedIOException} if the thread is interrupted
      */
     public static Sample read(HiveConf conf, MapWork work, TableScanOperator scan,
-        List<String> columns, long budgetBytes, long budgetMillis, RowSink sink)
+        List<String> columns, long budgetBytes, long budgetMillis, int blocks, RowSink sink)
         throws IOException, HiveException {
         // A tenth of the time is kept for the sink.
         Budget budget = new Budget(budgetBytes, budgetMillis - budgetMillis / 10);
@@ -46,7 +46,7 @@ public final class Sampler {
         try (Streams streams = new Streams(budget)) {
             Source source = new Source(conf, scan.getConf().getTableMetadata(), columns, budget,
                 streams);
-            survey.run(source.tree(work, scan));
+            survey.run(source.tree(work, scan), blocks);
         }
         long rows = thinner.drain(sink);
         return new Sample(rows, survey.blocks(), budget.bytesRead(), survey.coverage(),

@@ -34,9 +34,10 @@ final class Survey {
         this.thinner = thinner;
     }
 
-    void run(Node root) throws IOException {
+    /** Looks in at most {@code most} places. */
+    void run(Node root, int most) throws IOException {
         try {
-            for (int step = 1; step <= POSITIONS; step++) {
+            for (int step = 1; step <= Math.min(most, POSITIONS); step++) {
                 double position = step * STEP % 1;
                 positions.put(position, visit(root.leafAt(position)));
             }

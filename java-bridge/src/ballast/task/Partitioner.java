@@ -9,13 +9,13 @@ import org.apache.hadoop.mapred.OutputCollector;
  * Stands between a reduce sink and the shuffle. Hive's own partitioner takes a key's hash modulo
  * the reducer count, so making the reducer the hash is all that routing takes.
  */
-final class Partitioner implements OutputCollector<HiveKey, BytesWritable> {
+public final class Partitioner implements OutputCollector<HiveKey, BytesWritable> {
     private final Routing routing;
     private final OutputCollector<HiveKey, BytesWritable> shuffle;
     private final HiveKey folded = new HiveKey();
     private final BytesWritable lastUnfolded = new BytesWritable();
 
-    Partitioner(Routing routing, OutputCollector<HiveKey, BytesWritable> shuffle) {
+    public Partitioner(Routing routing, OutputCollector<HiveKey, BytesWritable> shuffle) {
         this.routing = routing;
         this.shuffle = shuffle;
     }

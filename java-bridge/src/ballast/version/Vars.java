@@ -23,6 +23,7 @@ public final class Vars {
     public static final ConfVars MAX_PARTITIONS_PER_NODE =
         HiveConf.getConfVars("hive.exec.max.dynamic.partitions.pernode");
     public static final ConfVars MAX_REDUCERS = HiveConf.getConfVars("hive.exec.reducers.max");
+    public static final ConfVars MERGE_UNDER = HiveConf.getConfVars("hive.merge.smallfiles.avgsize");
     public static final ConfVars PARTITIONER = HiveConf.getConfVars("hive.mapred.partitioner");
     public static final ConfVars POST_EXEC_HOOKS = HiveConf.getConfVars("hive.exec.post.hooks");
     public static final ConfVars PRE_EXEC_HOOKS = HiveConf.getConfVars("hive.exec.pre.hooks");

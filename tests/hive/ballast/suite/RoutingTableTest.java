@@ -7,8 +7,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ballast.plan.KeyCodec;
 import ballast.task.KeyColumn;
+import ballast.task.Partitioner;
 import ballast.task.Routing;
+import com.sun.management.ThreadMXBean;
 import java.io.ByteArrayOutputStream;
+import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -16,8 +19,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
+import org.apache.hadoop.hive.ql.io.HiveKey;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
+import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapred.OutputCollector;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -96,6 +102,28 @@ class RoutingTableTest {
             assertEquals(hashed, reducer(unforeseen, join(cell, noise), noise));
             assertEquals(number < targets.length ? targets[number] : hashed,
                 reducer(builder.build(), join(cell, noise), noise), "round " + round);
+        }
+    }
+
+    @Test
+    void aRowIsRoutedWithoutAllocating() throws Exception {
+        Random random = new Random(7);
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        for (Type type : TYPES) {
+            KeyCodec codec = codec(type.name, random);
+            byte[] key = codec.encode(type.value.apply(random));
+            Routing.Builder builder = new Routing.Builder(new KeyColumn[] {codec.column()}, null, 0, 2);
+            builder.add(new byte[][] {key}, new int[] {0, 1}, new int[] {1 << 15, 1 << 15});
+            HiveKey sent = new HiveKey(key, 0);
+            BytesWritable value = new BytesWritable(key);
+            OutputCollector<HiveKey, BytesWritable> partitioner =
+                new Partitioner(builder.build(), (routed, row) -> { });
+            partitioner.collect(sent, value);
+            long before = threads.getCurrentThreadAllocatedBytes();
+            for (int row = 0; row < 100_000; row++) {
+                partitioner.collect(sent, value);
+            }
+            assertTrue(threads.getCurrentThreadAllocatedBytes() - before < 10_000, type.name);
         }
     }
 

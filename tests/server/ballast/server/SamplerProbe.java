@@ -95,7 +95,7 @@ public final class SamplerProbe implements ExecuteWithHookContext {
             Thread.currentThread().interrupt();
         }
         Sample sample = Sampler.read(conf, work, scan, columns, conf.getLong("probe.bytes", 0),
-            conf.getLong("probe.millis", 0),
+            conf.getLong("probe.millis", 0), Integer.MAX_VALUE,
             (row, weight) -> report.weights.merge(text(row, inspectors), weight, Double::sum));
         report.rows = sample.rows;
         report.blocks = sample.blocks;

@@ -1,0 +1,167 @@
+package ballast.suite;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ballast.sandbox.Run;
+import ballast.sandbox.Sandbox;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What Ballast takes out of a plan: a sorted shuffle that only costs, and a merge that gains little. */
+class TuningTest extends HiveCase {
+    private static final String ORC = PLAIN + " stored as orc";
+    private static final String BUCKETED = PLAIN + " clustered by (id) into 2 buckets stored as orc";
+    private static final String THRESHOLD = "hive.optimize.sort.dynamic.partition.threshold";
+    private static final String COLUMNS = "id int, v string, k string";
+
+    /** (id, v, k) with fresh statistics, and enough keys for Hive 4 to choose the sorted shuffle. */
+    private static String many;
+    /** The same rows, partitioned by k. */
+    private static String daily;
+
+    private static String row(int i) {
+        String key = i % 3 == 0 ? "hot" : i % 50 == 1 ? "\\N" : "key" + i % 20;
+        return (i % 1000 == 5 ? "\\N" : "" + (ROWS - i)) + "\t" + "v".repeat(40) + "\t" + key;
+    }
+
+    @BeforeEach
+    void createSources() throws Exception {
+        hive.sql("set ballast.reducers=");
+        if (many == null) {
+            many = source(COLUMNS, ROWS, TuningTest::row);
+            hive.sql("analyze table " + many + " compute statistics for columns");
+            daily = create("create external table $t (id int, v string) partitioned by (k string)");
+            runOff("insert into " + daily + " partition (k) select * from " + many);
+        }
+    }
+
+    private static String insert(String source) {
+        return "insert into $t partition (k) select id, k from " + source;
+    }
+
+    private JsonNode explain(String ddl, String insert) throws Exception {
+        return explain(insert.replace("$t", create(ddl)));
+    }
+
+    /** Hive 3 sorts only where it is told to, and then keeps its plan. */
+    private static void assertUnsorted(Twins twins, String writer) {
+        if (Sandbox.isHive3()) {
+            assertNotEquals("unsorted", twins.text("cause"));
+            return;
+        }
+        assertEquals("applied unsorted sorted", twins.text("outcome") + " " + twins.text("cause") + " "
+            + twins.text("reshaped"), twins.decision()::toString);
+        assertTrue(twins.decision().get("predicted_gain").asDouble() > 1);
+        assertTrue(twins.on().tasks().stream().filter(task -> !task.table().isEmpty())
+            .allMatch(task -> task.vertex().startsWith(writer)));
+        assertTrue(twins.on().lines().toString().contains("took away the sorted shuffle"));
+        assertEquals(ROWS, twins.routed().allRows().size());
+    }
+
+    @Tag("twins")
+    @ParameterizedTest(name = "buckets that fill the slots get one writer each: {0}")
+    @ValueSource(strings = {BUCKETED,
+        PLAIN + " clustered by (id) sorted by (id) into 2 buckets stored as orc",
+        "create table $t (id int) partitioned by (k string) clustered by (id) into 2 buckets stored as orc "
+        + "tblproperties ('transactional'='true')"})
+    void bucketsFillTheSlots(String ddl) throws Exception {
+        hive.sql(Sandbox.isHive3() ? "" : "set hive.default.nulls.last=false");
+        List<String> setting = hive.sql("set " + THRESHOLD);
+        Twins twins = twins(ddl, insert(many));
+        assertUnsorted(twins, "Reducer");
+        assertEquals(2, twins.on().writers(twins.table()).length);
+        assertEquals(setting, hive.sql("set " + THRESHOLD));
+    }
+
+    @Tag("twins")
+    @Test
+    void mappersWriteKeysThatFollowTheSourcesPartitions() throws Exception {
+        Twins twins = twins(ORC, insert(daily));
+        assertUnsorted(twins, "Map");
+        assertSameColumnStatistics(twins);
+    }
+
+    @Test
+    void theLimitForOneWriterIsRaised() throws Exception {
+        String source = source("id int, k int", ROWS, i -> i + "\t" + i % 120 * 10);
+        hive.sql("analyze table " + source + " compute statistics for columns; set ballast.slots=1");
+        Run run = hive.run("insert into " + create(BUCKETED) + " select id, floor(k / 10) from " + source);
+        assertEquals("unsorted", run.decision().get("cause").asText(), run.decision()::toString);
+        assertEquals(120, run.records().get(1).at("/actual/partitions").asInt());
+    }
+
+    @ParameterizedTest(name = "the shuffle stays after: {0}")
+    @ValueSource(strings = {"set ballast.slots=3", "set ballast.reducers=2", "set mapreduce.job.reduces=2",
+        "set " + THRESHOLD + "=1", "set hive.tez.container.size=20"})
+    void theShuffleStays(String setting) throws Exception {
+        assertEquals("unsorted", explain(BUCKETED, insert(many)).get("cause").asText());
+        hive.sql(setting);
+        assertNotEquals("unsorted", explain(BUCKETED, insert(many)).get("cause").asText());
+    }
+
+    @Test
+    void itStaysWhereFilesOrOrderWouldSuffer() throws Exception {
+        assertNotEquals("unsorted", explain(ORC, insert(many)).get("cause").asText());
+        assertNotEquals("unsorted",
+            explain(PLAIN + " stored as parquet", insert(daily)).get("cause").asText());
+        assertNotEquals("unsorted", explain(ORC, insert(daily) + " sort by id").get("cause").asText());
+    }
+
+    @Test
+    void itStaysWhenTheKeysStatisticsAreStale() throws Exception {
+        String source = create("create external table $t (" + COLUMNS + ")");
+        hive.sql("insert into " + source + " select * from " + many + "; analyze table " + source
+            + " compute statistics for columns");
+        assertEquals("unsorted", explain(BUCKETED, insert(source)).get("cause").asText());
+        hive.sql("set hive.stats.column.autogather=false; insert overwrite table " + source
+            + " select id, v, id from " + many);
+        assertNotEquals("unsorted", explain(BUCKETED, insert(source)).get("cause").asText());
+    }
+
+    @Test
+    void advisingKeepsTheShuffle() throws Exception {
+        hive.sql("set ballast.mode=advise");
+        Twins twins = twins(ORC, insert(daily));
+        assertEquals("advised unsorted", twins.text("outcome") + " " + twins.text("cause"));
+        assertTrue(twins.on().tasks().stream().filter(task -> !task.table().isEmpty())
+            .allMatch(task -> task.vertex().startsWith("Reducer")));
+    }
+
+    private static boolean merged(Run run) {
+        return run.tasks().stream().anyMatch(task -> task.vertex().startsWith("File Merge"));
+    }
+
+    @Tag("twins")
+    @Test
+    void aMergeThatWouldRemoveFewFilesIsSkipped() throws Exception {
+        String source = source("id int, k string", ROWS, i -> i + "\t" + (i % 5 > 0 ? "hot" : i / 5 % 40));
+        sortOnHive3();
+        hive.sql("set hive.merge.tezfiles=true; set ballast.reducers=3");
+        Twins few = twins(ORC, insert(source)).assertApplied();
+        assertTrue(few.decision().path("skip_merge").asBoolean(), few.decision()::toString);
+        assertFalse(merged(few.on()));
+
+        hive.sql("set ballast.reducers=12");
+        Run more = hive.run(insert(source).replace("$t", create(ORC)));
+        assertTrue(merged(more) && !more.decision().has("skip_merge"));
+        hive.sql("set ballast.reducers=3; set hive.merge.smallfiles.avgsize=1000000");
+        assertTrue(merged(hive.run(insert(source).replace("$t", create(ORC)))));
+    }
+
+    @Test
+    void theHooksSayTheirTimeBesideTezsSummary() throws Exception {
+        String insert = insert(many).replace("$t", create(ORC));
+        assertFalse(hive.run(insert).lines().toString().contains("hooks took"));
+        hive.sql("set hive.tez.exec.print.summary=true");
+        assertEquals(1, hive.run(insert).lines().stream()
+            .filter(line -> line.matches("Ballast: its hooks took \\d+\\.\\d+ ms\\.")).count());
+    }
+}
