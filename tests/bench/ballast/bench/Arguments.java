@@ -1,18 +1,22 @@
 package ballast.bench;
 
+import java.util.Arrays;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.DefaultParser;
+import org.apache.commons.cli.Option;
 import org.apache.commons.cli.Options;
 import org.apache.commons.cli.ParseException;
 
-/** The command line of the demo and of the figures. */
+/** The command line of the demo, the figures and the benchmark. */
 record Arguments(int rows, CommandLine line) {
-    /** Exits with a message if it is wrong. Each of {@code options} takes a value. */
-    static Arguments parse(String[] args, int defaultRows, String... options) {
-        Options known = new Options().addOption(null, "rows", true, "");
-        for (String option : options) {
-            known.addOption(null, option, true, "");
-        }
+    static Option valued(String name) {
+        return new Option(null, name, true, "");
+    }
+
+    /** Exits with a message if it is wrong. */
+    static Arguments parse(String[] args, int defaultRows, Option... options) {
+        Options known = new Options().addOption(valued("rows"));
+        Arrays.stream(options).forEach(known::addOption);
         try {
             CommandLine line = new DefaultParser().parse(known, args);
             String rows = line.getOptionValue("rows", "" + defaultRows);

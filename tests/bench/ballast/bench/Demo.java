@@ -30,20 +30,21 @@ public final class Demo {
                 + "; set " + SMALL.replace(" and", "; set") + "; set ballast.split=off;"
                 + "set hive.exec.max.dynamic.partitions.pernode=200");
             for (Workload workload : List.of(Workload.HOT, Workload.BUCKETS)) {
-                good &= show(sandbox, hive, workload, rows);
+                good &= show(hive, workload, rows);
             }
         }
         System.exit(good ? 0 : 1);
     }
 
-    private static boolean show(Sandbox sandbox, Session hive, Workload workload, int rows) throws Exception {
+    private static boolean show(Session hive, Workload workload, int rows) throws Exception {
         String source = workload + "_source";
         String stock = workload + "_stock";
         String table = workload.toString();
         boolean bucketed = workload.buckets() > 0;
-        workload.createSource(sandbox, hive, source, rows);
-        hive.sql(workload.createTarget(stock) + ";" + workload.createTarget(table)
-            + "; set ballast.mode=off");
+        workload.createSource(hive, source, rows, false);
+        workload.createTarget(hive, stock, source);
+        workload.createTarget(hive, table, source);
+        hive.sql("set ballast.mode=off");
         System.out.printf("%n== %s: %s%n", workload, workload.query(source));
         long[] off = hive.run("insert overwrite table " + stock + " " + workload.query(source))
             .writers(stock);

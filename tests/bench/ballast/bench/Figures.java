@@ -4,6 +4,7 @@ import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
 import ballast.sandbox.Session;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,7 +29,8 @@ public final class Figures {
     }
 
     public static void main(String[] args) throws Exception {
-        Arguments arguments = Arguments.parse(args, 3_000_000, "flights", "only");
+        Arguments arguments = Arguments.parse(args, 3_000_000, Arguments.valued("flights"),
+            Arguments.valued("only"));
         String only = arguments.line().getOptionValue("only", ".*");
         Sheet sheet = new Sheet();
         try (Sandbox sandbox = new Sandbox(Map.of()).start()) {
@@ -46,18 +48,14 @@ public final class Figures {
                 }
             }
         }
+        sheet.print();
         System.exit(sheet.missed() ? 1 : 0);
     }
 
     private void measure(Workload workload) throws Exception {
         String source = workload + "_source";
-        workload.createSource(sandbox, hive, source, rows);
+        workload.createSource(hive, source, rows, false);
         hive.sql("set ballast.min.bytes=" + Math.min(64 << 20, 20L * rows));
-        if (workload == Workload.ROLLUP) {
-            hive.sql("create external table shops stored as orc as select pos shop from (select "
-                + "posexplode(split(space("
-                + (Workload.SHOPS - 1) + "), ' '))) p");
-        }
         if (workload == Workload.EVEN) {
             measureControl(workload, source);
             return;
@@ -90,20 +88,12 @@ public final class Figures {
 
     private String create(Workload workload, String suffix) throws Exception {
         String table = workload + "_" + suffix;
-        hive.sql(workload.createTarget(table));
-        if (workload == Workload.DAILY) {
-            // Three earlier days, each a different two thirds of the rows, without their payload.
-            hive.sql("insert into " + table
-                + " select 0, '', concat('2024-01-0', d), advertiser from daily_source "
-                + "lateral view explode(array(5, 6, 7)) days as d where advertiser not like 'new%' and id "
-                + "% 3 <> d - 5");
-        }
+        workload.createTarget(hive, table, workload + "_source");
         return table;
     }
 
     private Contents contents(Workload workload, String table) throws Exception {
-        return Contents.of(hive, table, workload == Workload.DAILY ? "day = '2024-01-08'" : "true",
-            workload.buckets() > 0);
+        return Contents.of(hive, table, workload.written(), workload.buckets() > 0);
     }
 
     private static String insert(Workload workload, String table) {
@@ -118,8 +108,8 @@ public final class Figures {
         Run run = hive.run(insert(workload, table));
         hive.sql("set ballast.mode=apply; set mapreduce.job.reduces=-1; set "
             + "hive.exec.max.dynamic.partitions.pernode=100");
-        System.out.printf("| %s, stock, %d writers | busiest %.1f%% of the rows; %.1f s | |%n", workload,
-            run.writers(table).length, 100.0 * run.busiest(table) / rows, run.millis() / 1e3);
+        sheet.note(workload + ", stock, " + run.writers(table).length + " writers",
+            "busiest %.1f%% of the rows; %.1f s", 100.0 * run.busiest(table) / rows, run.millis() / 1e3);
         return table;
     }
 
@@ -158,11 +148,13 @@ public final class Figures {
             stock.millis() / 1e3);
     }
 
-    /** EXPLAIN takes the same sample as the insert. The large source has ten links to the file. */
+    /** EXPLAIN takes the same sample as the insert. The large source has ten links to each file. */
     private void measureSampleGrowth() throws Exception {
         Path folder = Files.createDirectory(sandbox.home().resolve("tenfold"));
         for (int i = 0; i < 10; i++) {
-            Files.createLink(folder.resolve("data" + i), sandbox.home().resolve("hot_source/data"));
+            for (File file : sandbox.home().resolve("warehouse/hot_source").toFile().listFiles()) {
+                Files.createLink(folder.resolve(i + file.getName()), file.toPath());
+            }
         }
         hive.sql("create external table tenfold like hot_source location '" + folder + "'");
         String table = create(Workload.HOT, "empty");

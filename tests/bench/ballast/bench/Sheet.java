@@ -1,14 +1,39 @@
 package ballast.bench;
 
 import ballast.sandbox.Run;
+import java.util.ArrayList;
+import java.util.List;
 
-/** Prints figures as the rows of a Markdown table, and remembers whether any was missed. */
+/** Gathers figures, and prints them as a Markdown table. */
 final class Sheet {
-    private boolean missed;
+    private static final String MISSED = "MISSED";
+
+    /** {@code verdict} is empty for a figure that has no limit. */
+    record Row(String what, String measured, String verdict) {
+    }
+
+    private final List<Row> rows = new ArrayList<>();
 
     void check(String what, boolean met, String format, Object... values) {
-        System.out.printf("| %s | %s | %s |%n", what, String.format(format, values), met ? "met" : "MISSED");
-        missed |= !met;
+        add(new Row(what, String.format(format, values), met ? "met" : MISSED));
+    }
+
+    void note(String what, String format, Object... values) {
+        add(new Row(what, String.format(format, values), ""));
+    }
+
+    private void add(Row row) {
+        rows.add(row);
+        Bench.say("%s: %s", row.what, row.measured);
+    }
+
+    List<Row> rows() {
+        return rows;
+    }
+
+    void print() {
+        System.out.println("| what | measured | |\n| --- | --- | --- |");
+        rows.forEach(row -> System.out.printf("| %s | %s | %s |%n", row.what, row.measured, row.verdict));
     }
 
     /** From the engine's counters and the table's own contents, not from what Ballast says. */
@@ -25,6 +50,6 @@ final class Sheet {
     }
 
     boolean missed() {
-        return missed;
+        return rows.stream().anyMatch(row -> row.verdict.equals(MISSED));
     }
 }

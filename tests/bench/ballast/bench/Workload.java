@@ -1,87 +1,54 @@
 package ballast.bench;
 
-import ballast.sandbox.Sandbox;
 import ballast.sandbox.Session;
-import java.io.IOException;
-import java.io.Writer;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.SQLException;
-import java.time.LocalDate;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.SplittableRandom;
-import java.util.function.Function;
-import java.util.function.IntToDoubleFunction;
 
-/** The benchmark's inserts. Each source is text, made from a seed, with rows of about 100 bytes. */
+/**
+ * The benchmark's inserts. Each source is text with rows of about 100 bytes. Hive makes it from a
+ * seed, so any server can. In a column's expression, $u and $v are uniform draws from 0 to 1.
+ */
 enum Workload {
     /** 61 partitions, one with 90% of the rows. */
-    HOT("advertiser string", "", "(advertiser string)", "advertiser from $s", Workload::advertiser),
+    HOT("advertiser string", "", Workload.ADVERTISER, "advertiser string", "advertiser from $s"),
     /** 200 Zipf-sized partitions of 8 sorted buckets, by a computed key. */
-    BUCKETS("ts bigint", "", "(period bigint) clustered by (ts) sorted by (ts) into 8 buckets",
-        "ts, floor(ts / 1000000000) from $s",
-        random -> "" + (Draw.ZIPF.next(random) * 1_000_000_000L + random.nextInt(1_000_000_000))),
+    BUCKETS("ts bigint", "", "floor((pow(401, $u) - 1) / 2) * 1000000000 + floor($v * 1e9)",
+        "period bigint", "ts, floor(ts / 1000000000) period from $s"),
     /** 365 days, and 30% of the rows with none. */
-    NULLS("day date", "", "(day date)", "day from $s",
-        random -> random.nextInt(10) < 3 ? "\\N" : day(2023, random.nextInt(365))),
+    NULLS("day date", "", "if($u < 0.3, null, date_add('2023-01-01', int($v * 365)))", "day date",
+        "day from $s"),
     /** A new day, with advertisers skewed as on earlier days, and a few new ones. */
-    DAILY("day string, advertiser string", "", "(day string, advertiser string)", "day, advertiser from $s",
-        random -> "2024-01-08\t" + (random.nextInt(200) == 0 ? "new" + random.nextInt(4)
-        : advertiser(random))),
-    /** Days that grow each year, rolled up to months through a join. */
-    ROLLUP("shop int", "day", "(month string)",
-        "substr(day, 1, 7) from $s s join shops on s.shop = shops.shop",
-        random -> random.nextInt(Workload.SHOPS) + "/" + day(2018, Draw.GROWING.next(random) * 6)),
+    DAILY("day string, advertiser string", "", "'" + Workload.TODAY
+        + "', if($u < 0.005, concat('new', int($v * 4)), " + Workload.ADVERTISER + ")",
+        "day string, advertiser string", "day, advertiser from $s"),
+    /** Every sixth day of six years, doubling each year, rolled up to months through a join. */
+    ROLLUP("shop int", "day string",
+        "int($v * 100), date_add('2018-01-01', 6 * int(log2(1 + 63 * $u) * 60.8))",
+        "month string", "substr(day, 1, 7) month from $s s join $s_shops on s.shop = $s_shops.shop"),
     /** The control: equal partitions, and a source that is partitioned alike. */
-    EVEN("shop int", "day", "(day string)", "day from $s",
-        random -> random.nextInt(Workload.SHOPS) + "/" + day(2024, random.nextInt(60)));
+    EVEN("shop int", "day string", "int($v * 100), date_add('2024-01-01', int($u * 60))", "day string",
+        "day from $s");
 
-    static final int SHOPS = 100;
+    private static final String ADVERTISER = "if($u < 0.9, 'acme', concat('advertiser', int($v * 60)))";
+    private static final String TODAY = "2024-01-08";
+    private static final String PURGED = " tblproperties ('external.table.purge'='true')";
+    private static final int BLOCK = 1000;
 
     private final String columns;
-    private final String partitionKey;
-    private final String layout;
+    private final String sourceKey;
+    private final String values;
+    private final String targetKeys;
     private final String select;
-    /** The source's own columns, then a slash and the partition if it has them. */
-    private final Function<SplittableRandom, String> row;
 
-    Workload(String columns, String partitionKey, String layout, String select,
-             Function<SplittableRandom, String> row) {
+    Workload(String columns, String sourceKey, String values, String targetKeys, String select) {
         this.columns = columns;
-        this.partitionKey = partitionKey;
-        this.layout = layout;
+        this.sourceKey = sourceKey;
+        this.values = values;
+        this.targetKeys = targetKeys;
         this.select = select;
-        this.row = row;
-    }
-
-    private static String advertiser(SplittableRandom random) {
-        return random.nextInt(10) > 0 ? "acme" : "advertiser" + random.nextInt(60);
-    }
-
-    private static String day(int year, int days) {
-        return LocalDate.of(year, 1, 1).plusDays(days).toString();
-    }
-
-    /** Whole numbers from 0, each as likely as its weight. */
-    private record Draw(double[] upTo) {
-        static final Draw ZIPF = of(200, rank -> 1.0 / (rank + 1));
-        /** Every sixth day of six years, doubling each year. */
-        static final Draw GROWING = of(365, step -> Math.pow(2, step / 61.0));
-
-        static Draw of(int count, IntToDoubleFunction weight) {
-            double[] upTo = new double[count];
-            Arrays.setAll(upTo, weight);
-            Arrays.parallelPrefix(upTo, Double::sum);
-            return new Draw(upTo);
-        }
-
-        int next(SplittableRandom random) {
-            int found = Arrays.binarySearch(upTo, random.nextDouble() * upTo[upTo.length - 1]);
-            return found < 0 ? -found - 1 : found;
-        }
     }
 
     @Override
@@ -89,43 +56,74 @@ enum Workload {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    /** Creates the table {@code source}, with no statistics. */
-    void createSource(Sandbox sandbox, Session hive, String source, int rows) throws IOException,
-        SQLException {
-        Path folder = Files.createDirectory(sandbox.home().resolve(source));
-        SplittableRandom random = new SplittableRandom(ordinal());
-        Map<String, Writer> files = new HashMap<>();
-        char[] payload = new char[80];
-        for (int id = 0; id < rows; id++) {
-            String[] parts = row.apply(random).split("/");
-            String partition = parts.length > 1 ? partitionKey + "=" + parts[1] : "";
-            if (!files.containsKey(partition)) {
-                files.put(partition,
-                    Files.newBufferedWriter(Files.createDirectories(folder.resolve(partition))
-                    .resolve("data")));
-            }
-            for (int i = 0; i < payload.length; i++) {
-                payload[i] = (char) ('0' + random.nextInt(64));
-            }
-            files.get(partition).append(id + "\t").append(new String(payload)).append("\t" + parts[0] + "\n");
-        }
-        for (Writer file : files.values()) {
-            file.close();
-        }
-        hive.sql("create external table " + source + " (id bigint, payload string, " + columns + ")"
-            + (partitionKey.isEmpty() ? "" : " partitioned by (" + partitionKey + " string)")
-            + " row format delimited fields terminated by '\\t' location '" + folder + "'"
-            + (partitionKey.isEmpty() ? "" : "; msck repair table " + source));
+    /** The whole numbers below {@code count}, as the column pos. */
+    static String numbers(int count) {
+        return "(select posexplode(split(space(" + (count - 1) + "), ' ')))";
     }
 
-    String createTarget(String table) {
-        return "create external table " + table + " (id bigint, payload string"
-            + (this == BUCKETS ? ", ts bigint" : "")
-            + ") partitioned by " + layout + " stored as orc tblproperties ('external.table.purge'='true')";
+    private String draw(String name) {
+        return "(pmod(murmur_hash(concat('" + this + name + "', id)), 1073741824) / 1073741824D)";
+    }
+
+    /** With the statistics that Hive gathers of what it writes, or with none. */
+    void createSource(Session hive, String source, int rows, boolean statistics) throws SQLException {
+        hive.sql("create external table " + source + " (id bigint, payload string, " + columns + ")"
+            + (sourceKey.isEmpty() ? "" : " partitioned by (" + sourceKey + ")")
+            + " row format delimited fields terminated by '\\t'" + PURGED);
+        String ids = "select pos * " + BLOCK + "L + n id from (select pos from " + numbers(rows / BLOCK + 1)
+            + " p distribute by pos) b lateral view posexplode(split(space(" + (BLOCK - 1)
+            + "), ' ')) r as n, x";
+        Map<String, String> settings = Map.of("ballast.mode", "off", "mapreduce.job.reduces", "4",
+            "hive.exec.max.dynamic.partitions.pernode", "1000", "hive.stats.autogather", "" + statistics,
+            "hive.stats.column.autogather", "false");
+        hive.with(settings, () -> hive.sql("insert overwrite table " + source + " select id, "
+            + "substr(base64(unhex(sha2(string(id), 512))), 1, 86), "
+            + values.replace("$u", draw("u")).replace("$v", draw("v"))
+            + " from (" + ids + ") i where id < " + rows));
+        if (statistics) {
+            hive.sql("analyze table " + source + " compute statistics for columns");
+        }
+        if (this == ROLLUP) {
+            hive.sql("create external table " + source + "_shops stored as orc" + PURGED
+                + " as select pos shop from " + numbers(100) + " p");
+        }
+    }
+
+    /** An empty table. That of {@code daily} has three earlier days, without their payload. */
+    void createTarget(Session hive, String table, String source) throws SQLException {
+        hive.sql("create external table " + table + " (id bigint, payload string"
+            + (this == BUCKETS ? ", ts bigint" : "") + ") partitioned by (" + targetKeys + ")"
+            + (this == BUCKETS ? " clustered by (ts) sorted by (ts) into 8 buckets" : "") + " stored as orc"
+            + PURGED);
+        if (this == DAILY) {
+            hive.with(Map.of("ballast.mode", "off", "hive.exec.max.dynamic.partitions.pernode", "1000"),
+                () -> hive.sql("insert into " + table + " select 0, '', concat('2024-01-0', id % 3 + 5), "
+                    + "advertiser from " + source + " where advertiser not like 'new%'"));
+        }
+    }
+
+    /** Takes away what one insert wrote. */
+    void resetTarget(Session hive, String table, String source) throws SQLException {
+        if (this == DAILY) {
+            hive.sql("alter table " + table + " drop if exists partition (" + written() + ")");
+        } else {
+            hive.sql("drop table " + table);
+            createTarget(hive, table, source);
+        }
+    }
+
+    /** The condition on the target for what the insert writes. */
+    String written() {
+        return this == DAILY ? "day = '" + TODAY + "'" : "true";
     }
 
     String query(String source) {
         return "select id, payload, " + select.replace("$s", source);
+    }
+
+    /** The target's partition keys, which {@link #query} gives by these names. */
+    List<String> keys() {
+        return Arrays.stream(targetKeys.split(", ")).map(key -> key.split(" ")[0]).toList();
     }
 
     int buckets() {

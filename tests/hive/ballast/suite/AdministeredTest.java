@@ -136,8 +136,7 @@ class AdministeredTest extends OwnServerCase {
     }
 
     private static JsonNode command(String... arguments) throws Exception {
-        List<String> line = new ArrayList<>(List.of(Sandbox.ROOT.resolve("build/native/native/cli/ballast")
-            .toString()));
+        List<String> line = new ArrayList<>(List.of(Sandbox.COMMAND));
         line.addAll(List.of(arguments));
         line.add("--json");
         Process process = new ProcessBuilder(line).redirectError(ProcessBuilder.Redirect.INHERIT).start();

@@ -9,7 +9,6 @@ import ballast.host.Soak;
 import ballast.sandbox.Sandbox;
 import ballast.sandbox.Session;
 import ballast.server.Detour;
-import ballast.server.Populate;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -37,17 +36,11 @@ class EnduranceTest extends OwnServerCase {
             .start(Sandbox.QUICK);
     }
 
-    private static List<String> output(String... command) throws Exception {
-        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
-        List<String> lines = process.inputReader().lines().toList();
-        assertEquals(0, process.waitFor(), lines::toString);
-        return lines;
-    }
-
     /** Soak's lines: its name, resident and peak kilobytes, and the verdicts. The heap is fixed. */
     private static List<String[]> soak(String request, int threads, int decisions) throws Exception {
-        List<String> lines = output(Sandbox.java(), "-Xcheck:jni", "-Xms96m", "-Xmx96m", Sandbox.QUICK,
-            "-XX:+AlwaysPreTouch", "-XX:+UseSerialGC", "--add-opens=java.base/java.net=ALL-UNNAMED",
+        List<String> lines = Sandbox.output(Sandbox.java(), "-Xcheck:jni", "-Xms96m", "-Xmx96m",
+            Sandbox.QUICK, "-XX:+AlwaysPreTouch", "-XX:+UseSerialGC",
+            "--add-opens=java.base/java.net=ALL-UNNAMED",
             "-Dlog4j.configurationFile=" + System.getProperty("log4j.configurationFile"), "-cp",
             server.home() + "/conf:" + server.home() + "/auxlib/ballast.jar:" + Sandbox.classpath(),
             Soak.class.getName(), request, "" + threads, "" + decisions);
@@ -78,8 +71,7 @@ class EnduranceTest extends OwnServerCase {
 
     /** Of Ballast's classes, in the server's heap after a full collection. */
     private static long liveBytes() throws Exception {
-        return output(Sandbox.java().replaceAll("java$", "jcmd"), "" + server.pid(), "GC.class_histogram")
-            .stream().map(line -> line.trim().split("\\s+"))
+        return server.jcmd("GC.class_histogram").stream().map(line -> line.trim().split("\\s+"))
             .filter(fields -> fields.length > 3 && fields[3].matches("ballast\\.(?!server).*"))
             .mapToLong(fields -> Long.parseLong(fields[2])).sum();
     }
@@ -103,20 +95,12 @@ class EnduranceTest extends OwnServerCase {
             .filter(line -> line.matches(".* r-xp .*libballast.*")).count());
     }
 
-    private void populate(String table, int from, int to) throws Exception {
-        try (Session other = server.connect()) {
-            other.sql("set populate.table=" + table + "; set populate.from=" + from + "; set populate.to="
-                + to
-                + "; set hive.exec.pre.hooks=" + Populate.class.getName() + "; show databases");
-        }
-    }
-
     @Test
     void aHundredThousandPartitionsAndOneMore() throws Exception {
         String table = create(PLAIN);
-        populate(table, 0, 10);
+        server.populate(table, 0, 10);
         String request = explainReload(table).get("request_file").asText();
-        populate(table, 10, 100_000);
+        server.populate(table, 10, 100_000);
         // Derby scans them all for each batch, and would take many minutes.
         hive.sql("set ballast.timeout.ms=2000");
         assertTrue(explainReload(table).get("reason").asText().contains("ballast.timeout.ms"));
@@ -125,7 +109,7 @@ class EnduranceTest extends OwnServerCase {
         assertTrue(alone.get(1)[3].contains("target-partitions"));
         assertTrue(Long.parseLong(alone.get(1)[2]) - Long.parseLong(alone.get(0)[1]) < 100_000);
 
-        populate(table, 100_000, 100_001);
+        server.populate(table, 100_000, 100_001);
         assertTrue(soak(request, 1, 1).get(1)[3].matches(".error.*too many partitions.*100000.*"));
         assertRefusedInLittleMemory("too many partitions", "table", "default." + table, "--metastore",
             server.metastoreUri());
@@ -133,8 +117,7 @@ class EnduranceTest extends OwnServerCase {
 
     /** Runs the command, which holds the library's code, in 200 MB of address space. */
     private static void assertRefusedInLittleMemory(String why, String... arguments) throws Exception {
-        List<String> command = new ArrayList<>(List.of("prlimit", "--as=200000000",
-            Sandbox.ROOT + "/build/native/native/cli/ballast"));
+        List<String> command = new ArrayList<>(List.of("prlimit", "--as=200000000", Sandbox.COMMAND));
         command.addAll(List.of(arguments));
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
         String said = String.join(" ", process.inputReader().lines().toList());

@@ -77,7 +77,7 @@ class SecuredTest {
                     }
                     return null;
                 });
-            assertEquals(1, run(Sandbox.ROOT + "/build/native/native/cli/ballast", "table", "default.t",
+            assertEquals(1, run(Sandbox.COMMAND, "table", "default.t",
                 "--timeout", "10", "--metastore", sandbox.metastoreUri()), "plain Thrift must not get in");
         } finally {
             UserGroupInformation.reset();

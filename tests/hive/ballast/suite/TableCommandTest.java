@@ -30,7 +30,7 @@ class TableCommandTest extends AdviceBaseTest {
 
     private static Result table(String... arguments) throws Exception {
         List<String> command = new ArrayList<>(List.of(
-            Sandbox.ROOT.resolve("build/native/native/cli/ballast").toString(), "table", "--metastore",
+            Sandbox.COMMAND, "table", "--metastore",
             Sandbox.shared().metastoreUri()));
         command.addAll(List.of(arguments));
         Process process = new ProcessBuilder(command).start();

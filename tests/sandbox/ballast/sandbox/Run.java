@@ -10,10 +10,16 @@ import java.util.List;
  *
  * @param failure Hive's error, or null
  * @param records its lines of the decision log
- * @param lines   Ballast's plain lines, as Beeline gets them
+ * @param log     what Beeline shows while it runs
  */
 public record Run(SQLException failure, long millis, List<TaskRecord> tasks,
-                  List<JsonNode> records, List<String> lines) {
+                  List<JsonNode> records, List<String> log) {
+    /** Ballast's plain lines. */
+    public List<String> lines() {
+        return log.stream().filter(line -> line.contains(": Ballast: "))
+            .map(line -> line.substring(line.indexOf("Ballast: "))).toList();
+    }
+
     public List<JsonNode> decisions() {
         return records.stream().filter(line -> line.has("outcome")).toList();
     }

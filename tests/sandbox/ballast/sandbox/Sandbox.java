@@ -1,5 +1,6 @@
 package ballast.sandbox;
 
+import ballast.server.Populate;
 import ballast.server.Server;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -26,6 +27,7 @@ import org.apache.hadoop.conf.Configuration;
 public final class Sandbox implements AutoCloseable {
     public static final Path ROOT = Path.of(System.getProperty("ballast.root"));
     public static final String HIVE_VERSION = System.getProperty("ballast.hive");
+    public static final String COMMAND = ROOT.resolve("build/native/native/cli/ballast").toString();
     /** A JVM option for small tables, where the optimizing compiler costs more than it saves. */
     public static final String QUICK = "-XX:TieredStopAtLevel=1";
     /** The JVM options that Hive needs from Java 17 on. */
@@ -175,7 +177,34 @@ public final class Sandbox implements AutoCloseable {
 
     /** {@code options} end the JDBC URL. */
     public Session connect(String user, String options) throws SQLException {
-        return new Session(this, "jdbc:hive2://127.0.0.1:" + serverPort + "/default" + options, user);
+        return new Session(this, url() + options, user);
+    }
+
+    public String url() {
+        return "jdbc:hive2://127.0.0.1:" + serverPort + "/default";
+    }
+
+    /** See {@link Populate}. */
+    public void populate(String table, int from, int to) throws SQLException {
+        try (Session other = connect()) {
+            other.sql("set populate.table=" + table + "; set populate.from=" + from + "; set populate.to="
+                + to + "; set hive.exec.pre.hooks=" + Populate.class.getName() + "; show databases");
+        }
+    }
+
+    /** Runs the JDK's jcmd on the servers. */
+    public List<String> jcmd(String command) throws IOException, InterruptedException {
+        return output(JAVA_HOME.resolve("bin/jcmd").toString(), "" + pid(), command);
+    }
+
+    /** What a command prints. It must succeed. */
+    public static List<String> output(String... command) throws IOException, InterruptedException {
+        Process child = new ProcessBuilder(command).redirectErrorStream(true).start();
+        List<String> lines = child.inputReader().lines().toList();
+        if (child.waitFor() != 0) {
+            throw new IOException(command[0] + " failed: " + lines);
+        }
+        return lines;
     }
 
     public long pid() {
@@ -203,8 +232,13 @@ public final class Sandbox implements AutoCloseable {
     }
 
     List<TaskRecord> tasks(String queryId) throws IOException {
-        return Files.readAllLines(tasksFile()).stream()
-            .filter(line -> line.startsWith(queryId + "\t")).map(TaskRecord::parse).toList();
+        Properties inputs = new Properties();
+        Path edges = Path.of(tasksFile() + "." + queryId);
+        if (Files.exists(edges)) {
+            inputs.load(new StringReader(Files.readString(edges)));
+        }
+        return Files.readAllLines(tasksFile()).stream().filter(line -> line.startsWith(queryId + "\t"))
+            .map(line -> TaskRecord.parse(line, inputs)).toList();
     }
 
     List<JsonNode> records(String queryId) throws IOException {

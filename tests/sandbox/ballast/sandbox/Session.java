@@ -8,19 +8,50 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 import org.apache.hive.jdbc.HiveStatement;
 
-/** One JDBC connection to a sandbox. */
+/** One JDBC connection to a sandbox, or to another HiveServer2. */
 public final class Session implements AutoCloseable {
+    /** What {@link #with} runs. */
+    public interface Work<T, E extends Exception> {
+        T run() throws SQLException, E;
+    }
+
+    /** Null for another server, whose tasks and decision log cannot be seen. */
     private final Sandbox sandbox;
     private final Connection connection;
 
     Session(Sandbox sandbox, String url, String user) throws SQLException {
         this.sandbox = sandbox;
         this.connection = DriverManager.getConnection(url, user, "");
+    }
+
+    /** The URL carries whatever the server needs of a user. */
+    public static Session connect(String url) throws SQLException {
+        return new Session(null, url, System.getProperty("user.name"));
+    }
+
+    /** Runs {@code work} with these settings, and then gives each the server's own value again. */
+    public <T, E extends Exception> T with(Map<String, String> settings, Work<T, E> work)
+        throws SQLException, E {
+        List<String> undo = new ArrayList<>();
+        for (Map.Entry<String, String> setting : settings.entrySet()) {
+            String name = setting.getKey();
+            String before = sql("set " + name).get(0);
+            // RESET knows only Hive's own names, and alone takes back that the session set one.
+            undo.add(name.startsWith("hive.") ? "reset " + name
+                : "set " + (before.contains("=") ? before : name + "="));
+            sql("set " + name + "=" + setting.getValue());
+        }
+        try {
+            return work.run();
+        } finally {
+            sql(String.join(";", undo));
+        }
     }
 
     /** Runs a script, and returns the rows of all its statements, tab-separated. */
@@ -60,10 +91,9 @@ public final class Session implements AutoCloseable {
             if (id == null) {
                 return new Run(failure, millis, List.of(), List.of(), List.of());
             }
-            return new Run(failure, millis, sandbox.tasks(id), sandbox.records(id),
-                statement.getQueryLog(false, 10_000).stream()
-                    .filter(line -> line.contains(": Ballast: "))
-                    .map(line -> line.substring(line.indexOf("Ballast: "))).toList());
+            List<String> log = statement.getQueryLog(false, 100_000);
+            return sandbox == null ? new Run(failure, millis, List.of(), List.of(), log)
+                : new Run(failure, millis, sandbox.tasks(id), sandbox.records(id), log);
         }
     }
 

@@ -14,11 +14,14 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.tez.common.counters.TaskCounter;
 import org.apache.tez.common.counters.TezCounter;
 import org.apache.tez.common.counters.TezCounters;
 import org.apache.tez.dag.api.oldrecords.TaskAttemptState;
 import org.apache.tez.dag.api.records.DAGProtos.DAGPlan;
+import org.apache.tez.dag.api.records.DAGProtos.EdgePlan;
+import org.apache.tez.dag.api.records.DAGProtos.VertexPlan;
 import org.apache.tez.dag.app.AppContext;
 import org.apache.tez.dag.history.DAGHistoryEvent;
 import org.apache.tez.dag.history.events.DAGSubmittedEvent;
@@ -38,6 +41,7 @@ public final class TaskRecorder extends RecoveryService {
     private final Map<TezVertexID, Map<Integer, TaskAttemptFinishedEvent>> attempts =
         new HashMap<>();
     private final Map<String, Long> lastFinish = new HashMap<>();
+    private final Map<String, List<String>> vertices = new HashMap<>();
     private DAGPlan plan;
 
     public TaskRecorder(AppContext context) {
@@ -51,6 +55,7 @@ public final class TaskRecorder extends RecoveryService {
             plan = ((DAGSubmittedEvent) what).getDAGPlan();
             attempts.clear();
             lastFinish.clear();
+            writeEdges();
         } else if (what instanceof TaskAttemptFinishedEvent
             && ((TaskAttemptFinishedEvent) what).getState() == TaskAttemptState.SUCCEEDED) {
             TezTaskID task = ((TaskAttemptFinishedEvent) what).getTaskAttemptID().getTaskID();
@@ -63,11 +68,40 @@ public final class TaskRecorder extends RecoveryService {
         }
     }
 
+    private String queryId() {
+        return plan.getCallerContext().getCallerId().replaceFirst("_User:.*", "");
+    }
+
+    /** Each vertex's inputs, as properties. A later job of one statement waits for all of the earlier. */
+    private void writeEdges() {
+        List<String> earlier = vertices.computeIfAbsent(queryId(), id -> new ArrayList<>());
+        List<String> lines = new ArrayList<>();
+        for (VertexPlan vertex : plan.getVertexList()) {
+            List<String> inputs = new ArrayList<>(earlier);
+            inputs.addAll(inputs(vertex.getName()));
+            lines.add(vertex.getName().replace(" ", "\\ ") + "=" + String.join(",", inputs));
+        }
+        plan.getVertexList().forEach(vertex -> earlier.add(vertex.getName()));
+        append("." + queryId(), lines);
+    }
+
+    private List<String> inputs(String vertex) {
+        return plan.getEdgeList().stream().filter(edge -> edge.getOutputVertexName().equals(vertex))
+            .map(EdgePlan::getInputVertexName).collect(Collectors.toList());
+    }
+
+    private void append(String suffix, List<String> lines) {
+        try {
+            Files.write(Paths.get(getConfig().get("tez.am.sandbox.tasks") + suffix), lines,
+                StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     private void write(String vertex, Map<Integer, TaskAttemptFinishedEvent> tasks) {
         tasks.values().forEach(task -> lastFinish.merge(vertex, task.getFinishTime(), Math::max));
-        long inputsReady = plan.getEdgeList().stream()
-            .filter(edge -> edge.getOutputVertexName().equals(vertex))
-            .mapToLong(edge -> lastFinish.getOrDefault(edge.getInputVertexName(), 0L))
+        long inputsReady = inputs(vertex).stream().mapToLong(input -> lastFinish.getOrDefault(input, 0L))
             .max().orElse(0);
         TreeSet<String> tables = new TreeSet<>();
         for (TaskAttemptFinishedEvent attempt : tasks.values()) {
@@ -78,16 +112,11 @@ public final class TaskRecorder extends RecoveryService {
                 }
             }
         }
-        String queryId = plan.getCallerContext().getCallerId().replaceFirst("_User:.*", "");
         List<String> lines = new ArrayList<>();
-        tasks.forEach((task, attempt) -> lines.add(String.join("\t", queryId, vertex, "" + task,
+        tasks.forEach((task, attempt) -> lines.add(String.join("\t", queryId(), vertex, "" + task,
             String.join(",", tables), "" + rowsRead(vertex, attempt.getCounters()),
             "" + Math.max(0, attempt.getFinishTime() - Math.max(attempt.getStartTime(), inputsReady)))));
-        try {
-            Files.write(Paths.get(getConfig().get("tez.am.sandbox.tasks")), lines, StandardOpenOption.APPEND);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        append("", lines);
     }
 
     private static long rowsRead(String vertex, TezCounters counters) {

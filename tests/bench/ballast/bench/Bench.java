@@ -1,0 +1,185 @@
+package ballast.bench;
+
+import ballast.sandbox.Sandbox;
+import ballast.sandbox.Session;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** {@code ./dev bench}: times Ballast against its peers. docs/benchmark.md has the method. */
+public final class Bench {
+    static final String TENFOLD = "hot-x10";
+    static final List<String> PARTS = Stream.concat(Arrays.stream(Workload.values()).map(Workload::toString),
+        Stream.of("replay", "tuning", "overheads", TENFOLD, "profile")).toList();
+
+    private static final long START = System.nanoTime();
+    /** A session may wait long for its turn, and a multi-insert has many counters. */
+    private static final Map<String, String> SITE = Map.of("tez.session.am.dag.submit.timeout.secs", "100000",
+        "tez.counters.max", "2000", "mapreduce.job.counters.max", "2000");
+
+    private final Choices choices;
+    /** Null for another server. */
+    private final Sandbox sandbox;
+    private final Session hive;
+    private final Map<Workload, Track> tracks = new LinkedHashMap<>();
+    private final Map<String, Race> races = new LinkedHashMap<>();
+    private final Sheet sheet = new Sheet();
+    private final ObjectNode json = Report.JSON.createObjectNode().put("version", 1);
+    private Replay replay;
+
+    private Bench(Choices choices, Sandbox sandbox, Session hive) {
+        this.choices = choices;
+        this.sandbox = sandbox;
+        this.hive = hive;
+    }
+
+    static void say(String format, Object... values) {
+        long seconds = (System.nanoTime() - START) / 1_000_000_000;
+        System.err.printf("dev: %d:%02d %s%n", seconds / 60, seconds % 60, String.format(format, values));
+    }
+
+    public static void main(String[] args) throws Exception {
+        try {
+            run(Choices.parse(args));
+            System.exit(0);
+        } catch (Refusal | SQLException | IOException e) {
+            System.err.println("dev: " + (e instanceof IOException ? e : e.getMessage()));
+            System.exit(1);
+        }
+    }
+
+    static void run(Choices choices) throws Exception {
+        Files.createDirectories(choices.out());
+        if (choices.url() == null) {
+            inSandbox(choices);
+        } else {
+            elsewhere(choices);
+        }
+    }
+
+    private static void inSandbox(Choices choices) throws Exception {
+        say("starting Hive %s", Sandbox.HIVE_VERSION);
+        try (Sandbox sandbox = new Sandbox(SITE).start("-Xms4g", "-XX:+AlwaysPreTouch",
+            "-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"); Session hive = sandbox.connect()) {
+            new Bench(choices, sandbox, hive).measure();
+        }
+    }
+
+    /** In a database of its own, which it drops. */
+    private static void elsewhere(Choices choices) throws Exception {
+        String database = "ballast_bench_" + System.currentTimeMillis();
+        try (Session hive = Session.connect(choices.url())) {
+            hive.sql("create database " + database + "; use " + database);
+            say("working in the new database %s", database);
+            try {
+                new Bench(choices, null, hive).measure();
+            } finally {
+                hive.sql("drop database " + database + " cascade");
+            }
+        }
+    }
+
+    private void measure() throws Exception {
+        hive.sql(choices.setup());
+        json.put("hive", hive.sql("select version()").get(0).split(" ")[0]).put("rounds", choices.rounds())
+            .put("setup", choices.setup());
+        Track.requireBallast(hive.run("select 1"));
+        if (choices.rounds() > 1) {
+            Track small = new Track(sandbox, hive, Workload.HOT, "warm", choices.rows() / 3);
+            new Race("warming up", 1, small, null, choices.plans()).enterAll();
+            small.drop();
+        }
+        if (sandbox != null) {
+            try (Session oneSlot = oneSlot()) {
+                replay = Calibration.measure(oneSlot, Math.min(choices.rounds() + 2, 5));
+            }
+            json.putPOJO("replay", replay);
+        }
+        for (Workload workload : Workload.values()) {
+            if (choices.has(workload.toString())) {
+                race(workload.toString(), track(workload), Race::enterAll, choices.rounds());
+            }
+        }
+        if (sandbox != null) {
+            examine();
+        }
+        new Targets(races, sheet).check();
+        System.out.printf("%n### Figures%n%n");
+        sheet.print();
+        save();
+        say("wrote bench.json and bench.svg in %s", choices.out());
+    }
+
+    /** The parts that need to see into the server. The profiler slows it, so that comes last. */
+    private void examine() throws Exception {
+        if (choices.has("replay")) {
+            try (Session oneSlot = oneSlot()) {
+                Calibration.check(replay, track(Workload.HOT), oneSlot, choices.rounds(), sheet);
+            }
+        }
+        if (choices.has("tuning")) {
+            race("tuning", track(Workload.NULLS), Race::enterTuning, choices.rounds());
+        }
+        Overheads overheads = new Overheads(sandbox, hive, sheet);
+        if (choices.has("overheads")) {
+            overheads.ofStatements();
+            overheads.ofPartitions(track(Workload.HOT));
+        }
+        if (choices.has(TENFOLD)) {
+            say("making %s", TENFOLD);
+            Track large = new Track(sandbox, hive, Workload.HOT, "tenfold", 10 * choices.rows());
+            race(TENFOLD, large, Race::enterPair, 1);
+            overheads.ofRows(track(Workload.HOT), large);
+            large.drop();
+        }
+        if (choices.has("profile")) {
+            Profile profile = new Profile(sandbox, sheet);
+            for (Workload workload : List.of(Workload.HOT, Workload.BUCKETS, Workload.NULLS)) {
+                profile.record(track(workload));
+            }
+            json.putPOJO("profile", profile.print());
+        }
+    }
+
+    private Session oneSlot() throws SQLException {
+        Session session = sandbox.connect();
+        session.sql(choices.setup() + "; set tez.am.inline.task.execution.max-tasks=1");
+        return session;
+    }
+
+    private Track track(Workload workload) throws SQLException {
+        if (!tracks.containsKey(workload)) {
+            say("making %s", workload);
+            tracks.put(workload, new Track(sandbox, hive, workload, workload.toString(), choices.rows()));
+        }
+        return tracks.get(workload);
+    }
+
+    private interface Entry {
+        void enter(Race race) throws SQLException, IOException;
+    }
+
+    private void race(String name, Track track, Entry entry, int rounds) throws SQLException, IOException {
+        Race race = new Race(name, rounds, track, replay, choices.plans());
+        entry.enter(race);
+        race.finish();
+        races.put(name, race);
+        Report.print(race);
+        json.withArray("races").add(Report.json(race));
+        save();
+    }
+
+    /** After each race, so that a run which is stopped leaves what it has. */
+    private void save() throws IOException {
+        Path out = choices.out();
+        Report.JSON.writeValue(out.resolve("bench.json").toFile(), json.putPOJO("figures", sheet.rows()));
+        Files.writeString(out.resolve("bench.svg"), new Plot(races, replay != null).svg());
+    }
+}

@@ -1,0 +1,84 @@
+package ballast.bench;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ballast.sandbox.Sandbox;
+import ballast.sandbox.Session;
+import ballast.sandbox.TaskRecord;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.DoubleStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The benchmark's own arithmetic and guards. Nothing here is timed. */
+class BenchTest {
+    private static TaskRecord task(String vertex, int seconds, String... inputs) {
+        return new TaskRecord("q", vertex, 0, "", 0, 1000L * seconds, List.of(inputs));
+    }
+
+    @Test
+    void aReplayWaitsForInputsAndForSlots() {
+        List<TaskRecord> tasks = List.of(task("Map", 4), task("Map", 2), task("Map", 3),
+            task("Reducer", 10, "Map"), task("Reducer", 1, "Map"));
+        assertEquals(20, new Replay(0, 0).seconds(tasks, 1, 1));
+        assertEquals(15, new Replay(0, 0).seconds(tasks, 1, 2));
+        assertEquals(14, new Replay(0, 0).seconds(tasks, 1, 256));
+        assertEquals(14 + 2 * 0.5 + 3, new Replay(0.5, 3).seconds(tasks, 1, 256));
+    }
+
+    @Test
+    void aSpreadHasTheMedian() {
+        assertEquals(new Spread(2, 1, 9), Spread.of(DoubleStream.of(9, 1, 2)));
+        assertEquals(new Spread(3, 1, 9), Spread.of(DoubleStream.of(9, 1, 2, 4)));
+    }
+
+    @Test
+    void aWrongChoiceIsNamed() {
+        Map.of("--rounds=0", "--rounds", "--only=(", "regular expression", "--only=cold", "hot, buckets")
+            .forEach((argument, words) -> assertTrue(assertThrows(Refusal.class,
+                () -> Choices.parse(new String[] {argument})).getMessage().contains(words)));
+        assertTrue(Choices.parse(new String[] {"--only", " HOT "}).has("hot"));
+    }
+
+    @Tag("slow")
+    @Test
+    void aPlanThatWritesOtherRowsIsCaught() throws Exception {
+        try (Session hive = Sandbox.shared().connect()) {
+            Track track = new Track(Sandbox.shared(), hive, Workload.HOT, "verified", 2000);
+            Plan stock = track.plans.stock();
+            assertTrue(track.run(stock).files() > 50);
+            for (String fault : List.of(stock.statement() + " where id > 0",
+                stock.statement().replace("advertiser from", "if(id = 0, 'moved', advertiser) from"))) {
+                Plan wrong = new Plan("wrong", Plan.Kind.PEER, stock.settings(), fault);
+                Refusal refusal = assertThrows(Refusal.class, () -> track.run(wrong));
+                assertTrue(refusal.getMessage().contains("WRONG"));
+                track.reset();
+            }
+        }
+    }
+
+    @Tag("slow")
+    @Test
+    void anotherServerIsMeasuredAndLeftClean(@TempDir Path out) throws Exception {
+        Sandbox server = Sandbox.shared();
+        Bench.run(Choices.parse(new String[] {"--quick", "--rows=20000", "--only=hot",
+            "--plans=stock|ballast", "--url=" + server.url(), "--out=" + out}));
+        JsonNode plans = Report.JSON.readTree(out.resolve("bench.json").toFile()).at("/races/0/plans");
+        assertEquals(List.of("stock", "Ballast"), plans.findValuesAsText("name"));
+        for (String measure : List.of("statement", "hook", "job", "loading", "cpu", "files", "bytes")) {
+            assertTrue(plans.at("/1/measures/" + measure + "/median").asDouble() > 0, measure);
+        }
+        assertTrue(Files.readString(out.resolve("bench.svg")).contains(" files</text>"));
+        try (Session hive = server.connect()) {
+            assertFalse(hive.sql("show databases").toString().contains("ballast_bench"));
+        }
+    }
+}

@@ -1,0 +1,114 @@
+package ballast.bench;
+
+import ballast.sandbox.Run;
+import ballast.sandbox.Sandbox;
+import ballast.sandbox.Session;
+import ballast.server.FetchTimer;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+import java.util.regex.Pattern;
+
+/** What Ballast itself costs, and how that grows. */
+record Overheads(Sandbox sandbox, Session hive, Sheet sheet) {
+    private static final int ROUNDS = 5;
+    private static final int SMALL_ROWS = 10_000;
+
+    /** Of one statement, in seconds and kilobytes: the whole hook, and the library on its saved request. */
+    private record Cost(double hook, double library, double memory) {
+    }
+
+    void ofStatements() throws SQLException, IOException {
+        Bench.say("timing the hook on small statements");
+        Track small = new Track(sandbox, hive, Workload.HOT, "small", SMALL_ROWS);
+        String source = small.plans.source();
+        for (String statement : List.of("select id from " + source + " where id > 5 limit 1",
+            "select advertiser, count(*) from " + source + " group by advertiser", "describe " + source)) {
+            List<Run> runs = repeat(statement, statement.contains("group") ? 60 : 400);
+            // Hive gives the time in whole milliseconds, so these are sums.
+            double hook = runs.stream().mapToDouble(run -> new Clock(run.log()).hook()).sum();
+            double compile = runs.stream().mapToDouble(run -> new Clock(run.log()).compile()).sum();
+            sheet.check("the hook on `" + statement + "`, under 1% of compiling", hook < 0.01 * compile,
+                "%.2f%%: %.2f of %.1f ms", 100 * hook / compile, 1e3 * hook / runs.size(),
+                1e3 * compile / runs.size());
+        }
+        Race race = new Race("small", 2 * ROUNDS + 1, small, null, Pattern.compile(Plan.BALLAST));
+        race.enterAll();
+        race.finish();
+        new Targets(Map.of(), sheet).untouched(race);
+        small.drop();
+    }
+
+    /** The first half warms the server up, and is dropped. */
+    private List<Run> repeat(String statement, int times) throws SQLException, IOException {
+        List<Run> runs = new ArrayList<>();
+        while (runs.size() < times) {
+            runs.add(hive.run(statement));
+        }
+        return runs.subList(times / 2, times);
+    }
+
+    private static double median(List<Run> runs, ToDoubleFunction<Clock> measure) {
+        return Spread.of(runs.stream().map(run -> new Clock(run.log())).mapToDouble(measure)).median();
+    }
+
+    /** A reload of a table that has many partitions, all of which the hook reads. */
+    void ofPartitions(Track hot) throws Exception {
+        hive.sql("create external table wide (id bigint, payload string) partitioned by (k string)");
+        String explain = "explain insert overwrite table wide " + Workload.HOT.query(hot.plans.source());
+        List<Cost> costs = new ArrayList<>();
+        for (int[] added : new int[][] {{0, 1000}, {1000, 10_000}}) {
+            Bench.say("timing the hook on %,d partitions", added[1]);
+            sandbox.populate("wide", added[0], added[1]);
+            String hooks = hive.sql("set hive.exec.pre.hooks").get(0).split("=")[1];
+            List<Run> runs = hive.with(Map.of(FetchTimer.TABLE, "wide", "hive.exec.pre.hooks",
+                hooks + "," + FetchTimer.class.getName()), () -> repeat(explain, ROUNDS + 1));
+            if (runs.stream().anyMatch(run -> run.decision().get("outcome").asText().equals("error"))) {
+                throw new Refusal("the hook failed: " + runs.get(0).lines());
+            }
+            double hook = median(runs, Clock::hook);
+            double client = median(runs, clock -> clock.sum(FetchTimer.SAYS + "(\\d+)") / 1e3);
+            sheet.check("the hook on %,d partitions, at most 1.5x Hive's client".formatted(added[1]),
+                hook <= 1.5 * client, "%.2fx: %.2f s against %.2f s", hook / client, hook, client);
+            costs.add(cost(explain, hook));
+        }
+        checkGrowth("partitions", costs.get(0), costs.get(1));
+    }
+
+    void ofRows(Track small, Track large) throws Exception {
+        List<Cost> costs = new ArrayList<>();
+        for (Track track : List.of(small, large)) {
+            String explain = "explain " + track.plans.stock().statement();
+            costs.add(cost(explain, median(repeat(explain, 2 * ROUNDS), Clock::hook)));
+        }
+        checkGrowth("rows", costs.get(0), costs.get(1));
+    }
+
+    /** The command decides again from the saved answers, with no metastore and no JVM around it. */
+    private Cost cost(String explain, double hook) throws Exception {
+        sandbox.editSite(Map.of("ballast.request.dir", sandbox.home().resolve("log").toString()));
+        String request = hive.run(explain).decision().get("request_file").asText();
+        sandbox.editSite(Map.of());
+        double seconds = Double.POSITIVE_INFINITY;
+        List<String> said = List.of();
+        for (int round = 0; round < ROUNDS; round++) {
+            long start = System.nanoTime();
+            said = Sandbox.output("/usr/bin/time", "-f", "%M", Sandbox.COMMAND, "replay", request);
+            seconds = Math.min(seconds, (System.nanoTime() - start) / 1e9);
+        }
+        return new Cost(hook, seconds, Double.parseDouble(said.get(said.size() - 1)));
+    }
+
+    private void checkGrowth(String what, Cost before, Cost after) {
+        sheet.check("ten times the " + what + ": the hook's time, at most 15x",
+            after.hook <= 15 * before.hook, "%.1fx: %.2f s, then %.2f s", after.hook / before.hook,
+            before.hook, after.hook);
+        sheet.check("ten times the " + what + ": the library's time and peak memory, at most 15x",
+            after.library <= 15 * before.library && after.memory <= 15 * before.memory,
+            "%.1fx and %.1fx, to %.0f ms and %.0f MB", after.library / before.library,
+            after.memory / before.memory, 1e3 * after.library, after.memory / 1024);
+    }
+}

@@ -1,0 +1,113 @@
+package ballast.bench;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One way to write a workload's table. */
+record Plan(String name, Kind kind, Map<String, String> settings, String statement) {
+    /** An unsafe plan can lose rows when a task is run again. */
+    enum Kind { PEER, UNSAFE, BALLAST }
+
+    static final String STOCK = "stock";
+    static final String UNSORTED = "sorted shuffle off";
+    static final String MULTI_INSERT = "multi-insert of 11";
+    static final String BALLAST = "Ballast";
+    static final String REDUCERS = "mapreduce.job.reduces";
+    /** The cluster that the headline figures are replayed on. */
+    static final int CLUSTER = 32;
+    static final String FOR_CLUSTER = ", for " + CLUSTER + " slots";
+    static final String ON_16 = ", 16 reducers";
+    static final String SORTED = "sorted shuffle";
+
+    private static final int RANGES = 11;
+
+    /** The plans of one insert. */
+    record Maker(Workload workload, String source, String table, boolean hive3) {
+        Plan stock() {
+            return peer(STOCK, Map.of());
+        }
+
+        Plan ballast(String suffix, Map<String, String> settings) {
+            return new Plan(BALLAST + suffix, Kind.BALLAST, and(settings, Map.of("ballast.mode", "apply")),
+                insert() + workload.query(source));
+        }
+
+        /** The plan that Ballast would make on a cluster, for the replay. */
+        Plan forCluster(String suffix, Map<String, String> settings) {
+            return ballast(FOR_CLUSTER + suffix, and(settings, Map.of("ballast.slots", "" + CLUSTER)));
+        }
+
+        Plan ballastOn16() {
+            return ballast(ON_16, Map.of("ballast.reducers", "16"));
+        }
+
+        Plan unsorted() {
+            return peer(UNSORTED, sorting(false));
+        }
+
+        /** With 0, on Hive's own count of reducers. */
+        Plan sorted(String suffix, int reducers) {
+            return peer(SORTED + suffix,
+                and(sorting(true), reducers > 0 ? Map.of(REDUCERS, "" + reducers) : Map.of()));
+        }
+
+        Plan merged() {
+            return peer("no shuffle, files merged",
+                and(sorting(false), Map.of("hive.merge.tezfiles", "true")));
+        }
+
+        Plan random() {
+            return new Plan("DISTRIBUTE BY rand() (unsafe)", Kind.UNSAFE, stock().settings(),
+                insert() + "select * from (" + workload.query(source) + ") q distribute by "
+                    + String.join(", ", workload.keys()) + ", rand()");
+        }
+
+        /**
+         * Each branch takes as many of the last key's {@code values}. For a bucketed table each is locked
+         * to the buckets, as it was when people learned to write this.
+         */
+        Plan multiInsert(List<String> values) {
+            String key = workload.keys().get(workload.keys().size() - 1);
+            boolean numbers = workload.buckets() > 0;
+            List<String> cuts = values.stream().filter(value -> !value.startsWith("__"))
+                .sorted(numbers ? Comparator.comparingLong(Long::parseLong) : Comparator.naturalOrder())
+                .map(value -> numbers ? value : "'" + value + "'").toList();
+            List<String> branches = new ArrayList<>();
+            for (int i = 0; i < RANGES; i++) {
+                String from = i == 0 ? key + " is null or "
+                    : key + " >= " + cuts.get(i * cuts.size() / RANGES);
+                String to = i == RANGES - 1 ? ""
+                    : (i == 0 ? "" : " and ") + key + " < " + cuts.get((i + 1) * cuts.size() / RANGES);
+                branches.add(insert() + "select * where " + from + to);
+            }
+            return new Plan(MULTI_INSERT, Kind.PEER, (numbers ? unsorted() : stock()).settings(),
+                "from (" + workload.query(source) + ") q " + String.join(" ", branches));
+        }
+
+        private String insert() {
+            return "insert overwrite table " + table + " partition (" + String.join(", ", workload.keys())
+                + ") ";
+        }
+
+        private Map<String, String> sorting(boolean on) {
+            return hive3 ? Map.of("hive.optimize.sort.dynamic.partition", "" + on)
+                : Map.of("hive.optimize.sort.dynamic.partition.threshold", on ? "1" : "-1");
+        }
+
+        /** Without Ballast, someone has to raise this limit. */
+        private Plan peer(String name, Map<String, String> settings) {
+            return new Plan(name, Kind.PEER, and(settings,
+                Map.of("ballast.mode", "off", "hive.exec.max.dynamic.partitions.pernode", "2000")),
+                insert() + workload.query(source));
+        }
+    }
+
+    private static Map<String, String> and(Map<String, String> some, Map<String, String> more) {
+        Map<String, String> all = new HashMap<>(some);
+        all.putAll(more);
+        return all;
+    }
+}

@@ -1,0 +1,165 @@
+package ballast.bench;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+
+/** The plans of one workload, run in turn for several rounds. */
+final class Race {
+    final String name;
+    final Track track;
+    /** In the order of the first round. */
+    final Map<Plan, List<Lap>> laps = new LinkedHashMap<>();
+    /** A peer that Hive plans as it does an earlier one is not run again. By name. */
+    final Map<String, String> sameAs = new LinkedHashMap<>();
+    /** Hive's error, for a peer that it could not run. */
+    final Map<String, String> failed = new LinkedHashMap<>();
+
+    private final int rounds;
+    private final Replay replay;
+    private final Pattern only;
+    private final Map<List<Object>, String> shapes = new HashMap<>();
+
+    /** {@code replay} is null where the tasks cannot be seen. {@code only} matches the plans to run. */
+    Race(String name, int rounds, Track track, Replay replay, Pattern only) {
+        this.name = name;
+        this.rounds = rounds;
+        this.track = track;
+        this.replay = replay;
+        this.only = only;
+    }
+
+    /** The first round. Some peers are made from what earlier plans did. */
+    void enterAll() throws SQLException, IOException {
+        Plan.Maker plans = track.plans;
+        int stock = enter(plans.stock());
+        int chosen = enter(plans.ballast("", Map.of()));
+        enter(plans.unsorted());
+        enter(plans.sorted("", chosen == stock ? 0 : chosen));
+        enter(plans.merged());
+        enter(plans.random());
+        if (!laps.isEmpty()) {
+            enter(plans.multiInsert(track.keyValues()));
+        }
+        if (replay != null) {
+            chosen = enter(plans.forCluster("", Map.of()));
+            enter(plans.sorted(Plan.FOR_CLUSTER, chosen == stock ? 0 : chosen));
+        }
+        if (plans.workload() == Workload.HOT) {
+            enter(plans.sorted(Plan.ON_16, 16));
+            enter(plans.ballastOn16());
+        }
+    }
+
+    /** The first round of {@code hot} at ten times the size. */
+    void enterPair() throws SQLException, IOException {
+        enter(track.plans.sorted(Plan.ON_16, 16));
+        enter(track.plans.forCluster("", Map.of()));
+    }
+
+    /** The first round of what is left once the writers are even, one setting at a time. */
+    void enterTuning() throws SQLException, IOException {
+        Plan.Maker plans = track.plans;
+        String threads = "hive.load.dynamic.partitions.thread";
+        enter(plans.forCluster("", Map.of()));
+        enter(plans.forCluster(", 1 load thread", Map.of(threads, "1")));
+        enter(plans.forCluster(", 60 load threads", Map.of(threads, "60")));
+        enter(plans.forCluster(", no column statistics", Map.of("hive.stats.column.autogather", "false")));
+        enter(plans.forCluster(", merge skipped", Map.of("hive.merge.tezfiles", "true")));
+        // Ballast does not overrule a size that the session sets, even if it is the default.
+        enter(plans.forCluster(", merge kept",
+            Map.of("hive.merge.tezfiles", "true", "hive.merge.smallfiles.avgsize", "16000000")));
+    }
+
+    /** The quickest safe peer that writes no more files than {@code plan}. */
+    Optional<String> bestPeer(String plan, String measure) {
+        double files = median(plan, "files");
+        return laps.keySet().stream().filter(peer -> peer.kind() == Plan.Kind.PEER).map(Plan::name)
+            .filter(peer -> median(peer, "files") <= files && median(peer, measure) > 0)
+            .min(Comparator.comparingDouble(peer -> median(peer, measure)));
+    }
+
+    boolean keptStockPlan() throws SQLException {
+        return track.shape(track.plans.stock()).equals(track.shape(plan(Plan.BALLAST)))
+            && laps.get(plan(Plan.BALLAST)).stream()
+                .allMatch(lap -> lap.run().lines().toString().contains("left the plan as it is"));
+    }
+
+    /** Returns the reducers that it ran on, or 0. */
+    private int enter(Plan plan) throws SQLException, IOException {
+        if (!only.matcher(plan.name()).matches()) {
+            return 0;
+        }
+        String earlier = plan.kind() == Plan.Kind.BALLAST ? null
+            : shapes.putIfAbsent(track.shape(plan), plan.name());
+        if (earlier != null) {
+            sameAs.put(plan.name(), earlier);
+            return 0;
+        }
+        laps.put(plan, new ArrayList<>());
+        try {
+            return run(plan).clock().reducers();
+        } catch (SQLException e) {
+            if (plan.kind() == Plan.Kind.BALLAST) {
+                throw e;
+            }
+            laps.remove(plan);
+            failed.put(plan.name(), StringUtils.abbreviate(StringUtils.normalizeSpace(e.getMessage()), 300));
+            Bench.say("%s, %s: failed: %s", name, plan.name(), failed.get(plan.name()));
+            track.reset();
+            return 0;
+        }
+    }
+
+    /** Each round starts one plan further on, and every other one goes backwards. */
+    void finish() throws SQLException, IOException {
+        List<Plan> order = new ArrayList<>(laps.keySet());
+        for (int round = 1; round < rounds; round++) {
+            Collections.reverse(order);
+            Collections.rotate(order, -1);
+            for (Plan plan : order) {
+                run(plan);
+            }
+        }
+    }
+
+    private Lap run(Plan plan) throws SQLException, IOException {
+        Lap lap = track.run(plan);
+        laps.get(plan).add(lap);
+        Clock clock = lap.clock();
+        Bench.say("%s, round %d of %d, %s: %.1f s (hook %.2f, job %.1f, loading %.1f), %d files, verified",
+            name, laps.get(plan).size(), rounds, plan.name(), lap.run().millis() / 1e3, clock.hook(),
+            clock.job(), clock.loading(), lap.files());
+        return lap;
+    }
+
+    /** Null if it did not run. */
+    Plan plan(String plan) {
+        return laps.keySet().stream().filter(ran -> ran.name().equals(sameAs.getOrDefault(plan, plan)))
+            .findFirst().orElse(null);
+    }
+
+    /** Each measure of a plan, over its rounds. */
+    Map<String, Spread> measures(Plan plan) {
+        List<Map<String, Double>> each = laps.get(plan).stream().map(lap -> lap.measures(replay)).toList();
+        Map<String, Spread> all = new LinkedHashMap<>();
+        each.get(0).keySet().forEach(measure -> all.put(measure, Spread.of(each.stream()
+            .filter(round -> round.containsKey(measure)).mapToDouble(round -> round.get(measure)))));
+        return all;
+    }
+
+    /** Not a number if the plan did not run, or has no such measure. */
+    double median(String plan, String measure) {
+        Spread spread = plan(plan) == null ? null : measures(plan(plan)).get(measure);
+        return spread == null ? Double.NaN : spread.median();
+    }
+}

@@ -1,0 +1,105 @@
+package ballast.bench;
+
+import ballast.sandbox.Run;
+import ballast.sandbox.Sandbox;
+import ballast.sandbox.Session;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+
+/** One workload's tables on one server. Runs a plan into an empty target, and verifies what it wrote. */
+final class Track {
+    final Plan.Maker plans;
+    final int rows;
+
+    private final Sandbox sandbox;
+    private final Session hive;
+    private final Workload workload;
+    private final String selected;
+    private Contents first;
+
+    /** {@code sandbox} is null for another server. */
+    Track(Sandbox sandbox, Session hive, Workload workload, String name, int rows) throws SQLException {
+        this.sandbox = sandbox;
+        this.hive = hive;
+        this.workload = workload;
+        this.rows = rows;
+        plans = new Plan.Maker(workload, name + "_source", name + "_target",
+            hive.sql("select version()").get(0).startsWith("3."));
+        workload.createSource(hive, plans.source(), rows, true);
+        workload.createTarget(hive, plans.table(), plans.source());
+        selected = hive.sql("select count(*), sum(murmur_hash(id, payload"
+            + (workload.buckets() > 0 ? ", ts" : "") + ")) from (" + workload.query(plans.source()) + ") q")
+            .get(0);
+    }
+
+    static void requireBallast(Run run) {
+        if (!new Clock(run.log()).sawBallast()) {
+            throw new Refusal("Ballast did not answer. Is it installed and enabled on this server, and is "
+                + "operation logging on?");
+        }
+    }
+
+    Lap run(Plan plan) throws SQLException, IOException {
+        return run(plan, hive);
+    }
+
+    /** {@code runner} may be another session of the same server. */
+    Lap run(Plan plan, Session runner) throws SQLException, IOException {
+        double[] cpu = {0};
+        Instant[] start = {null};
+        Run run = runner.with(plan.settings(), () -> {
+            double before = serverCpu();
+            start[0] = Instant.now();
+            Run done = runner.run(plan.statement());
+            cpu[0] = sandbox == null ? new Clock(done.log()).taskCpu() : serverCpu() - before;
+            return done;
+        });
+        if (plan.kind() == Plan.Kind.BALLAST) {
+            requireBallast(run);
+        }
+        Contents written = verify(plan);
+        long bytes = hive.sql("show table extended like '" + plans.table() + "'").stream()
+            .filter(line -> line.startsWith("totalFileSize:"))
+            .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", ""))).sum();
+        reset();
+        return new Lap(run, start[0], cpu[0], written.files(), bytes);
+    }
+
+    void reset() throws SQLException {
+        workload.resetTarget(hive, plans.table(), plans.source());
+    }
+
+    /** In all, the rows of the SELECT. In each partition and bucket, the rows that the first plan wrote. */
+    private Contents verify(Plan plan) throws SQLException {
+        Contents written = Contents.of(hive, plans.table(), workload.written(), workload.buckets() > 0);
+        first = first == null ? written : first;
+        if (!selected.equals(written.rows() + "\t" + written.checksum())
+            || !written.cells().equals(first.cells())) {
+            throw new Refusal(workload + ", " + plan.name() + ": THE TABLE IS WRONG");
+        }
+        return written;
+    }
+
+    /** The values of the last partition key, once a plan has run. */
+    List<String> keyValues() {
+        return first.cells().stream().map(cell -> cell.replaceAll(".*=|[/ ][^=]*$", "")).distinct().toList();
+    }
+
+    /** Equal for two plans that Hive runs alike. */
+    List<Object> shape(Plan plan) throws SQLException {
+        return List.of(plan.settings().getOrDefault(Plan.REDUCERS, ""),
+            hive.with(plan.settings(), () -> hive.plan(plan.statement())));
+    }
+
+    void drop() throws SQLException {
+        hive.sql("drop table " + plans.table() + "; drop table " + plans.source());
+    }
+
+    private double serverCpu() {
+        return sandbox == null ? 0
+            : ProcessHandle.of(sandbox.pid()).flatMap(server -> server.info().totalCpuDuration())
+                .orElseThrow().toMillis() / 1e3;
+    }
+}
