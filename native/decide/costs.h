@@ -32,13 +32,18 @@
 
 /* Tez makes this many mappers for each slot, when the input is large enough. */
 #define BALLAST_MAPPER_WAVES 1.7
-/* An open file holds its stream buffers even when it has few rows. ORC has about two for each
- * column, and makes them smaller for a wide table. Parquet's figure is a guess. */
-#define BALLAST_OPEN_COLUMN_BYTES (0.5 * (1 << 20))
-#define BALLAST_OPEN_WIDE_BYTES (8.0 * (1 << 20))
+/* An open file holds buffers even when it has few rows. ORC has about two streams for each column,
+ * and shrinks them to a share of the stripe for a wide table. Its encoders, and the dictionary of
+ * each text column, do not shrink. Parquet's figure is a guess. */
+#define BALLAST_OPEN_STREAMS_BYTES (0.5 * (1 << 20))
+#define BALLAST_OPEN_STRIPE_SHARE 0.25
+#define BALLAST_OPEN_ENCODER_BYTES (24.0 * (1 << 10))
+#define BALLAST_OPEN_DICTIONARY_BYTES (160.0 * (1 << 10))
 #define BALLAST_OPEN_FILE_BYTES (4.0 * (1 << 20))
 /* Of a task's memory, what open files may take. */
 #define BALLAST_WRITER_MEMORY_SHARE 0.5
+/* Buckets are taken to be even if their column has this many values for each. */
+#define BALLAST_VALUES_PER_BUCKET 32
 /* Each open file on HDFS also holds threads, in the task and on three data nodes. */
 #define BALLAST_MOST_OPEN_FILES 256
 

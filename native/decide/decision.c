@@ -42,7 +42,9 @@ gboolean ballast_decision_routes(const BallastDecision *self)
 
 gboolean ballast_decision_skips_merge(const BallastDecision *self)
 {
-    if (!self->request->merges || !ballast_decision_routes(self))
+    /* A key that is new each time may take several values, and each has the same pieces. */
+    if (!self->request->merges || !ballast_decision_routes(self) ||
+        self->estimate.profile->any_value)
         return FALSE;
     gdouble removed = (gdouble)self->routing->files - self->estimate.profile->parts->len;
     return removed > 0 && removed <= BALLAST_LEAST_MERGED_SHARE * self->routed.files;

@@ -67,11 +67,14 @@ gboolean ballast_predict_follows_source(const BallastRequest *request)
 
 gdouble ballast_predict_writer_memory(const BallastRequest *request, gdouble open, gdouble bytes)
 {
+    gdouble columns = request->orc_columns;
+    gdouble stripe = request->writer_memory;
     gdouble buffers =
-        request->orc_columns > 0
-            ? MIN(request->orc_columns * BALLAST_OPEN_COLUMN_BYTES, BALLAST_OPEN_WIDE_BYTES)
-            : BALLAST_OPEN_FILE_BYTES;
-    return MIN(open * request->writer_memory, open * buffers + bytes);
+        columns > 0 ? MIN(columns * BALLAST_OPEN_STREAMS_BYTES, stripe * BALLAST_OPEN_STRIPE_SHARE)
+                    : BALLAST_OPEN_FILE_BYTES;
+    gdouble encoders =
+        columns * BALLAST_OPEN_ENCODER_BYTES + request->orc_texts * BALLAST_OPEN_DICTIONARY_BYTES;
+    return MIN(open * stripe, open * buffers + bytes) + open * encoders;
 }
 
 gdouble ballast_predict_open_files(const BallastDecision *decision, gdouble partitions)

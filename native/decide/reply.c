@@ -167,10 +167,8 @@ json_object *ballast_reply_new(const BallastDecision *self)
         set_profile(record, self);
     if (self->estimate.count.likely > 0)
         ballast_json_set_count(record, "partitions", self->estimate.count.likely);
-    if (request->reshaped || request->unsorted)
-        ballast_json_set_text(
-            record, "reshaped",
-            ballast_shape_name(request->unsorted ? BALLAST_SHAPE_SORTED : request->stock.shape));
+    if (request->reshaped)
+        ballast_json_set_text(record, "reshaped", ballast_shape_name(request->stock.shape));
     if (self->worthwhile && self->gain > 0)
         ballast_json_set_ratio(record, "predicted_gain", self->gain);
     if (ballast_decision_skips_merge(self))

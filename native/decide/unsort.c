@@ -22,28 +22,34 @@ gboolean ballast_unsort_may_gain(const BallastRequest *request)
     return request->may_unsort && request->orc_columns > 0 && hive->slots > 0 &&
            request->settings.reducers == 0 && hive->user_reducers == 0 &&
            ballast_predict_writers(request, &plan) >= hive->slots &&
-           (request->buckets > 0 || ballast_predict_follows_source(request));
+           (request->buckets > 0
+                ? request->bucket_values >= BALLAST_VALUES_PER_BUCKET * request->buckets
+                : ballast_predict_follows_source(request));
 }
 
-/* Tez may give a source partition to any mapper, so each may become a file of its own. */
-static gdouble count_files(const BallastDecision *self, const BallastLoad *load, guint writers)
+/* The files of the source partitions, or -1 unless the statistics of every source are exact. */
+static gdouble count_source_files(const BallastDecision *self)
 {
-    const BallastRequest *request = self->request;
-    if (request->buckets > 0)
-        return load->partitions * request->buckets;
-    gdouble files = writers;
-    for (guint i = 0; i < request->sources->len; i++)
-        files += ballast_request_source(request, i)->partitions->len;
-    return MIN(files, writers * load->partitions);
+    gdouble files = 0;
+    for (guint i = 0; i < self->request->sources->len; i++) {
+        const BallastSourceSize *size =
+            ballast_facts_get_size(self->facts, ballast_request_source(self->request, i), NULL);
+        if (!size || !size->exact)
+            return -1;
+        for (guint p = 0; p < size->partitions->len; p++)
+            files +=
+                (gdouble)MAX(((BallastPartition *)size->partitions->pdata[p])->counts.files, 1);
+    }
+    return files;
 }
 
-static gboolean fits_in_memory(const BallastDecision *self, const BallastLoad *load, guint writers)
+static gboolean fits_in_memory(const BallastDecision *self, gdouble bytes)
 {
     const BallastHive *hive = &self->request->hive;
     gdouble open = self->estimate.bound;
     return open <= BALLAST_MOST_OPEN_FILES &&
            open <= (gdouble)self->request->settings.max_partitions &&
-           ballast_predict_writer_memory(self->request, open, load->total / writers) <=
+           ballast_predict_writer_memory(self->request, open, bytes) <=
                hive->task_memory * BALLAST_WRITER_MEMORY_SHARE;
 }
 
@@ -57,13 +63,22 @@ void ballast_unsort(BallastDecision *self)
     ballast_load_init(&load, self);
     /* Ballast promises to leave a load that is known to be even as Hive planned it. */
     gboolean even = profile && profile->complete && !ballast_profile_is_skewed(profile);
-    if (even || !fits_in_memory(self, &load, writers))
+    /* The NULLs of the bucket column all go to the first writer. */
+    gdouble nulls = request->buckets > 0 ? request->bucket_nulls : 0;
+    gdouble share = (1 - nulls) / writers;
+    if (even || !fits_in_memory(self, load.total * (nulls + share)))
+        return;
+    gdouble read = count_source_files(self);
+    if (read < 0)
         return;
 
     g_autofree gdouble *shares = g_new(gdouble, writers);
     for (guint i = 0; i < writers; i++)
-        shares[i] = 1.0 / writers;
-    BallastPrediction unsorted = {writers, shares, count_files(self, &load, writers)};
+        shares[i] = share + (i == 0 ? nulls : 0);
+    /* Tez may give a source file to any mapper, so each may become a file of its own. */
+    gdouble files = writers * load.partitions;
+    BallastPrediction unsorted = {writers, shares,
+                                  request->buckets > 0 ? files : MIN(files, writers + read)};
     gdouble time = ballast_predict_job(request, plan.shape, &unsorted, &load);
     gdouble stock = ballast_predict_job(request, BALLAST_SHAPE_SORTED, &self->stock, &load);
     gdouble routed = ballast_predict_job(request, BALLAST_SHAPE_SORTED, &self->routed, &load);

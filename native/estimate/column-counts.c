@@ -146,6 +146,24 @@ gboolean ballast_count_from_columns(BallastFacts *facts, BallastCount *count, GE
     return count_keys(facts, G_MAXUINT32, count, error);
 }
 
+BallastCount ballast_count_from_plan(const BallastRequest *request)
+{
+    const BallastSource *source =
+        request->sources->len == 1 ? ballast_request_source(request, 0) : NULL;
+    if (!source || source->analyzed_bytes != source->bytes)
+        return UNKNOWN;
+    BallastCount count = {0, 1, 1};
+    for (guint key = 0; key < request->keys->len; key++) {
+        if (!source->traces[key].plain)
+            return UNKNOWN;
+    }
+    for (guint i = 0; i < source->columns->len; i++) {
+        count.likely *= ballast_source_column(source, i)->values;
+        count.most *= ceil(ballast_source_column(source, i)->values * (1 + DISTINCT_ERROR));
+    }
+    return count.likely > 0 ? count : UNKNOWN;
+}
+
 gboolean ballast_count_key(BallastFacts *facts, guint key, BallastCount *count, GError **error)
 {
     return count_keys(facts, 1U << key, count, error);

@@ -162,12 +162,16 @@ static void add_count(BallastEstimate *self, const BallastProfile *profile)
     count->likely = CLAMP(likely, count->least, count->most);
 }
 
+static gboolean fits_as_it_is(const BallastRequest *request, const BallastCount *count)
+{
+    return count->most * MAX(request->buckets, 1) <= request->hive.partitions_per_node.value;
+}
+
 static gboolean settles_limits(const BallastRequest *request, const BallastCount *count)
 {
     gdouble ceiling = (gdouble)request->settings.max_partitions;
-    gboolean fits_as_it_is =
-        count->most * MAX(request->buckets, 1) <= request->hive.partitions_per_node.value;
-    return fits_as_it_is || count->least > ceiling || (count->likely > 0 && count->most <= ceiling);
+    return fits_as_it_is(request, count) || count->least > ceiling ||
+           (count->likely > 0 && count->most <= ceiling);
 }
 
 static gchar *describe_lack(const BallastRequest *request, const Search *search)
@@ -187,8 +191,10 @@ gboolean ballast_estimate(BallastFacts *facts, gboolean count_only, BallastEstim
                           GError **error)
 {
     const BallastRequest *request = facts->request;
-    *self = (BallastEstimate){0};
-    if (!ballast_count_from_columns(facts, &self->count, error))
+    *self = (BallastEstimate){.count = ballast_count_from_plan(request)};
+    /* A connection to the metastore is most of what a small statement would pay. */
+    gboolean known = count_only && self->count.likely > 0 && fits_as_it_is(request, &self->count);
+    if (!known && !ballast_count_from_columns(facts, &self->count, error))
         return FALSE;
     self->from_columns = self->count.likely > 0;
     self->bound = self->count.most;

@@ -20,5 +20,7 @@ BallastSourceEvidence ballast_evidence_sample;
 
 /* The number of partitions, from minimum, maximum and distinct count. These never show skew. */
 gboolean ballast_count_from_columns(BallastFacts *facts, BallastCount *count, GError **error);
+/* The same with no call to the host, where the keys are columns whose statistics the plan has. */
+BallastCount ballast_count_from_plan(const BallastRequest *request);
 /* The distinct values of one key over all sources. */
 gboolean ballast_count_key(BallastFacts *facts, guint key, BallastCount *count, GError **error);

@@ -124,6 +124,7 @@ static BallastSource read_source(json_object *json, guint index)
         .partitioned = partitions != NULL,
         .partitions = g_ptr_array_new_with_free_func(g_free),
         .bytes = ballast_json_number(json, "bytes"),
+        .analyzed_bytes = ballast_json_number(json, "analyzed_bytes"),
         .rows = ballast_json_number(json, "rows"),
         .relation = read_word(json, "relation", RELATIONS),
         .filtered = ballast_json_flag(json, "filtered"),
@@ -139,7 +140,8 @@ static BallastSource read_source(json_object *json, guint index)
         json_object *partition = ballast_json_get(item, "partition");
         BallastColumn column = {ballast_json_text(item, "name", ""),
                                 ballast_json_text(item, "type", ""),
-                                partition ? MAX(json_object_get_int(partition), -1) : -1};
+                                partition ? MAX(json_object_get_int(partition), -1) : -1,
+                                ballast_json_number(item, "values")};
         g_array_append_val(source.columns, column);
     }
     for (guint i = 0; i < BALLAST_MAX_KEYS; i++)
@@ -164,6 +166,9 @@ static void read_insert(BallastRequest *self, json_object *insert)
     self->buckets = (guint)MIN(ballast_json_number(insert, "buckets"), MAX_BUCKETS);
     self->writer_memory = ballast_json_number(insert, "writer_memory");
     self->orc_columns = ballast_json_number(insert, "orc_columns");
+    self->orc_texts = ballast_json_number(insert, "orc_texts");
+    self->bucket_values = ballast_json_number(insert, "bucket_values");
+    self->bucket_nulls = MIN(ballast_json_number(insert, "bucket_nulls"), 1);
     self->merges = ballast_json_flag(insert, "merges");
     self->input_bytes = ballast_json_number(insert, "input_bytes");
     self->rows = ballast_json_number(insert, "rows");

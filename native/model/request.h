@@ -38,6 +38,7 @@ typedef struct {
     const gchar *name;
     const gchar *type;
     gint partition; /* its place among the source's partition keys, or -1 */
+    gdouble values; /* distinct ones, with NULL, by the statistics in the plan; or 0 */
 } BallastColumn;
 
 /* One dynamic key, as an expression over one source's columns. */
@@ -56,9 +57,10 @@ typedef struct {
     const gchar *table;
     gboolean temporary; /* the metastore does not know it */
     gboolean partitioned;
-    GPtrArray *partitions; /* the names of those that are read */
-    gdouble bytes;         /* on disk, of what is read */
-    gdouble rows;          /* Hive's guess */
+    GPtrArray *partitions;  /* the names of those that are read */
+    gdouble bytes;          /* on disk, of what is read */
+    gdouble analyzed_bytes; /* when the statistics in the plan were gathered; or 0 */
+    gdouble rows;           /* Hive's guess */
     BallastRelation relation;
     gboolean filtered; /* by more than partition pruning */
     GArray *columns;   /* the BallastColumn that the keys need */
@@ -107,6 +109,9 @@ typedef struct {
     guint buckets;
     gdouble writer_memory; /* the most that one open file buffers */
     gdouble orc_columns;   /* with nested ones; 0 for another format */
+    gdouble orc_texts;     /* those of them that are text */
+    gdouble bucket_values; /* distinct ones in the bucket column, by Hive's statistics; or 0 */
+    gdouble bucket_nulls;  /* the share of its rows that are NULL */
     gboolean merges;       /* a job follows to merge its small files, and no other table's */
     GArray *static_keys;   /* BallastKey */
     GArray *keys;          /* the dynamic BallastKey; none when there is no insert */

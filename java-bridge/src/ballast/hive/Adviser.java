@@ -1,6 +1,7 @@
 package ballast.hive;
 
 import ballast.plan.Reading;
+import ballast.version.Tokens;
 import ballast.version.Vars;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -34,8 +35,10 @@ final class Adviser {
 
     static void beforeCompiling(HiveSemanticAnalyzerHookContext context, ASTNode tree) {
         try {
-            if (!Settings.isOff(context.getConf())) {
-                AdviceFailure.consider(context, Syntax.explained(tree));
+            ASTNode statement = Syntax.explained(tree);
+            if ((statement.getType() == Tokens.TOK_CREATETABLE || !Syntax.inserts(statement).isEmpty())
+                && !Settings.isOff(context.getConf())) {
+                AdviceFailure.consider(context, statement);
             }
         } catch (Throwable e) {
             Log.trace(e);

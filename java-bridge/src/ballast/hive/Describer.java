@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.apache.commons.lang3.math.NumberUtils;
+import org.apache.hadoop.hive.common.StatsSetupConst;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
@@ -24,8 +25,8 @@ import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.TableScanOperator;
 import org.apache.hadoop.hive.ql.exec.tez.DagUtils;
-import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.metadata.Table;
+import org.apache.hadoop.hive.ql.plan.ColStatistics;
 import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
@@ -35,13 +36,9 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDFFloorCeilBase;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPDivide;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPNotNull;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
-import org.apache.orc.OrcConf;
 
 /** Writes what was read of a plan into a request. The library's request.h explains each field. */
 final class Describer {
-    private static final long PARQUET_ROW_GROUP = 128L << 20;
-    private static final int ACID_COLUMNS = 5;
-
     private Describer() {
     }
 
@@ -71,9 +68,9 @@ final class Describer {
         Table table = insert.table();
         json.put("db", table.getDbName()).put("table", table.getTableName())
             .put("temporary", table.isTemporary() || Version.DIALECT.createsTable(insert.desc()))
-            .put("buckets", insert.buckets()).put("writer_memory", writerMemory(table, conf))
-            .put("orc_columns", orcColumns(table)).put("no_route", reading.noRoute)
+            .put("buckets", insert.buckets()).put("no_route", reading.noRoute)
             .put("no_spread", reading.noSpread).put("no_change", untested(insert));
+        Layout.describe(json, reading, conf);
         json.putObject("plan").put("shape", reading.shape.word).put("reducers", insert.reducers());
         Map<String, String> spec = insert.desc().getDynPartCtx().getPartSpec();
         ArrayNode keys = json.putArray("keys");
@@ -110,22 +107,6 @@ final class Describer {
         return operator.getStatistics() == null ? 0 : operator.getStatistics().getNumRows();
     }
 
-    private static boolean isStoredAs(Table table, String format) {
-        return String.valueOf(table.getSd().getOutputFormat()).toLowerCase(Locale.ROOT).contains(format);
-    }
-
-    private static long writerMemory(Table table, HiveConf conf) {
-        return isStoredAs(table, ".orc.") ? OrcConf.STRIPE_SIZE.getLong(conf)
-            : isStoredAs(table, ".parquet.") ? conf.getLong("parquet.block.size", PARQUET_ROW_GROUP) : 0;
-    }
-
-    /** A nested type counts once for each of its parts. A table that is yet to be made may have none. */
-    private static int orcColumns(Table table) {
-        return !isStoredAs(table, ".orc.") ? 0 : (AcidUtils.isFullAcidTable(table) ? ACID_COLUMNS : 0)
-            + table.getSd().getCols().stream().mapToInt(column -> column.getType().split("[<,]").length)
-                .sum();
-    }
-
     static void source(ObjectNode json, Source source) {
         Table table = source.scan.getConf().getTableMetadata();
         json.put("db", table.getDbName()).put("table", table.getTableName())
@@ -134,6 +115,7 @@ final class Describer {
             .put("relation", source.relation.name().toLowerCase(Locale.ROOT))
             .put("filtered", source.hasOtherFilters
                 || source.filters.stream().anyMatch(filter -> selects(filter, source, table)));
+        json.put("analyzed_bytes", NumberUtils.toLong(table.getProperty(StatsSetupConst.TOTAL_SIZE)));
         if (table.isPartitioned()) {
             ArrayNode names = json.putArray("partitions");
             Scans.folders(source.scan, source.work).keySet().stream().filter(name -> !name.isEmpty())
@@ -142,7 +124,8 @@ final class Describer {
         Map<String, TypeInfo> types = Expressions.columns(source.keys);
         ArrayNode columns = json.putArray("columns");
         types.forEach((name, type) -> columns.addObject().put("name", name)
-            .put("type", type.getTypeName()).put("partition", table.getPartColNames().indexOf(name)));
+            .put("type", type.getTypeName()).put("partition", table.getPartColNames().indexOf(name))
+            .put("values", values(source.scan, name)));
         List<String> order = new ArrayList<>(types.keySet());
         ArrayNode keys = json.putArray("keys");
         for (ExprNodeDesc key : source.keys) {
@@ -153,6 +136,15 @@ final class Describer {
                 columnsOf(key).forEach(name -> used.add(order.indexOf(name)));
             }
         }
+    }
+
+    /** Distinct ones, with NULL. 0 unless the plan has the current statistics of a whole table. */
+    private static long values(TableScanOperator scan, String column) {
+        ColStatistics known = Layout.statistics(scan, column);
+        Table table = scan.getConf().getTableMetadata();
+        return known == null || table.isPartitioned()
+            || !StatsSetupConst.areColumnStatsUptoDate(table.getParameters(), column)
+            ? 0 : known.getCountDistint() + Long.signum(known.getNumNulls());
     }
 
     private static List<String> columnsOf(ExprNodeDesc expression) {

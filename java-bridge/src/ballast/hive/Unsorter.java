@@ -7,6 +7,9 @@ import ballast.plan.Source;
 import ballast.version.Vars;
 import ballast.version.Version;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Collections;
+import java.util.Set;
+import java.util.WeakHashMap;
 import org.apache.hadoop.hive.common.StatsSetupConst;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.metadata.Table;
@@ -20,15 +23,20 @@ import org.apache.hadoop.hive.ql.plan.MapWork;
 final class Unsorter {
     private static final String SORTING = Version.DIALECT.sortSetting().varname;
     private static final String NEVER = "-1";
+    /** Any other threshold is someone's own limit on open files. */
+    private static final String BY_ESTIMATE = "0";
+    /** A statement that Hive runs again may have failed for want of memory, so it keeps its shuffle. */
+    private static final Set<HiveConf> TRIED =
+        Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
     private Unsorter() {
     }
 
     /** One insert, which asks for no order, and whose mappers feed the sorted shuffle. */
     static boolean isCandidate(Trial stock, ASTNode query, HiveConf conf) {
-        if (Version.DIALECT.sortsAlways(conf) || stock.readings.size() != 1
-            || Syntax.inserts(query).size() != 1 || Syntax.countSorts(query) > 0
-            || Syntax.distributes(query)) {
+        if (Version.DIALECT.sortsAlways(conf) || !BY_ESTIMATE.equals(conf.getTrimmed(SORTING))
+            || TRIED.contains(conf) || stock.readings.size() != 1 || Syntax.inserts(query).size() != 1
+            || Syntax.countSorts(query) > 0 || Syntax.distributes(query)) {
             return false;
         }
         Reading reading = stock.readings.get(0);
@@ -50,14 +58,16 @@ final class Unsorter {
 
     static void consider(Trial stock, String command, Settings settings, Statement statement, HiveConf conf)
         throws Exception {
-        statement.mayUnsort = true;
-        JsonNode order = new Consultation(conf, settings, stock.inputs).ask(stock.readings.get(0),
+        JsonNode reply = new Consultation(conf, settings, stock.inputs).ask(stock.readings.get(0),
             (request, insert) -> {
                 request.put("compiling", true);
                 insert.put("may_unsort", true);
-            }).path("changes");
-        if (order.has("unsort")
-            && proves(stock, new Trial(conf, command, copy -> copy.set(SORTING, NEVER), tree -> { }))) {
+            });
+        statement.mayUnsort = reply.at("/record/cause").asText().equals("unsorted")
+            && proves(stock, new Trial(conf, command, copy -> copy.set(SORTING, NEVER), tree -> { }));
+        JsonNode order = reply.path("changes");
+        if (statement.mayUnsort && order.has("unsort")) {
+            TRIED.add(conf);
             // The compiler copies this limit into the plan, where it holds whatever fails later.
             JsonNode perNode = order.path("limits").path(Vars.MAX_PARTITIONS_PER_NODE.varname);
             if (perNode.isNumber()) {

@@ -41,6 +41,13 @@ class BenchTest {
     }
 
     @Test
+    void theTasksCpuIsReadFromTezsSummary() {
+        assertEquals(12.5, new Clock(List.of("INFO  :   VERTICES   DURATION(ms)   CPU_TIME(ms)   GC_TIME(ms)",
+            "INFO  :      Map 1    4100.00      10,000     70     10,000     10,061",
+            "INFO  :  Reducer 2     133.00       2,500      0     10,061          0")).taskCpu());
+    }
+
+    @Test
     void aWrongChoiceIsNamed() {
         Map.of("--rounds=0", "--rounds", "--only=(", "regular expression", "--only=cold", "hot, buckets")
             .forEach((argument, words) -> assertTrue(assertThrows(Refusal.class,
@@ -73,7 +80,7 @@ class BenchTest {
             "--plans=stock|ballast", "--url=" + server.url(), "--out=" + out}));
         JsonNode plans = Report.JSON.readTree(out.resolve("bench.json").toFile()).at("/races/0/plans");
         assertEquals(List.of("stock", "Ballast"), plans.findValuesAsText("name"));
-        for (String measure : List.of("statement", "hook", "job", "loading", "cpu", "files", "bytes")) {
+        for (String measure : List.of("statement", "hook", "job", "loading", "files", "bytes")) {
             assertTrue(plans.at("/1/measures/" + measure + "/median").asDouble() > 0, measure);
         }
         assertTrue(Files.readString(out.resolve("bench.svg")).contains(" files</text>"));

@@ -10,7 +10,7 @@ import java.util.Map;
 /**
  * One verified run of one plan.
  *
- * @param cpu seconds of the whole sandbox, or of the tasks on another server
+ * @param cpu seconds of the whole sandbox, or of the tasks on another server; 0 if Tez counts none
  */
 record Lap(Run run, Instant start, double cpu, long files, long bytes) {
     static final int[] SLOTS = {8, Plan.CLUSTER, 256};
@@ -28,7 +28,9 @@ record Lap(Run run, Instant start, double cpu, long files, long bytes) {
         all.put("hook", clock.hook());
         all.put("job", clock.job());
         all.put("loading", clock.loading());
-        all.put("cpu", cpu);
+        if (cpu > 0) {
+            all.put("cpu", cpu);
+        }
         all.put("files", (double) files);
         all.put("bytes", (double) bytes);
         run.decisions().stream().filter(decision -> decision.has("predicted_gain"))

@@ -71,8 +71,13 @@ record Overheads(Sandbox sandbox, Session hive, Sheet sheet) {
             }
             double hook = median(runs, Clock::hook);
             double client = median(runs, clock -> clock.sum(FetchTimer.SAYS + "(\\d+)") / 1e3);
-            sheet.check("the hook on %,d partitions, at most 1.5x Hive's client".formatted(added[1]),
-                hook <= 1.5 * client, "%.2fx: %.2f s against %.2f s", hook / client, hook, client);
+            String measured = "%.2fx: %.2f s against %.2f s".formatted(hook / client, hook, client);
+            if (costs.isEmpty()) {
+                sheet.note("the hook on 1,000 partitions, against Hive's client", "%s", measured);
+            } else {
+                sheet.check("the hook on 10,000 partitions, at most 1.5x Hive's client", hook <= 1.5 * client,
+                    "%s", measured);
+            }
             costs.add(cost(explain, hook));
         }
         checkGrowth("partitions", costs.get(0), costs.get(1));

@@ -60,15 +60,12 @@ record Plan(String name, Kind kind, Map<String, String> settings, String stateme
         }
 
         Plan random() {
-            return new Plan("DISTRIBUTE BY rand() (unsafe)", Kind.UNSAFE, stock().settings(),
+            return new Plan("DISTRIBUTE BY rand() (unsafe)", Kind.UNSAFE, byHand(),
                 insert() + "select * from (" + workload.query(source) + ") q distribute by "
                     + String.join(", ", workload.keys()) + ", rand()");
         }
 
-        /**
-         * Each branch takes as many of the last key's {@code values}. For a bucketed table each is locked
-         * to the buckets, as it was when people learned to write this.
-         */
+        /** Each branch takes as many of the last key's {@code values}. */
         Plan multiInsert(List<String> values) {
             String key = workload.keys().get(workload.keys().size() - 1);
             boolean numbers = workload.buckets() > 0;
@@ -83,8 +80,16 @@ record Plan(String name, Kind kind, Map<String, String> settings, String stateme
                     : (i == 0 ? "" : " and ") + key + " < " + cuts.get((i + 1) * cuts.size() / RANGES);
                 branches.add(insert() + "select * where " + from + to);
             }
-            return new Plan(MULTI_INSERT, Kind.PEER, (numbers ? unsorted() : stock()).settings(),
+            return new Plan(MULTI_INSERT, Kind.PEER, byHand(),
                 "from (" + workload.query(source) + ") q " + String.join(" ", branches));
+        }
+
+        /**
+         * A bucketed table's writers are locked to its buckets, as they were when people learned these
+         * remedies. Hive 4's sorted shuffle also fails on DISTRIBUTE BY rand() into buckets.
+         */
+        private Map<String, String> byHand() {
+            return (workload.buckets() > 0 ? unsorted() : stock()).settings();
         }
 
         private String insert() {

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.apache.commons.lang3.StringUtils;
 
 /** The plans of one workload, run in turn for several rounds. */
 final class Race {
@@ -113,11 +112,17 @@ final class Race {
                 throw e;
             }
             laps.remove(plan);
-            failed.put(plan.name(), StringUtils.abbreviate(StringUtils.normalizeSpace(e.getMessage()), 300));
+            failed.put(plan.name(), rootCause(e.getMessage()));
             Bench.say("%s, %s: failed: %s", name, plan.name(), failed.get(plan.name()));
             track.reset();
             return 0;
         }
+    }
+
+    /** Hive's message holds the stack traces of the tasks that failed. */
+    private static String rootCause(String message) {
+        String[] causes = message.split("Caused by: ");
+        return causes[causes.length - 1].lines().findFirst().orElse("");
     }
 
     /** Each round starts one plan further on, and every other one goes backwards. */

@@ -8,11 +8,20 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.File;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What Ballast takes out of a plan: a sorted shuffle that only costs, and a merge that gains little. */
@@ -47,8 +56,19 @@ class TuningTest extends HiveCase {
         return "insert into $t partition (k) select id, k from " + source;
     }
 
-    private JsonNode explain(String ddl, String insert) throws Exception {
-        return explain(insert.replace("$t", create(ddl)));
+    private void assertShuffle(boolean stays, String ddl, String insert) throws Exception {
+        StringBuilder plan = new StringBuilder();
+        Run run = hive.run("explain extended " + insert.replace("$t", create(ddl)), plan::append);
+        assertEquals(stays, plan.indexOf("Dp Sort State") >= 0, run.decision()::toString);
+        assertEquals(stays, !run.decision().get("cause").asText().equals("unsorted"));
+    }
+
+    private void assertStays(String ddl, String insert) throws Exception {
+        assertShuffle(true, ddl, insert);
+    }
+
+    private void assertGoes(String ddl, String insert) throws Exception {
+        assertShuffle(false, ddl, insert);
     }
 
     /** Hive 3 sorts only where it is told to, and then keeps its plan. */
@@ -57,8 +77,9 @@ class TuningTest extends HiveCase {
             assertNotEquals("unsorted", twins.text("cause"));
             return;
         }
-        assertEquals("applied unsorted sorted", twins.text("outcome") + " " + twins.text("cause") + " "
-            + twins.text("reshaped"), twins.decision()::toString);
+        assertEquals("applied unsorted", twins.text("outcome") + " " + twins.text("cause"),
+            twins.decision()::toString);
+        assertFalse(twins.decision().has("reshaped"));
         assertTrue(twins.decision().get("predicted_gain").asDouble() > 1);
         assertTrue(twins.on().tasks().stream().filter(task -> !task.table().isEmpty())
             .allMatch(task -> task.vertex().startsWith(writer)));
@@ -78,6 +99,7 @@ class TuningTest extends HiveCase {
         Twins twins = twins(ddl, insert(many));
         assertUnsorted(twins, "Reducer");
         assertEquals(2, twins.on().writers(twins.table()).length);
+        assertSameColumnStatistics(twins);
         assertEquals(setting, hive.sql("set " + THRESHOLD));
     }
 
@@ -102,17 +124,16 @@ class TuningTest extends HiveCase {
     @ValueSource(strings = {"set ballast.slots=3", "set ballast.reducers=2", "set mapreduce.job.reduces=2",
         "set " + THRESHOLD + "=1", "set hive.tez.container.size=20"})
     void theShuffleStays(String setting) throws Exception {
-        assertEquals("unsorted", explain(BUCKETED, insert(many)).get("cause").asText());
+        assertGoes(BUCKETED, insert(many));
         hive.sql(setting);
-        assertNotEquals("unsorted", explain(BUCKETED, insert(many)).get("cause").asText());
+        assertStays(BUCKETED, insert(many));
     }
 
     @Test
     void itStaysWhereFilesOrOrderWouldSuffer() throws Exception {
-        assertNotEquals("unsorted", explain(ORC, insert(many)).get("cause").asText());
-        assertNotEquals("unsorted",
-            explain(PLAIN + " stored as parquet", insert(daily)).get("cause").asText());
-        assertNotEquals("unsorted", explain(ORC, insert(daily) + " sort by id").get("cause").asText());
+        assertStays(ORC, insert(many));
+        assertStays(PLAIN + " stored as parquet", insert(daily));
+        assertStays(ORC, insert(daily) + " sort by id");
     }
 
     @Test
@@ -120,10 +141,72 @@ class TuningTest extends HiveCase {
         String source = create("create external table $t (" + COLUMNS + ")");
         hive.sql("insert into " + source + " select * from " + many + "; analyze table " + source
             + " compute statistics for columns");
-        assertEquals("unsorted", explain(BUCKETED, insert(source)).get("cause").asText());
+        assertGoes(BUCKETED, insert(source));
         hive.sql("set hive.stats.column.autogather=false; insert overwrite table " + source
             + " select id, v, id from " + many);
-        assertNotEquals("unsorted", explain(BUCKETED, insert(source)).get("cause").asText());
+        assertStays(BUCKETED, insert(source));
+    }
+
+    @Test
+    void itStaysWhenFilesCameInBehindHivesBack() throws Exception {
+        String source = source(COLUMNS, ROWS, TuningTest::row);
+        hive.sql("analyze table " + source + " compute statistics for columns");
+        assertGoes(BUCKETED, insert(source));
+        String file = hive.sql("select input__file__name from " + source + " limit 1").get(0);
+        Files.writeString(Path.of(URI.create(file)).resolveSibling("unseen"), "1\tv\tnew\n");
+        assertStays(BUCKETED, insert(source));
+    }
+
+    @Test
+    void itStaysWhenASourcePartitionMayHaveBeenFilledUnseen() throws Exception {
+        hive.sql("alter table " + daily + " add partition (k='empty')");
+        try {
+            assertStays(ORC, insert(daily));
+        } finally {
+            hive.sql("alter table " + daily + " drop partition (k='empty')");
+        }
+        assertGoes(ORC, insert(daily));
+    }
+
+    @ParameterizedTest(name = "a table of {0} text columns: it stays is {1}")
+    @CsvSource({"5, false", "200, true"})
+    void aWideTablesOpenFilesWouldNotFit(int columns, boolean stays) throws Exception {
+        String ddl = BUCKETED.replace("id int", "id int" + IntStream.range(0, columns)
+            .mapToObj(i -> ", c" + i + " string").collect(Collectors.joining()));
+        assertShuffle(stays, ddl, insert(many).replace("id", "id" + IntStream.range(0, columns)
+            .mapToObj(i -> ", concat(v, " + i + ")").collect(Collectors.joining())));
+    }
+
+    @ParameterizedTest(name = "it stays for uneven buckets: {0}")
+    @ValueSource(strings = {"id % 40", "if(id % 10 = 0, id, null)"})
+    void itStaysForUnevenBuckets(String id) throws Exception {
+        String source = create("create external table $t (" + COLUMNS + ")");
+        hive.sql("insert into " + source + " select " + id + ", v, k from " + many);
+        assertStays(BUCKETED, insert(source));
+    }
+
+    @Test
+    void aStatementThatFailedWithoutItRunsAgainWithIt() throws Exception {
+        hive.sql("set hive.query.reexecution.strategies=overlay,recompile_without_cbo;"
+            + "set orc.compress=none_such; set reexec.overlay.orc.compress=ZLIB");
+        Run run = hive.run(insert(many).replace("$t", create(BUCKETED)));
+        assertEquals(List.of(true, false), run.decisions().stream()
+            .map(decision -> decision.get("cause").asText().equals("unsorted")).toList());
+    }
+
+    @Test
+    void aSmallStatementIsCountedFromThePlansOwnStatistics() throws Exception {
+        String insert = "explain " + insert(many).replace("$t", create(ORC));
+        hive.sql("set ballast.min.bytes=");
+        sandbox.editSite(Map.of("ballast.request.dir", sandbox.home().resolve("log").toString()));
+        try {
+            JsonNode decision = hive.run(insert).decision();
+            assertEquals("small 22", decision.get("cause").asText() + " " + decision.get("partitions"));
+            JsonNode saved = new ObjectMapper().readTree(new File(decision.get("request_file").asText()));
+            assertEquals("{}", saved.get("evidence").toString());
+        } finally {
+            sandbox.editSite(Map.of());
+        }
     }
 
     @Test
