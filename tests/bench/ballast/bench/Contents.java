@@ -26,7 +26,7 @@ record Contents(List<String> cells, long rows, long checksum, long largestCell, 
             lines.stream().mapToLong(line -> Long.parseLong(line[2])).sum(),
             lines.stream().mapToLong(line -> Long.parseLong(line[1])).max().orElse(0),
             lines.stream().map(line -> bucketed ? line[0].replaceAll("/[^/]*$", "") : line[0]).distinct()
-            .count(),
+                .count(),
             lines.stream().mapToLong(line -> Long.parseLong(line[3])).sum());
     }
 

@@ -55,9 +55,8 @@ public final class Demo {
             hive.sql("set ballast.mode=apply");
             Run on = hive.run("insert overwrite table " + table + " " + workload.query(source));
             hive.sql("set ballast.mode=off; analyze table " + source + " compute statistics");
-            System.out.printf("%n%s. Outcome: %s. Evidence: %s.%n", occasion, on.decision().get("outcome")
-                .asText(),
-                on.decision().get("evidence").asText());
+            System.out.printf("%n%s. Outcome: %s. Evidence: %s.%n", occasion,
+                on.decision().get("outcome").asText(), on.decision().get("evidence").asText());
             on.lines().forEach(System.out::println);
             draw(off, on.writers(table));
             Contents written = Contents.of(hive, table, bucketed);

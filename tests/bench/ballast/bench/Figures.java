@@ -71,8 +71,7 @@ public final class Figures {
         for (int reducers : REDUCERS) {
             tables.add(create(workload, "on" + reducers));
             check(workload, reloaded ? "first load" : "load", tables.get(tables.size() - 1), reducers,
-                expected,
-                reloaded ? 1.15 : 1.10);
+                expected, reloaded ? 1.15 : 1.10);
         }
         if (reloaded) {
             hive.sql("analyze table " + source + " compute statistics");
@@ -103,19 +102,15 @@ public final class Figures {
     /** Stock Hive on 16 reducers, with the limit that it needs. */
     private String loadStock(Workload workload) throws Exception {
         String table = create(workload, "stock");
-        hive.sql("set ballast.mode=off; set mapreduce.job.reduces=16; set "
-            + "hive.exec.max.dynamic.partitions.pernode=2000");
-        Run run = hive.run(insert(workload, table));
-        hive.sql("set ballast.mode=apply; set mapreduce.job.reduces=-1; set "
-            + "hive.exec.max.dynamic.partitions.pernode=100");
+        Run run = hive.with(Map.of("ballast.mode", "off", Plan.REDUCERS, "16",
+            "hive.exec.max.dynamic.partitions.pernode", "2000"), () -> hive.run(insert(workload, table)));
         sheet.note(workload + ", stock, " + run.writers(table).length + " writers",
             "busiest %.1f%% of the rows; %.1f s", 100.0 * run.busiest(table) / rows, run.millis() / 1e3);
         return table;
     }
 
     private void check(Workload workload, String occasion, String table, int reducers, Contents expected,
-        double most)
-        throws Exception {
+                       double most) throws Exception {
         hive.sql("set ballast.reducers=" + reducers);
         Run run = hive.run(insert(workload, table));
         Contents written = contents(workload, table);

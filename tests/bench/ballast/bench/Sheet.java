@@ -45,8 +45,7 @@ final class Sheet {
         check(what + ", " + reducers + " reducers", ratio <= most && fewFiles
                 && run.decision().get("outcome").asText().equals("applied"),
             "%.3fx the bound; %d files in %d partitions; %s; %.1f s", ratio, written.files(),
-            written.partitions(),
-            run.decision().get("evidence").asText(), run.millis() / 1e3);
+            written.partitions(), run.decision().get("evidence").asText(), run.millis() / 1e3);
     }
 
     boolean missed() {
