@@ -9,7 +9,7 @@
   <property>
     <name>hive.semantic.analyzer.hook</name>
     <value>ballast.hive.BallastHook</value>
-    <description>Optional: lets Ballast give a plan the sorted shuffle that it routes</description>
+    <description>Optional: lets Ballast add Hive's sorted shuffle to a plan, or take it away</description>
   </property>
   <property>
     <name>hive.exec.post.hooks</name>
