@@ -44,8 +44,10 @@ static gboolean merge_settings(BallastSettings *settings, json_object *json, GEr
 {
     g_auto(BallastSettings) admin;
     ballast_settings_init(&admin);
-    if (!read_settings(&admin, ballast_json_get(json, "server_settings"), error) ||
-        !read_settings(settings, ballast_json_get(json, "settings"), error))
+    if (!read_settings(&admin, ballast_json_get(json, "server_settings"), error))
+        return FALSE;
+    settings->max_partitions = admin.max_partitions;
+    if (!read_settings(settings, ballast_json_get(json, "settings"), error))
         return FALSE;
     settings->max_partitions = MIN(settings->max_partitions, admin.max_partitions);
     BallastSettings session = *settings;

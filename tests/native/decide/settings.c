@@ -59,6 +59,15 @@ START_TEST(only_the_admin_raises_the_ceiling_or_names_a_folder)
 }
 END_TEST
 
+START_TEST(a_session_that_sets_no_ceiling_has_the_admins)
+{
+    g_autoptr(Scene) scene = scene_new(2, 0.5);
+    scene_set(scene, "/server_settings", "{'ballast.max.partitions':'3000'}");
+    g_autoptr(BallastRequest) request = ballast_request_new(scene->request, NULL);
+    ck_assert_int_eq(request->settings.max_partitions, 3000);
+}
+END_TEST
+
 /* The admin's allow and deny lists, and the cause for a statement that writes d.t and reads d.s. */
 static const gchar *const LISTS[][3] = {
     {"''", "''", "balanced"},       {"' x.y,\\r\\n D.T '", "'d.tt'", "balanced"},
@@ -84,5 +93,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, sizes_are_read_as_people_write_them, 0, G_N_ELEMENTS(SIZES));
     tcase_add_loop_test(tests, a_bad_setting_is_named_on_one_line, 0, G_N_ELEMENTS(BAD));
     tcase_add_loop_test(tests, only_the_admins_lists_count, 0, G_N_ELEMENTS(LISTS));
+    tcase_add_test(tests, a_session_that_sets_no_ceiling_has_the_admins);
     tcase_add_test(tests, only_the_admin_raises_the_ceiling_or_names_a_folder);
 }

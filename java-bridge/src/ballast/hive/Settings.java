@@ -8,6 +8,7 @@ import ballast.version.Vars;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.apache.commons.lang3.tuple.Pair;
 import org.apache.hadoop.conf.Configuration;
@@ -20,6 +21,7 @@ import org.apache.hadoop.hive.ql.session.SessionState;
 final class Settings {
     private static final String PREFIX = "ballast.";
     private static final String MIN_BYTES = "ballast.min.bytes";
+    private static final String CEILING = "ballast.max.partitions";
 
     private static volatile Pair<String, Long> lastMinBytes = Pair.of("", 0L);
 
@@ -31,7 +33,12 @@ final class Settings {
     /** Fails if a setting is bad, or the library cannot be loaded. */
     Settings(HiveConf conf) throws IOException, Trouble {
         request.put("query_id", conf.getVar(Vars.QUERY_ID));
-        copy(conf, request.putObject("settings"));
+        ObjectNode session = request.putObject("settings");
+        copy(conf, session);
+        if (!SessionState.get().getOverriddenConfigurations().containsKey(CEILING)
+            && Objects.equals(conf.get(CEILING), Site.first().get(CEILING))) {
+            session.remove(CEILING); // it is the admin's, from when the server started
+        }
         copy(Site.current(), request.putObject("server_settings"));
         JsonNode reply = Decider.ask(request);
         if (reply.has("record")) {

@@ -109,6 +109,18 @@ class AdministeredTest extends OwnServerCase {
             decision::toString);
     }
 
+    @Test
+    void theAdminRaisesTheCeilingWithNoRestart() throws Exception {
+        server.editSite(Map.of("ballast.max.partitions", "350"));
+        try {
+            JsonNode decision = explain("insert into " + create(ORC) + " select id, id % 400 from " + skewed);
+            assertTrue(decision.get("reason").asText().contains("ballast.max.partitions (350)"),
+                decision::toString);
+        } finally {
+            server.editSite(Map.of());
+        }
+    }
+
     @ParameterizedTest(name = "no value of a {0} table is logged")
     @ValueSource(strings = {"masked", "filtered"})
     void hiddenValues(String policy) throws Exception {
