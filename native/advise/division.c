@@ -37,7 +37,7 @@ static void describe_writers(BallastDivision *self, const BallastDecision *decis
     if (request->plan.shape != BALLAST_SHAPE_SORTED &&
         request->plan.shape != BALLAST_SHAPE_DISTRIBUTED)
         return;
-    gboolean fixed = request->settings.reducers > 0 || request->hive.user_reducers > 0;
+    gboolean fixed = ballast_request_fixed_reducers(request) > 0;
     self->writers = MAX(decision->routed.writers, request->plan.reducers);
     if (!fixed && request->hive.slots > 0)
         self->writers = MIN(self->writers, request->hive.slots);

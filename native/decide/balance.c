@@ -5,12 +5,6 @@
 #include "predict.h"
 #include "steps.h"
 
-static gdouble fixed_reducers(const BallastRequest *request)
-{
-    return request->settings.reducers > 0 ? (gdouble)request->settings.reducers
-                                          : request->hive.user_reducers;
-}
-
 static gdouble largest_cell(const BallastLoad *load)
 {
     return load->input.partitions > 0 ? load->input.bytes[0] / MAX(load->input.buckets, 1) : 0;
@@ -42,7 +36,7 @@ static gdouble choose_reducers(const BallastDecision *self, const BallastLoad *l
 static gboolean is_even(const BallastDecision *self, const BallastLoad *load, gdouble reducers)
 {
     const BallastRequest *request = self->request;
-    return request->settings.min_bytes > 0 && fixed_reducers(request) == 0 &&
+    return request->settings.min_bytes > 0 && ballast_request_fixed_reducers(request) == 0 &&
            request->stock.shape == BALLAST_SHAPE_SORTED && self->estimate.profile &&
            !ballast_profile_is_skewed(self->estimate.profile) &&
            largest_cell(load) * reducers <= load->total;
@@ -95,7 +89,7 @@ void ballast_balance(BallastDecision *self, gboolean spread)
     ballast_load_init(&load, self);
     self->spread = load.input.spread = spread && request->buckets == 0;
 
-    gdouble fixed = fixed_reducers(request);
+    gdouble fixed = ballast_request_fixed_reducers(request);
     gdouble reducers = fixed > 0 ? fixed : choose_reducers(self, &load);
     gboolean even = is_even(self, &load, reducers);
     load.input.reducers =

@@ -34,20 +34,14 @@ gboolean ballast_decision_may_act(const BallastDecision *self)
            (!self->request->explain || self->request->compiling);
 }
 
-gboolean ballast_decision_routes(const BallastDecision *self)
-{
-    return self->worthwhile && self->routing && self->estimate.profile &&
-           !self->request->compiling && !self->request->no_route;
-}
-
-gboolean ballast_decision_skips_merge(const BallastDecision *self)
+gdouble ballast_decision_unmerged_files(const BallastDecision *self)
 {
     /* A key that is new each time may take several values, and each has the same pieces. */
     if (!self->request->merges || !ballast_decision_routes(self) ||
         self->estimate.profile->any_value)
-        return FALSE;
+        return 0;
     gdouble removed = (gdouble)self->routing->files - self->estimate.profile->parts->len;
-    return removed > 0 && removed <= BALLAST_LEAST_MERGED_SHARE * self->routed.files;
+    return removed > 0 && removed <= BALLAST_LEAST_MERGED_SHARE * self->routed.files ? removed : 0;
 }
 
 json_object *ballast_decision_new_limits(const BallastDecision *self)

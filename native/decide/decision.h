@@ -48,10 +48,14 @@ void ballast_decision_conclude(BallastDecision *self, gboolean worthwhile, const
 gboolean ballast_decision_may_act(const BallastDecision *self);
 
 /* Whether tasks will follow `routing`, or would if Ballast might act. */
-gboolean ballast_decision_routes(const BallastDecision *self);
+static inline gboolean ballast_decision_routes(const BallastDecision *self)
+{
+    return self->worthwhile && self->routing && self->estimate.profile &&
+           !self->request->compiling && !self->request->no_route;
+}
 
-/* Whether Hive's job for merging small files would remove too few to be worth running. */
-gboolean ballast_decision_skips_merge(const BallastDecision *self);
+/* The files that Hive's merging job would remove, if they are too few to run it for; or else 0. */
+gdouble ballast_decision_unmerged_files(const BallastDecision *self);
 
 /* The bytes that will be written, in bytes of input. */
 gdouble ballast_decision_bytes(const BallastDecision *self);

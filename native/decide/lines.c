@@ -79,10 +79,10 @@ json_object *ballast_lines_new(const BallastDecision *self)
                     request->reshaped ? request->reshaped : self->reason);
     if (self->worthwhile && profiled)
         say_routing(lines, self, acts);
-    if (ballast_decision_skips_merge(self))
+    gdouble unmerged = ballast_decision_unmerged_files(self);
+    if (unmerged > 0)
         ballast_say(lines, "%s the job that merges files: it would remove only %s of %s",
-                    acts ? "skipped" : "would skip",
-                    ballast_count((gdouble)self->routing->files - profile->parts->len).text,
+                    acts ? "skipped" : "would skip", ballast_count(unmerged).text,
                     ballast_count(self->routed.files).text);
     if (self->worthwhile && request->no_change)
         ballast_say(lines, "changed nothing, because %s", request->no_change);

@@ -141,7 +141,7 @@ static void add_changes(json_object *reply, const BallastDecision *self, json_ob
         ballast_json_set_ratio(unsort, "gain", self->gain);
         return;
     }
-    if (ballast_decision_skips_merge(self))
+    if (ballast_decision_unmerged_files(self) > 0)
         json_object_object_add(changes, "skip_merge", json_object_new_boolean(TRUE));
     gboolean reshape = self->worthwhile && self->request->compiling;
     if (reshape)
@@ -171,7 +171,7 @@ json_object *ballast_reply_new(const BallastDecision *self)
         ballast_json_set_text(record, "reshaped", ballast_shape_name(request->stock.shape));
     if (self->worthwhile && self->gain > 0)
         ballast_json_set_ratio(record, "predicted_gain", self->gain);
-    if (ballast_decision_skips_merge(self))
+    if (ballast_decision_unmerged_files(self) > 0)
         json_object_object_add(record, "skip_merge", json_object_new_boolean(TRUE));
     if (self->runaway)
         ballast_json_set_text(record, "runaway", self->runaway);

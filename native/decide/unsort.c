@@ -20,7 +20,7 @@ gboolean ballast_unsort_may_gain(const BallastRequest *request)
     const BallastHive *hive = &request->hive;
     BallastPlan plan = unsorted_plan(request);
     return request->may_unsort && request->orc_columns > 0 && hive->slots > 0 &&
-           request->settings.reducers == 0 && hive->user_reducers == 0 &&
+           ballast_request_fixed_reducers(request) == 0 &&
            ballast_predict_writers(request, &plan) >= hive->slots &&
            (request->buckets > 0
                 ? request->bucket_values >= BALLAST_VALUES_PER_BUCKET * request->buckets

@@ -25,8 +25,8 @@ static json_object *ask(BallastFacts *facts, const BallastSource *source, GError
     ballast_json_set_count(question, "source", source->index);
     ballast_json_set_count(question, "bytes", (gdouble)request->settings.sample_bytes * share);
     ballast_json_set_count(question, "millis", MIN(MAX_MILLIS * share, millis_left / 2));
-    gboolean for_slots = request->settings.reducers == 0 && request->hive.user_reducers == 0 &&
-                         request->hive.slots > 0 && request->settings.min_bytes > 0 &&
+    gboolean for_slots = ballast_request_fixed_reducers(request) == 0 && request->hive.slots > 0 &&
+                         request->settings.min_bytes > 0 &&
                          request->input_bytes >= (gdouble)request->settings.min_bytes;
     if (for_slots)
         ballast_json_set_count(question, "blocks", MAX(request->hive.slots, 4) * BLOCKS_PER_SLOT);

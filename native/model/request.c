@@ -239,3 +239,9 @@ void ballast_request_free(BallastRequest *self)
     json_object_put(self->json);
     g_free(self);
 }
+
+gdouble ballast_request_fixed_reducers(const BallastRequest *self)
+{
+    return self->settings.reducers > 0 ? (gdouble)self->settings.reducers
+                                       : self->hive.user_reducers;
+}

@@ -137,6 +137,9 @@ BallastRequest *ballast_request_new(json_object *json, GError **error);
 void ballast_request_free(BallastRequest *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastRequest, ballast_request_free)
 
+/* The count of reducers that the user has chosen, in either way; or 0. */
+gdouble ballast_request_fixed_reducers(const BallastRequest *self);
+
 #define ballast_request_key(self, i) (&g_array_index((self)->keys, BallastKey, i))
 #define ballast_request_source(self, i) (&g_array_index((self)->sources, BallastSource, i))
 #define ballast_source_column(self, i) (&g_array_index((self)->columns, BallastColumn, i))

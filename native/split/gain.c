@@ -59,7 +59,7 @@ BallastGain ballast_gain_predict(const BallastDecision *decision, const BallastR
     ballast_predict_stock(&copy, &load);
     g_autofree gdouble *stock_shares = copy.stock.shares;
 
-    gboolean fixed = request->settings.reducers > 0 || request->hive.user_reducers > 0;
+    gboolean fixed = ballast_request_fixed_reducers(request) > 0;
     gdouble slots = fixed ? 0 : request->hive.slots;
     gdouble before = ballast_predict_time(&copy.stock, &load, slots);
     BallastGain gain = {copy.stock.writers, stock_shares[0], 1, 0, FALSE, "neither"};
