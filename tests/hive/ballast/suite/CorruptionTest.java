@@ -20,6 +20,8 @@ class CorruptionTest extends HiveCase {
     void createTarget() throws Exception {
         hive.sql("set ballast.mode=off; set hive.stats.column.autogather=false;"
             + "set hive.optimize.sort.dynamic.partition.threshold=1");
+        // Two writers that commit one file at the same moment fail with an error instead.
+        hive.sql("set tez.am.inline.task.execution.max-tasks=1");
         table = create("create external table $t (id int, v string) partitioned by (k string) "
             + "clustered by (id) into 4 buckets");
     }
