@@ -24,6 +24,7 @@ import org.apache.hadoop.hive.metastore.security.HadoopThriftAuthBridge;
 import org.apache.hadoop.hive.ql.exec.GlobalWorkMapFactory;
 import org.apache.hadoop.hive.ql.exec.Utilities;
 import org.apache.hadoop.hive.ql.plan.BaseWork;
+import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.hive.service.server.HiveServer2;
 
 /** The sandbox's process: a Thrift metastore and HiveServer2. It ends when its input closes. */
@@ -46,6 +47,8 @@ public final class Server {
             System.setProperty("user.dir", args[2]);
         }
         keepPlansApart();
+        // Each Tez session names its metrics by its port, which an earlier one may have had.
+        DefaultMetricsSystem.setMiniClusterMode(true);
         int port = Integer.parseInt(args[0]);
         HiveConf conf = new HiveConf();
         createSchema(conf.get("javax.jdo.option.ConnectionURL"), Paths.get(args[1]));
