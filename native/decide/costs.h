@@ -48,7 +48,7 @@
 #define BALLAST_MOST_OPEN_FILES 256
 
 /* Moving files and registering partitions, after the job. The metastore's part is serial. These are
- * for a metastore and a file system across a network, and about twice what the sandbox takes. */
+ * for a metastore and a file system across a network, so they are above what the sandbox takes. */
 #define BALLAST_LOAD_MILLIS_PER_PARTITION 10.0
 #define BALLAST_LOAD_MILLIS_PER_FILE 15.0 /* shared among the load threads */
 

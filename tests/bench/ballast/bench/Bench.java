@@ -20,9 +20,13 @@ public final class Bench {
         Stream.of("replay", "tuning", "overheads", TENFOLD, "profile")).toList();
 
     private static final long START = System.nanoTime();
-    /** A session may wait long for its turn, and a multi-insert has many counters. */
+    /**
+     * A session may wait long for its turn, and a multi-insert has many counters. The size is Tez's
+     * default, which a session can set back only if the site has it.
+     */
     private static final Map<String, String> SITE = Map.of("tez.session.am.dag.submit.timeout.secs", "100000",
-        "tez.counters.max", "2000", "mapreduce.job.counters.max", "2000");
+        "tez.counters.max", "2000", "mapreduce.job.counters.max", "2000",
+        "tez.grouping.max-size", "" + (1 << 30));
 
     private final Choices choices;
     /** Null for another server. */

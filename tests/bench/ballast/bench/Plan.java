@@ -23,6 +23,16 @@ record Plan(String name, Kind kind, Map<String, String> settings, String stateme
     static final String SORTED = "sorted shuffle";
 
     private static final int RANGES = 11;
+    private static final int ROW_BYTES = 106;
+    /** Tez's defaults: mappers for each slot, and the least input of one. */
+    private static final double WAVES = 1.7;
+    private static final long LEAST_SPLIT = 50L << 20;
+
+    /** With the mappers that Tez would make on the cluster. For 2 slots it makes a few of any size. */
+    Plan cutForCluster(int rows) {
+        long split = Math.max(LEAST_SPLIT, (long) (1.0 * ROW_BYTES * rows / (WAVES * CLUSTER)));
+        return new Plan(name, kind, and(settings, Map.of("tez.grouping.max-size", "" + split)), statement);
+    }
 
     /** The plans of one insert. */
     record Maker(Workload workload, String source, String table, boolean hive3) {

@@ -61,8 +61,8 @@ final class Race {
 
     /** The first round of {@code hot} at ten times the size. */
     void enterPair() throws SQLException, IOException {
-        enter(track.plans.sorted(Plan.ON_16, 16));
-        enter(track.plans.forCluster("", Map.of()));
+        enter(track.plans.sorted(Plan.ON_16, 16).cutForCluster(track.rows));
+        enter(track.plans.forCluster("", Map.of()).cutForCluster(track.rows));
     }
 
     /** The first round of what is left once the writers are even, one setting at a time. */
