@@ -14,6 +14,7 @@ public final class Partitioner implements OutputCollector<HiveKey, BytesWritable
     private final OutputCollector<HiveKey, BytesWritable> shuffle;
     private final HiveKey folded = new HiveKey();
     private final BytesWritable lastUnfolded = new BytesWritable();
+    private final RowHash rows = new RowHash();
 
     public Partitioner(Routing routing, OutputCollector<HiveKey, BytesWritable> shuffle) {
         this.routing = routing;
@@ -38,6 +39,6 @@ public final class Partitioner implements OutputCollector<HiveKey, BytesWritable
     }
 
     private int reducer(HiveKey key, BytesWritable value) {
-        return routing.reducer(key.getBytes(), key.getLength(), value.getBytes(), value.getLength());
+        return routing.reducer(key.getBytes(), key.getLength(), value.getBytes(), value.getLength(), rows);
     }
 }

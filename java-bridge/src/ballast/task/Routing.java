@@ -4,7 +4,6 @@ import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
-import org.apache.hive.common.util.Murmur3;
 
 /**
  * The frozen table from cell to reducer. It travels to tasks inside the plan. A row's reducer is a
@@ -17,12 +16,14 @@ public final class Routing {
     /** {@link #reducer} returns this for a key that must be {@linkplain #fold folded} first. */
     public static final int UNFOLDED = -1;
 
-    private static final int SHARE_UNITS = 1 << 16;
+    private static final int SHARE_BITS = 16;
+    private static final int SHARE_UNITS = 1 << SHARE_BITS;
 
     private final KeyColumn[] columns;
     private final KeyColumn bucket;
     private final int anyValue;
     private final int reducers;
+    /** These three are an open hash table, at most half full. A free slot has no targets. */
     private final long[] partitions;
     private final int[][] targets;
     private final int[][] bounds;
@@ -32,12 +33,27 @@ public final class Routing {
         bucket = builder.bucket;
         anyValue = builder.anyValue;
         reducers = builder.reducers;
-        partitions = builder.entries.keySet().stream().mapToLong(Long::longValue).toArray();
-        targets = builder.entries.values().stream().map(entry -> entry[0]).toArray(int[][]::new);
-        bounds = builder.entries.values().stream().map(entry -> entry[1]).toArray(int[][]::new);
+        partitions = new long[4 * Integer.highestOneBit(builder.entries.size() | 1)];
+        targets = new int[partitions.length][];
+        bounds = new int[partitions.length][];
+        for (Map.Entry<Long, int[][]> entry : builder.entries.entrySet()) {
+            int slot = slot(entry.getKey());
+            partitions[slot] = entry.getKey();
+            targets[slot] = entry.getValue()[0];
+            bounds[slot] = entry.getValue()[1];
+        }
     }
 
-    public int reducer(byte[] key, int keyLength, byte[] value, int valueLength) {
+    /** The partition's slot, or the free one that it would take. */
+    private int slot(long partition) {
+        int slot = (int) partition & (partitions.length - 1);
+        while (targets[slot] != null && partitions[slot] != partition) {
+            slot = (slot + 1) & (partitions.length - 1);
+        }
+        return slot;
+    }
+
+    public int reducer(byte[] key, int keyLength, byte[] value, int valueLength, RowHash rows) {
         long listed = 0;
         long cell = 0;
         int at = 0;
@@ -51,28 +67,33 @@ public final class Routing {
             listed = (anyValue >> i & 1) == 0 ? listed * KeyColumn.STEP + hash : listed;
             at = end;
         }
-        int entry = Arrays.binarySearch(partitions, listed);
+        int slot = slot(listed);
+        int[] found = targets[slot];
         if (bucket != null) {
             int end = bucket.end(key, at);
             int number = bucket.number(key, at, end);
-            if (entry >= 0 && number >= 0 && number < targets[entry].length) {
-                return targets[entry][number];
+            if (found != null && number >= 0 && number < found.length) {
+                return found[number];
             }
             cell = KeyColumn.hash(cell, key, at, end);
-        } else if (entry >= 0) {
-            return targets[entry][piece(bounds[entry], key, keyLength, value, valueLength)];
+        } else if (found != null && found.length == 1) {
+            return found[0];
+        } else if (found != null) {
+            long seed = at == keyLength ? cell : KeyColumn.hash(cell, key, at, keyLength);
+            return found[piece(bounds[slot], rows.of(seed, value, valueLength))];
         }
         return (int) ((cell >>> 1) % reducers);
     }
 
-    private static int piece(int[] ends, byte[] key, int keyLength, byte[] value, int valueLength) {
-        if (ends.length == 1) {
-            return 0;
+    /** A binary search with no branch on the hash, which the processor would guess wrong half the time. */
+    private static int piece(int[] ends, long hash) {
+        int point = (int) (hash >>> (Long.SIZE - SHARE_BITS));
+        int first = 0;
+        for (int left = ends.length; left > 1; left -= left / 2) {
+            int passed = (ends[first + left / 2 - 1] - point - 1) >> (Integer.SIZE - 1);
+            first += left / 2 & passed;
         }
-        int seed = (int) Murmur3.hash64(key, 0, keyLength);
-        int point = (int) Murmur3.hash64(value, 0, valueLength, seed) & (SHARE_UNITS - 1);
-        int found = Arrays.binarySearch(ends, point);
-        return found >= 0 ? found + 1 : -found - 1;
+        return first;
     }
 
     /**

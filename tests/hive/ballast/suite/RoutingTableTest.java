@@ -9,6 +9,7 @@ import ballast.plan.KeyCodec;
 import ballast.task.KeyColumn;
 import ballast.task.Partitioner;
 import ballast.task.Routing;
+import ballast.task.RowHash;
 import com.sun.management.ThreadMXBean;
 import java.io.ByteArrayOutputStream;
 import java.lang.management.ManagementFactory;
@@ -19,6 +20,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.hadoop.hive.ql.io.HiveKey;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 import org.apache.hadoop.io.BytesWritable;
@@ -31,6 +33,7 @@ import org.junit.jupiter.api.Test;
 class RoutingTableTest {
     private static final String DEFAULT = "__HIVE_DEFAULT_PARTITION__";
     private static final byte[] NO_VALUE = {};
+    private static final RowHash ROWS = new RowHash();
 
     private record Type(String name, Function<Random, String> value) {
     }
@@ -69,9 +72,9 @@ class RoutingTableTest {
     }
 
     private static int reducer(Routing routing, byte[] key, byte[] value) {
-        int reducer = routing.reducer(key, key.length, value, value.length);
+        int reducer = routing.reducer(key, key.length, value, value.length, ROWS);
         byte[] folded = reducer == Routing.UNFOLDED ? routing.fold(key, key.length) : key;
-        return routing.reducer(folded, folded.length, value, value.length);
+        return routing.reducer(folded, folded.length, value, value.length, ROWS);
     }
 
     @Test
@@ -146,7 +149,8 @@ class RoutingTableTest {
                 }
                 byte[] expected = codec.encode(raw.length == 0 ? DEFAULT : new Text(raw).toString());
                 assertArrayEquals(expected, routing.fold(key, key.length));
-                assertEquals(Arrays.equals(expected, key), routing.reducer(key, key.length, raw, 0) >= 0);
+                assertEquals(Arrays.equals(expected, key),
+                    routing.reducer(key, key.length, raw, 0, ROWS) >= 0);
             }
         }
     }
@@ -167,11 +171,61 @@ class RoutingTableTest {
             int reducer = reducer(routing, key, value);
             rows[reducer]++;
             assertEquals(reducer, routing.reducer(join(key, value), key.length, join(value, key),
-                value.length));
+                value.length, new RowHash()));
         }
         assertEquals(50_000, rows[3], 600);
         assertEquals(50_000, rows[2], 600);
         assertTrue(rows[0] < 10 && rows[1] == 0, Arrays.toString(rows));
+    }
+
+    private static Routing spread(KeyCodec key, int reducers) throws Exception {
+        Routing.Builder builder = new Routing.Builder(new KeyColumn[] {key.column()}, null, 0, reducers);
+        int[] shares = new int[reducers];
+        Arrays.setAll(shares, i -> (65536 + i) / reducers);
+        builder.add(new byte[][] {key.encode("hot")}, IntStream.range(0, reducers).toArray(), shares);
+        return builder.build();
+    }
+
+    /** Rows may differ in one counter alone: anywhere in the value, or in a sort column of the key. */
+    @Test
+    void rowsThatBarelyDifferAreSpreadEvenly() throws Exception {
+        KeyCodec codec = codec("string", new Random(6));
+        byte[] hot = codec.encode("hot");
+        for (int length : new int[] {2, 7, 8, 9, 16, 21, 33}) {
+            int reducers = length;
+            Routing routing = spread(codec, reducers);
+            for (int at = 0; at + 2 <= length; at++) {
+                byte[] row = new byte[length];
+                int[] byValue = new int[reducers];
+                int[] byKey = new int[reducers];
+                for (int count = 0; count < 256 * reducers; count++) {
+                    row[at] = (byte) (count >> 8);
+                    row[at + 1] = (byte) count;
+                    byValue[reducer(routing, hot, row)]++;
+                    byKey[reducer(routing, join(hot, row), NO_VALUE)]++;
+                }
+                for (int reducer = 0; reducer < reducers; reducer++) {
+                    assertEquals(256, byValue[reducer], 80, "byte " + at + " of " + length);
+                    assertEquals(256, byKey[reducer], 80, "byte " + at + " of " + length);
+                }
+            }
+        }
+    }
+
+    @Test
+    void everyListedPartitionIsFoundInATableOfAnySize() throws Exception {
+        KeyCodec codec = codec("int", new Random(8));
+        Routing.Builder builder = new Routing.Builder(new KeyColumn[] {codec.column()}, null, 0, 1 << 20);
+        List<byte[]> keys = new ArrayList<>();
+        for (int size = 0; size < 600; size++) {
+            Routing routing = builder.build();
+            for (int i = 0; i < size; i++) {
+                assertEquals(i, reducer(routing, keys.get(i), NO_VALUE), "of " + size);
+            }
+            keys.add(codec.encode("" + size));
+            assertTrue(reducer(routing, keys.get(size), NO_VALUE) >= 0);
+            builder.add(new byte[][] {keys.get(size)}, new int[] {size}, new int[] {65536});
+        }
     }
 
     /** A table of any numbers is refused, or else gives every key one of the reducers, and only one. */
