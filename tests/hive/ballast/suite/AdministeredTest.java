@@ -81,9 +81,13 @@ class AdministeredTest extends OwnServerCase {
     @Test
     void openWritersThatWouldFillTheHeapGetAShuffle() throws Exception {
         hive.sql("set hive.tez.container.size=256; set hive.stats.column.autogather=false");
-        String table = create(ORC);
-        Run run = hive.run("insert into " + table + " select * from " + analyzed(40));
-        assertEquals("map-only", run.decision().get("reshaped").asText());
+        String source = analyzed(40);
+        JsonNode narrow = explain("insert into " + create(ORC) + " select * from " + source);
+        assertEquals("shuffle-cost", narrow.get("cause").asText(), narrow::toString);
+
+        String table = create(ORC.replace("id int", "id int, a string, b string, c string, d string"));
+        Run run = hive.run("insert into " + table + " select id, k, k, k, k, k from " + source);
+        assertEquals("map-only", run.decision().path("reshaped").asText(), run.decision()::toString);
         assertTrue(run.decision().get("reason").asText().contains("files open"), run.decision()::toString);
         assertEquals(ROWS, snapshot(table).allRows().size());
     }
