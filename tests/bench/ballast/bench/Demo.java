@@ -17,7 +17,11 @@ public final class Demo {
     }
 
     public static void main(String[] args) throws Exception {
-        int rows = Arguments.parse(args, 600_000).rows();
+        System.exit(run(Arguments.parse(args, 600_000).rows()) ? 0 : 1);
+    }
+
+    /** Whether Ballast routed every insert, and each table equals stock Hive's. */
+    static boolean run(int rows) throws Exception {
         System.err.println("dev: starting Hive " + Sandbox.HIVE_VERSION);
         boolean good = true;
         try (Sandbox sandbox = new Sandbox(Map.of()).start(); Session hive = sandbox.connect()) {
@@ -25,15 +29,13 @@ public final class Demo {
                 + "so the bars%n"
                 + "show what a cluster would wait for. They are Tez's own counters.%n", rows, REDUCERS);
             System.out.println("These tables are small, so Ballast runs with " + SMALL + ".");
-            // Stock Hive needs the higher limit: it counts buckets as partitions.
             hive.sql("set mapreduce.job.reduces=" + REDUCERS
-                + "; set " + SMALL.replace(" and", "; set") + "; set ballast.split=off;"
-                + "set hive.exec.max.dynamic.partitions.pernode=200");
+                + "; set " + SMALL.replace(" and", "; set") + "; set ballast.split=off");
             for (Workload workload : List.of(Workload.HOT, Workload.BUCKETS)) {
                 good &= show(hive, workload, rows);
             }
         }
-        System.exit(good ? 0 : 1);
+        return good;
     }
 
     private static boolean show(Session hive, Workload workload, int rows) throws Exception {
@@ -46,8 +48,9 @@ public final class Demo {
         workload.createTarget(hive, table, source);
         hive.sql("set ballast.mode=off");
         System.out.printf("%n== %s: %s%n", workload, workload.query(source));
-        long[] off = hive.run("insert overwrite table " + stock + " " + workload.query(source))
-            .writers(stock);
+        // Stock Hive needs the higher limit: it counts buckets as partitions.
+        long[] off = hive.with(Map.of("hive.exec.max.dynamic.partitions.pernode", "2000"),
+            () -> hive.run("insert overwrite table " + stock + " " + workload.query(source))).writers(stock);
         Contents expected = Contents.of(hive, stock, bucketed);
 
         boolean good = true;

@@ -1,0 +1,14 @@
+package ballast.bench;
+
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+@Tag("slow")
+class DemoTest {
+    @Test
+    void everyInsertIsRoutedAndEveryTableIsEqual() throws Exception {
+        assertTrue(Demo.run(60_000));
+    }
+}
