@@ -88,6 +88,9 @@ public final class Figures {
     private String create(Workload workload, String suffix) throws Exception {
         String table = workload + "_" + suffix;
         workload.createTarget(hive, table, workload + "_source");
+        if (workload == Workload.DAILY) { // days near enough in size to be evidence, with no sample
+            Workload.addEarlierDays(hive, table, workload + "_source", 1);
+        }
         return table;
     }
 

@@ -96,10 +96,15 @@ enum Workload {
             + (this == BUCKETS ? " clustered by (ts) sorted by (ts) into 8 buckets" : "") + " stored as orc"
             + PURGED);
         if (this == DAILY) {
-            hive.with(Map.of("ballast.mode", "off", "hive.exec.max.dynamic.partitions.pernode", "1000"),
-                () -> hive.sql("insert into " + table + " select 0, '', concat('2024-01-0', id % 3 + 5), "
-                    + "advertiser from " + source + " where advertiser not like 'new%'"));
+            addEarlierDays(hive, table, source, 0);
         }
+    }
+
+    /** Gives each of three days a third of the source. {@code turn} chooses which third. */
+    static void addEarlierDays(Session hive, String table, String source, int turn) throws SQLException {
+        hive.with(Map.of("ballast.mode", "off", "hive.exec.max.dynamic.partitions.pernode", "1000"),
+            () -> hive.sql("insert into " + table + " select 0, '', concat('2024-01-0', (id + " + turn
+                + ") % 3 + 5), advertiser from " + source + " where advertiser not like 'new%'"));
     }
 
     /** Takes away what one insert wrote. */
