@@ -53,6 +53,11 @@ public final class Routing {
         return slot;
     }
 
+    /** For a single row. A caller with many keeps one {@link RowHash}, and allocates nothing. */
+    public int reducer(byte[] key, int keyLength, byte[] value, int valueLength) {
+        return reducer(key, keyLength, value, valueLength, new RowHash());
+    }
+
     public int reducer(byte[] key, int keyLength, byte[] value, int valueLength, RowHash rows) {
         long listed = 0;
         long cell = 0;

@@ -149,8 +149,7 @@ class RoutingTableTest {
                 }
                 byte[] expected = codec.encode(raw.length == 0 ? DEFAULT : new Text(raw).toString());
                 assertArrayEquals(expected, routing.fold(key, key.length));
-                assertEquals(Arrays.equals(expected, key),
-                    routing.reducer(key, key.length, raw, 0, ROWS) >= 0);
+                assertEquals(Arrays.equals(expected, key), routing.reducer(key, key.length, raw, 0) >= 0);
             }
         }
     }
@@ -171,7 +170,7 @@ class RoutingTableTest {
             int reducer = reducer(routing, key, value);
             rows[reducer]++;
             assertEquals(reducer, routing.reducer(join(key, value), key.length, join(value, key),
-                value.length, new RowHash()));
+                value.length));
         }
         assertEquals(50_000, rows[3], 600);
         assertEquals(50_000, rows[2], 600);
