@@ -11,13 +11,11 @@ import java.nio.ByteOrder;
 public final class RowHash {
     private static final int TURN = 29;
 
-    private byte[] viewed;
-    private ByteBuffer view;
+    private ByteBuffer view = ByteBuffer.allocate(0);
 
     /** The high bits are the best mixed. */
     long of(long seed, byte[] row, int length) {
-        if (row != viewed) {
-            viewed = row;
+        if (row != view.array()) {
             view = ByteBuffer.wrap(row).order(ByteOrder.LITTLE_ENDIAN);
         }
         long hash = mix(seed, length);
