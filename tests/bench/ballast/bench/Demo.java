@@ -48,8 +48,7 @@ public final class Demo {
         workload.createTarget(hive, table, source);
         hive.sql("set ballast.mode=off");
         System.out.printf("%n== %s: %s%n", workload, workload.query(source));
-        // Stock Hive needs the higher limit: it counts buckets as partitions.
-        long[] off = hive.with(Map.of("hive.exec.max.dynamic.partitions.pernode", "2000"),
+        long[] off = hive.with(Plan.OFF,
             () -> hive.run("insert overwrite table " + stock + " " + workload.query(source))).writers(stock);
         Contents expected = Contents.of(hive, stock, bucketed);
 

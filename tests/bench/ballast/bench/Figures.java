@@ -105,8 +105,8 @@ public final class Figures {
     /** Stock Hive on 16 reducers, with the limit that it needs. */
     private String loadStock(Workload workload) throws Exception {
         String table = create(workload, "stock");
-        Run run = hive.with(Map.of("ballast.mode", "off", Plan.REDUCERS, "16",
-            "hive.exec.max.dynamic.partitions.pernode", "2000"), () -> hive.run(insert(workload, table)));
+        Run run = hive.with(Plan.and(Plan.OFF, Map.of(Plan.REDUCERS, "16")),
+            () -> hive.run(insert(workload, table)));
         sheet.note(workload + ", stock, " + run.writers(table).length + " writers",
             "busiest %.1f%% of the rows; %.1f s", 100.0 * run.busiest(table) / rows, run.millis() / 1e3);
         return table;

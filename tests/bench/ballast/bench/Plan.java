@@ -21,6 +21,9 @@ record Plan(String name, Kind kind, Map<String, String> settings, String stateme
     static final String FOR_CLUSTER = ", for " + CLUSTER + " slots";
     static final String ON_16 = ", 16 reducers";
     static final String SORTED = "sorted shuffle";
+    /** Without Ballast, someone has to raise this limit: Hive counts buckets as partitions. */
+    static final Map<String, String> OFF = Map.of("ballast.mode", "off",
+        "hive.exec.max.dynamic.partitions.pernode", "2000");
 
     private static final int RANGES = 11;
     private static final int ROW_BYTES = 106;
@@ -112,15 +115,12 @@ record Plan(String name, Kind kind, Map<String, String> settings, String stateme
                 : Map.of("hive.optimize.sort.dynamic.partition.threshold", on ? "1" : "-1");
         }
 
-        /** Without Ballast, someone has to raise this limit. */
         private Plan peer(String name, Map<String, String> settings) {
-            return new Plan(name, Kind.PEER, and(settings,
-                Map.of("ballast.mode", "off", "hive.exec.max.dynamic.partitions.pernode", "2000")),
-                insert() + workload.query(source));
+            return new Plan(name, Kind.PEER, and(settings, OFF), insert() + workload.query(source));
         }
     }
 
-    private static Map<String, String> and(Map<String, String> some, Map<String, String> more) {
+    static Map<String, String> and(Map<String, String> some, Map<String, String> more) {
         Map<String, String> all = new HashMap<>(some);
         all.putAll(more);
         return all;
