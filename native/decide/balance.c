@@ -12,24 +12,29 @@ static gdouble largest_cell(const BallastLoad *load)
 
 static gdouble choose_reducers(const BallastDecision *self, const BallastLoad *load)
 {
-    const BallastHive *hive = &self->request->hive;
+    const BallastRequest *request = self->request;
+    const BallastHive *hive = &request->hive;
     gdouble cells = load->partitions * MAX(load->input.buckets, 1);
     gdouble wanted = (load->total + cells * load->input.file_cost) / BALLAST_LEAST_TASK_BYTES;
-    if (self->spread) /* more reducers than this would cut the hot partition into small files */
-        wanted =
-            MIN(wanted, load->total / MIN(BALLAST_GOOD_FILE_BYTES, MAX(largest_cell(load), 1)));
+    /* More reducers would cut the hot partition into small files, or into more than it has feeders.
+     */
+    gdouble piece = MIN(BALLAST_GOOD_FILE_BYTES, MAX(largest_cell(load), 1));
+    if (request->no_cut)
+        piece = MAX(piece, largest_cell(load) / ballast_predict_feeders(request));
+    if (self->spread)
+        wanted = MIN(wanted, load->total / piece);
     /* Hive's own count keeps a reducer's input within bounds, so it is the least. */
-    gdouble least = self->request->stock.shape == BALLAST_SHAPE_MAP_ONLY
+    gdouble least = request->stock.shape == BALLAST_SHAPE_MAP_ONLY
                         ? ceil(load->total / MAX(hive->bytes_per_reducer, 1))
-                        : self->request->stock.reducers;
+                        : request->stock.reducers;
     gdouble most = hive->max_reducers > 0 ? hive->max_reducers : BALLAST_MAX_REDUCERS;
     most = self->spread ? most : MIN(most, ceil(cells));
+    most = MAX(most, request->stock.reducers);
     wanted = MAX(MAX(floor(wanted), 2), least);
     if (hive->slots <= 0 || wanted <= hive->slots)
         return MIN(wanted, most);
     /* Equal tasks run in waves, and a last wave that is not full is wasted. */
-    gdouble waves = MIN(MAX(ceil(least / hive->slots), 1), floor(most / hive->slots));
-    return waves > 0 ? waves * hive->slots : most;
+    return MIN(MAX(ceil(least / hive->slots), 1) * hive->slots, most);
 }
 
 /* With even data in a sorted shuffle, Hive's reducer count is as good a choice as ours. */
@@ -47,8 +52,15 @@ static gchar *explain_hot_cell(const BallastDecision *self, const BallastLoad *l
 {
     const BallastRequest *request = self->request;
     gdouble share = largest_cell(load) / load->total;
-    if (self->spread || share * self->routed.writers < BALLAST_LEAST_GAIN)
+    guint feeders = ballast_predict_feeders(request);
+    gdouble pieces = !self->spread ? 1 : request->no_cut ? feeders : INFINITY;
+    if (share / pieces * self->routed.writers < BALLAST_LEAST_GAIN)
         return NULL;
+    if (self->spread)
+        return g_strdup_printf(
+            "one partition has %s of the rows. It gets at most one reducer for each "
+            "task that sends them, about %u, because %s",
+            ballast_percent(share).text, feeders, request->no_cut);
     return g_strdup_printf("one file gets %s of the rows, and cannot be spread because %s",
                            ballast_percent(share).text,
                            request->buckets > 0 ? "a bucket must have one writer"
@@ -76,6 +88,11 @@ static void explain_no_gain(BallastDecision *self, const gchar *hot_cell, gdoubl
                                   ballast_count(slots).text, slots == 1 ? "" : "s");
     else if (hot_cell)
         ballast_decision_conclude(self, FALSE, "hot-cell", "%s", hot_cell);
+    else if (self->gain < BALLAST_ANY_GAIN)
+        ballast_decision_conclude(
+            self, FALSE, "gain",
+            "with %u reducers the job would take %s of the time of Hive's plan",
+            self->routed.writers, ballast_percent(1 / self->gain).text);
     else
         ballast_decision_conclude(
             self, FALSE, "gain", "routing onto %u reducers would take %s of the time of Hive's %u",
@@ -99,14 +116,15 @@ void ballast_balance(BallastDecision *self, gboolean spread)
     ballast_predict_stock(self, &load);
     ballast_predict_routed(self, &load);
 
-    gdouble slots = fixed > 0 ? 0 : request->hive.slots;
+    gdouble slots = ballast_predict_slots(request);
     gdouble before = ballast_predict_time(&self->stock, &load, slots);
     gdouble gain = before / ballast_predict_time(&self->routed, &load, slots);
     gdouble least = even ? BALLAST_LEAST_GAIN_EVEN : BALLAST_LEAST_GAIN;
     self->gain = ballast_predict_job(request, request->stock.shape, &self->stock, &load) /
                  ballast_predict_job(request, BALLAST_SHAPE_SORTED, &self->routed, &load);
     g_autofree gchar *hot_cell = explain_hot_cell(self, &load);
-    if (gain >= (request->settings.min_bytes > 0 ? least : BALLAST_ANY_GAIN))
+    if (self->gain >= BALLAST_ANY_GAIN &&
+        gain >= (request->settings.min_bytes > 0 ? least : BALLAST_ANY_GAIN))
         explain_gain(self, hot_cell);
     else if (even)
         ballast_decision_conclude(self, FALSE, "even", "the partitions are even");

@@ -19,6 +19,18 @@
 #define BALLAST_LEAST_TASK_BYTES (8.0 * (1 << 20))
 /* A hot partition is not cut into files much smaller than this. */
 #define BALLAST_GOOD_FILE_BYTES (32.0 * (1 << 20))
+/* A spread partition goes to its reducers by whole feeders if that overfills none by more than this
+ * share, and there are so many feeders for each piece. A key that lies in only some needs more. */
+#define BALLAST_FEEDER_SLACK 0.2
+#define BALLAST_FEEDERS_PER_PIECE 1.5
+#define BALLAST_FEEDERS_PER_PIECE_CLUSTERED 4.0
+/* Otherwise feeders' rows are cut. An attempt that repeats a cut holds this much for each row that
+ * was moved, in at most this share of its heap. */
+#define BALLAST_MOVED_ROW_BYTES 16.0
+#define BALLAST_MOVED_ROWS_MEMORY_SHARE 0.125
+/* A count of rows is taken at its word from this confidence on. Below, feeders expect fewer: too
+ * few costs a range query a little, and too many leaves reducers idle. */
+#define BALLAST_SURE_CONFIDENCE 0.85
 /* A job that merges files must remove more than this share of them. */
 #define BALLAST_LEAST_MERGED_SHARE 0.1
 
@@ -42,6 +54,8 @@
 #define BALLAST_OPEN_FILE_BYTES (4.0 * (1 << 20))
 /* Of a task's memory, what open files may take. */
 #define BALLAST_WRITER_MEMORY_SHARE 0.5
+/* Past this share the task is expected to fail, so even a slower plan is better. */
+#define BALLAST_FATAL_MEMORY_SHARE 0.75
 /* Buckets are taken to be even if their column has this many values for each. */
 #define BALLAST_VALUES_PER_BUCKET 32
 /* Each open file on HDFS also holds threads, in the task and on three data nodes. */

@@ -108,6 +108,9 @@ static void choose_plan(BallastDecision *self, gboolean small)
         ballast_unsort_may_gain(request))
         ballast_unsort(self);
 
+    ballast_guardrails_respect(self);
+    if (request->for_memory && self->gain < 1)
+        self->gain = 0;
     /* The shuffle is there now, whatever a sample says, and is best routed. */
     if (request->reshaped && (!self->worthwhile || request->stock.shape == BALLAST_SHAPE_MAP_ONLY ||
                               request->stock.shape == BALLAST_SHAPE_FUSED))

@@ -35,7 +35,8 @@ typedef struct {
     gboolean spread;         /* the routing was free to cut a partition */
 
     BallastRaises raises;
-    gchar *runaway; /* NULL, or which key makes more partitions than the ceiling */
+    gdouble writer_limit; /* the per-node limit for a changed plan's writers; 0 for the session's */
+    gchar *runaway;       /* NULL, or which key makes more partitions than the ceiling */
 } BallastDecision;
 
 void ballast_decision_clear(BallastDecision *self);

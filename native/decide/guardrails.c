@@ -42,22 +42,47 @@ gboolean ballast_guardrails_find_runaway(BallastDecision *self, GError **error)
 /* The most that one of `reducers` gets of `cells` that hash, with room for bad luck. */
 static gdouble luckless_share(gdouble cells, gdouble reducers)
 {
-    return MIN(cells, ceil(1.5 * cells / reducers) + 20);
+    gdouble mean = cells / reducers;
+    return MIN(cells, ceil(mean + 5 * sqrt(mean)) + 5);
 }
 
-/* Hive counts (partition, bucket) pairs against this limit, closed ones too. A routing must never
- * fail a statement that stock Hive would run, even when every key is one that was not foreseen. */
-static gdouble need_for_routing(const BallastDecision *self, gdouble partitions)
+static gboolean changes_plan(const BallastDecision *self)
+{
+    return self->unsorts || self->request->reshaped || ballast_decision_routes(self) ||
+           (self->worthwhile && self->request->compiling);
+}
+
+/* What the busiest writer of the changed plan meets, if there turn out to be `partitions`. In a
+ * sorted shuffle Hive counts (partition, bucket) pairs against its limit, closed ones too. */
+static gdouble need_when_changed(const BallastDecision *self, gdouble partitions)
+{
+    const BallastRouting *routing = self->routing;
+    gdouble width = MAX(self->request->buckets, 1);
+    if (self->unsorts)
+        return partitions;
+    if (!ballast_decision_routes(self))
+        return luckless_share(partitions * width,
+                              MAX(self->routed.writers, self->request->plan.reducers));
+    if (self->estimate.profile->any_value) /* a listed cell stands for any number of days */
+        return partitions * width;
+    gdouble unlisted = MAX(partitions - self->estimate.profile->parts->len, 0) * width;
+    return routing->most_cells +
+           luckless_share(unlisted + routing->hashed_cells, routing->reducers);
+}
+
+/* The most partitions that Hive's own plan could write within the limits. */
+static gdouble stock_capacity(const BallastDecision *self)
 {
     const BallastRequest *request = self->request;
-    const BallastRouting *routing = self->routing;
-    gdouble width = MAX(request->buckets, 1);
-    if (self->estimate.profile->any_value) /* a listed cell stands for any number of days */
-        return MAX(partitions, request->hive.partitions.value) * width;
-    gdouble unlisted = MAX(partitions - self->estimate.profile->parts->len, 0) * width;
-    gdouble stock = request->hive.partitions_per_node.value * self->stock.writers;
-    return routing->most_cells +
-           luckless_share(MAX(unlisted + routing->hashed_cells, stock), routing->reducers);
+    const BallastHive *hive = &request->hive;
+    gdouble each = hive->partitions_per_node.value + 1;
+    /* Mappers are counted only once the job runs. */
+    if (request->stock.shape == BALLAST_SHAPE_MAP_ONLY || self->unsorts)
+        return hive->partitions.value;
+    if (request->stock.shape == BALLAST_SHAPE_BUCKET_LOCKED)
+        return MIN(hive->partitions.value, each);
+    return MIN(hive->partitions.value,
+               each * MAX(request->stock.reducers, 1) / MAX(request->buckets, 1));
 }
 
 static gdouble need_per_node(const BallastDecision *self, gdouble partitions)
@@ -84,32 +109,58 @@ static gdouble need_files(const BallastDecision *self, gdouble partitions)
 
 static gdouble raise_to(const BallastLimit *limit, gdouble need)
 {
-    return need > limit->value && !limit->tightened ? MIN(ceil(need), G_MAXINT32) : 0;
+    return need > limit->value && !limit->users ? MIN(ceil(need), G_MAXINT32) : 0;
+}
+
+/* The partitions that the limits are to allow for, or 0. */
+static gdouble expect_partitions(const BallastDecision *self)
+{
+    const BallastCount *count = &self->estimate.count;
+    gboolean known = count->likely > 0 || count->most < self->request->hive.partitions.value;
+    return known && !self->runaway
+               ? MIN(self->estimate.reach, (gdouble)self->request->settings.max_partitions)
+               : 0;
+}
+
+void ballast_guardrails_respect(BallastDecision *self)
+{
+    const BallastRequest *request = self->request;
+    const BallastHive *hive = &request->hive;
+    const BallastProfile *profile = self->estimate.profile;
+    if (!self->worthwhile || request->unsorted || !changes_plan(self))
+        return;
+    gdouble bound = profile && profile->complete ? self->estimate.count.most : self->estimate.bound;
+    gdouble worst = MAX(MIN(bound, stock_capacity(self)), self->estimate.count.likely);
+    const BallastLimit *limit = &hive->partitions_per_node;
+    gdouble need = need_when_changed(self, worst);
+    if (!limit->users || need <= limit->value) {
+        limit = &hive->files;
+        need = self->routed.files;
+    }
+    if (!limit->users || need <= limit->value)
+        return;
+    self->unsorts = FALSE;
+    self->gain = 0;
+    g_clear_pointer(&self->routing, ballast_routing_free);
+    ballast_decision_conclude(self, FALSE, "limit",
+                              "the session sets %s=%.0f, and a faster plan might need %.0f",
+                              limit->name, limit->value, ceil(need));
 }
 
 void ballast_guardrails_raise(BallastDecision *self)
 {
-    const BallastRequest *request = self->request;
-    const BallastHive *hive = &request->hive;
-    const BallastCount *count = &self->estimate.count;
-    gboolean known = !self->runaway && (count->likely > 0 || count->most < hive->partitions.value);
-    gdouble partitions = known ? MIN(count->most, (gdouble)request->settings.max_partitions) : 0;
+    const BallastHive *hive = &self->request->hive;
+    gdouble partitions = expect_partitions(self);
     self->raises = (BallastRaises){
         raise_to(&hive->partitions, partitions),
         raise_to(&hive->partitions_per_node, need_per_node(self, partitions)),
-        known ? raise_to(&hive->files, need_files(self, partitions)) : 0,
+        partitions > 0 ? raise_to(&hive->files, need_files(self, partitions)) : 0,
     };
-    /* Where Ballast moves the cells, it answers for this limit, whoever set it. */
-    BallastLimit per_node = {.value = hive->partitions_per_node.value};
-    if (ballast_decision_routes(self))
-        self->raises.partitions_per_node = raise_to(&per_node, need_for_routing(self, partitions));
-    if (self->unsorts) /* each writer may meet every partition */
-        self->raises.partitions_per_node =
-            raise_to(&per_node, MAX(partitions, hive->partitions.value));
-    else if (request->reshaped || (request->compiling && self->worthwhile))
-        self->raises.partitions_per_node =
-            MAX(self->raises.partitions_per_node,
-                raise_to(&per_node, MAX(partitions, request->buckets > 0 ? per_node.value
-                                                                         : hive->partitions.value) *
-                                        MAX(request->buckets, 1)));
+    if (!changes_plan(self))
+        return;
+    /* A changed plan must not fail where Hive's own would run, even if no key was foreseen. */
+    self->writer_limit = raise_to(&hive->partitions_per_node,
+                                  need_when_changed(self, MAX(partitions, stock_capacity(self))));
+    gboolean expected = need_when_changed(self, partitions) > hive->partitions_per_node.value;
+    self->raises.partitions_per_node = expected ? self->writer_limit : 0;
 }

@@ -49,6 +49,12 @@ guint ballast_predict_writers(const BallastRequest *request, const BallastPlan *
     return (guint)CLAMP(writers, 1, BALLAST_MAX_REDUCERS);
 }
 
+guint ballast_predict_feeders(const BallastRequest *request)
+{
+    BallastShape shape = request->feeders > 0 ? BALLAST_SHAPE_FUSED : BALLAST_SHAPE_MAP_ONLY;
+    return ballast_predict_writers(request, &(BallastPlan){shape, request->feeders});
+}
+
 gboolean ballast_predict_follows_source(const BallastRequest *request)
 {
     for (guint i = 0; i < request->sources->len; i++) {
@@ -117,12 +123,43 @@ void ballast_predict_stock(BallastDecision *decision, const BallastLoad *load)
             : input.reducers * ballast_predict_open_files(decision, load->partitions);
 }
 
+/* Rows that may not be cut reach a partition's pieces a whole feeder at a time. Returns the count
+ * of pieces that then get none. */
+static guint round_to_feeders(const BallastDecision *decision, const BallastLoad *load,
+                              gdouble *loads)
+{
+    const BallastRouting *routing = decision->routing;
+    gdouble feeders = ballast_predict_feeders(decision->request);
+    guint empty = 0;
+    for (guint part = 0; part < load->input.partitions; part++) {
+        gdouble start = 0;
+        for (guint32 i = routing->first[part]; i < routing->first[part + 1]; i++) {
+            gdouble share = (gdouble)routing->pieces[i].share / BALLAST_SHARE_UNITS;
+            gdouble whole = round((start + share) * feeders) - round(start * feeders);
+            gdouble *held = &loads[routing->pieces[i].reducer];
+            *held = MAX(*held + (whole / feeders - share) * load->input.bytes[part], 0);
+            empty += whole == 0;
+            start += share;
+        }
+    }
+    return empty;
+}
+
 void ballast_predict_routed(BallastDecision *decision, const BallastLoad *load)
 {
     const BallastRouting *routing = decision->routing;
     gdouble unlisted = load->partitions - load->input.partitions;
-    set_shares(&decision->routed, routing->reducers, routing->load, load->total);
-    decision->routed.files = MAX(routing->files + unlisted * MAX(load->input.buckets, 1), 1);
+    g_autofree gdouble *loads = g_memdup2(routing->load, routing->reducers * sizeof(gdouble));
+    gdouble empty =
+        decision->spread && decision->request->no_cut ? round_to_feeders(decision, load, loads) : 0;
+    set_shares(&decision->routed, routing->reducers, loads, load->total);
+    decision->routed.files =
+        MAX(routing->files - empty + unlisted * MAX(load->input.buckets, 1), 1);
+}
+
+gdouble ballast_predict_slots(const BallastRequest *request)
+{
+    return ballast_request_fixed_reducers(request) > 0 ? 0 : request->hive.slots;
 }
 
 gdouble ballast_predict_time(const BallastPrediction *prediction, const BallastLoad *load,
@@ -142,7 +179,7 @@ gdouble ballast_predict_time(const BallastPrediction *prediction, const BallastL
 gdouble ballast_predict_job(const BallastRequest *request, BallastShape shape,
                             const BallastPrediction *writers, const BallastLoad *load)
 {
-    gdouble slots = request->hive.slots;
+    gdouble slots = ballast_predict_slots(request);
     gdouble mappers = ballast_predict_writers(request, &(BallastPlan){BALLAST_SHAPE_MAP_ONLY, 0});
     /* The count of mappers is a guess, so their waves are not modelled. */
     gdouble running = slots > 0 ? MIN(slots, mappers) : mappers;
@@ -155,7 +192,13 @@ gdouble ballast_predict_job(const BallastRequest *request, BallastShape shape,
     BallastLoad written = *load;
     written.total *= by_bucket ? 1 + BALLAST_BUCKET_RECEIVE_COST : 1;
     gdouble sent = load->total * (BALLAST_SEND_COST + (by_bucket ? BALLAST_BUCKET_SEND_COST : 0));
-    return (read + sent) / running + ballast_predict_time(writers, &written, slots);
+    /* The reducers that wrote the table stay, to feed the shuffle that is added. */
+    gdouble fed = 0;
+    if (shape == BALLAST_SHAPE_SORTED && request->stock.shape == BALLAST_SHAPE_FUSED) {
+        gdouble feeders = ballast_predict_writers(request, &request->stock);
+        fed = load->total * BALLAST_SHUFFLE_COST / (slots > 0 ? MIN(slots, feeders) : feeders);
+    }
+    return (read + sent) / running + fed + ballast_predict_time(writers, &written, slots);
 }
 
 gdouble ballast_predict_load_millis(const BallastRequest *request, gdouble partitions,

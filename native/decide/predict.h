@@ -23,6 +23,9 @@ void ballast_predict_routed(BallastDecision *decision, const BallastLoad *load);
 /* The tasks that write the table in `plan`. */
 guint ballast_predict_writers(const BallastRequest *request, const BallastPlan *plan);
 
+/* The tasks that feed the sorted shuffle. */
+guint ballast_predict_feeders(const BallastRequest *request);
+
 /* Whether every key is computed from the source's own partition keys. */
 gboolean ballast_predict_follows_source(const BallastRequest *request);
 
@@ -36,7 +39,11 @@ gdouble ballast_predict_open_files(const BallastDecision *decision, gdouble part
 gdouble ballast_predict_time(const BallastPrediction *prediction, const BallastLoad *load,
                              gdouble slots);
 
-/* The whole job's time in the same unit, on the slots that there are. */
+/* The slots that plans are judged on; 0 for as many as they want. A user who fixes the reducer
+ * count is taken to know that they can all run. */
+gdouble ballast_predict_slots(const BallastRequest *request);
+
+/* The whole job's time in the same unit, on those slots. */
 gdouble ballast_predict_job(const BallastRequest *request, BallastShape shape,
                             const BallastPrediction *writers, const BallastLoad *load);
 

@@ -1,3 +1,4 @@
+#include "directions.h"
 #include "lines.h"
 #include "model/text.h"
 #include "predict.h"
@@ -25,14 +26,22 @@ static json_object *add_record(json_object *reply, json_object *request, const g
     return record;
 }
 
+static const gchar *word_what_runs(json_object *request)
+{
+    return ballast_json_flag(ballast_json_get(request, "insert"), "shape_changed")
+               ? "runs in the shape that Ballast gave it, with no further change"
+               : "left as it is";
+}
+
 json_object *ballast_reply_new_error(json_object *request, const GError *error)
 {
     json_object *reply = json_object_new_object();
     g_autofree gchar *reason = g_utf8_make_valid(error->message, -1);
     json_object *record = add_record(reply, request, "error", "error", reason);
     g_autofree gchar *shown = ballast_text_printable(reason);
-    g_autofree gchar *line = g_strdup_printf("Ballast: %s: left as it is, after an error: %s.",
-                                             ballast_json_text(record, "table", ""), shown);
+    g_autofree gchar *line =
+        g_strdup_printf("Ballast: %s: %s, after an error: %s.",
+                        ballast_json_text(record, "table", ""), word_what_runs(request), shown);
     json_object_array_add(ballast_json_add_list(reply, "lines"), json_object_new_string(line));
     return reply;
 }
@@ -50,8 +59,8 @@ json_object *ballast_reply_new_excluded(const BallastRequest *request, const gch
 {
     json_object *reply = json_object_new_object();
     add_record(reply, request->json, "declined", "excluded", reason);
-    ballast_say(ballast_json_add_list(reply, "lines"), "%s.%s: left as it is: %s", request->db,
-                request->table, reason);
+    ballast_say(ballast_json_add_list(reply, "lines"), "%s.%s: %s: %s", request->db, request->table,
+                word_what_runs(request->json), reason);
     return reply;
 }
 
@@ -108,33 +117,14 @@ static void add_predicted(json_object *reply, const BallastDecision *self, gbool
     }
 }
 
-static void add_routing(json_object *changes, const BallastDecision *self)
-{
-    const BallastProfile *profile = self->estimate.profile;
-    const BallastRouting *routing = self->routing;
-    json_object *json = ballast_json_add_object(changes, "routing");
-    ballast_json_set_count(json, "any_value", profile->any_value);
-    json_object *parts = ballast_json_add_list(json, "partitions");
-    for (guint i = 0; i < profile->parts->len; i++) {
-        if (routing->first[i] == routing->first[i + 1])
-            continue;
-        json_object *part = ballast_json_append_object(parts);
-        const gchar *const *values = (const gchar *const *)ballast_profile_part(profile, i)->values;
-        json_object_object_add(part, "values", ballast_json_new_strv(values));
-        json_object *reducers = ballast_json_add_list(part, "reducers");
-        json_object *shares = self->request->buckets ? NULL : ballast_json_add_list(part, "shares");
-        for (guint32 p = routing->first[i]; p < routing->first[i + 1]; p++) {
-            json_object_array_add(reducers, ballast_json_new_count(routing->pieces[p].reducer));
-            if (shares)
-                json_object_array_add(shares, ballast_json_new_count(routing->pieces[p].share));
-        }
-    }
-}
-
-static void add_changes(json_object *reply, const BallastDecision *self, json_object *limits)
+static void add_changes(json_object *reply, const BallastDecision *self)
 {
     json_object *changes = ballast_json_add_object(reply, "changes");
-    json_object_object_add(changes, "limits", json_object_get(limits));
+    json_object *limits = ballast_decision_new_limits(self);
+    json_object_object_add(changes, "limits", limits);
+    if (self->writer_limit > 0)
+        ballast_json_set_count(limits, self->request->hive.partitions_per_node.name,
+                               self->writer_limit);
     if (self->unsorts) {
         json_object *unsort = ballast_json_add_object(changes, "unsort");
         ballast_json_set_text(unsort, "reason", self->reason);
@@ -146,10 +136,15 @@ static void add_changes(json_object *reply, const BallastDecision *self, json_ob
     gboolean reshape = self->worthwhile && self->request->compiling;
     if (reshape)
         json_object_object_add(changes, "reshape", json_object_new_boolean(TRUE));
+    /* A shape cannot be taken back, and statistics miss most skew, so a sample has the last word.
+     */
+    if (reshape && !self->request->authorized && self->request->settings.sample_bytes > 0 &&
+        !(self->estimate.profile && self->estimate.profile->complete))
+        json_object_object_add(changes, "confirm", json_object_new_boolean(TRUE));
     if (reshape || ballast_decision_routes(self))
         ballast_json_set_count(changes, "reducers", self->routed.writers);
     if (ballast_decision_routes(self))
-        add_routing(changes, self);
+        json_object_object_add(changes, "routing", ballast_directions_new(self));
 }
 
 json_object *ballast_reply_new(const BallastDecision *self)
@@ -181,9 +176,11 @@ json_object *ballast_reply_new(const BallastDecision *self)
     g_autoptr(json_object) limits = ballast_decision_new_limits(self);
     if (json_object_object_length(limits) > 0)
         json_object_object_add(record, acts ? "limits" : "limits_needed", json_object_get(limits));
+    if (self->writer_limit > 0)
+        ballast_json_set_count(record, "writer_limit", self->writer_limit);
     json_object_object_add(reply, "lines", ballast_lines_new(self));
     add_predicted(reply, self, acts && self->worthwhile);
     if (acts)
-        add_changes(reply, self, limits);
+        add_changes(reply, self);
     return reply;
 }

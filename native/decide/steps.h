@@ -16,6 +16,9 @@ void ballast_unsort(BallastDecision *self);
 
 /* Names a key that makes more partitions than the ceiling. */
 gboolean ballast_guardrails_find_runaway(BallastDecision *self, GError **error);
+/* Gives up a change that might pass a limit which the session has set. */
+void ballast_guardrails_respect(BallastDecision *self);
+
 /* Works out how far Hive's limits must go up. */
 void ballast_guardrails_raise(BallastDecision *self);
 

@@ -45,12 +45,11 @@ static gdouble count_source_files(const BallastDecision *self)
 
 static gboolean fits_in_memory(const BallastDecision *self, gdouble bytes)
 {
-    const BallastHive *hive = &self->request->hive;
+    const BallastRequest *request = self->request;
     gdouble open = self->estimate.bound;
-    return open <= BALLAST_MOST_OPEN_FILES &&
-           open <= (gdouble)self->request->settings.max_partitions &&
-           ballast_predict_writer_memory(self->request, open, bytes) <=
-               hive->task_memory * BALLAST_WRITER_MEMORY_SHARE;
+    return open <= BALLAST_MOST_OPEN_FILES && open <= (gdouble)request->settings.max_partitions &&
+           ballast_predict_writer_memory(request, open, bytes) <=
+               (request->hive.task_memory - request->hash_tables) * BALLAST_WRITER_MEMORY_SHARE;
 }
 
 void ballast_unsort(BallastDecision *self)
@@ -66,7 +65,9 @@ void ballast_unsort(BallastDecision *self)
     /* The NULLs of the bucket column all go to the first writer. */
     gdouble nulls = request->buckets > 0 ? request->bucket_nulls : 0;
     gdouble share = (1 - nulls) / writers;
-    if (even || !fits_in_memory(self, load.total * (nulls + share)))
+    /* No statistic shows another hot value there, so memory must allow for one writer getting all.
+     */
+    if (even || !fits_in_memory(self, request->buckets > 0 ? load.total : load.total * share))
         return;
     gdouble read = count_source_files(self);
     if (read < 0)

@@ -13,6 +13,11 @@
 #define CONVINCING 0.7
 #define MAX_UNFORESEEN 0.05
 
+/* Limits are raised for this many times the likely partitions, where nothing bounds them closely,
+ * and for this many more for each key that a sample met only once. */
+#define ROOM 2
+#define ROOM_PER_RARE_KEY 25
+
 typedef struct {
     BallastSourceEvidence *of_source;
     BallastInsertEvidence *of_insert;
@@ -171,7 +176,20 @@ static gboolean settles_limits(const BallastRequest *request, const BallastCount
 {
     gdouble ceiling = (gdouble)request->settings.max_partitions;
     return fits_as_it_is(request, count) || count->least > ceiling ||
-           (count->likely > 0 && count->most <= ceiling);
+           (count->likely > 0 && count->most <= MIN(ceiling, ROOM * count->likely));
+}
+
+/* A loose bound counts in full unless the data itself was seen. */
+static gdouble find_reach(const BallastEstimate *self)
+{
+    const BallastProfile *profile = self->profile;
+    gboolean seen = profile && profile->complete;
+    if (self->count.likely <= 0 || (!seen && isfinite(self->count.most)))
+        return self->count.most;
+    gdouble rare = 0;
+    for (guint i = 0; profile && profile->unforeseen_rows > 0 && i < profile->parts->len; i++)
+        rare += ballast_profile_part(profile, i)->seen <= 1;
+    return MIN(self->count.most, ROOM * self->count.likely + ROOM_PER_RARE_KEY * rare);
 }
 
 static gchar *describe_lack(const BallastRequest *request, const Search *search)
@@ -197,7 +215,7 @@ gboolean ballast_estimate(BallastFacts *facts, gboolean count_only, BallastEstim
     if (!known && !ballast_count_from_columns(facts, &self->count, error))
         return FALSE;
     self->from_columns = self->count.likely > 0;
-    self->bound = self->count.most;
+    self->bound = self->reach = self->count.most;
     if (count_only && settles_limits(request, &self->count))
         return TRUE;
 
@@ -223,6 +241,7 @@ gboolean ballast_estimate(BallastFacts *facts, gboolean count_only, BallastEstim
     } else {
         self->lacking = describe_lack(request, &search);
     }
+    self->reach = find_reach(self);
     return TRUE;
 }
 

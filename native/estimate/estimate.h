@@ -8,6 +8,7 @@ typedef struct {
     BallastProfile *profile; /* NULL when no evidence is good enough to route by */
     BallastCount count;      /* of partitions; may be known without a profile */
     gdouble bound;           /* on the count, by current statistics alone; or INFINITY */
+    gdouble reach;           /* the count that limits must allow for; or INFINITY */
     gboolean from_columns;   /* column statistics had a part in `count` */
     gchar *lacking;          /* without a profile: what was missing, and what would help */
 } BallastEstimate;

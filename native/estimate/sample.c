@@ -48,7 +48,7 @@ BallastProfile *ballast_evidence_sample(BallastFacts *facts, const BallastSource
                                         GError **error)
 {
     const BallastRequest *request = facts->request;
-    if (request->compiling)
+    if (!request->authorized)
         return ballast_no_evidence(error, "nothing is sampled before the user is authorized");
     if (request->settings.sample_bytes == 0)
         return ballast_no_evidence(error, "sampling is off");

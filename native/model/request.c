@@ -24,47 +24,46 @@ static guint read_word(json_object *object, const gchar *key, const gchar *const
     return i;
 }
 
-static gboolean read_settings(BallastSettings *settings, json_object *object, GError **error)
+static gboolean read_settings(BallastSettings *settings, json_object *object,
+                              const gchar *const *skipped, GError **error)
 {
     if (!json_object_is_type(object, json_type_object))
         return TRUE;
     struct json_object_iter item;
     json_object_object_foreachC(object, item)
     {
-        if (!ballast_settings_set(settings, item.key, ballast_json_text(object, item.key, ""),
+        if (!g_strv_contains(skipped, item.key) &&
+            !ballast_settings_set(settings, item.key, ballast_json_text(object, item.key, ""),
                                   error))
             return FALSE;
     }
     return TRUE;
 }
 
-/* A session may lower the admin's ceiling, but not raise it, nor choose a folder to write, nor
- * change the lists of tables. */
+/* A session may lower the admin's ceiling, but not raise it. Its values of the admin's other
+ * settings are not even read: they may be a copy of a typo that the admin has since mended. */
 static gboolean merge_settings(BallastSettings *settings, json_object *json, GError **error)
 {
-    g_auto(BallastSettings) admin;
-    ballast_settings_init(&admin);
-    if (!read_settings(&admin, ballast_json_get(json, "server_settings"), error))
+    static const gchar *const none[] = {NULL};
+    static const gchar *const admins[] = {"ballast.enabled",      "ballast.log.values",
+                                          "ballast.tables.allow", "ballast.tables.deny",
+                                          "ballast.request.dir",  NULL};
+    if (!read_settings(settings, ballast_json_get(json, "server_settings"), none, error))
         return FALSE;
-    settings->max_partitions = admin.max_partitions;
-    if (!read_settings(settings, ballast_json_get(json, "settings"), error))
+    gint64 ceiling = settings->max_partitions;
+    if (!read_settings(settings, ballast_json_get(json, "settings"), admins, error))
         return FALSE;
-    settings->max_partitions = MIN(settings->max_partitions, admin.max_partitions);
-    BallastSettings session = *settings;
-    settings->request_dir = admin.request_dir;
-    settings->allowed = admin.allowed;
-    settings->denied = admin.denied;
-    admin.request_dir = session.request_dir; /* freed with it */
-    admin.allowed = session.allowed;
-    admin.denied = session.denied;
+    settings->max_partitions = MIN(settings->max_partitions, ceiling);
     return TRUE;
 }
 
 static BallastLimit read_limit(json_object *hive, const gchar *name)
 {
     json_object *limit = ballast_json_get(ballast_json_get(hive, "limits"), name);
-    return (BallastLimit){name, ballast_json_number(limit, "value"),
-                          ballast_json_flag(limit, "tightened")};
+    return (BallastLimit){
+        name, ballast_json_number(limit, "value"),
+        ballast_json_flag(limit, "set_by_session") ||
+            ballast_json_flag(limit, "tightened")}; /* its name in older saved requests */
 }
 
 static BallastHive read_hive(json_object *hive)
@@ -169,6 +168,8 @@ static void read_insert(BallastRequest *self, json_object *insert)
     self->writer_memory = ballast_json_number(insert, "writer_memory");
     self->orc_columns = ballast_json_number(insert, "orc_columns");
     self->orc_texts = ballast_json_number(insert, "orc_texts");
+    self->hash_tables = ballast_json_number(insert, "hash_tables");
+    self->feeders = ballast_json_number(insert, "feeders");
     self->bucket_values = ballast_json_number(insert, "bucket_values");
     self->bucket_nulls = MIN(ballast_json_number(insert, "bucket_nulls"), 1);
     self->merges = ballast_json_flag(insert, "merges");
@@ -184,6 +185,7 @@ static void read_insert(BallastRequest *self, json_object *insert)
     json_object *replaced = ballast_json_get(insert, "replaced_plan");
     self->plan = read_plan(ballast_json_get(insert, "plan"));
     self->reshaped = replaced ? ballast_json_text(replaced, "reason", "") : NULL;
+    self->for_memory = g_str_equal(ballast_json_text(replaced, "cause", ""), "open-files");
     self->stock = replaced ? read_plan(replaced) : self->plan;
     self->may_unsort =
         ballast_json_flag(insert, "may_unsort") && self->plan.shape == BALLAST_SHAPE_SORTED;
@@ -192,6 +194,7 @@ static void read_insert(BallastRequest *self, json_object *insert)
     self->no_change = ballast_json_text(insert, "no_change", NULL);
     self->no_route = ballast_json_text(insert, "no_route", NULL);
     self->no_spread = ballast_json_text(insert, "no_spread", NULL);
+    self->no_cut = ballast_json_text(insert, "no_cut", NULL);
     self->no_reshape = ballast_json_text(insert, "no_reshape", NULL);
 }
 
@@ -218,6 +221,7 @@ BallastRequest *ballast_request_new(json_object *json, GError **error)
         self->hive.slots = (gdouble)self->settings.slots;
     self->query_id = ballast_json_text(json, "query_id", "");
     self->compiling = ballast_json_flag(json, "compiling");
+    self->authorized = !self->compiling || ballast_json_flag(json, "authorized");
     self->explain = ballast_json_flag(json, "explain");
     self->private_values = ballast_json_flag(json, "private_values");
     read_insert(self, ballast_json_get(json, "insert"));

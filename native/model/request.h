@@ -70,7 +70,7 @@ typedef struct {
 typedef struct {
     const gchar *name;
     gdouble value;
-    gboolean tightened; /* the user set it below the server's value */
+    gboolean users; /* the session set it, so it is never raised */
 } BallastLimit;
 
 typedef struct {
@@ -97,8 +97,8 @@ typedef struct {
     BallastSettings settings;
     BallastHive hive;
     const gchar *query_id;
-    gboolean
-        compiling; /* the plan is a trial, nobody is authorized yet, and its shape may change */
+    gboolean compiling;  /* the plan is a trial, and its shape may change */
+    gboolean authorized; /* to run the statement, so its sources may be sampled */
     gboolean explain;
     gboolean private_values; /* no partition value may be shown or saved */
 
@@ -110,6 +110,7 @@ typedef struct {
     gdouble writer_memory; /* the most that one open file buffers */
     gdouble orc_columns;   /* with nested ones; 0 for another format */
     gdouble orc_texts;     /* those of them that are text */
+    gdouble hash_tables;   /* the memory of its map joins, which open files must leave */
     gdouble bucket_values; /* distinct ones in the bucket column, by Hive's statistics; or 0 */
     gdouble bucket_nulls;  /* the share of its rows that are NULL */
     gboolean merges;       /* a job follows to merge its small files, and no other table's */
@@ -120,7 +121,9 @@ typedef struct {
     gdouble rows;          /* Hive's guess at what is written */
 
     BallastPlan plan;
+    gdouble feeders;       /* the tasks that feed its sorted shuffle, or would; 0 for mappers */
     const gchar *reshaped; /* NULL, or why the analyzer hook changed the shape */
+    gboolean for_memory;   /* it did so because open files would not fit */
     BallastPlan stock;     /* `plan`, or what the analyzer hook replaced */
     gboolean may_unsort;   /* nothing in the statement needs its sorted shuffle */
     const gchar *unsorted; /* NULL, or why the analyzer hook took that away */
@@ -128,7 +131,8 @@ typedef struct {
     /* Each is NULL, or says why not. */
     const gchar *no_change; /* of any kind: Ballast only advises */
     const gchar *no_route;
-    const gchar *no_spread;
+    const gchar *no_spread; /* a partition over several reducers */
+    const gchar *no_cut;    /* nor even what one feeder has of it */
     const gchar *no_reshape;
 } BallastRequest;
 

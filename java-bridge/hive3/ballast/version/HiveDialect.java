@@ -7,7 +7,9 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.Lock;
 import org.antlr.runtime.TokenRewriteStream;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.commons.lang3.tuple.Pair;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -25,6 +27,7 @@ import org.apache.hadoop.hive.ql.Driver;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.vector.reducesink.VectorReduceSinkCommonOperator;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
@@ -33,6 +36,7 @@ import org.apache.hadoop.hive.ql.parse.ParseException;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.TezEdgeProperty;
+import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.thrift.TException;
@@ -79,7 +83,13 @@ final class HiveDialect implements Dialect {
     @Override
     public String sortFault(Table table) {
         return table.getNumBuckets() > 0 ? "on Hive 3 that shuffle hashes by the source's bucketing version"
-            : AcidUtils.isFullAcidTable(table) ? "on Hive 3 that shuffle counts ACID rows twice" : null;
+            : null;
+    }
+
+    @Override
+    public String acidFault(boolean bucketed) {
+        return bucketed ? "on Hive 3, the numRows of a full ACID table depends on which reducers write it"
+            : WRITERS_FAULT + ", even one that Hive 3 loaded";
     }
 
     @Override
@@ -91,6 +101,19 @@ final class HiveDialect implements Dialect {
     public boolean isCancelled() {
         Driver.LockedDriverState state = Driver.LockedDriverState.getLockedDriverState();
         return state != null && state.isAborted();
+    }
+
+    @Override
+    public Lock compileLock(HiveConf conf) throws IllegalAccessException {
+        return conf.getBoolVar(ConfVars.HIVE_SERVER2_PARALLEL_COMPILATION) ? SessionState.get().getCompileLock()
+            : (Lock) FieldUtils.readStaticField(Driver.class, "globalCompileLock", true);
+    }
+
+    @Override
+    public void authorize(BaseSemanticAnalyzer analyzer, String command) throws HiveException {
+        if (analyzer.getQueryState().getConf().getBoolVar(ConfVars.HIVE_AUTHORIZATION_ENABLED)) {
+            Driver.doAuthorization(analyzer.getQueryState().getHiveOperation(), analyzer, command);
+        }
     }
 
     @Override

@@ -4,8 +4,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.Lock;
 import java.util.stream.IntStream;
 import org.antlr.runtime.TokenRewriteStream;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.commons.lang3.tuple.Pair;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -23,6 +25,8 @@ import org.apache.hadoop.hive.ql.DriverState;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.io.AcidDirectory;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
+import org.apache.hadoop.hive.ql.lock.CompileLockFactory;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
@@ -32,6 +36,7 @@ import org.apache.hadoop.hive.ql.parse.ParseResult;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.TezEdgeProperty;
+import org.apache.hadoop.hive.ql.security.authorization.command.CommandAuthorizer;
 import org.apache.hive.common.util.Ref;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
@@ -82,6 +87,11 @@ final class HiveDialect implements Dialect {
     }
 
     @Override
+    public String acidFault(boolean bucketed) {
+        return !bucketed && Version.NAME.startsWith("4.0.") ? WRITERS_FAULT : null;
+    }
+
+    @Override
     public boolean sortKeepsColumnStatistics() {
         return true;
     }
@@ -90,6 +100,18 @@ final class HiveDialect implements Dialect {
     public boolean isCancelled() {
         DriverState state = DriverState.getDriverState();
         return state != null && state.isAborted();
+    }
+
+    @Override
+    public Lock compileLock(HiveConf conf) throws IllegalAccessException {
+        return (Lock) FieldUtils.readField(CompileLockFactory.newInstance(conf, ""), "underlying", true);
+    }
+
+    @Override
+    public void authorize(BaseSemanticAnalyzer analyzer, String command) throws HiveException {
+        if (!analyzer.skipAuthorization()) {
+            CommandAuthorizer.doAuthorization(analyzer.getQueryState().getHiveOperation(), analyzer, command);
+        }
     }
 
     @Override

@@ -72,7 +72,7 @@ final class AdviceFailure {
     /** Hive's own error is about to say as much. */
     private static boolean isPartitioned(HiveSemanticAnalyzerHookContext context, ASTNode name)
         throws Exception {
-        Table table = Syntax.table(context, name);
+        Table table = CompileLock.outside((HiveConf) context.getConf(), () -> Syntax.table(context, name));
         return table != null && table.isPartitioned();
     }
 

@@ -3,12 +3,14 @@ package ballast.hive;
 import ballast.plan.Graph;
 import ballast.plan.Insert;
 import ballast.plan.Reading;
+import ballast.plan.Tables;
 import ballast.version.Vars;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.apache.commons.lang3.ObjectUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
@@ -17,6 +19,7 @@ import org.apache.hadoop.hive.ql.hooks.HookContext;
 import org.apache.hadoop.hive.ql.hooks.PrivateHookContext;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.plan.ConditionalResolverMergeFiles.ConditionalResolverMergeFilesCtx;
+import org.apache.hadoop.hive.serde2.SerDeException;
 
 /** The pre-execution hook: describes each insert, applies the answer, and logs it. */
 final class Balancer {
@@ -39,7 +42,7 @@ final class Balancer {
         if (Settings.isOff(context.getConf()) || compilation(context).getExplainAnalyze() != null) {
             return;
         }
-        List<Insert> inserts = Insert.all(context.getQueryPlan().getRootTasks());
+        List<Insert> inserts = Insert.all(context.getQueryPlan().getRootTasks(), new Tables());
         if (inserts.isEmpty()) {
             Adviser.beforeRunning(context);
             Splitter.beforeRunning(context);
@@ -70,10 +73,10 @@ final class Balancer {
         }
     }
 
-    private String whyNotReshaped() {
-        return Settings.namesHook(conf, ConfVars.SEMANTIC_ANALYZER_HOOK) ? statement.noReshape
-            : "that needs " + Hooks.NAME + " in "
-                + ConfVars.SEMANTIC_ANALYZER_HOOK.varname;
+    private String whyNotReshaped(Reading reading) {
+        return !Settings.namesHook(conf, ConfVars.SEMANTIC_ANALYZER_HOOK) && reading.noShuffle == null
+            ? "that needs " + Hooks.NAME + " in " + ConfVars.SEMANTIC_ANALYZER_HOOK.varname
+            : ObjectUtils.firstNonNull(reading.noShuffle, statement.keepShape, statement.noReshape);
     }
 
     /** Whether one job merges small files, a dynamic insert's, and the session has not said how small. */
@@ -105,9 +108,13 @@ final class Balancer {
                 step.run();
             } catch (Throwable e) {
                 reply = Log.error(conf.getVar(Vars.QUERY_ID),
-                    insert.table().getFullyQualifiedName(), insert.reducers(), e);
+                    insert.table().getFullyQualifiedName(), insert.reducers(), isReshaped(), e);
             }
             nanos += System.nanoTime() - start;
+        }
+
+        private boolean isReshaped() {
+            return replaced != null || statement.unsorted != null || statement.isSplit();
         }
 
         void decide() throws Exception {
@@ -115,11 +122,12 @@ final class Balancer {
                 consultation = new Consultation(conf, new Settings(conf), context.getInputs());
             }
             reading = new Reading(insert, conf);
-            String noReshape = whyNotReshaped();
+            String noReshape = whyNotReshaped(reading);
             boolean merges = mergesOnlyThis();
             reply = consultation.ask(reading, (request, json) -> {
                 request.put("explain", explain);
-                json.put("no_reshape", noReshape).set("replaced_plan", replaced);
+                json.put("no_reshape", noReshape).put("shape_changed", isReshaped())
+                    .set("replaced_plan", replaced);
                 json.put("may_unsort", statement.mayUnsort).put("merges", merges)
                     .set("unsorted", statement.unsorted);
                 Splitter.describe(request, context, reading);
@@ -127,15 +135,25 @@ final class Balancer {
             });
         }
 
+        /** Rows would be at stake, so the library's answer is checked against the plan once more. */
+        private void route(Changes changes, int reducers, JsonNode routing) throws SerDeException {
+            boolean spreads = routing.findValues("shares").stream().anyMatch(shares -> shares.size() > 1);
+            if (spreads && !reading.maySpread() || routing.has("cutting") && reading.noCut != null) {
+                throw new IllegalStateException("the routing cuts rows that must stay together");
+            }
+            changes.route(reading.shuffle, reducers, routing,
+                routing.has("cutting") ? compilation(context).getMRTmpPath() : null);
+        }
+
         void apply() throws Exception {
             JsonNode wanted = reply.path("changes");
-            Changes changes = new Changes(conf, reading);
-            changes.raiseLimits(wanted.path("limits"), statement);
+            Changes changes = new Changes(conf, insert);
+            changes.raiseLimits(wanted.path("limits"));
             if (wanted.has("routing")) {
-                changes.route(wanted.path("reducers").asInt(), wanted.get("routing"));
+                route(changes, wanted.path("reducers").asInt(), wanted.get("routing"));
             }
             if (wanted.has("skip_merge")) {
-                changes.set(Vars.MERGE_UNDER.varname, "0", statement);
+                changes.set(Vars.MERGE_UNDER.varname, "0");
             }
             boolean audited = reply.has("predicted") && !explain
                 && Settings.namesHook(conf, Vars.POST_EXEC_HOOKS);

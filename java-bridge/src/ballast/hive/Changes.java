@@ -2,9 +2,11 @@ package ballast.hive;
 
 import ballast.host.Host;
 import ballast.plan.Graph;
-import ballast.plan.Reading;
+import ballast.plan.Insert;
 import ballast.plan.Shuffle;
+import ballast.task.Cutting;
 import ballast.task.KeyColumn;
+import ballast.task.Pieces;
 import ballast.task.RouteOperator;
 import ballast.task.Routing;
 import ballast.task.RowCountOperator;
@@ -30,12 +32,12 @@ import org.apache.hadoop.hive.serde2.SerDeException;
 /** Changes to one insert's plan: first all worked out, then made all or not at all. */
 final class Changes {
     private final HiveConf conf;
-    private final Reading reading;
+    private final Insert insert;
     private final List<Runnable[]> steps = new ArrayList<>();
 
-    Changes(HiveConf conf, Reading reading) {
+    Changes(HiveConf conf, Insert insert) {
         this.conf = conf;
-        this.reading = reading;
+        this.insert = insert;
     }
 
     private void add(Runnable change, Runnable undo) {
@@ -56,18 +58,19 @@ final class Changes {
     }
 
     /** The branches of a statement share the limits in its settings, so the highest need wins. */
-    void raiseLimits(JsonNode limits, Statement statement) {
+    void raiseLimits(JsonNode limits) {
         limits.fieldNames().forEachRemaining(name -> {
             int value = limits.get(name).asInt();
             if (name.equals(Vars.MAX_PARTITIONS_PER_NODE.varname)) {
-                reading.insert.sinks.forEach(sink -> raisePerNode(sink, value));
+                insert.sinks.forEach(sink -> raisePerNode(sink, value));
             } else if (value > conf.getLong(name, 0)) {
-                set(name, Integer.toString(value), statement);
+                set(name, Integer.toString(value));
             }
         });
     }
 
-    void set(String name, String value, Statement statement) {
+    void set(String name, String value) {
+        Statement statement = Statement.of(conf);
         String before = conf.getRaw(name);
         add(() -> statement.set(conf, name, value), () -> statement.set(conf, name, before));
     }
@@ -80,12 +83,18 @@ final class Changes {
             () -> keys.setMaxPartitionsPerNode(before));
     }
 
-    /** With no partitions in {@code table}, keys are folded and every cell hashes. */
-    void route(int reducers, JsonNode table) throws SerDeException {
-        Shuffle shuffle = reading.shuffle;
+    /**
+     * With no partitions in {@code table}, keys are folded and every cell hashes. {@code journals} is a
+     * folder of the statement's own if a feeder's rows may be cut, or else null.
+     */
+    void route(Shuffle shuffle, int reducers, JsonNode table, Path journals) throws SerDeException {
         Routing routing = build(shuffle, reducers, table);
-        for (Operator<?> sender : shuffle.senders) {
-            attach(new RouteOperator(sender, routing, reading.insert.graph.tez() == null), sender, false);
+        for (int i = 0; i < shuffle.senders.size(); i++) {
+            Cutting cutting = journals == null ? null : new Cutting(new Path(journals, "" + i).toString(),
+                table.at("/cutting/slack").asDouble(), table.at("/cutting/most_rows").asLong());
+            Operator<?> sender = shuffle.senders.get(i);
+            attach(new RouteOperator(sender, routing, insert.graph.tez() == null,
+                (i + 0.5) / shuffle.senders.size(), cutting), sender, false);
         }
         // Left to itself, Tez would merge reducers while it runs.
         ReduceWork writer = shuffle.writer;
@@ -101,7 +110,7 @@ final class Changes {
         }
     }
 
-    private Routing build(Shuffle shuffle, int reducers, JsonNode table) throws SerDeException {
+    private static Routing build(Shuffle shuffle, int reducers, JsonNode table) throws SerDeException {
         Routing.Builder builder = new Routing.Builder(
             shuffle.keys.stream().map(key -> key.column()).toArray(KeyColumn[]::new),
             shuffle.bucket == null ? null : shuffle.bucket.column(),
@@ -111,11 +120,14 @@ final class Changes {
             for (int i = 0; i < values.length; i++) {
                 values[i] = shuffle.keys.get(i).encode(partition.path("values").path(i).asText());
             }
-            int[] shares = numbers(partition.path("shares"));
-            if (shares.length > 1 && !reading.maySpread()) {
-                throw new IllegalStateException("the routing cuts a partition that must stay whole");
+            int[] targets = numbers(partition.path("reducers"));
+            if (shuffle.bucket != null || targets.length == 1) {
+                builder.add(values, targets);
+            } else {
+                builder.add(values, new Pieces(targets, numbers(partition.path("shares")),
+                    partition.path("rows").asLong() / shuffle.senders.size(),
+                    partition.path("enough_feeders").asInt()));
             }
-            builder.add(values, numbers(partition.path("reducers")), shares);
         }
         return builder.build();
     }
@@ -125,23 +137,34 @@ final class Changes {
     }
 
     void tally(Path folder) {
-        Operator<?> sink = reading.insert.sinks.get(0);
-        attach(new TallyOperator(sink.getCompilationOpContext(), folder), sink, false);
+        Operator<?> sink = insert.sinks.get(0);
+        attach(new TallyOperator(sink, folder), sink, false);
     }
 
     void keepRowCounts() {
-        Operator<?> sink = reading.insert.sinks.get(0);
+        Operator<?> sink = insert.sinks.get(0);
         attach(new RowCountOperator(sink), sink, true);
+    }
+
+    /** The writers no longer close a partition's file when the next partition begins. */
+    void keepFilesOpen() {
+        for (Operator<?> sink : insert.sinks) {
+            FileSinkDesc desc = (FileSinkDesc) sink.getConf();
+            FileSinkDesc.DPSortState before = desc.getDpSortState();
+            add(() -> desc.setDpSortState(FileSinkDesc.DPSortState.NONE), () -> desc.setDpSortState(before));
+        }
     }
 
     /** As a sibling of {@code sink}, in place of any that routed it before. Siblings close in their order. */
     private void attach(Operator<? extends OperatorDesc> child, Operator<?> sink, boolean first) {
-        Operator<?> parent = reading.insert.graph.parents(sink).get(0);
+        Operator<?> parent = insert.graph.parents(sink).get(0);
         child.setParentOperators(new ArrayList<>(Collections.singleton(parent)));
         List<Operator<?>> before = parent.getChildOperators();
         List<Operator<?>> after = Graph.children(parent);
         after.removeIf(old -> old instanceof RouteOperator && ((RouteOperator) old).sink() == sink);
         after.add(first ? 0 : after.size(), child);
+        // The jar is not taken back: another branch, or an earlier hook, may need it too.
+        add(() -> TaskJar.send(conf, insert.graph.tez() != null), () -> { });
         add(() -> parent.setChildOperators(after), () -> parent.setChildOperators(before));
     }
 }

@@ -24,7 +24,6 @@ import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.TableScanOperator;
-import org.apache.hadoop.hive.ql.exec.tez.DagUtils;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.plan.ColStatistics;
 import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
@@ -50,15 +49,14 @@ final class Describer {
             .put("user_reducers", conf.getIntVar(Vars.REDUCERS))
             .put("bytes_per_reducer", conf.getLongVar(Vars.BYTES_PER_REDUCER))
             .put("split_bytes", conf.getLong("tez.grouping.min-size", 50L << 20))
-            .put("task_memory", (long) ((DagUtils.getContainerResource(conf).getMemorySize() << 20)
-                * (double) conf.getFloatVar(ConfVars.TEZ_CONTAINER_MAX_JAVA_HEAP_FRACTION)))
+            .put("task_memory", Heap.bytes(conf))
             .put("load_threads", conf.getIntVar(ConfVars.HIVE_LOAD_DYNAMIC_PARTITIONS_THREAD_COUNT))
             .put("default_partition", conf.getVar(Vars.DEFAULT_PARTITION));
         ObjectNode limits = hive.putObject("limits");
         for (ConfVars limit : Arrays.asList(Vars.MAX_PARTITIONS,
             Vars.MAX_PARTITIONS_PER_NODE, Vars.MAX_CREATED_FILES)) {
             limits.putObject(limit.varname).put("value", Settings.number(conf, limit))
-                .put("tightened", Settings.isLoweredByUser(conf, limit));
+                .put("set_by_session", Settings.isUsersLimit(conf, limit));
         }
     }
 
@@ -69,7 +67,8 @@ final class Describer {
         json.put("db", table.getDbName()).put("table", table.getTableName())
             .put("temporary", table.isTemporary() || Version.DIALECT.createsTable(insert.desc()))
             .put("buckets", insert.buckets()).put("no_route", reading.noRoute)
-            .put("no_spread", reading.noSpread).put("no_change", untested(insert));
+            .put("no_spread", reading.noSpread).put("no_cut", reading.noCut)
+            .put("feeders", insert.feeders()).put("no_change", whyOnlyAdvise(insert));
         Layout.describe(json, reading, conf);
         json.putObject("plan").put("shape", reading.shape.word).put("reducers", insert.reducers());
         Map<String, String> spec = insert.desc().getDynPartCtx().getPartSpec();
@@ -93,14 +92,14 @@ final class Describer {
         }
     }
 
-    private static String untested(Insert insert) {
+    private static String whyOnlyAdvise(Insert insert) {
         if (!Version.TESTED) {
             return "Ballast has not been tested on Hive " + Version.NAME;
         }
         if (insert.upstream().stream().anyMatch(op -> insert.graph.vertex(op).getLlapMode())) {
             return "LLAP's daemons may not have Ballast's jar";
         }
-        return insert.table().isNonNative() ? "a storage handler lays out the table" : null;
+        return insert.table().isNonNative() ? "a storage handler lays out the table" : TaskJar.obstacle();
     }
 
     private static long guessRows(Operator<?> operator) {

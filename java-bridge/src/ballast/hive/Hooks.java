@@ -1,6 +1,8 @@
 package ballast.hive;
 
+import ballast.version.Vars;
 import java.util.List;
+import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.hooks.ExecuteWithHookContext;
 import org.apache.hadoop.hive.ql.hooks.HookContext;
@@ -18,15 +20,25 @@ import org.apache.hadoop.hive.ql.parse.SemanticException;
 public final class Hooks implements ExecuteWithHookContext, HiveSemanticAnalyzerHook {
     static final String NAME = "ballast.hive.BallastHook";
 
+    public Hooks() {
+        TaskJar.obstacle(); // it notes the jar as it is now
+    }
+
     @Override
     public ASTNode preAnalyze(HiveSemanticAnalyzerHookContext context, ASTNode tree) {
         long start = System.nanoTime();
         ASTNode compiled = tree;
         try {
+            HiveConf conf = (HiveConf) context.getConf();
+            CompileLock.awaitSession(conf);
+            boolean again = Statement.end(conf);
             Adviser.beforeCompiling(context, tree);
-            compiled = Splitter.beforeCompiling(context, tree);
-            if (compiled == tree) {
-                Reshaper.beforeCompiling(context, tree);
+            if (!Syntax.inserts(Syntax.explained(tree)).isEmpty() && !Settings.isOff(conf)
+                && Settings.namesHook(conf, Vars.PRE_EXEC_HOOKS)) {
+                Statement statement = Statement.of(conf);
+                statement.keepShape = Reshaper.whyKeepShape(conf, tree, again);
+                compiled = statement.keepShape != null ? tree
+                    : CompileLock.outside(conf, () -> shape(context, tree));
             }
         } catch (Throwable e) {
             Log.trace(e);
@@ -35,7 +47,15 @@ public final class Hooks implements ExecuteWithHookContext, HiveSemanticAnalyzer
         return compiled;
     }
 
-    /** The one failure that is not swallowed: a reshaped plan is right only with its keys folded. */
+    private static ASTNode shape(HiveSemanticAnalyzerHookContext context, ASTNode tree) {
+        ASTNode split = Splitter.beforeCompiling(context, tree);
+        if (split == tree) {
+            Reshaper.beforeCompiling(context, Syntax.explained(tree));
+        }
+        return split;
+    }
+
+    /** This runs under the compile lock, and asks nothing of anyone. */
     @Override
     public void postAnalyze(HiveSemanticAnalyzerHookContext context, List<Task<?>> roots)
         throws SemanticException {
@@ -43,12 +63,8 @@ public final class Hooks implements ExecuteWithHookContext, HiveSemanticAnalyzer
         Splitter.afterCompiling(context, roots);
         Statement statement = Statement.find(context.getConf());
         if (statement != null && !statement.replaced.isEmpty()) {
-            try {
-                Reshaper.afterCompiling(context, statement, roots);
-            } catch (Throwable e) {
-                throw new SemanticException("Ballast changed this statement's shape and cannot vouch "
-                    + "for the plan, so nothing was written. Run it with ballast.mode=off.", e);
-            }
+            statement.restoreSettings(context.getConf());
+            Folding.install((HiveConf) context.getConf(), statement, roots);
         }
         Meter.time(context.getConf(), start);
     }

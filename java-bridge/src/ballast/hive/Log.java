@@ -44,14 +44,15 @@ final class Log {
     }
 
     /** A reply such as the library gives for an error, for one that happened outside it. */
-    static ObjectNode error(String queryId, String table, int reducers, Throwable failure) {
+    static ObjectNode error(String queryId, String table, int reducers, boolean reshaped, Throwable failure) {
         String cause = Trouble.describe(failure);
         ObjectNode reply = Host.JSON.createObjectNode();
         reply.putObject("record").put("query_id", queryId).put("table", table)
             .put("outcome", "error").put("cause", "error").put("reason", cause)
             .put("evidence", "none").put("reducers", reducers).putArray("advice");
-        reply.putArray("lines").add("Ballast: " + table + ": left as it is, after an error: " + cause
-            + ".");
+        reply.putArray("lines").add("Ballast: " + table + ": "
+            + (reshaped ? "runs in the shape that Ballast gave it, with no further change" : "left as it is")
+            + ", after an error: " + cause + ".");
         if (!(failure instanceof Trouble || failure.getCause() instanceof Trouble)) {
             trace(failure);
         }

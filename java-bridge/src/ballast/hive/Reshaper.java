@@ -2,7 +2,6 @@ package ballast.hive;
 
 import ballast.host.Host;
 import ballast.host.Trouble;
-import ballast.plan.Graph;
 import ballast.plan.Insert;
 import ballast.plan.Reading;
 import ballast.version.Tokens;
@@ -20,12 +19,10 @@ import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.hadoop.hive.common.StatsSetupConst;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
-import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContext;
-import org.apache.hadoop.hive.ql.parse.SemanticException;
 
 /**
  * The analyzer hook: gives a plan Hive's sorted shuffle, where the library finds that worthwhile.
@@ -49,23 +46,19 @@ final class Reshaper {
         conf = (HiveConf) context.getConf();
     }
 
-    static void beforeCompiling(HiveSemanticAnalyzerHookContext context, ASTNode tree) {
-        HiveConf conf = (HiveConf) context.getConf();
-        Statement earlier = Statement.find(conf);
-        if (earlier != null && earlier.keepShape) {
-            return;
-        }
-        Statement.end(conf);
-        if (Syntax.inserts(Syntax.explained(tree)).isEmpty() || Settings.isOff(conf)
-            || !Settings.namesHook(conf, Vars.PRE_EXEC_HOOKS)) {
-            return;
-        }
-        Statement statement = Statement.of(conf);
-        statement.keepShape = Syntax.isExplainAnalyze(tree);
+    /** Null, or why no trial could show what the real compilation will give. */
+    static String whyKeepShape(HiveConf conf, ASTNode tree, boolean again) {
+        String[] hooks = conf.getTrimmedStrings(ConfVars.SEMANTIC_ANALYZER_HOOK.varname);
+        return Syntax.isExplainAnalyze(tree) ? "EXPLAIN ANALYZE runs the original text"
+            : again ? "Hive is compiling the statement a second time"
+            : !hooks[hooks.length - 1].equals(Hooks.NAME) ? "another hook follows Ballast's in "
+                + ConfVars.SEMANTIC_ANALYZER_HOOK.varname + ", and might change the statement" : null;
+    }
+
+    static void beforeCompiling(HiveSemanticAnalyzerHookContext context, ASTNode query) {
+        Statement statement = Statement.of(context.getConf());
         try {
-            if (!statement.keepShape) {
-                statement.noReshape = new Reshaper(context, Syntax.explained(tree)).reshape(statement);
-            }
+            statement.noReshape = new Reshaper(context, query).reshape(statement);
         } catch (Throwable e) { // most often the statement's own fault, which Hive is about to report
             statement.noReshape = "the analyzer hook failed: " + Trouble.describe(e);
         }
@@ -81,6 +74,10 @@ final class Reshaper {
         if (sortsAlways && !Syntax.distributes(query) || !writesPartitions(settings)
             || isSurelySmall(settings)) {
             return null;
+        }
+        String untried = UsersFunctions.obstacle(context, query);
+        if (untried != null) {
+            return untried;
         }
         String[] text = {null};
         Trial stock = new Trial(conf, context.getCommand(), copy -> { },
@@ -138,7 +135,7 @@ final class Reshaper {
     }
 
     private String consult(Trial stock, Settings settings) throws Exception {
-        Consultation consultation = new Consultation(conf, settings, stock.inputs);
+        Consultation consultation = new Consultation(stock.conf, settings, stock.inputs);
         String obstacle = null;
         for (int i = 0; i < stock.readings.size(); i++) {
             Reading reading = stock.readings.get(i);
@@ -148,16 +145,19 @@ final class Reshaper {
                     + "and with no SORT BY or LIMIT, can be replaced";
             }
             Insert.Shape shape = clause == null ? reading.shape : Insert.Shape.DISTRIBUTED;
-            if (shape == Insert.Shape.SORTED || clause == null && shape == Insert.Shape.DISTRIBUTED) {
+            if (shape == Insert.Shape.SORTED || clause == null && shape == Insert.Shape.DISTRIBUTED
+                || reading.noShuffle != null) {
                 continue;
             }
-            JsonNode reply = consultation.ask(reading, (request, json) -> {
-                request.put("compiling", true);
-                ((ObjectNode) json.get("plan")).put("shape", shape.word);
-            });
+            JsonNode reply = ask(consultation, reading, shape, false);
+            if (reply.at("/changes/confirm").asBoolean()) {
+                stock.authorize();
+                reply = ask(consultation, reading, shape, true);
+            }
             if (reply.at("/changes/reshape").asBoolean()) {
                 replaced.put(i, Host.JSON.createObjectNode().put("shape", shape.word)
                     .put("reducers", reading.insert.reducers())
+                    .put("cause", reply.at("/record/cause").asText())
                     .put("reason", reply.at("/record/reason").asText())
                     .set("changes", reply.get("changes")));
                 if (clause != null) {
@@ -166,6 +166,14 @@ final class Reshaper {
             }
         }
         return obstacle;
+    }
+
+    private static JsonNode ask(Consultation consultation, Reading reading, Insert.Shape shape,
+                                boolean authorized) throws Exception {
+        return consultation.ask(reading, (request, json) -> {
+            request.put("compiling", true).put("authorized", authorized);
+            ((ObjectNode) json.get("plan")).put("shape", shape.word);
+        });
     }
 
     /** Only for a table that one clause alone writes, so that clause and insert surely match. */
@@ -240,37 +248,10 @@ final class Reshaper {
                 return "that would also shuffle another branch, which is better without";
             }
         }
+        for (Map.Entry<Integer, ObjectNode> one : replaced.entrySet()) {
+            Folding.rehearse(sorted.conf, sorted.readings.get(one.getKey()).insert,
+                one.getValue().get("changes"));
+        }
         return null;
-    }
-
-    /** Makes the new plan right by itself, should the pre-execution hook fail or decline. */
-    static void afterCompiling(HiveSemanticAnalyzerHookContext context, Statement statement,
-                               List<Task<?>> roots) throws Exception {
-        HiveConf conf = (HiveConf) context.getConf();
-        statement.restoreSettings(conf);
-        List<Insert> inserts = Insert.all(roots);
-        for (int i = 0; i < inserts.size(); i++) {
-            Reading reading = new Reading(inserts.get(i), conf);
-            ObjectNode replaced = statement.replaced.get(i);
-            if (replaced != null && reading.shuffle == null) {
-                throw new SemanticException(reading.noRoute);
-            }
-            JsonNode wanted = replaced == null ? Host.JSON.createObjectNode() : replaced.remove("changes");
-            // By statistics from an earlier run, which no trial has, another branch might have gone unsorted.
-            boolean bucketed = reading.shuffle != null && reading.insert.buckets() > 0;
-            if (!Graph.isExplain(roots) && (replaced != null || bucketed)) {
-                Changes changes = new Changes(conf, reading);
-                changes.raiseLimits(wanted.path("limits"), statement);
-                changes.route(wanted.path("reducers").asInt(Math.max(reading.insert.reducers(),
-                    reading.insert.buckets())), wanted.path("routing"));
-                if (bucketed) {
-                    changes.keepRowCounts();
-                }
-                changes.commit();
-            }
-        }
-        if (Collections.max(statement.replaced.keySet()) >= inserts.size()) {
-            throw new SemanticException("the plan has fewer branches than its trial");
-        }
     }
 }

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.tuple.Pair;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.conf.HiveConf;
@@ -21,7 +22,6 @@ import org.apache.hadoop.hive.ql.session.SessionState;
 final class Settings {
     private static final String PREFIX = "ballast.";
     private static final String MIN_BYTES = "ballast.min.bytes";
-    private static final String CEILING = "ballast.max.partitions";
 
     private static volatile Pair<String, Long> lastMinBytes = Pair.of("", 0L);
 
@@ -34,12 +34,12 @@ final class Settings {
     Settings(HiveConf conf) throws IOException, Trouble {
         request.put("query_id", conf.getVar(Vars.QUERY_ID));
         ObjectNode session = request.putObject("settings");
-        copy(conf, session);
-        if (!SessionState.get().getOverriddenConfigurations().containsKey(CEILING)
-            && Objects.equals(conf.get(CEILING), Site.first().get(CEILING))) {
-            session.remove(CEILING); // it is the admin's, from when the server started
-        }
-        copy(Site.current(), request.putObject("server_settings"));
+        Stream.of(conf, Site.current()).flatMap(all -> all.getPropsWithPrefix(PREFIX).keySet().stream())
+            .map(name -> PREFIX + name).sorted()
+            .filter(name -> value(conf, name) != null).forEach(name -> session.put(name, value(conf, name)));
+        ObjectNode server = request.putObject("server_settings");
+        new TreeMap<>(Site.current().getPropsWithPrefix(PREFIX))
+            .forEach((name, value) -> server.put(PREFIX + name, value));
         JsonNode reply = Decider.ask(request);
         if (reply.has("record")) {
             throw new Trouble(reply.at("/record/reason").asText());
@@ -59,9 +59,14 @@ final class Settings {
         return known.getValue();
     }
 
-    private static void copy(Configuration conf, ObjectNode json) {
-        new TreeMap<>(conf.getPropsWithPrefix(PREFIX))
-            .forEach((name, value) -> json.put(PREFIX + name, value));
+    /**
+     * Or null. A session holds a copy of the admin's files as they were when the server started. Where it
+     * has set nothing itself they count as they are now, so that a mended typo needs no restart.
+     */
+    static String value(Configuration conf, String name) {
+        boolean inherited = !SessionState.get().getOverriddenConfigurations().containsKey(name)
+            && Objects.equals(conf.get(name), Site.first().get(name));
+        return (inherited ? Site.current() : conf).getTrimmed(name);
     }
 
     /** What every request begins with. */
@@ -76,7 +81,7 @@ final class Settings {
 
     /** This must work without the library. */
     static boolean isOff(Configuration conf) {
-        return "off".equalsIgnoreCase(conf.getTrimmed("ballast.mode"))
+        return "off".equalsIgnoreCase(value(conf, "ballast.mode"))
             || "false".equalsIgnoreCase(Site.current().getTrimmed("ballast.enabled"));
     }
 
@@ -90,8 +95,11 @@ final class Settings {
             || !HiveConf.getVarWithoutType(conf, name).equals(HiveConf.getVarWithoutType(Site.first(), name));
     }
 
-    static boolean isLoweredByUser(HiveConf conf, ConfVars name) {
-        return number(conf, name) < number(Site.first(), name);
+    /** One that the server was started with, as by --hiveconf, is the admin's unless it is lower. */
+    static boolean isUsersLimit(HiveConf conf, ConfVars name) {
+        return SessionState.get().getOverriddenConfigurations().containsKey(name.varname)
+            || number(conf, name) != number(SessionState.get().getConf(), name)
+            || number(conf, name) < number(Site.first(), name);
     }
 
     static long number(Configuration conf, ConfVars name) {

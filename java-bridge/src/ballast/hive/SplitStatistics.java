@@ -1,6 +1,7 @@
 package ballast.hive;
 
 import ballast.plan.Insert;
+import ballast.plan.Tables;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -28,14 +29,14 @@ final class SplitStatistics {
     }
 
     /** Changes nothing if it throws. */
-    static void mend(List<Task<?>> roots) throws SplitRefusal, HiveException {
+    static void mend(List<Task<?>> roots, Tables tables) throws SplitRefusal, HiveException {
         List<StatsWork> works = works(roots);
         ColumnStatsDesc kept = works.stream().filter(StatsWork::hasColStats).map(StatsWork::getColStats)
             .findFirst().orElse(null);
         if (kept == null) {
             return;
         }
-        List<Insert> branches = Insert.all(roots);
+        List<Insert> branches = Insert.all(roots, tables);
         Map<StatsWork, ColumnStatsDesc> own = new IdentityHashMap<>();
         for (Insert branch : branches) {
             StatsWork work = only(works.stream().filter(some -> loads(some, branch)));

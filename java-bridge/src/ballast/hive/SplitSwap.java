@@ -35,8 +35,7 @@ final class SplitSwap {
         command = context.getCommand();
         ASTNode query = Syntax.explained(original);
         SplitInsert.check(query);
-        // Both of these go back to the original text, by the places of the tree's tokens.
-        SplitRefusal.unless(!Syntax.isExplainAnalyze(original), "EXPLAIN ANALYZE runs the original text");
+        // Masking goes back to the original text, by the places of the tree's tokens.
         HiveAuthorizer authorizer = SessionState.get().getAuthorizerV2();
         SplitRefusal.unless(authorizer == null || !authorizer.needTransform(),
             "masking or row filters may apply");
@@ -49,6 +48,8 @@ final class SplitSwap {
         Settings settings = new Settings(conf);
         SplitRefusal.unless(Reshaper.mayMatter(context, query, settings), "it is small");
 
+        String untried = UsersFunctions.obstacle(context, query);
+        SplitRefusal.unless(untried == null, untried);
         String[] parsed = {null};
         Trial stock = new Trial(conf, command, copy -> { }, fresh -> parsed[0] = fresh.toStringTree());
         SplitRefusal.unless(parsed[0].equals(query.toStringTree()), "another hook rewrites the statement");
@@ -105,7 +106,7 @@ final class SplitSwap {
             SplitRefusal.unless(branch.reducers() > 0 && writers.add(branch.writer()),
                 "Hive would not give each range reducers of its own");
         }
-        SplitStatistics.mend(split.roots);
+        SplitStatistics.mend(split.roots, Statement.of(conf).tables);
     }
 
     /** A new root, so that the original is whole should anything fail. */

@@ -5,13 +5,9 @@ import ballast.host.Trouble;
 import ballast.plan.Graph;
 import ballast.plan.Reading;
 import ballast.version.Vars;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.WeakHashMap;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
@@ -26,10 +22,6 @@ import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContext;
 
 /** Where the hooks meet split plans: fills in the request's {@code split} section. */
 final class Splitter {
-    /** What the analyzer hook adds to that section, by the statement's own settings. */
-    private static final Map<HiveConf, ObjectNode> COMPILED =
-        Collections.synchronizedMap(new WeakHashMap<>());
-
     interface Step {
         void run() throws Exception;
     }
@@ -39,22 +31,17 @@ final class Splitter {
 
     /** Only to save work: the library checks the setting, and decides. */
     private static boolean isSet(HiveConf conf, String word) {
-        return word.equalsIgnoreCase(conf.getTrimmed("ballast.split"));
+        return word.equalsIgnoreCase(Settings.value(conf, "ballast.split"));
     }
 
     /** The tree to compile: {@code tree} itself, unless a split plan takes its place. */
     static ASTNode beforeCompiling(HiveSemanticAnalyzerHookContext context, ASTNode tree) {
         HiveConf conf = (HiveConf) context.getConf();
-        Statement earlier = Statement.find(conf);
-        COMPILED.remove(conf);
-        if (!isSet(conf, "apply") || Settings.isOff(conf) || earlier != null && earlier.keepShape
-            || !Settings.namesHook(conf, Vars.PRE_EXEC_HOOKS)
-            || Syntax.inserts(Syntax.explained(tree)).isEmpty()) {
+        if (!isSet(conf, "apply")) {
             return tree;
         }
-        Statement.end(conf);
         ObjectNode outcome = Host.JSON.createObjectNode();
-        COMPILED.put(conf, outcome);
+        Statement.of(conf).splitting = outcome;
         try {
             SplitSwap swap = new SplitSwap(context, tree);
             // The compiler copies this limit into the plan, where it holds whatever fails later.
@@ -70,9 +57,9 @@ final class Splitter {
 
     static void afterCompiling(HiveSemanticAnalyzerHookContext context, List<Task<?>> roots) {
         try {
-            JsonNode compiled = COMPILED.get(context.getConf());
-            if (compiled != null && compiled.has("applied")) {
-                SplitStatistics.mend(roots);
+            Statement statement = Statement.find(context.getConf());
+            if (statement != null && statement.isSplit()) {
+                SplitStatistics.mend(roots, statement.tables);
             }
         } catch (Throwable e) { // Hive then marks the statistics that it lacks as not accurate
             Log.trace(e);
@@ -97,12 +84,12 @@ final class Splitter {
             return;
         }
         ObjectNode json = request.putObject("split");
-        JsonNode compiled = COMPILED.get(conf);
-        if (compiled != null) {
-            json.setAll((ObjectNode) compiled);
+        Statement statement = Statement.of(conf);
+        if (statement.splitting != null) {
+            json.setAll(statement.splitting);
         } else if (isSet(conf, "apply")) {
-            json.put("not_applied", "that needs " + Hooks.NAME + " in "
-                + ConfVars.SEMANTIC_ANALYZER_HOOK.varname);
+            json.put("not_applied", statement.keepShape != null ? statement.keepShape
+                : "that needs " + Hooks.NAME + " in " + ConfVars.SEMANTIC_ANALYZER_HOOK.varname);
         }
         if (json.has("applied")) {
             json.put("branch", reading.insert.desc().getDestTableId());
@@ -120,6 +107,8 @@ final class Splitter {
         ObjectNode json = (ObjectNode) request.get("split");
         List<Table> tables = tables(inputs);
         SplitInsert.check(text.root);
+        String fixed = reading.insert.whyFilesMustStay();
+        SplitRefusal.unless(fixed == null, fixed);
         SplitSafety.check(text, reading.insert.table(), tables, graphs, conf);
         new SplitInsert(text, reading, tables).describe(json, conf);
         json.put("prunes", tables.stream().anyMatch(Table::isPartitioned))

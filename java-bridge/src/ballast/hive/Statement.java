@@ -1,5 +1,6 @@
 package ballast.hive;
 
+import ballast.plan.Tables;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
@@ -27,8 +28,12 @@ final class Statement {
     boolean mayUnsort;
     /** The library's reasons for taking that away, or null if it is still there. */
     JsonNode unsorted;
-    /** Whether the analyzer hook must keep out, as under EXPLAIN ANALYZE, which compiles twice. */
-    boolean keepShape;
+    /** What the analyzer hook adds to the request's {@code split} section, or null. */
+    ObjectNode splitting;
+    /** Why the analyzer hook keeps out altogether, or null. */
+    String keepShape;
+    /** The trials fill this, so that the real plan is read under the compile lock with no call. */
+    final Tables tables = new Tables();
     final List<Auditor.Expected> expected = new ArrayList<>();
 
     private final Map<String, String> originals = new HashMap<>();
@@ -46,12 +51,18 @@ final class Statement {
         return ALL.get(conf);
     }
 
-    /** Forgets the statement. Hive runs one again with the same settings after some failures. */
-    static void end(Configuration conf) {
+    /** Forgets the statement, if it was known. After some failures Hive compiles one again. */
+    static boolean end(Configuration conf) {
         Statement statement = ALL.remove(conf);
         if (statement != null) {
             statement.restoreSettings(conf);
         }
+        return statement != null;
+    }
+
+    /** Whether a split plan has taken the statement's place. */
+    boolean isSplit() {
+        return splitting != null && splitting.has("applied");
     }
 
     void set(Configuration conf, String name, String value) {

@@ -7,9 +7,6 @@ import ballast.plan.Source;
 import ballast.version.Vars;
 import ballast.version.Version;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Collections;
-import java.util.Set;
-import java.util.WeakHashMap;
 import org.apache.hadoop.hive.common.StatsSetupConst;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.metadata.Table;
@@ -25,9 +22,6 @@ final class Unsorter {
     private static final String NEVER = "-1";
     /** Any other threshold is someone's own limit on open files. */
     private static final String BY_ESTIMATE = "0";
-    /** A statement that Hive runs again may have failed for want of memory, so it keeps its shuffle. */
-    private static final Set<HiveConf> TRIED =
-        Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
     private Unsorter() {
     }
@@ -35,14 +29,14 @@ final class Unsorter {
     /** One insert, which asks for no order, and whose mappers feed the sorted shuffle. */
     static boolean isCandidate(Trial stock, ASTNode query, HiveConf conf) {
         if (Version.DIALECT.sortsAlways(conf) || !BY_ESTIMATE.equals(conf.getTrimmed(SORTING))
-            || TRIED.contains(conf) || stock.readings.size() != 1 || Syntax.inserts(query).size() != 1
+            || stock.readings.size() != 1 || Syntax.inserts(query).size() != 1
             || Syntax.countSorts(query) > 0 || Syntax.distributes(query)) {
             return false;
         }
         Reading reading = stock.readings.get(0);
         Insert insert = reading.insert;
         return reading.shape == Insert.Shape.SORTED && reading.shuffle != null
-            && reading.shuffle.senders.size() == 1
+            && (insert.buckets() == 0 || reading.noShuffle == null) && reading.shuffle.senders.size() == 1
             && insert.graph.vertex(reading.shuffle.senders.get(0)) instanceof MapWork
             && !Insert.hasUnion(insert.table()) && Version.DIALECT.sortFault(insert.table()) == null
             && reading.sources.stream().allMatch(Unsorter::hasCurrentStatistics);
@@ -67,7 +61,6 @@ final class Unsorter {
             && proves(stock, new Trial(conf, command, copy -> copy.set(SORTING, NEVER), tree -> { }));
         JsonNode order = reply.path("changes");
         if (statement.mayUnsort && order.has("unsort")) {
-            TRIED.add(conf);
             // The compiler copies this limit into the plan, where it holds whatever fails later.
             JsonNode perNode = order.path("limits").path(Vars.MAX_PARTITIONS_PER_NODE.varname);
             if (perNode.isNumber()) {

@@ -8,19 +8,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
 import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeFieldDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 
 /** Hive's expression trees. Null stands for an expression that could not be followed. */
 public final class Expressions {
-    private static final String BUCKET_NUMBER = GenericUDF.class.getName() + "BucketNumber";
-
     private Expressions() {
     }
 
@@ -76,18 +72,5 @@ public final class Expressions {
             return false;
         }));
         return columns;
-    }
-
-    /** Whether the same input always gives the same value. */
-    static boolean isRepeatable(ExprNodeDesc expression) {
-        return !anyNode(expression, node -> node instanceof ExprNodeGenericFuncDesc
-            && !isRepeatable(((ExprNodeGenericFuncDesc) node).getGenericUDF()));
-    }
-
-    /** Hive marks the bucket's number as unpredictable only to keep it from being folded. */
-    private static boolean isRepeatable(GenericUDF function) {
-        return function.getClass().getName().equals(BUCKET_NUMBER) || !FunctionRegistry.isStateful(function)
-            && (FunctionRegistry.isDeterministic(function)
-                || FunctionRegistry.isRuntimeConstant(function));
     }
 }

@@ -15,17 +15,19 @@ import org.apache.hadoop.hive.ql.exec.ConditionalTask;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.exec.Utilities;
-import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.plan.BaseWork;
 import org.apache.hadoop.hive.ql.plan.ConditionalResolverMergeFiles.ConditionalResolverMergeFilesCtx;
 import org.apache.hadoop.hive.ql.plan.ExplainWork;
+import org.apache.hadoop.hive.ql.plan.GroupByDesc;
+import org.apache.hadoop.hive.ql.plan.JoinDesc;
 import org.apache.hadoop.hive.ql.plan.MapWork;
 import org.apache.hadoop.hive.ql.plan.MapredWork;
 import org.apache.hadoop.hive.ql.plan.MergeJoinWork;
 import org.apache.hadoop.hive.ql.plan.PartitionDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceWork;
+import org.apache.hadoop.hive.ql.plan.SelectDesc;
 import org.apache.hadoop.hive.ql.plan.TableScanDesc;
 import org.apache.hadoop.hive.ql.plan.TezWork;
 
@@ -103,13 +105,12 @@ public final class Graph {
     }
 
     /** Hive 3 loses each scan's table when it copies the branches of a union. Tasks are never sent it. */
-    void restoreTables() throws HiveException {
+    void restoreTables(Tables tables) throws HiveException {
         for (Operator<?> operator : operators()) {
             if (tez != null && operator.getConf() instanceof TableScanDesc
                 && ((TableScanDesc) operator.getConf()).getTableMetadata() == null) {
                 for (PartitionDesc read : ((MapWork) work(operator)).getAliasToPartnInfo().values()) {
-                    ((TableScanDesc) operator.getConf())
-                        .setTableMetadata(Hive.get().getTable(read.getTableName(), false));
+                    ((TableScanDesc) operator.getConf()).setTableMetadata(tables.get(read.getTableName()));
                 }
             }
         }
@@ -158,6 +159,22 @@ public final class Graph {
             && (tez == null ? vertex instanceof ReduceWork && vertices.get(sender) != vertex
                 : vertex.getName().equals(((ReduceSinkDesc) sender.getConf()).getOutputName())))
             .collect(Collectors.toList());
+    }
+
+    /** The names of the columns that the operator puts out, in order. */
+    List<String> outputNames(Operator<?> operator) {
+        Object desc = operator.getConf();
+        if (desc instanceof SelectDesc && !((SelectDesc) desc).isSelStarNoCompute()) {
+            return ((SelectDesc) desc).getOutputColumnNames();
+        } else if (desc instanceof GroupByDesc) {
+            return ((GroupByDesc) desc).getOutputColumnNames();
+        } else if (desc instanceof JoinDesc) {
+            return ((JoinDesc) desc).getOutputColumnNames();
+        } else if (operator.getSchema() != null && parents(operator).size() != 1) {
+            return operator.getSchema().getColumnNames();
+        }
+        List<Operator<?>> parents = parents(operator);
+        return parents.isEmpty() ? Collections.emptyList() : outputNames(parents.get(0));
     }
 
     /** The operator, and every one whose rows may reach it. */

@@ -1,6 +1,8 @@
 package ballast.plan;
 
+import ballast.version.Version;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -18,7 +20,6 @@ import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.exec.Utilities;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
-import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.plan.BaseWork;
@@ -28,6 +29,7 @@ import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceWork;
 import org.apache.hadoop.hive.ql.plan.SelectDesc;
+import org.apache.hadoop.hive.serde.serdeConstants;
 
 /** One branch of a statement that writes dynamic partitions. */
 public final class Insert {
@@ -61,7 +63,7 @@ public final class Insert {
     }
 
     /** In the order of the statement's branches. None for UPDATE, DELETE, MERGE or the merging of files. */
-    public static List<Insert> all(List<Task<?>> roots) throws HiveException {
+    public static List<Insert> all(List<Task<?>> roots, Tables tables) throws HiveException {
         Map<Integer, Insert> inserts = new LinkedHashMap<>();
         for (Graph graph : Graph.of(roots)) {
             for (Operator<?> operator : graph.operators()) {
@@ -74,7 +76,7 @@ public final class Insert {
                     return Collections.emptyList();
                 }
                 boolean dynamic = sink.getDynPartCtx() != null && sink.getDynPartCtx().getNumDPCols() > 0;
-                Table table = dynamic && !sink.isMerge() ? target(sink) : null;
+                Table table = dynamic && !sink.isMerge() ? target(sink, tables) : null;
                 if (table != null) {
                     inserts.computeIfAbsent(sink.getDestTableId(), id -> new Insert(graph, table)).sinks
                         .add(operator);
@@ -82,7 +84,7 @@ public final class Insert {
             }
         }
         for (Insert insert : inserts.values()) {
-            insert.graph.restoreTables();
+            insert.graph.restoreTables(tables);
         }
         List<Insert> ordered = new ArrayList<>(inserts.values());
         ordered.sort(Comparator.comparingInt(insert -> insert.desc().getDestTableId()));
@@ -90,9 +92,28 @@ public final class Insert {
     }
 
     /** The copies of a file sink have lost their table. Null if it is yet to be created. */
-    private static Table target(FileSinkDesc sink) throws HiveException {
-        return sink.getTable() != null ? sink.getTable()
-            : Hive.get().getTable(sink.getTableInfo().getTableName(), false);
+    private static Table target(FileSinkDesc sink, Tables tables) throws HiveException {
+        return sink.getTable() != null ? sink.getTable() : tables.get(sink.getTableInfo().getTableName());
+    }
+
+    /** Null, or why later statements depend on which task writes which file of the table. */
+    public String whyFilesMustStay() {
+        for (String lines : Arrays.asList(serdeConstants.HEADER_COUNT, serdeConstants.FOOTER_COUNT)) {
+            if (!desc().getTableInfo().getProperties().getProperty(lines, "0").trim().equals("0")) {
+                return lines + " hides rows of every file, so other files would read as other rows";
+            }
+        }
+        boolean acid = AcidUtils.isFullAcidTable(table)
+            || desc().getWriteType() == AcidUtils.Operation.INSERT && !desc().isMmTable();
+        return acid ? Version.DIALECT.acidFault(buckets() > 0) : null;
+    }
+
+    /** Among the columns that the file sink gets: those that choose a row's partition and bucket. */
+    IntStream cellPositions() {
+        int first = Utilities.getDPColOffset(desc());
+        List<String> names = table.getCols().stream().map(FieldSchema::getName).collect(Collectors.toList());
+        return IntStream.concat(IntStream.range(first, first + dynamicKeys()),
+            table.getBucketCols().stream().mapToInt(names::indexOf));
     }
 
     /** See {@link #UNION_FAULT}. */
@@ -132,6 +153,23 @@ public final class Insert {
     public int reducers() {
         return writer() instanceof ReduceWork
             ? Math.max(((ReduceWork) writer()).getNumReduceTasks(), 0) : 0;
+    }
+
+    /** Those that are left if Tez merges reducers while it runs. */
+    int leastReducers() {
+        return reducers() > 0 && ((ReduceWork) writer()).isAutoReduceParallelism()
+            ? ((ReduceWork) writer()).getMinReduceTasks() : reducers();
+    }
+
+    /**
+     * The tasks that send rows into the sorted shuffle, or that would if it were added. 0 if any of them
+     * are mappers, which are counted only once the job runs.
+     */
+    public int feeders() {
+        List<BaseWork> stages = (isSorted() || unsortedShape() == Shape.DISTRIBUTED
+            ? graph.senders(sinks.get(0)) : sinks).stream().map(graph::work).collect(Collectors.toList());
+        return !stages.stream().allMatch(ReduceWork.class::isInstance) ? 0
+            : stages.stream().mapToInt(stage -> Math.max(((ReduceWork) stage).getNumReduceTasks(), 1)).sum();
     }
 
     public boolean isSorted() {

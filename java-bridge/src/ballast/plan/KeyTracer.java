@@ -55,7 +55,7 @@ final class KeyTracer {
         KeyTracer tracer = new KeyTracer(insert.graph, new AtomicInteger());
         int first = Utilities.getDPColOffset(insert.desc());
         for (Operator<?> sink : insert.sinks) {
-            List<String> names = tracer.outputNames(sink);
+            List<String> names = insert.graph.outputNames(sink);
             List<ExprNodeDesc> keys = new ArrayList<>();
             for (int i = first; i < first + insert.dynamicKeys(); i++) {
                 // Only the name matters: the first operator upstream replaces the column.
@@ -72,21 +72,6 @@ final class KeyTracer {
         KeyTracer side = new KeyTracer(graph, steps);
         side.followOutput(operator, new Source(columns));
         return side.lost || side.sources.size() != 1 ? null : side.sources.get(0).keys;
-    }
-
-    private List<String> outputNames(Operator<?> operator) {
-        Object desc = operator.getConf();
-        if (desc instanceof SelectDesc && !((SelectDesc) desc).isSelStarNoCompute()) {
-            return ((SelectDesc) desc).getOutputColumnNames();
-        } else if (desc instanceof GroupByDesc) {
-            return ((GroupByDesc) desc).getOutputColumnNames();
-        } else if (desc instanceof JoinDesc) {
-            return ((JoinDesc) desc).getOutputColumnNames();
-        } else if (operator.getSchema() != null && graph.parents(operator).size() != 1) {
-            return operator.getSchema().getColumnNames();
-        }
-        List<Operator<?>> parents = graph.parents(operator);
-        return parents.isEmpty() ? Collections.emptyList() : outputNames(parents.get(0));
     }
 
     /** {@code source} is in terms of what the operator puts out. */

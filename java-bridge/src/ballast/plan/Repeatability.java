@@ -4,9 +4,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.plan.AggregationDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.FilterDesc;
@@ -22,59 +23,59 @@ import org.apache.hadoop.hive.ql.plan.TableScanDesc;
 import org.apache.hadoop.hive.ql.plan.UDTFDesc;
 
 /**
- * Whether a task that is run again gives the same rows, byte for byte, in whatever order it reads.
- * Spreading needs that, since it hashes the whole row: with {@code uuid()} in the select list, a
- * row could go to a reducer that has finished, and be lost. Hashing the key alone does not.
+ * Why one operator may put out other rows for the same input when its task is run again. Each method
+ * returns that reason, or null if it surely does not. {@link Variation} follows it through a plan.
  */
 public final class Repeatability {
-    private static final List<String> EXACT = Arrays.asList("count", "min", "max");
-    private static final List<String> EXACT_UNLESS_FLOATING = Arrays.asList("sum", "avg", "$sum0");
+    static final String WINDOW = "a window may number tied rows differently when a task is run again";
+    static final String LIMIT = "LIMIT may keep other rows when a task is run again";
+    private static final String AGAIN = " when a task is run again";
 
     private Repeatability() {
     }
 
-    /** Null if the rows repeat, or else why they may not. */
-    public static String obstacle(Collection<Operator<?>> operators) {
-        for (Operator<?> operator : operators) {
-            String obstacle = obstacle(operator.getConf());
-            if (obstacle != null) {
-                return obstacle;
-            }
-        }
-        return null;
+    static String first(Stream<String> reasons) {
+        return reasons.filter(Objects::nonNull).findFirst().orElse(null);
     }
 
-    private static String obstacle(Object desc) {
+    public static String obstacle(Collection<Operator<?>> operators) {
+        return first(operators.stream().map(Operator::getConf).map(Repeatability::obstacle));
+    }
+
+    static String obstacle(Object desc) {
         if (desc instanceof PTFDesc) {
-            return "a window may number tied rows differently when a task is run again";
+            return WINDOW;
         }
-        if (desc instanceof TableScanDesc && ((TableScanDesc) desc).getTableMetadata() != null
-            && ((TableScanDesc) desc).getTableMetadata().isNonNative()) {
-            return "a storage handler may give other rows when a task is run again";
+        if (desc instanceof TableScanDesc && ((TableScanDesc) desc).getTableMetadata() != null) {
+            Table table = ((TableScanDesc) desc).getTableMetadata();
+            return table.isNonNative() ? "a storage handler may give other rows" + AGAIN
+                : ofReader(table.getSerializationLib(), table.getSd().getInputFormat());
         }
         if (desc instanceof LimitDesc) {
-            return "LIMIT may keep other rows when a task is run again";
+            return LIMIT;
         }
-        if (desc instanceof ScriptDesc || desc instanceof UDTFDesc && !((UDTFDesc) desc)
-            .getGenericUDTF().getClass().getName().startsWith("org.apache.hadoop.hive.ql.udf.")) {
-            return "a script or a table function may give other rows when a task is run again";
+        if (desc instanceof ScriptDesc
+            || desc instanceof UDTFDesc && !Functions.isListed(((UDTFDesc) desc).getGenericUDTF())) {
+            return "a script, or a table function that is not Hive's own, may give other rows" + AGAIN;
         }
-        if (desc instanceof GroupByDesc) {
-            for (AggregationDesc call : ((GroupByDesc) desc).getAggregators()) {
-                if (!isExact(call)) {
-                    return call.getGenericUDAFName() + "() depends on the order of its rows";
-                }
-            }
-        }
-        return expressions(desc).stream().allMatch(Expressions::isRepeatable) ? null
-            : "a function such as rand() gives other values when a task is run again";
+        Stream<String> aggregates = desc instanceof GroupByDesc
+            ? ((GroupByDesc) desc).getAggregators().stream().map(Repeatability::ofAggregate) : Stream.empty();
+        return first(Stream.concat(aggregates, expressions(desc).stream().map(Repeatability::ofExpression)));
     }
 
-    private static boolean isExact(AggregationDesc call) {
-        String name = call.getGenericUDAFName().toLowerCase(Locale.ROOT);
-        return EXACT.contains(name) || EXACT_UNLESS_FLOATING.contains(name)
-            && call.getParameters().stream()
-                .noneMatch(input -> input.getTypeString().matches(".*(float|double|string|char).*"));
+    static String ofReader(String... classNames) {
+        return first(Arrays.stream(classNames).filter(name -> name != null && !Functions.isOwnReader(name))
+            .map(name -> name + " is not Hive's own, and may give other rows" + AGAIN));
+    }
+
+    static String ofAggregate(AggregationDesc call) {
+        return Functions.isListed(call) ? null
+            : call.getGenericUDAFName() + "() may depend on the order of its rows";
+    }
+
+    static String ofExpression(ExprNodeDesc expression) {
+        String function = Functions.unlisted(expression);
+        return function == null ? null : function + "() may give other values" + AGAIN;
     }
 
     private static List<ExprNodeDesc> expressions(Object desc) {
@@ -93,13 +94,18 @@ public final class Repeatability {
         } else if (desc instanceof JoinDesc) {
             JoinDesc join = (JoinDesc) desc;
             add(all, join.getResidualFilterExprs());
-            for (Map<Byte, List<ExprNodeDesc>> sides : Arrays.asList(join.getExprs(),
-                join.getFilters(), join instanceof MapJoinDesc ? ((MapJoinDesc) join).getKeys() : null)) {
-                if (sides != null) {
-                    sides.values().forEach(side -> add(all, side));
-                }
-            }
+            add(all, conditions(join, false));
+            join.getExprs().values().forEach(side -> add(all, side));
         }
+        return all;
+    }
+
+    /** Those on the join's inputs. A shuffled join's keys are in its reduce sinks. */
+    static List<ExprNodeDesc> conditions(JoinDesc join, boolean shuffled) {
+        List<ExprNodeDesc> all = new ArrayList<>();
+        Stream.of(join.getFilters(),
+            join instanceof MapJoinDesc && !shuffled ? ((MapJoinDesc) join).getKeys() : null)
+            .filter(Objects::nonNull).forEach(sides -> sides.values().forEach(side -> add(all, side)));
         return all;
     }
 

@@ -47,7 +47,7 @@ public final class Shuffle {
     private final Insert insert;
     private final ReduceSinkDesc sink;
 
-    Shuffle(Insert insert, HiveConf conf) throws Unfit, SerDeException {
+    public Shuffle(Insert insert, HiveConf conf) throws Unfit, SerDeException {
         this.insert = insert;
         checkTable(conf);
         writer = (ReduceWork) insert.writer();

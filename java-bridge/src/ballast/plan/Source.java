@@ -17,7 +17,10 @@ public final class Source {
     /** How the scan's rows relate to those that are written. The library has the same words. */
     public enum Relation { SAME, JOINED, EXPLODED, GROUPED, LOOKUP }
 
-    /** With null for a key that cannot be computed from these columns, or not repeatably. */
+    /**
+     * With null for a key that cannot be computed from these columns, or only by a function that is
+     * not {@linkplain Functions listed}. So no user's function is ever run for an estimate.
+     */
     public final List<ExprNodeDesc> keys;
     /** Conditions that a row must meet. */
     public final List<ExprNodeDesc> filters;
@@ -35,10 +38,10 @@ public final class Source {
     private Source(List<ExprNodeDesc> keys, List<ExprNodeDesc> filters, Relation relation,
                    boolean hasOtherFilters, TableScanOperator scan, MapWork work) {
         this.keys = new ArrayList<>(keys);
-        this.keys.replaceAll(key -> Expressions.isRepeatable(key) ? key : null);
+        this.keys.replaceAll(key -> Functions.unlisted(key) == null ? key : null);
         this.filters = new ArrayList<>(filters);
         this.hasOtherFilters = this.filters.removeIf(
-            filter -> filter == null || !Expressions.isRepeatable(filter)) || hasOtherFilters;
+            filter -> filter == null || Functions.unlisted(filter) != null) || hasOtherFilters;
         this.relation = relation;
         this.scan = scan;
         this.work = work;

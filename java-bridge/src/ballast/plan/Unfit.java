@@ -1,7 +1,7 @@
 package ballast.plan;
 
 /** A plan that is not positively recognised, and so is left alone. The message is for the log. */
-final class Unfit extends Exception {
+public final class Unfit extends Exception {
     private static final long serialVersionUID = 1L;
 
     Unfit(String reason) {

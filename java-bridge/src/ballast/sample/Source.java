@@ -1,5 +1,6 @@
 package ballast.sample;
 
+import ballast.plan.Functions;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -102,7 +103,10 @@ final class Source {
 
     private Node.Branch files(Path folder, PartitionDesc partition) throws IOException {
         Class<?> format = partition.getInputFileFormatClass();
-        if (format == OrcInputFormat.class && AcidUtils.isFullAcidTable(table)) {
+        if (!Functions.isOwnReader(partition.getSerdeClassName())) {
+            throw new IOException(table.getTableName() + " is not sampled, because that would run "
+                + partition.getSerdeClassName() + " in HiveServer2");
+        } else if (format == OrcInputFormat.class && AcidUtils.isFullAcidTable(table)) {
             return share -> new AcidFolder(this, folder, partition).files();
         } else if (format == OrcInputFormat.class) {
             return share -> Listing.files(this, folder, new OrcBlocks(this, partition));

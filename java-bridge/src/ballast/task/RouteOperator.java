@@ -1,10 +1,10 @@
 package ballast.task;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.hive.ql.exec.ForwardOperator;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.hadoop.hive.ql.plan.ForwardDesc;
 import org.apache.hadoop.mapred.OutputCollector;
 
 /**
@@ -14,24 +14,29 @@ import org.apache.hadoop.mapred.OutputCollector;
  * <p>{@code hive.mapred.partitioner} would not do: it serves every shuffle of the query, is told no
  * edge, and cannot fold a key before the sort.
  */
-public final class RouteOperator extends ForwardOperator {
+public final class RouteOperator extends Sibling {
     private static final long serialVersionUID = 1L;
 
     private Operator<?> sink;
     private Routing routing;
     private boolean mapReduce;
-    private transient boolean installed;
+    private double phase;
+    private Cutting cutting;
+    private transient Feeder feeder;
+    private transient Partitioner partitioner;
 
     /** For Kryo. */
     RouteOperator() {
     }
 
-    public RouteOperator(Operator<?> sink, Routing routing, boolean mapReduce) {
-        super(sink.getCompilationOpContext());
-        setConf(new ForwardDesc());
+    /** {@link Feeder} explains {@code phase}. {@code cutting} is null where rows may not be cut. */
+    public RouteOperator(Operator<?> sink, Routing routing, boolean mapReduce, double phase, Cutting cutting) {
+        super(sink);
         this.sink = sink;
         this.routing = routing;
         this.mapReduce = mapReduce;
+        this.phase = phase;
+        this.cutting = cutting;
     }
 
     public Operator<?> sink() {
@@ -57,22 +62,40 @@ public final class RouteOperator extends ForwardOperator {
     @Override
     protected void initializeOp(Configuration conf) throws HiveException {
         super.initializeOp(conf);
-        installed = false; // a container runs a cached plan again
+        feeder = mapReduce ? Feeder.ofMapReduce(conf, phase) : Feeder.ofTez(phase);
+        partitioner = null; // a container runs a cached plan again
     }
 
     @Override
     @SuppressWarnings({"rawtypes", "unchecked"})
     public void setOutputCollector(OutputCollector shuffle) {
-        sink.setOutputCollector(new Partitioner(routing, shuffle));
-        installed = true;
+        try {
+            if (partitioner == null) { // Hive calls this once for each way that leads here
+                partitioner = new Partitioner(routing, feeder, cutting, getConfiguration(), shuffle);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        sink.setOutputCollector(partitioner);
     }
 
     /** A task that hashed while others routed would give a bucket two writers, so it must fail. */
     @Override
     public void process(Object row, int tag) throws HiveException {
-        if (!installed) {
+        if (partitioner == null) {
             throw new HiveException("Ballast's routing was not installed on "
                 + getReduceOutputName() + ": set ballast.mode=off, and report this");
+        }
+    }
+
+    @Override
+    protected void closeOp(boolean abort) throws HiveException {
+        try {
+            if (partitioner != null) {
+                partitioner.finish(abort);
+            }
+        } catch (IOException e) {
+            throw new HiveException(e);
         }
     }
 }

@@ -1,46 +1,44 @@
 package ballast.task;
 
 import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * The frozen table from cell to reducer. It travels to tasks inside the plan. A row's reducer is a
- * pure function of its bytes, so a task that is run again sends each row where it went before.
+ * The frozen table from cell to reducer, or to the {@link Pieces} of a spread partition. It travels
+ * to tasks inside the plan.
  *
  * <p>Partitions are known by a hash of their key. A collision would cost balance but no row:
  * whichever entry a cell finds, all of its rows find the same one.
  */
 public final class Routing {
-    /** {@link #reducer} returns this for a key that must be {@linkplain #fold folded} first. */
-    public static final int UNFOLDED = -1;
+    /** {@link #find} returns this for a key that must be {@linkplain #fold folded} first. */
+    static final int UNFOLDED = -1;
 
-    private static final int SHARE_BITS = 16;
-    private static final int SHARE_UNITS = 1 << SHARE_BITS;
-
+    final int reducers;
+    final Pieces[] spread;
     private final KeyColumn[] columns;
     private final KeyColumn bucket;
     private final int anyValue;
-    private final int reducers;
-    /** These three are an open hash table, at most half full. A free slot has no targets. */
+    /** These two are an open hash table, at most half full. A free slot has no targets. */
     private final long[] partitions;
     private final int[][] targets;
-    private final int[][] bounds;
 
     private Routing(Builder builder) {
         columns = builder.columns;
         bucket = builder.bucket;
         anyValue = builder.anyValue;
         reducers = builder.reducers;
+        spread = builder.spread.toArray(new Pieces[0]);
         partitions = new long[4 * Integer.highestOneBit(builder.entries.size() | 1)];
         targets = new int[partitions.length][];
-        bounds = new int[partitions.length][];
-        for (Map.Entry<Long, int[][]> entry : builder.entries.entrySet()) {
+        for (Map.Entry<Long, int[]> entry : builder.entries.entrySet()) {
             int slot = slot(entry.getKey());
             partitions[slot] = entry.getKey();
-            targets[slot] = entry.getValue()[0];
-            bounds[slot] = entry.getValue()[1];
+            targets[slot] = entry.getValue();
         }
     }
 
@@ -53,12 +51,8 @@ public final class Routing {
         return slot;
     }
 
-    /** For a single row. A caller with many keeps one {@link RowHash}, and allocates nothing. */
-    public int reducer(byte[] key, int keyLength, byte[] value, int valueLength) {
-        return reducer(key, keyLength, value, valueLength, new RowHash());
-    }
-
-    public int reducer(byte[] key, int keyLength, byte[] value, int valueLength, RowHash rows) {
+    /** The key's reducer; or, counting on from the last reducer, its place in {@link #spread}. */
+    int find(byte[] key) {
         long listed = 0;
         long cell = 0;
         int at = 0;
@@ -72,8 +66,7 @@ public final class Routing {
             listed = (anyValue >> i & 1) == 0 ? listed * KeyColumn.STEP + hash : listed;
             at = end;
         }
-        int slot = slot(listed);
-        int[] found = targets[slot];
+        int[] found = targets[slot(listed)];
         if (bucket != null) {
             int end = bucket.end(key, at);
             int number = bucket.number(key, at, end);
@@ -81,31 +74,17 @@ public final class Routing {
                 return found[number];
             }
             cell = KeyColumn.hash(cell, key, at, end);
-        } else if (found != null && found.length == 1) {
-            return found[0];
         } else if (found != null) {
-            long seed = at == keyLength ? cell : KeyColumn.hash(cell, key, at, keyLength);
-            return found[piece(bounds[slot], rows.of(seed, value, valueLength))];
+            return found[0];
         }
         return (int) ((cell >>> 1) % reducers);
-    }
-
-    /** A binary search with no branch on the hash, which the processor would guess wrong half the time. */
-    private static int piece(int[] ends, long hash) {
-        int point = (int) (hash >>> (Long.SIZE - SHARE_BITS));
-        int first = 0;
-        for (int left = ends.length; left > 1; left -= left / 2) {
-            int passed = (ends[first + left / 2 - 1] - point - 1) >> (Integer.SIZE - 1);
-            first += left / 2 & passed;
-        }
-        return first;
     }
 
     /**
      * Keys that differ but share a folder become one key. They must: the writer closes a file when
      * the key changes and cannot open it again, and two writers of one bucket overwrite each other.
      */
-    public byte[] fold(byte[] key, int keyLength) {
+    byte[] fold(byte[] key, int keyLength) {
         ByteArrayOutputStream folded = new ByteArrayOutputStream(keyLength);
         int at = 0;
         for (KeyColumn column : columns) {
@@ -118,13 +97,20 @@ public final class Routing {
         return folded.toByteArray();
     }
 
+    static void require(boolean sound, String fault) {
+        if (!sound) {
+            throw new IllegalArgumentException("the routing has " + fault);
+        }
+    }
+
     /** Checks each entry, so that no table can give a bucket two writers or a row none. */
     public static final class Builder {
         private final KeyColumn[] columns;
         private final KeyColumn bucket;
         private final int anyValue;
         private final int reducers;
-        private final Map<Long, int[][]> entries = new TreeMap<>();
+        private final Map<Long, int[]> entries = new TreeMap<>();
+        private final List<Pieces> spread = new ArrayList<>();
 
         /**
          * @param bucket   the column after the partition keys, or null if the table has no buckets
@@ -138,20 +124,25 @@ public final class Routing {
             this.reducers = reducers;
         }
 
-        /**
-         * @param values  each key, encoded
-         * @param targets a reducer for each bucket, or for each share
-         * @param shares  of 65,536; empty for buckets
-         */
-        public void add(byte[][] values, int[] targets, int[] shares) {
+        /** {@code values} has each key, encoded, and {@code targets} a reducer for each cell. */
+        public void add(byte[][] values, int[] targets) {
+            require(bucket != null || targets.length == 1, "a partition without its one reducer");
+            checkReducers(targets);
+            put(values, targets.clone());
+        }
+
+        public void add(byte[][] values, Pieces pieces) {
+            require(bucket == null, "a bucket with several writers");
+            checkReducers(pieces.reducers);
+            put(values, new int[] {reducers + spread.size()});
+            spread.add(pieces);
+        }
+
+        private void checkReducers(int[] targets) {
             require(Arrays.stream(targets).allMatch(r -> r >= 0 && r < reducers), "a stray reducer");
-            require(Arrays.stream(shares).allMatch(share -> share > 0), "an empty share");
-            require(bucket != null ? shares.length == 0 : shares.length == targets.length
-                && Arrays.stream(shares).asLongStream().sum() == SHARE_UNITS, "wrong shares");
-            int[] ends = shares.clone();
-            for (int i = 1; i < ends.length; i++) {
-                ends[i] += ends[i - 1];
-            }
+        }
+
+        private void put(byte[][] values, int[] targets) {
             long listed = 0;
             for (int i = 0; i < columns.length; i++) {
                 if ((anyValue >> i & 1) == 0) {
@@ -159,17 +150,11 @@ public final class Routing {
                     listed = KeyColumn.hash(listed, folded, 0, folded.length);
                 }
             }
-            entries.putIfAbsent(listed, new int[][] {targets.clone(), ends});
+            entries.putIfAbsent(listed, targets);
         }
 
         public Routing build() {
             return new Routing(this);
-        }
-
-        private static void require(boolean sound, String fault) {
-            if (!sound) {
-                throw new IllegalArgumentException("the routing has " + fault);
-            }
         }
     }
 }

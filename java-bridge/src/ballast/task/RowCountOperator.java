@@ -4,10 +4,8 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.reflect.FieldUtils;
-import org.apache.hadoop.hive.ql.exec.ForwardOperator;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.hadoop.hive.ql.plan.ForwardDesc;
 
 /**
  * Keeps numRows right where Ballast gave a bucketed table the sorted shuffle. That file sink finds a
@@ -15,7 +13,7 @@ import org.apache.hadoop.hive.ql.plan.ForwardDesc;
  * credits k=1. This sibling closes just before it, and pads the digits until no folder can hold them.
  * By then the sink uses those names for nothing else.
  */
-public final class RowCountOperator extends ForwardOperator {
+public final class RowCountOperator extends Sibling {
     private static final long serialVersionUID = 1L;
 
     private Operator<?> sink;
@@ -25,8 +23,7 @@ public final class RowCountOperator extends ForwardOperator {
     }
 
     public RowCountOperator(Operator<?> sink) {
-        super(sink.getCompilationOpContext());
-        setConf(new ForwardDesc());
+        super(sink);
         this.sink = sink;
     }
 

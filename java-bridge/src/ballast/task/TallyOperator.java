@@ -3,17 +3,15 @@ package ballast.task;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.hive.ql.CompilationOpContext;
-import org.apache.hadoop.hive.ql.exec.ForwardOperator;
+import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
-import org.apache.hadoop.hive.ql.plan.ForwardDesc;
 
 /**
  * Counts what one writer writes, as the file sink's sibling. Tez shows a hook only the sum over all
  * tasks, so each leaves an empty file in the statement's scratch folder, named task_rows_files.
  */
-public final class TallyOperator extends ForwardOperator {
+public final class TallyOperator extends Sibling {
     private static final long serialVersionUID = 1L;
 
     private String folder;
@@ -23,9 +21,8 @@ public final class TallyOperator extends ForwardOperator {
     TallyOperator() {
     }
 
-    public TallyOperator(CompilationOpContext context, Path folder) {
-        super(context);
-        setConf(new ForwardDesc());
+    public TallyOperator(Operator<?> sink, Path folder) {
+        super(sink);
         this.folder = folder.toString();
     }
 

@@ -3,6 +3,7 @@ package ballast.version;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.Lock;
 import org.antlr.runtime.TokenRewriteStream;
 import org.apache.commons.lang3.tuple.Pair;
 import org.apache.hadoop.conf.Configuration;
@@ -16,8 +17,10 @@ import org.apache.hadoop.hive.metastore.api.ColumnStatisticsObj;
 import org.apache.hadoop.hive.metastore.api.PartitionsStatsRequest;
 import org.apache.hadoop.hive.metastore.api.TableStatsRequest;
 import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
 import org.apache.hadoop.hive.ql.parse.ParseException;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
@@ -32,6 +35,13 @@ import org.apache.thrift.TException;
  * widely, so the jar holds the bridge twice, each copy compiled against its own Hive.
  */
 public interface Dialect {
+    /**
+     * A row's id holds its writer's number. Hive 4.0's DELETE fails where a later load of a partition
+     * has a lower number than an earlier one. A table that Hive 3 wrote meets that after an upgrade.
+     */
+    String WRITERS_FAULT = "on Hive 4.0, a later DELETE, UPDATE or MERGE can fail if other reducers write a "
+        + "full ACID table without buckets";
+
     /** The setting that chooses the sorted dynamic-partition shuffle. */
     ConfVars sortSetting();
 
@@ -52,11 +62,20 @@ public interface Dialect {
     /** Null, or the harm that the sorted shuffle might do to a table that was to be written without. */
     String sortFault(Table table);
 
-    /** Whether that shuffle keeps automatic column statistics. If not, old ones stay marked accurate. */
+    /** Null, or the harm that other writers than Hive's own choice might do to a full ACID table. */
+    String acidFault(boolean bucketed);
+
+    /** Whether the sorted shuffle keeps automatic column statistics. If not, old ones pass as current. */
     boolean sortKeepsColumnStatistics();
 
     /** Whether this thread's statement has been cancelled. */
     boolean isCancelled();
+
+    /** The lock that HiveServer2 takes to compile a statement with these settings. */
+    Lock compileLock(HiveConf conf) throws IllegalAccessException;
+
+    /** Checks a compiled statement as Hive itself does, and throws if the user may not run it. */
+    void authorize(BaseSemanticAnalyzer analyzer, String command) throws HiveException;
 
     boolean createsTable(FileSinkDesc sink);
 

@@ -6,10 +6,11 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ballast.plan.KeyCodec;
+import ballast.task.Feeder;
 import ballast.task.KeyColumn;
 import ballast.task.Partitioner;
+import ballast.task.Pieces;
 import ballast.task.Routing;
-import ballast.task.RowHash;
 import com.sun.management.ThreadMXBean;
 import java.io.ByteArrayOutputStream;
 import java.lang.management.ManagementFactory;
@@ -17,10 +18,11 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.apache.hadoop.hive.ql.io.HiveKey;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 import org.apache.hadoop.io.BytesWritable;
@@ -33,7 +35,7 @@ import org.junit.jupiter.api.Test;
 class RoutingTableTest {
     private static final String DEFAULT = "__HIVE_DEFAULT_PARTITION__";
     private static final byte[] NO_VALUE = {};
-    private static final RowHash ROWS = new RowHash();
+    private static final Feeder ONLY = new Feeder(0, 1, 0.5);
 
     private record Type(String name, Function<Random, String> value) {
     }
@@ -71,10 +73,16 @@ class RoutingTableTest {
         return all.toByteArray();
     }
 
-    private static int reducer(Routing routing, byte[] key, byte[] value) {
-        int reducer = routing.reducer(key, key.length, value, value.length, ROWS);
-        byte[] folded = reducer == Routing.UNFOLDED ? routing.fold(key, key.length) : key;
-        return routing.reducer(folded, folded.length, value, value.length, ROWS);
+    /** The key as it goes into the shuffle, with its reducer for a hash. */
+    private static HiveKey send(Routing routing, Feeder feeder, byte[] key, byte[] value) throws Exception {
+        HiveKey[] sent = {null};
+        new Partitioner(routing, feeder, null, null, (routed, row) -> sent[0] = routed)
+            .collect(new HiveKey(key, 0), new BytesWritable(value));
+        return sent[0];
+    }
+
+    private static int reducer(Routing routing, byte[] key, byte[] value) throws Exception {
+        return send(routing, ONLY, key, value).hashCode();
     }
 
     @Test
@@ -94,7 +102,7 @@ class RoutingTableTest {
                 bucket.column(), 0, 1000);
             Routing unforeseen = builder.build();
             int[] targets = random.ints(12, 0, 1000).toArray();
-            builder.add(values, targets, new int[0]);
+            builder.add(values, targets);
 
             int number = random.nextInt(14);
             byte[] cell = join(join(values), bucket.encode("" + number));
@@ -103,6 +111,7 @@ class RoutingTableTest {
             int hashed = reducer(unforeseen, cell, NO_VALUE);
             assertTrue(hashed >= 0 && hashed < 1000);
             assertEquals(hashed, reducer(unforeseen, join(cell, noise), noise));
+            assertEquals(hashed, send(unforeseen, new Feeder(round % 7, 7, 0.5), cell, noise).hashCode());
             assertEquals(number < targets.length ? targets[number] : hashed,
                 reducer(builder.build(), join(cell, noise), noise), "round " + round);
         }
@@ -116,11 +125,11 @@ class RoutingTableTest {
             KeyCodec codec = codec(type.name, random);
             byte[] key = codec.encode(type.value.apply(random));
             Routing.Builder builder = new Routing.Builder(new KeyColumn[] {codec.column()}, null, 0, 2);
-            builder.add(new byte[][] {key}, new int[] {0, 1}, new int[] {1 << 15, 1 << 15});
+            builder.add(new byte[][] {key}, new Pieces(new int[] {0, 1}, new int[] {1 << 15, 1 << 15}, 0, 0));
             HiveKey sent = new HiveKey(key, 0);
             BytesWritable value = new BytesWritable(key);
             OutputCollector<HiveKey, BytesWritable> partitioner =
-                new Partitioner(builder.build(), (routed, row) -> { });
+                new Partitioner(builder.build(), ONLY, null, null, (routed, row) -> { });
             partitioner.collect(sent, value);
             long before = threads.getCurrentThreadAllocatedBytes();
             for (int row = 0; row < 100_000; row++) {
@@ -148,66 +157,36 @@ class RoutingTableTest {
                     key[i + 1] = (byte) (order == '+' ? raw[i] : ~raw[i]);
                 }
                 byte[] expected = codec.encode(raw.length == 0 ? DEFAULT : new Text(raw).toString());
-                assertArrayEquals(expected, routing.fold(key, key.length));
-                assertEquals(Arrays.equals(expected, key), routing.reducer(key, key.length, raw, 0) >= 0);
+                assertArrayEquals(expected, send(routing, ONLY, key, raw).copyBytes());
             }
         }
     }
 
     @Test
-    void aSpreadPartitionFollowsItsSharesAndOnlyTheRowsBytes() throws Exception {
+    void allThatAFeederHasOfAKeyGoesOneWayAndTheFeedersFollowTheShares() throws Exception {
         KeyCodec day = codec("date", new Random(3));
         KeyCodec name = codec("string", new Random(4));
         Routing.Builder builder = new Routing.Builder(new KeyColumn[] {day.column(), name.column()}, null,
             1, 4);
-        builder.add(new byte[][] {day.encode(""), name.encode("hot")}, new int[] {3, 0, 2},
-            new int[] {32768, 1, 32767});
+        builder.add(new byte[][] {day.encode(""), name.encode("hot")},
+            new Pieces(new int[] {3, 0, 2}, new int[] {32768, 1, 32767}, 1000, 0));
         Routing routing = builder.build();
-        int[] rows = new int[4];
-        for (int row = 0; row < 100_000; row++) {
-            byte[] key = join(day.encode("2024-01-0" + (1 + row % 3)), name.encode("hot"));
-            byte[] value = ("row " + row).getBytes(StandardCharsets.UTF_8);
-            int reducer = reducer(routing, key, value);
-            rows[reducer]++;
-            assertEquals(reducer, routing.reducer(join(key, value), key.length, join(value, key),
-                value.length));
-        }
-        assertEquals(50_000, rows[3], 600);
-        assertEquals(50_000, rows[2], 600);
-        assertTrue(rows[0] < 10 && rows[1] == 0, Arrays.toString(rows));
-    }
-
-    private static Routing spread(KeyCodec key, int reducers) throws Exception {
-        Routing.Builder builder = new Routing.Builder(new KeyColumn[] {key.column()}, null, 0, reducers);
-        int[] shares = new int[reducers];
-        Arrays.setAll(shares, i -> (65536 + i) / reducers);
-        builder.add(new byte[][] {key.encode("hot")}, IntStream.range(0, reducers).toArray(), shares);
-        return builder.build();
-    }
-
-    /** Rows may differ in one counter alone: anywhere in the value, or in a sort column of the key. */
-    @Test
-    void rowsThatBarelyDifferAreSpreadEvenly() throws Exception {
-        KeyCodec codec = codec("string", new Random(6));
-        byte[] hot = codec.encode("hot");
-        for (int length : new int[] {2, 7, 8, 9, 16, 21, 33}) {
-            int reducers = length;
-            Routing routing = spread(codec, reducers);
-            for (int at = 0; at + 2 <= length; at++) {
-                byte[] row = new byte[length];
-                int[] byValue = new int[reducers];
-                int[] byKey = new int[reducers];
-                for (int count = 0; count < 256 * reducers; count++) {
-                    row[at] = (byte) (count >> 8);
-                    row[at + 1] = (byte) count;
-                    byValue[reducer(routing, hot, row)]++;
-                    byKey[reducer(routing, join(hot, row), NO_VALUE)]++;
+        for (int feeders = 2; feeders <= 60; feeders += 2) {
+            int[] fed = new int[4];
+            int[] byFirstThird = new int[4];
+            for (int index = 0; index < feeders; index++) {
+                Set<Integer> ways = new HashSet<>();
+                for (int row = 0; row < 20; row++) {
+                    ways.add(send(routing, new Feeder(index, feeders, 0.5),
+                        join(day.encode("2024-01-0" + (1 + row % 3)), name.encode("hot")),
+                        ("row " + row).getBytes(StandardCharsets.UTF_8)).hashCode());
                 }
-                for (int reducer = 0; reducer < reducers; reducer++) {
-                    assertEquals(256, byValue[reducer], 80, "byte " + at + " of " + length);
-                    assertEquals(256, byKey[reducer], 80, "byte " + at + " of " + length);
-                }
+                assertEquals(1, ways.size());
+                fed[ways.iterator().next()]++;
+                byFirstThird[ways.iterator().next()] += index < feeders / 3 ? 1 : 0;
             }
+            assertArrayEquals(new int[] {0, 0, feeders / 2, feeders / 2}, fed);
+            assertEquals(byFirstThird[2], byFirstThird[3], 4, "neighbours among " + feeders);
         }
     }
 
@@ -223,7 +202,7 @@ class RoutingTableTest {
             }
             keys.add(codec.encode("" + size));
             assertTrue(reducer(routing, keys.get(size), NO_VALUE) >= 0);
-            builder.add(new byte[][] {keys.get(size)}, new int[] {size}, new int[] {65536});
+            builder.add(new byte[][] {keys.get(size)}, new int[] {size});
         }
     }
 
@@ -245,7 +224,12 @@ class RoutingTableTest {
                 shares[0] += random.nextInt(9) == 0 ? random.nextInt() : 65536 - Arrays.stream(shares).sum();
             }
             try {
-                builder.add(new byte[][] {keys.get(keys.size() - 1)}, targets, shares);
+                byte[][] values = {keys.get(keys.size() - 1)};
+                if (shares.length == 0) {
+                    builder.add(values, targets);
+                } else {
+                    builder.add(values, new Pieces(targets, shares, random.nextInt(99), random.nextInt(9)));
+                }
             } catch (IllegalArgumentException e) {
                 assertTrue(e.getMessage().startsWith("the routing has"), "seed " + seed);
             }
@@ -257,7 +241,7 @@ class RoutingTableTest {
                 + random.nextInt(5)));
             int reducer = reducer(routing, cell, NO_VALUE);
             assertTrue(reducer >= 0 && reducer < reducers, "seed " + seed);
-            assertEquals(reducer, reducer(routing, cell, bucket == null ? NO_VALUE : cell), "seed " + seed);
+            assertEquals(reducer, reducer(routing, cell, cell), "seed " + seed);
         }
     }
 
@@ -285,12 +269,12 @@ class RoutingTableTest {
         byte[][] values = {key.encode("k")};
         Routing.Builder plain = new Routing.Builder(new KeyColumn[] {key.column()}, null, 0, 2);
         Routing.Builder bucketed = new Routing.Builder(new KeyColumn[] {key.column()}, key.column(), 0, 2);
+        assertThrows(IllegalArgumentException.class, () -> plain.add(values, new int[] {2}));
+        assertThrows(IllegalArgumentException.class, () -> plain.add(values, new int[0]));
+        assertThrows(IllegalArgumentException.class, () -> new Pieces(new int[] {0, 1}, new int[] {1, 2}, 0, 0));
         assertThrows(IllegalArgumentException.class,
-            () -> plain.add(values, new int[] {2}, new int[] {65536}));
+            () -> plain.add(values, new Pieces(new int[] {0, 2}, new int[] {1, 65535}, 0, 0)));
         assertThrows(IllegalArgumentException.class,
-            () -> plain.add(values, new int[] {0, 1}, new int[] {1, 2}));
-        assertThrows(IllegalArgumentException.class, () -> plain.add(values, new int[0], new int[0]));
-        assertThrows(IllegalArgumentException.class,
-            () -> bucketed.add(values, new int[] {0, 1}, new int[] {1, 65535}));
+            () -> bucketed.add(values, new Pieces(new int[] {0, 1}, new int[] {1, 65535}, 0, 0)));
     }
 }

@@ -1,0 +1,50 @@
+package ballast.hive;
+
+import java.io.File;
+import java.util.Arrays;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.conf.HiveConf;
+
+/**
+ * Sends Ballast's jar to a statement's tasks. Hive does so only for a jar in
+ * {@code hive.aux.jars.path}, which has none from {@code lib/}, and which a session can replace.
+ */
+final class TaskJar {
+    /** The jars that Hive adds to a Tez job besides the session's. */
+    private static final String TEZ_JARS = "tmpjars";
+    private static final File JAR =
+        FileUtils.toFile(TaskJar.class.getProtectionDomain().getCodeSource().getLocation());
+    private static final String LOADED = stamp();
+
+    private TaskJar() {
+    }
+
+    private static String stamp() {
+        return JAR == null || !JAR.isFile() || !JAR.canRead() ? "" : JAR.length() + " " + JAR.lastModified();
+    }
+
+    /** Null, or why tasks could not get the classes that this server runs. */
+    static String obstacle() {
+        return !LOADED.isEmpty() && LOADED.equals(stamp()) ? null
+            : "its jar is not where the server loaded it from, or has been replaced, so tasks could not "
+                + "get it: restart HiveServer2";
+    }
+
+    /** {@code conf} is the statement's own copy. Hive sends a jar that is named twice once. */
+    static void send(HiveConf conf, boolean tez) {
+        String before = tez ? conf.get(TEZ_JARS) : conf.getAuxJars();
+        String jar = new Path(JAR.toURI()).toString();
+        if (Arrays.stream(StringUtils.split(StringUtils.defaultString(before), ','))
+            .anyMatch(named -> new Path(named).toUri().getPath().equals(JAR.getPath()))) {
+            return;
+        }
+        String after = StringUtils.isBlank(before) ? jar : before + "," + jar;
+        if (tez) {
+            conf.set(TEZ_JARS, after);
+        } else {
+            conf.setAuxJars(after);
+        }
+    }
+}

@@ -1,0 +1,58 @@
+#include "directions.h"
+
+#include <math.h>
+
+#include "costs.h"
+#include "predict.h"
+
+/* What a feeder needs to choose between going whole to one piece and cutting its rows. */
+static void describe_spread(json_object *json, const BallastDecision *self, guint part,
+                            guint pieces)
+{
+    const BallastProfile *profile = self->estimate.profile;
+    gdouble rows = ballast_profile_part(profile, part)->rows;
+    gdouble enough = pieces * BALLAST_FEEDERS_PER_PIECE;
+    if (ballast_predict_follows_source(self->request))
+        enough = pieces * BALLAST_FEEDERS_PER_PIECE_CLUSTERED * profile->rows / MAX(rows, 1);
+    gboolean sure = profile->confidence >= BALLAST_SURE_CONFIDENCE;
+    ballast_json_set_count(json, "rows", sure ? rows : rows * profile->confidence / 2);
+    ballast_json_set_count(json, "enough_feeders", MIN(ceil(enough), G_MAXINT32));
+}
+
+static void add_part(json_object *parts, const BallastDecision *self, guint part)
+{
+    const BallastRouting *routing = self->routing;
+    json_object *json = ballast_json_append_object(parts);
+    GStrv values = ballast_profile_part(self->estimate.profile, part)->values;
+    json_object_object_add(json, "values", ballast_json_new_strv((const gchar *const *)values));
+    json_object *reducers = ballast_json_add_list(json, "reducers");
+    guint pieces = routing->first[part + 1] - routing->first[part];
+    json_object *shares = self->spread && pieces > 1 ? ballast_json_add_list(json, "shares") : NULL;
+    for (guint32 p = routing->first[part]; p < routing->first[part + 1]; p++) {
+        json_object_array_add(reducers, ballast_json_new_count(routing->pieces[p].reducer));
+        if (shares)
+            json_object_array_add(shares, ballast_json_new_count(routing->pieces[p].share));
+    }
+    if (shares)
+        describe_spread(json, self, part, pieces);
+}
+
+json_object *ballast_directions_new(const BallastDecision *self)
+{
+    const BallastProfile *profile = self->estimate.profile;
+    json_object *json = json_object_new_object();
+    ballast_json_set_count(json, "any_value", profile->any_value);
+    json_object *parts = ballast_json_add_list(json, "partitions");
+    for (guint i = 0; i < profile->parts->len; i++) {
+        if (self->routing->first[i] < self->routing->first[i + 1])
+            add_part(parts, self, i);
+    }
+    if (self->spread && !self->request->no_cut) {
+        json_object *cutting = ballast_json_add_object(json, "cutting");
+        ballast_json_set_ratio(cutting, "slack", BALLAST_FEEDER_SLACK);
+        ballast_json_set_count(cutting, "most_rows",
+                               self->request->hive.task_memory * BALLAST_MOVED_ROWS_MEMORY_SHARE /
+                                   BALLAST_MOVED_ROW_BYTES);
+    }
+    return json;
+}
