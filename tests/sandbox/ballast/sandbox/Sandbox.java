@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.conf.Configuration;
@@ -44,6 +45,7 @@ public final class Sandbox implements AutoCloseable {
     private final int metastorePort;
     private final int serverPort;
     private final Map<String, String> site;
+    private final List<Path> otherJars = new ArrayList<>();
     private boolean jarOnClassPath = true;
     private Process process;
 
@@ -133,6 +135,15 @@ public final class Sandbox implements AutoCloseable {
         return this;
     }
 
+    /** Adds jars as an admin would to auxlib: the server loads them, and Hive sends them to tasks. */
+    public Sandbox withJars(List<Path> jars) throws IOException {
+        for (Path jar : jars) {
+            // A copy, since a class path cannot hold every name, and Hive tells jars apart by theirs.
+            otherJars.add(Files.copy(jar, home.resolve("auxlib/added-" + (otherJars.size() + 1) + ".jar")));
+        }
+        return this;
+    }
+
     /** Starts the servers and waits for them. Like Hive's own script, adds auxlib's jars. */
     public Sandbox start(String... jvmOptions) throws IOException, InterruptedException {
         Path jar = home.resolve("auxlib/ballast.jar");
@@ -146,12 +157,14 @@ public final class Sandbox implements AutoCloseable {
             "-Dderby.system.durability=test", "-Dderby.language.statementCacheSize=2000",
             "-Dderby.stream.error.file=" + home.resolve("log/derby.log"),
             "-Dhive.log.dir=" + home.resolve("log"),
-            "-Dhive.aux.jars.path=" + jar.toUri(),
+            "-Dhive.aux.jars.path=" + jar.toUri()
+                + otherJars.stream().map(other -> "," + other.toUri()).collect(Collectors.joining()),
             "-Dlog4j.configurationFile=" + home.resolve("conf/hive-log4j2.properties")));
         command.addAll(OPENS);
         command.addAll(List.of(jvmOptions));
         command.addAll(List.of("-cp", home.resolve("conf") + ":"
-                + ROOT.resolve("build/local.jar") + ":" + classpath() + (jarOnClassPath ? ":" + jar : ""),
+                + ROOT.resolve("build/local.jar") + ":" + classpath() + (jarOnClassPath ? ":" + jar : "")
+                + otherJars.stream().map(other -> ":" + other).collect(Collectors.joining()),
             Server.class.getName(), "" + metastorePort,
             Files.write(home.resolve("conf/schema"), Schema.statements(HIVE)).toString(),
             System.getProperty("user.dir")));
@@ -251,11 +264,16 @@ public final class Sandbox implements AutoCloseable {
         return records;
     }
 
-    @Override
-    public synchronized void close() {
+    /** Ends the servers, and leaves their files. */
+    public synchronized void stop() {
         if (process != null) {
             process.destroyForcibly().onExit().join();
         }
+    }
+
+    @Override
+    public synchronized void close() {
+        stop();
         FileUtils.deleteQuietly(home.toFile());
     }
 }
