@@ -1,5 +1,6 @@
 project('ballast', 'c',
   version: '0.1.0',
+  license: 'Apache-2.0',
   meson_version: '>= 1.0',
   default_options: ['c_std=c11', 'warning_level=2', 'werror=true', 'buildtype=debugoptimized'])
 
@@ -30,6 +31,7 @@ if fs.is_dir('tests') # the release's copy of the source has only what relinking
   subdir('tests/native')
   subdir('tests/bench')
   subdir('tests/fuzz')
+  install_data('LICENSE', install_dir: get_option('datadir') / 'ballast')
   install_subdir('conf', install_dir: get_option('datadir') / 'ballast')
   install_subdir('docs', install_dir: get_option('datadir') / 'ballast')
 endif

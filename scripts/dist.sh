@@ -34,9 +34,9 @@ dist() {
     cp "$BUILD/ballast.jar" "$folder/auxlib"
     strip --strip-unneeded -o "$folder/auxlib/libballast.so" "$BUILD/release/native/jni/libballast.so"
     strip -o "$folder/bin/ballast" "$BUILD/release/native/cli/ballast"
-    cp -r "$ROOT"/{README.md,conf,docs} "$folder"
+    cp -r "$ROOT"/{README.md,CHANGELOG.md,LICENSE,conf,docs} "$folder"
     copy_notices "$folder/licenses"
-    cp -r "$ROOT"/{meson.build,meson_options.txt,native,thrift} "$folder/source" # for relinking
+    cp -r "$ROOT"/{LICENSE,meson.build,meson_options.txt,native,thrift} "$folder/source" # for relinking
     tar -czf "$folder.tar.gz" --sort=name --owner=0 --group=0 -C "$BUILD/dist" "$name"
     rm -r "$folder"
     echo "$folder.tar.gz"
