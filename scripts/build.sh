@@ -26,11 +26,14 @@ product_version() {
 
 # compile_java JAR RELEASE CLASSPATH FOLDER...: succeeds with build/JAR.jar up to date.
 compile_java() {
-    local name=$1 release=$2 classpath=$3 sources sum
+    local name=$1 release=$2 classpath=$3 sources own sum
     shift 3
     local classes=$BUILD/classes/$name
     mapfile -t sources < <(find "$@" -name '*.java' | sort)
-    sum=$(cat "${sources[@]}" - <<<"$classpath $(product_version)" | sha256sum)
+    # The build's own jars keep their names when they change, and javac copies constants out of them.
+    mapfile -t own < <(tr : '\n' <<<"$classpath" | grep -F "$BUILD/" | grep -vF "$BUILD/hive/")
+    sum=$(sha256sum "${sources[@]}" "${own[@]}" - <<<"$classpath $release $JAVA_HOME $(product_version)" |
+        sha256sum)
     [[ -f $BUILD/$name.jar && $sum == "$(cat "$classes.sum" 2>/dev/null)" ]] && return 0
     say "compiling $name.jar"
     rm -rf "$classes" "$classes.sum"
@@ -57,8 +60,10 @@ build_jar() {
     sed -Ei "s/^(package|import) ballast\.($twice)\b/\1 ballast.hive3.\2/" "$copy"/ballast/*/*.java
     compile_java hive3 8 "$BUILD/hive4.jar:$HIVE_HOME/hive-exec-3.1.3.jar:$hive" "$copy"
     if [[ $BUILD/hive4.jar -nt $BUILD/ballast.jar || $BUILD/hive3.jar -nt $BUILD/ballast.jar ]]; then
-        cp "$BUILD/hive4.jar" "$BUILD/ballast.jar"
-        jar --update --file "$BUILD/ballast.jar" -C "$BUILD/classes/hive3" ballast
+        # Under another name until it is whole, or an interrupted build would pass for up to date.
+        cp "$BUILD/hive4.jar" "$BUILD/joined.jar"
+        jar --update --file "$BUILD/joined.jar" -C "$BUILD/classes/hive3" ballast
+        mv "$BUILD/joined.jar" "$BUILD/ballast.jar"
     fi
 }
 

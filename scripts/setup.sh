@@ -21,10 +21,16 @@ need_packages() {
 need_toolchain() {
     need_packages gcc libc6-dev meson ninja-build pkg-config libglib2.0-dev libjson-c-dev \
         libthrift-c-glib-dev thrift-compiler zlib1g-dev check openjdk-17-jdk-headless maven
+    need_javac
+}
+
+# Installs nothing.
+need_javac() {
     # Hive does not start on the newest JDKs, so the machine's default is not trusted.
     local debian=(/usr/lib/jvm/java-17-openjdk-*)
     export JAVA_HOME=${BALLAST_JAVA_HOME:-${debian[0]}}
-    [[ -x $JAVA_HOME/bin/javac ]] || die "no JDK 17 in $JAVA_HOME: set BALLAST_JAVA_HOME"
+    [[ -x $JAVA_HOME/bin/javac ]] ||
+        die "no JDK 17 in $JAVA_HOME: install openjdk-17-jdk-headless, or set BALLAST_JAVA_HOME"
     PATH=$JAVA_HOME/bin:$PATH
 }
 
@@ -44,6 +50,7 @@ need_hive() {
     local home=$BUILD/hive/$1 poms=$ROOT/tests/sandbox/versions sum common
     sum=$(cat "$poms"/*.xml | sha256sum) # one may be the parent of another
     [[ $sum == "$(cat "$home/sum" 2>/dev/null)" ]] && return 0
+    command -v mvn >/dev/null || die "no mvn, which gets Hive's jars: install maven"
     say "getting Hive $1, Hadoop and Tez with Maven (about 400 MB, once)"
     rm -rf "$home"
     mkdir -p "$home"
