@@ -5,28 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-gchar *ballast_text_visible(const gchar *text, gboolean block)
-{
-    GString *out = g_string_new(NULL);
-    while (*text) {
-        gunichar c = g_utf8_get_char_validated(text, -1);
-        if (!g_unichar_validate(c)) {
-            g_string_append_printf(out, "\\x%02x", (guchar)*text++);
-            continue;
-        }
-        text = g_utf8_next_char(text);
-        if (block && c == '\r' && *text == '\n')
-            continue;
-        if (g_unichar_isprint(c) || (block && (c == '\n' || c == '\t')))
-            g_string_append_unichar(out, c);
-        else if (c < 0x80)
-            g_string_append_printf(out, "\\x%02x", c);
-        else
-            g_string_append_printf(out, "\\u%04x", c);
-    }
-    return g_string_free(out, FALSE);
-}
-
 void ballast_text_line(GString *out, const gchar *format, ...)
 {
     va_list arguments;

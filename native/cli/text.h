@@ -3,10 +3,7 @@
 #pragma once
 
 #include "model/json.h"
-
-/* Spells out control and invisible characters, and bytes that are not UTF-8, as \x1b or \u202e.
- * With `block`, tabs and line ends are kept. Free with g_free(). */
-gchar *ballast_text_visible(const gchar *text, gboolean block);
+#include "model/text.h"
 
 /* Appends one line, made visible, and its line end. */
 void ballast_text_line(GString *out, const gchar *format, ...) G_GNUC_PRINTF(2, 3);

@@ -4,6 +4,45 @@
 
 #define MAX_CHARS 300
 
+gboolean ballast_char_is_visible(gunichar c)
+{
+    return g_unichar_isprint(c) && c != 0x2028 && c != 0x2029;
+}
+
+gboolean ballast_text_is_plain(const gchar *text)
+{
+    if (!g_utf8_validate(text, -1, NULL))
+        return FALSE;
+    for (const gchar *at = text; *at; at = g_utf8_next_char(at)) {
+        gboolean spacing = *at == '\t' || *at == '\n' || (*at == '\r' && at[1] == '\n');
+        if (!spacing && !ballast_char_is_visible(g_utf8_get_char(at)))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gchar *ballast_text_visible(const gchar *text, gboolean block)
+{
+    GString *out = g_string_new(NULL);
+    while (*text) {
+        gunichar c = g_utf8_get_char_validated(text, -1);
+        if (!g_unichar_validate(c)) {
+            g_string_append_printf(out, "\\x%02x", (guchar)*text++);
+            continue;
+        }
+        text = g_utf8_next_char(text);
+        if (block && c == '\r' && *text == '\n')
+            continue;
+        if (ballast_char_is_visible(c) || (block && (c == '\n' || c == '\t')))
+            g_string_append_unichar(out, c);
+        else if (c < 0x80)
+            g_string_append_printf(out, "\\x%02x", c);
+        else
+            g_string_append_printf(out, "\\u%04x", c);
+    }
+    return g_string_free(out, FALSE);
+}
+
 gchar *ballast_text_printable(const gchar *text)
 {
     g_autofree gchar *valid = g_utf8_make_valid(text, -1);
@@ -11,7 +50,7 @@ gchar *ballast_text_printable(const gchar *text)
     const gchar *at = valid;
     for (guint chars = 0; *at && chars < MAX_CHARS; chars++, at = g_utf8_next_char(at)) {
         gunichar c = g_utf8_get_char(at);
-        if (g_unichar_iscntrl(c) || c == 0x2028 || c == 0x2029)
+        if (!ballast_char_is_visible(c))
             g_string_append_printf(shown, "\\u%04x", c);
         else
             g_string_append_unichar(shown, c);

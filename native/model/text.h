@@ -3,7 +3,17 @@
 
 #include <glib.h>
 
-/* `text` on one line and in valid UTF-8, with control characters escaped, cut if it is long. */
+/* FALSE for what could steer a terminal, or hide or reorder a part of a line. */
+gboolean ballast_char_is_visible(gunichar c);
+
+/* Whether `text` is valid UTF-8, and all visible but for tabs and line ends. */
+gboolean ballast_text_is_plain(const gchar *text);
+
+/* Spells out control and invisible characters, and bytes that are not UTF-8, as \x1b or \u202e.
+ * With `block`, tabs and line ends are kept. */
+gchar *ballast_text_visible(const gchar *text, gboolean block);
+
+/* `text` on one line and in valid UTF-8, with what is not visible escaped, cut if it is long. */
 gchar *ballast_text_printable(const gchar *text);
 
 /* These fit in a fixed buffer, so that they can stand in a printf call: ballast_count(n).text */
