@@ -1,12 +1,14 @@
 #include "advice.h"
 
+#include "model/text.h"
+
 json_object *ballast_advice_give(BallastAdvice *self, const gchar *table, const gchar *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree gchar *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autofree gchar *message = g_utf8_make_valid(text, -1);
+    g_autofree gchar *message = ballast_text_visible(text, FALSE);
 
     json_object *piece = ballast_json_append_object(self->pieces);
     ballast_json_set_text(piece, "rule", self->rule);

@@ -33,6 +33,17 @@ gchar *ballast_advise_check_ids(GStrv ids)
     return NULL;
 }
 
+/* HiveQL has no escape in a name, and takes a static partition's value as it is written. So a
+ * statement that would not read as it runs is withheld, with the rest of its remedy. */
+static void withhold_unreadable(json_object *piece)
+{
+    g_auto(GStrv) statements = ballast_json_strv(ballast_json_get(piece, "statements"));
+    for (GStrv statement = statements; *statement; statement++) {
+        if (!ballast_text_is_plain(*statement))
+            ballast_json_add_list(piece, "statements");
+    }
+}
+
 static void run_rules(BallastAdvice *self, GStrv silenced_by_admin)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(RULES) && !self->done; i++) {
@@ -41,6 +52,8 @@ static void run_rules(BallastAdvice *self, GStrv silenced_by_admin)
             !g_strv_contains((const gchar *const *)silenced_by_admin, self->rule))
             RULES[i].run(self);
     }
+    for (guint i = 0; i < ballast_json_length(self->pieces); i++)
+        withhold_unreadable(ballast_json_at(self->pieces, i));
 }
 
 static gboolean fits_a_line(const gchar *statement)

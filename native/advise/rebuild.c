@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "estimate/mapping.h"
 #include "lookup.h"
 #include "sql.h"
 
@@ -42,14 +43,16 @@ static void add_column(Columns *self, const gchar *name, const gchar *type, cons
         ballast_sql_name(self->selected, name);
 }
 
-/* NULL and '' share a folder, and Hive's sorted shuffle loses rows if it sees them as two keys. */
+gboolean ballast_rebuild_keeps_key(const gchar *type)
+{
+    return ballast_type_is_integer(type) || g_str_equal(type, "date") ||
+           g_str_equal(type, "boolean");
+}
+
 static void add_promoted(Columns *keys, const gchar *name, const gchar *type)
 {
-    g_autoptr(GString) folded = g_string_new("nullif(");
-    ballast_sql_name(folded, name);
-    g_string_append(folded, ", '')");
-    add_column(keys, name, type,
-               g_str_equal(type, "string") || strstr(type, "char") ? folded->str : NULL);
+    add_column(keys, name, type, NULL);
+    keys->spoilt |= !ballast_rebuild_keeps_key(type);
 }
 
 static void arrange(Columns *data, Columns *keys, const BallastTable *old,

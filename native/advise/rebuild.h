@@ -18,8 +18,13 @@ typedef struct {
 
 #define BALLAST_MAX_BUCKETS 4096 /* the most that a transactional table can number */
 
+/* Whether every value of a column reads the same once it is a partition key. Text does not: NULL
+ * and '' share the default partition, and are read back as its name. */
+gboolean ballast_rebuild_keeps_key(const gchar *type);
+
 /* Adds CREATE TABLE, any SET that the load needs, and INSERT. Adds nothing if `definition` is NULL
- * or not of plain files, or if the user would copy masked values and lose filtered rows. */
+ * or not of plain files, if a new key would change values, or if the user would copy masked values
+ * and lose filtered rows. */
 void ballast_rebuild_suggest(BallastAdvice *self, json_object *piece, const gchar *db,
                              const gchar *table, const BallastTable *definition,
                              const BallastRebuild *rebuild);

@@ -4,6 +4,7 @@
 
 #include "estimate/mapping.h"
 #include "model/quote.h"
+#include "model/text.h"
 
 void ballast_sql_name(GString *out, const gchar *name)
 {
@@ -34,12 +35,14 @@ void ballast_sql_value(GString *out, const gchar *value, const gchar *type)
         return;
     }
     g_string_append_c(out, '\'');
-    for (const gchar *at = value; *at; at++) {
+    g_autofree gchar *valid = g_utf8_make_valid(value, -1);
+    for (const gchar *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
         /* Hive expands ${name} before it parses, and clients cut scripts at semicolons. */
-        if (g_ascii_iscntrl(*at) || strchr("'\\$;", *at))
-            g_string_append_printf(out, "\\u%04x", (guint)*at);
+        if (ballast_char_is_visible(c) && !strchr("'\\$;", *at))
+            g_string_append_unichar(out, c);
         else
-            g_string_append_c(out, *at);
+            ballast_quote_escape(out, c);
     }
     g_string_append_c(out, '\'');
 }

@@ -77,10 +77,8 @@ static void consider(BallastAdvice *self, const BallastJoin *join, gboolean broa
     check_switches(&found, self);
     if ((ballast_json_flag(scan, "external") || ballast_json_flag(other, "external")) &&
         ballast_advice_setting_is(self, EXTERNAL, "true"))
-        add(&found,
-            "Hive distrusts the buckets of external tables (lift that only if Hive wrote every "
-            "file, or the join loses rows)",
-            g_strdup(EXTERNAL "=false"));
+        /* Lifting that would lose rows wherever another engine wrote a file. */
+        add(&found, "Hive trusts only the buckets of managed tables", NULL);
     if (ballast_json_flag(join->sides[large], "cast"))
         add(&found, "the keys differ in type, so the larger side's is cast", NULL);
     if (!broadcast)

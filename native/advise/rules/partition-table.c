@@ -1,6 +1,4 @@
 /* A query reads a large table whole, to keep a few values of a column that has few. */
-#include <string.h>
-
 #include "advise/lookup.h"
 #include "advise/rebuild.h"
 #include "estimate/mapping.h"
@@ -56,7 +54,8 @@ static void consider(BallastAdvice *self, json_object *scan)
         "the query scans %s to filter on %s, which has %s values. Partitioned by it, the table "
         "would be read for about %s%s",
         ballast_size(bytes).text, column, ballast_count(values).text, ballast_size(kept).text,
-        g_str_equal(type, "string") || strstr(type, "char") ? ". An empty key becomes NULL" : "");
+        ballast_rebuild_keeps_key(type) ? ""
+                                        : ". That suits only a column that is never empty or NULL");
     ballast_piece_count(piece, "bytes", bytes);
     ballast_piece_count(piece, "column_values", values);
     ballast_piece_count(piece, "suggested_bytes", kept);

@@ -87,7 +87,8 @@ static void choose_columns(BallastAdvice *self, const BallastPlace *place,
                          ballast_lookup_distinct(self, place, table->columns[i])};
         if (choice.values >= buckets * VALUES_PER_BUCKET && choice.values > to_bucket->values)
             *to_bucket = choice;
-        if (choice.values > 1 && choice.values <= MAX_KEY_VALUES && choice.values > to_add->values)
+        if (ballast_rebuild_keeps_key(type) && choice.values > 1 &&
+            choice.values <= MAX_KEY_VALUES && choice.values > to_add->values)
             *to_add = choice;
     }
 }

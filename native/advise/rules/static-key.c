@@ -26,12 +26,11 @@ static void append_key(GString *spec, const BallastKey *key, const gchar *value,
         ballast_edit_spoil(edit);
 }
 
-static void suggest_static(BallastAdvice *self, json_object *piece, GStrv constants)
+static void suggest_static(BallastAdvice *self, json_object *piece, GStrv constants, guint count)
 {
     const BallastRequest *request = self->decision->request;
     json_object *select = ballast_advice_get(self, "select");
     json_object *items = ballast_json_get(select, "items");
-    guint count = g_strv_length(constants);
     guint first =
         ballast_json_length(ballast_json_get(ballast_advice_get(self, "target"), "columns"));
     if (ballast_json_length(items) != first + request->keys->len ||
@@ -70,6 +69,10 @@ void ballast_rule_static_key(BallastAdvice *self)
     guint count = g_strv_length(constants);
     if (!self->decision || !written->large || count == 0 || count > written->keys->len)
         return;
+    /* With no rows, an overwrite empties a static partition, and leaves dynamic ones alone. */
+    if (count == written->keys->len && !ballast_json_flag(self->statement, "appends") &&
+        --count == 0)
+        return;
 
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < count; i++)
@@ -83,5 +86,5 @@ void ballast_rule_static_key(BallastAdvice *self)
     ballast_piece_count(piece, "constant_keys", count);
     ballast_piece_count(piece, "dynamic_keys", written->keys->len);
     if (!self->private_values)
-        suggest_static(self, piece, constants);
+        suggest_static(self, piece, constants, count);
 }

@@ -14,6 +14,7 @@ static const gchar *const VALUES[][3] = {
     {"-12", "bigint", "-12"},
     {"12", "string", "'12'"},
     {"1 OR 1", "int", "'1 OR 1'"},
+    {"a\xe2\x80\x8f\xc2\x9b\xf3\xa0\x80\x81", "string", "'a\\u200f\\u009b\\udb40\\udc01'"},
     {"Zürich", "string", "'Zürich'"},
     {"'\\${x};\n", "string", "'\\u0027\\u005c\\u0024{x}\\u003b\\u000a'"},
 };

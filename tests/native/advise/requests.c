@@ -3,19 +3,21 @@
 #include <string.h>
 
 #include "../decide/scene.h"
+#include "decide/lines.h"
+#include "model/text.h"
 #include "suite.h"
 
 #define ADVICE "/record/advice"
 
 static const gchar CONSTANT[] =
     "{'text':'INSERT INTO t SELECT id, 7 FROM s','target':{'columns':['id']},"
-    "'constant_keys':['7'],'select':{'table':[12,13],'list':[21,26],"
+    "'constant_keys':['7'],'appends':true,'select':{'table':[12,13],'list':[21,26],"
     "'items':[{'name':'id','span':[21,23]},{'name':'','span':[25,26]}]}}";
 
 /* Something for each rule that reads the section. */
 static const gchar EVERYTHING[] =
     "{'text':'0123456789','split_bytes':1000,'independent_stages':2,'constant_keys':['7'],"
-    "'settings':{'hive.execution.engine':'tez','hive.exec.parallel':'false',"
+    "'appends':true,'settings':{'hive.execution.engine':'tez','hive.exec.parallel':'false',"
     " 'hive.exec.dynamic.partition':'false','hive.auto.convert.join':'false'},"
     "'partition_spec':{'written':true,'static':0},'target':{'columns':['id'],'copies':true},"
     "'create':{'keys':['k'],'used':[],'list':[0,4],'items':[{'name':'k'},{'span':[3,4]}]},"
@@ -104,6 +106,29 @@ START_TEST(a_statement_with_a_line_end_stays_out_of_the_lines)
 }
 END_TEST
 
+static const gchar *const INVISIBLE[][2] = {
+    {"\\u001b", "\\x1b"}, {"\\u009b", "\\u009b"}, {"\\u202e", "\\u202e"}, {"\\u2028", "\\u2028"}};
+
+START_TEST(invisible_characters_are_spelt_out_and_never_suggested)
+{
+    g_autoptr(Scene) scene = constant_scene();
+    g_autofree gchar *name = g_strconcat("'k", INVISIBLE[_i][0], "'", NULL);
+    scene_set(scene, "/insert/keys/0/name", name);
+    ck_assert_uint_eq(count_advice(scene), 1);
+    ck_assert_uint_eq(ballast_json_length(scene_get(scene, ADVICE "/0/statements")), 0);
+    ck_assert(
+        strstr(json_object_get_string(scene_get(scene, ADVICE "/0/message")), INVISIBLE[_i][1]));
+
+    g_autoptr(json_object) raw = json_tokener_parse(name);
+    g_autoptr(json_object) lines = json_object_new_array();
+    ballast_say(lines, "%s", json_object_get_string(raw));
+    g_autofree gchar *line = g_strconcat("Ballast: k", INVISIBLE[_i][1], ".", NULL);
+    ck_assert_str_eq(json_object_get_string(ballast_json_at(lines, 0)), line);
+    g_autofree gchar *printable = ballast_text_printable(json_object_get_string(raw));
+    ck_assert_str_eq(printable + 1, INVISIBLE[_i][0]);
+}
+END_TEST
+
 static void list_pointers(GPtrArray *pointers, const gchar *at, json_object *json)
 {
     g_ptr_array_add(pointers, g_strdup(at));
@@ -148,6 +173,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, private_values_are_not_shown);
     tcase_add_loop_test(tests, a_bad_span_costs_only_the_statement, 0, G_N_ELEMENTS(BAD_SPANS));
     tcase_add_test(tests, a_statement_with_a_line_end_stays_out_of_the_lines);
+    tcase_add_loop_test(tests, invisible_characters_are_spelt_out_and_never_suggested, 0,
+                        G_N_ELEMENTS(INVISIBLE));
     tcase_add_loop_test(tests, no_field_of_the_section_changes_the_decision, 0,
                         G_N_ELEMENTS(ODDITIES));
 }

@@ -67,6 +67,12 @@ final class AdviceSyntax {
         return !calls(tree, CLOCKS).isEmpty();
     }
 
+    /** Whether it is surely INSERT INTO, and no overwrite. */
+    boolean appendsTo(Table table) throws SemanticException {
+        ASTNode clause = clauseOf(table);
+        return clause != null && clause.getChild(0).getType() == Tokens.TOK_INSERT_INTO;
+    }
+
     /** The one INSERT clause that writes the table, or null. */
     ASTNode clauseOf(Table table) throws SemanticException {
         List<ASTNode> found = new ArrayList<>();

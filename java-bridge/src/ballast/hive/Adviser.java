@@ -84,6 +84,7 @@ final class Adviser {
             if (syntax != null && !syntax.readsClock()) {
                 AdvicePlan.constantKeys(reading, conf.getVar(Vars.DEFAULT_PARTITION))
                     .forEach(json.putArray("constant_keys")::add);
+                json.put("appends", syntax.appendsTo(reading.insert.table()));
             }
         } catch (Throwable e) {
             request.remove("advice");

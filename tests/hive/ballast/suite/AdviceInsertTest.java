@@ -95,6 +95,17 @@ class AdviceInsertTest extends AdviceBaseTest {
     }
 
     @Test
+    void staticKeyNeverMakesAnOverwriteEmptyAPartition() throws Exception {
+        create("adv_over", "(id int) PARTITIONED BY (land string, kind int)");
+        session.sql("INSERT INTO adv_over VALUES (1, 'de', 7)");
+        follow(fires("static-key",
+            "INSERT OVERWRITE TABLE adv_over SELECT id, 'de', 7 FROM adv_source WHERE id % 2 = 5"));
+        assertEquals(List.of("1\tde\t7"), session.sql("SELECT * FROM adv_over"));
+        assertClean("INSERT OVERWRITE TABLE adv_over PARTITION (land='de', kind) "
+            + "SELECT id, 7 FROM adv_source");
+    }
+
+    @Test
     void loadBoundNeedsManyPartitions() throws Exception {
         create("adv_load", "(id int) PARTITIONED BY (p int)");
         session.sql("SET hive.stats.column.autogather=true");

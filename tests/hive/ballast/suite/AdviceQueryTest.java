@@ -66,10 +66,10 @@ class AdviceQueryTest extends AdviceBaseTest {
         JsonNode piece =
             fires("partition-table", "SELECT sum(id) FROM adv_source WHERE land = 'x1' AND id > 5");
         assertEquals(4, piece.at("/numbers/column_values").asInt());
-        follow(piece);
+        assertEquals(List.of(), statements(piece), "a key of text would change '' and NULL");
+        follow(fires("partition-table", "SELECT id FROM adv_source WHERE kind IN (1, 2)"));
         assertSameRows("id, kind, land", "adv_source", "adv_source_partitioned");
-        assertClean("SELECT sum(id) FROM adv_source_partitioned WHERE land = 'x1'");
-        fires("partition-table", "SELECT id FROM adv_source WHERE kind IN (1, 2)");
+        assertClean("SELECT sum(id) FROM adv_source_partitioned WHERE kind = 1");
         assertClean("SELECT sum(kind) FROM adv_source WHERE id = 5");
         assertClean("SELECT sum(id) FROM adv_source WHERE kind IN (0, 1, 2, 3)");
         assertClean("SELECT sum(id) FROM adv_source WHERE kind <> 1");
@@ -108,11 +108,11 @@ class AdviceQueryTest extends AdviceBaseTest {
     }
 
     @Test
-    void bucketMapJoinWarnsOfExternalTables() throws Exception {
+    void bucketMapJoinNeverVouchesForExternalTables() throws Exception {
         String join = JOIN.formatted("adv_four", "adv_outside");
-        follow(fires("bucket-map-join", join));
-        assertTrue(explain(join).contains("BucketMapJoin:true"));
-        assertEquals(List.of(ROWS + "\t" + ROWS), session.sql(join));
+        JsonNode piece = fires("bucket-map-join", join);
+        assertSays(piece, "managed tables");
+        assertEquals(List.of(), statements(piece));
     }
 
     /** Returns a table with buckets on id, which its statistics say has so many rows of 100 bytes. */
