@@ -89,8 +89,19 @@ static gboolean fits(const BallastCutItem *items, guint count, gdouble max_parti
     return ballast_cut_fewest(items, count, max_partitions) <= BALLAST_SPLIT_RANGES_FOR_LIMITS;
 }
 
+static GArray *cut(const BallastCutItem *items, guint count, gdouble max_partitions,
+                   guint max_ranges)
+{
+    for (guint wanted = BALLAST_SPLIT_RANGES; wanted > 0; wanted--) {
+        g_autoptr(GArray) starts = ballast_cut(items, count, wanted, max_partitions);
+        if (starts->len > 1 && starts->len <= max_ranges)
+            return g_steal_pointer(&starts);
+    }
+    return ballast_cut(items, count, BALLAST_SPLIT_RANGES, max_partitions);
+}
+
 void ballast_ranges_init(BallastRanges *self, const BallastProfile *profile, const GArray *keys,
-                         gdouble max_partitions)
+                         gdouble max_partitions, guint max_ranges)
 {
     self->keys = g_ptr_array_new();
     self->list = g_array_new(FALSE, FALSE, sizeof(BallastRange));
@@ -116,8 +127,7 @@ void ballast_ranges_init(BallastRanges *self, const BallastProfile *profile, con
     first_point[count] = sorted->len;
 
     self->fit = fits(items, count, max_partitions);
-    g_autoptr(GArray) starts =
-        ballast_cut(items, count, BALLAST_SPLIT_RANGES, self->fit ? max_partitions : INFINITY);
+    g_autoptr(GArray) starts = cut(items, count, self->fit ? max_partitions : INFINITY, max_ranges);
     g_array_append_val(starts, count);
     for (guint r = 0; r + 1 < starts->len; r++) {
         guint first = first_point[g_array_index(starts, guint, r)];

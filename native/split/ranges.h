@@ -5,7 +5,7 @@
 #include "model/profile.h"
 
 #define BALLAST_SPLIT_RANGES 8
-/* If Hive's limits need more ranges than this, the plan ignores the limits and says so. */
+/* If Hive's limits need more ranges than this, there is no plan. */
 #define BALLAST_SPLIT_RANGES_FOR_LIMITS 32
 
 typedef struct {
@@ -22,9 +22,10 @@ typedef struct {
     gboolean fit;    /* none is expected to pass `max_partitions` */
 } BallastRanges;
 
-/* `keys` has a BallastSplitKey for each of the profile's. Both are borrowed. */
+/* `keys` has a BallastSplitKey for each of the profile's. Both are borrowed. There are at most
+ * `max_ranges`, unless no such cut keeps to `max_partitions` and leaves hot partitions alone. */
 void ballast_ranges_init(BallastRanges *self, const BallastProfile *profile, const GArray *keys,
-                         gdouble max_partitions);
+                         gdouble max_partitions, guint max_ranges);
 void ballast_ranges_clear(BallastRanges *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastRanges, ballast_ranges_clear)
 

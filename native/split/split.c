@@ -5,6 +5,7 @@
 
 #include "change.h"
 #include "condition.h"
+#include "counters.h"
 #include "decide/lines.h"
 #include "decide/predict.h"
 #include "model/text.h"
@@ -16,6 +17,8 @@
     "The batches are not atomic together: readers see each as it ends, one may fail after others " \
     "have succeeded, and what they read must not change between them."
 
+#define MOST_RANGES G_STRINGIFY(BALLAST_SPLIT_RANGES_FOR_LIMITS)
+
 typedef struct {
     BallastDecision *decision;
     json_object *section;
@@ -23,6 +26,7 @@ typedef struct {
     gboolean trial;
     GArray *keys; /* BallastSplitKey */
     BallastRanges ranges;
+    guint most_branches; /* that the limit on counters leaves room for */
     json_object *json;
 } Plan;
 
@@ -131,6 +135,25 @@ static BallastStatement statement_of(const Plan *self)
                               self->decision->request->buckets > 0};
 }
 
+/* NULL, or why the batches must do. A plan that is applied has its limit on files raised. */
+static const gchar *hinder_multi_insert(const Plan *self)
+{
+    const BallastRequest *request = self->decision->request;
+    BallastStatement statement = statement_of(self);
+    if (ballast_json_flag(self->section, "batches_only"))
+        return "on this Hive, branches that write one table can spoil its rows and statistics";
+    if (self->ranges.list->len > self->most_branches)
+        return "its branches would pass the limit on a job's counters (tez.counters.max, or else "
+               "mapreduce.job.counters.max)";
+    gdouble files_each = request->buckets > 0 || ballast_statement_shuffles(&statement)
+                             ? MAX(request->buckets, 1)
+                             : ballast_predict_writers(request, &request->stock);
+    if (!self->trial &&
+        self->decision->estimate.count.likely * files_each > request->hive.files.value)
+        return "its branches together would pass the limit on files";
+    return NULL;
+}
+
 /* The multi-insert repeats less than the batches do, so they are given half of the room. */
 static const gchar *write_statements(Plan *self)
 {
@@ -140,15 +163,22 @@ static const gchar *write_statements(Plan *self)
     gsize length = 0;
     for (guint i = 0; conditions[i]; i++) {
         g_autofree gchar *batch = ballast_statement_batch(&statement, conditions, i);
+        if (!ballast_text_is_plain(batch))
+            return "the statement or a name in it has control or invisible characters";
         length += strlen(batch);
         if (length > BALLAST_SPLIT_MAX_TEXT / 2)
             return "the plan would be too long to log";
         json_object_array_add(batches, json_object_new_string(batch));
     }
-    if (self->inserts && !ballast_json_flag(self->section, "batches_only")) {
-        g_autofree gchar *multi_insert = ballast_statement_multi_insert(&statement, conditions);
-        ballast_json_set_text(self->json, "multi_insert", multi_insert);
+    if (!self->inserts)
+        return NULL;
+    const gchar *hindrance = hinder_multi_insert(self);
+    if (hindrance) {
+        ballast_json_set_text(self->json, "no_multi_insert", hindrance);
+        return self->trial ? hindrance : NULL;
     }
+    g_autofree gchar *multi_insert = ballast_statement_multi_insert(&statement, conditions);
+    ballast_json_set_text(self->json, "multi_insert", multi_insert);
     return NULL;
 }
 
@@ -164,12 +194,20 @@ static const gchar *make(Plan *self, const BallastProfile *profile)
         return obstacle;
     if (!ballast_pruning_reconcile(self->decision->facts, self->keys) &&
         ballast_json_flag(self->section, "reads_default"))
-        return "Hive would prune a source's default partition from the batch that needs its rows";
+        return "Hive could prune a source's default partition from the batch that needs its rows";
     /* A plan that is applied has its limits raised, and each branch costs the mappers memory. */
     gdouble most = self->inserts && !self->trial ? fit_limits(request) : INFINITY;
-    ballast_ranges_init(&self->ranges, profile, self->keys, most);
+    BallastStatement statement = statement_of(self);
+    if (!ballast_counters_allow_batch(&statement))
+        return "a batch could pass the limit on a job's counters";
+    gboolean branches = self->inserts && !ballast_json_flag(self->section, "batches_only");
+    self->most_branches = branches ? ballast_counters_most_branches(&statement) : G_MAXUINT;
+    ballast_ranges_init(&self->ranges, profile, self->keys, most, self->most_branches);
     if (self->ranges.list->len < 2)
         return "no condition tells its partitions apart";
+    if (!self->ranges.fit)
+        return "it would take over " MOST_RANGES " ranges to keep each within Hive's limits on "
+               "partitions and files";
     self->json = json_object_new_object();
     describe_ranges(self);
     if (self->inserts && self->trial) /* they were not cut to the limits */
@@ -206,7 +244,12 @@ static const gchar *split_insert(Plan *self, json_object *reply)
     const gchar *obstacle = make(self, decision->estimate.profile);
     if (obstacle)
         return obstacle;
-    BallastGain gain = predict(self);
+    gboolean whole = ballast_json_get(self->json, "multi_insert") != NULL;
+    BallastGain gain = whole ? predict(self) : (BallastGain){0};
+    if (!whole)
+        ballast_json_set_text(self->json, "better",
+                              decision->worthwhile && decision->routed.writers > 0 ? "routing"
+                                                                                   : "neither");
     if (self->trial)
         return ballast_swap_order(decision, &gain, self->json, reply);
 
@@ -214,9 +257,10 @@ static const gchar *split_insert(Plan *self, json_object *reply)
     const gchar *not_applied = ballast_json_text(self->section, "not_applied", NULL);
     json_object_object_add(ballast_json_get(reply, "record"), "split", json_object_get(self->json));
     ballast_say(lines, "a split plan of %u ranges is in the decision log; %s",
-                self->ranges.list->len, word_verdict(&gain));
+                self->ranges.list->len, whole ? word_verdict(&gain) : "it has only batches");
     if (not_applied && decision->request->settings.split == BALLAST_SPLIT_APPLY) {
-        ballast_json_set_text(self->json, "not_applied", not_applied);
+        g_autofree gchar *visible = ballast_text_visible(not_applied, FALSE);
+        ballast_json_set_text(self->json, "not_applied", visible);
         ballast_say(lines, "the split was not applied: %s", not_applied);
     }
     return NULL;
@@ -273,7 +317,7 @@ void ballast_split_add(BallastDecision *decision, json_object *reply)
     else if (plan.trial)
         obstacle = "before compilation, no statistics showed several partitions";
     if (obstacle) {
-        g_autofree gchar *valid = g_utf8_make_valid(obstacle, -1);
-        ballast_json_set_text(ballast_json_get(reply, "record"), "no_split", valid);
+        g_autofree gchar *visible = ballast_text_visible(obstacle, FALSE);
+        ballast_json_set_text(ballast_json_get(reply, "record"), "no_split", visible);
     }
 }

@@ -1,6 +1,7 @@
 /* Split plans: the statement, rewritten over balanced ranges of its partitions.
  *
- *   profile -> ranges.c (key.c, pruning.c, cut.c) -> condition.c -> statement.c -> gain.c -> swap.c
+ *   profile -> ranges.c (key.c, pruning.c, counters.c, cut.c) -> condition.c -> statement.c
+ *           -> gain.c -> swap.c
  *
  * statement.h gives the request's `split` section. It has `obstacle` instead of the pieces where
  * the bridge found that no plan is safe. docs/split.md gives the rest.

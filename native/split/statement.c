@@ -93,6 +93,11 @@ gboolean ballast_statement_shuffles(const BallastStatement *self)
     return shuffles_anyway(self) || !ballast_json_flag(self->pieces, "needs_cbo");
 }
 
+gboolean ballast_statement_has_own_shuffle(const BallastStatement *self)
+{
+    return has_tail(self) || (!shuffles_anyway(self) && ballast_statement_shuffles(self));
+}
+
 static GString *begin(const BallastStatement *self)
 {
     GString *sql = g_string_new(piece(self, "with"));

@@ -9,10 +9,10 @@
  *   needs_cbo            the query may differ without the cost-based planner
  *   always_sorts         Hive gives every insert the sorted shuffle
  *   batches_only         this Hive cannot be trusted with a multi-insert
- *   reads_default        a source's default partition is read, of a key that is text
+ *   reads_default        a source has a partition key that is text, so its default may be read
  *
  * For a DELETE or an UPDATE it has `change` (all before WHERE) and `where`. Either may have
- * `prunes`: a table that is read has partitions.
+ * `prunes`: a table that is read has partitions; and `counters`, which counters.h gives.
  */
 #pragma once
 
@@ -31,6 +31,9 @@ const gchar *ballast_statement_column(json_object *pieces, json_object *item);
 
 /* Whether each branch of the multi-insert is written so that it gets reducers of its own. */
 gboolean ballast_statement_shuffles(const BallastStatement *self);
+
+/* Whether it has a clause for that, such as DISTRIBUTE BY. */
+gboolean ballast_statement_has_own_shuffle(const BallastStatement *self);
 
 gchar *ballast_statement_multi_insert(const BallastStatement *self, GStrv conditions);
 gchar *ballast_statement_batch(const BallastStatement *self, GStrv conditions, guint range);

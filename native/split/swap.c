@@ -29,6 +29,7 @@ static gdouble need_per_node(const BallastDecision *decision)
     gdouble shared = shape == BALLAST_SHAPE_BUCKET_LOCKED
                          ? each * width
                          : each * ballast_predict_writers(request, &request->stock);
+    all = MIN(all, decision->estimate.bound * width);
     return MIN(MAX(MIN(shared, all), each), G_MAXINT32);
 }
 
@@ -41,16 +42,20 @@ const gchar *ballast_swap_order(const BallastDecision *decision, const BallastGa
         return request->no_change;
     if (request->settings.split != BALLAST_SPLIT_APPLY || !ballast_decision_may_act(decision))
         return "the settings ask only for advice";
-    /* Hive holds each branch to the limit on partitions, and not their sum. */
     if (decision->runaway ||
         decision->estimate.count.likely > MAX(hive->partitions.value, decision->raises.partitions))
-        return "branches would get round the limit on partitions";
+        return "it is expected to pass the limit on partitions";
+    if (hive->partitions_per_node.users &&
+        need_per_node(decision) > hive->partitions_per_node.value)
+        return "a branch might pass the limit on each task's partitions that the session sets";
     if (!gain->worthwhile)
         return "it is not predicted to gain";
 
     json_object *order = ballast_json_add_object(ballast_json_get(reply, "changes"), "split");
     json_object_object_add(order, "plan", json_object_get(plan));
     ballast_json_set_count(order, "per_node", need_per_node(decision));
+    /* The bridge holds the branches together to this, or to the session's limit if higher. */
+    ballast_json_set_count(order, "partitions", decision->raises.partitions);
     ballast_json_set_count(order, "files", decision->raises.files);
     return NULL;
 }

@@ -10,7 +10,7 @@ static Scene *new_scene(guint keys, gdouble hot)
     scene_set(scene, "/settings", "{}");
     scene_set(scene, "/split",
               "{'insert':'INSERT INTO t','query':'SELECT * FROM s','columns':['v','k'],"
-              "'keys':[{'column':1}]}");
+              "'keys':[{'column':1}],'counters':{'spare':1000}}");
     return scene;
 }
 
@@ -61,8 +61,47 @@ START_TEST(ranges_follow_the_limits_only_so_far)
 
     scene_set(scene, "/hive/limits/hive.exec.max.dynamic.partitions.pernode/value", "10");
     scene_decide(scene);
-    ck_assert(scene_says(scene, "/record/split/fits_limits", "false"));
-    ck_assert_uint_le(count_ranges(scene), BALLAST_SPLIT_RANGES);
+    ck_assert(scene_says(scene, "/record/no_split", "32 ranges"));
+    ck_assert(!scene_get(scene, "/record/split"));
+}
+END_TEST
+
+START_TEST(the_counters_bound_the_branches)
+{
+    g_autoptr(Scene) scene = new_scene(80, 1.0 / 80);
+    scene_set(scene, "/split/always_sorts", "true");
+    scene_set(scene, "/split/counters", "{'spare':88,'statistics':true}");
+    scene_decide(scene);
+    ck_assert_uint_eq(count_ranges(scene), 5);
+    ck_assert(scene_get(scene, "/record/split/multi_insert"));
+
+    scene_set(scene, "/split/counters/copies", "3");
+    scene_decide(scene);
+    ck_assert_uint_eq(count_ranges(scene), 3);
+
+    scene_set(scene, "/split/counters", "null"); /* as in a request that an older bridge saved */
+    scene_decide(scene);
+    ck_assert_uint_eq(count_ranges(scene), 4);
+
+    scene_set(scene, "/split/counters", "{'spare':10}");
+    scene_decide(scene);
+    ck_assert_uint_eq(count_ranges(scene), BALLAST_SPLIT_RANGES);
+    ck_assert(!scene_get(scene, "/record/split/multi_insert"));
+    ck_assert(scene_says(scene, "/record/split/no_multi_insert", "counters"));
+
+    scene_set(scene, "/split/counters", "{'spare':1}");
+    scene_decide(scene);
+    ck_assert(scene_says(scene, "/record/no_split", "counters"));
+}
+END_TEST
+
+START_TEST(the_branches_share_the_limit_on_files)
+{
+    g_autoptr(Scene) scene = new_scene(80, 1.0 / 80);
+    scene_set(scene, "/hive/limits/hive.exec.max.created.files/value", "50");
+    scene_decide(scene);
+    ck_assert(scene_says(scene, "/record/split/no_multi_insert", "files"));
+    ck_assert(scene_get(scene, "/record/split/batches/1"));
 }
 END_TEST
 
@@ -85,6 +124,16 @@ START_TEST(the_text_is_bounded)
     scene_set(scene, "/split/query", json);
     scene_decide(scene);
     ck_assert(scene_says(scene, "/record/no_split", "too long"));
+    ck_assert(!scene_get(scene, "/record/split"));
+}
+END_TEST
+
+START_TEST(a_statement_that_would_not_read_as_it_runs_gets_no_plan)
+{
+    g_autoptr(Scene) scene = new_scene(10, 0.5);
+    scene_set(scene, "/split/query", "'SELECT * FROM `s\\u202e`'");
+    scene_decide(scene);
+    ck_assert(scene_says(scene, "/record/no_split", "invisible"));
     ck_assert(!scene_get(scene, "/record/split"));
 }
 END_TEST
@@ -116,8 +165,11 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, routing_beats_a_split_on_a_hot_partition);
     tcase_add_test(tests, a_split_beats_a_plan_that_is_held_to_its_buckets);
     tcase_add_test(tests, ranges_follow_the_limits_only_so_far);
+    tcase_add_test(tests, the_counters_bound_the_branches);
+    tcase_add_test(tests, the_branches_share_the_limit_on_files);
     tcase_add_test(tests, hidden_values_make_no_plan);
     tcase_add_test(tests, the_text_is_bounded);
+    tcase_add_test(tests, a_statement_that_would_not_read_as_it_runs_gets_no_plan);
     tcase_add_test(tests, one_partition_needs_no_plan_and_no_excuse);
     tcase_add_test(tests, a_section_of_any_shape_is_survived);
 }

@@ -155,7 +155,7 @@ START_TEST(ranges_are_disjoint_and_total)
         g_autoptr(GArray) keys = new_keys(kinds, c % 10 ? 1 + c % 2 : KEYS);
         g_autoptr(BallastProfile) profile = random_profile(random, kinds, keys->len);
         g_auto(BallastRanges) ranges;
-        ballast_ranges_init(&ranges, profile, keys, c % 3 ? INFINITY : 3);
+        ballast_ranges_init(&ranges, profile, keys, c % 3 ? INFINITY : 3, c % 5 ? G_MAXUINT : 3);
         if (ranges.list->len < 2)
             continue;
         plans++;

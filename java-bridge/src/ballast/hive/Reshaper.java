@@ -2,6 +2,7 @@ package ballast.hive;
 
 import ballast.host.Host;
 import ballast.host.Trouble;
+import ballast.plan.CounterLimit;
 import ballast.plan.Insert;
 import ballast.plan.Reading;
 import ballast.version.Tokens;
@@ -222,6 +223,9 @@ final class Reshaper {
         }
         if (sorted.readings.size() != stock.readings.size()) {
             return "Hive then plans other branches";
+        }
+        if (!CounterLimit.allows(sorted.roots, conf)) {
+            return "the job could then pass its limit on counters";
         }
         for (int i = 0; i < stock.readings.size(); i++) {
             Reading after = sorted.readings.get(i);

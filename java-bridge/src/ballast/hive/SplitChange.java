@@ -82,6 +82,7 @@ final class SplitChange {
         SplitRefusal.unless(kind == Tokens.TOK_DELETE_FROM || kind == Tokens.TOK_UPDATE_TABLE,
             "it is not a plain DELETE or UPDATE");
         SplitSafety.check(text, table, Splitter.tables(context.getInputs()), graphs, conf);
+        Splitter.describeCounters(json, graphs, conf);
         int where = text.find(text.start, type -> type == Tokens.KW_WHERE);
         json.put("change", text.between(text.start, where)).put("where", text.between(where + 1, text.end));
     }

@@ -61,7 +61,7 @@ final class SplitStatistics {
         return load != null && load.getDPCtx() == branch.desc().getDynPartCtx();
     }
 
-    private static List<StatsWork> works(List<Task<?>> roots) {
+    static List<Task<?>> tasks(List<Task<?>> roots) {
         List<Task<?>> tasks = new ArrayList<>(roots);
         for (int i = 0; i < tasks.size(); i++) {
             if (tasks.get(i).getDependentTasks() != null) {
@@ -69,8 +69,12 @@ final class SplitStatistics {
                     .forEach(tasks::add);
             }
         }
-        return tasks.stream().filter(StatsTask.class::isInstance).map(task -> (StatsWork) task.getWork())
-            .collect(Collectors.toList());
+        return tasks;
+    }
+
+    private static List<StatsWork> works(List<Task<?>> roots) {
+        return tasks(roots).stream().filter(StatsTask.class::isInstance)
+            .map(task -> (StatsWork) task.getWork()).collect(Collectors.toList());
     }
 
     private static <T> T only(Stream<T> found) throws SplitRefusal {

@@ -1,15 +1,21 @@
 package ballast.hive;
 
+import ballast.plan.CounterLimit;
+import ballast.plan.Graph;
 import ballast.plan.Insert;
 import ballast.plan.Reading;
+import ballast.plan.Tables;
 import ballast.version.Vars;
 import ballast.version.Version;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
 import org.apache.hadoop.hive.ql.Context;
+import org.apache.hadoop.hive.ql.exec.Task;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContext;
 import org.apache.hadoop.hive.ql.parse.ParseUtils;
@@ -106,7 +112,17 @@ final class SplitSwap {
             SplitRefusal.unless(branch.reducers() > 0 && writers.add(branch.writer()),
                 "Hive would not give each range reducers of its own");
         }
-        SplitStatistics.mend(split.roots, Statement.of(conf).tables);
+        SplitRefusal.unless(CounterLimit.allows(split.roots, conf),
+            "its branches would pass the limit on a job's counters");
+        finish(split.roots, order, Statement.of(conf).tables);
+    }
+
+    /** Makes the compiled branches end as the one insert would have. */
+    static void finish(List<Task<?>> roots, JsonNode order, Tables tables) throws SplitRefusal, HiveException {
+        if (!Graph.isExplain(roots)) {
+            SplitStatistics.mend(roots, tables);
+            SplitGuard.install(roots, order.path("partitions").asLong());
+        }
     }
 
     /** A new root, so that the original is whole should anything fail. */

@@ -2,6 +2,7 @@ package ballast.hive;
 
 import ballast.host.Host;
 import ballast.host.Trouble;
+import ballast.plan.CounterLimit;
 import ballast.plan.Graph;
 import ballast.plan.Reading;
 import ballast.version.Vars;
@@ -15,7 +16,6 @@ import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.hooks.HookContext;
 import org.apache.hadoop.hive.ql.hooks.PrivateHookContext;
 import org.apache.hadoop.hive.ql.hooks.ReadEntity;
-import org.apache.hadoop.hive.ql.metadata.Partition;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContext;
@@ -59,7 +59,7 @@ final class Splitter {
         try {
             Statement statement = Statement.find(context.getConf());
             if (statement != null && statement.isSplit()) {
-                SplitStatistics.mend(roots, statement.tables);
+                SplitSwap.finish(roots, statement.splitting.get("applied"), statement.tables);
             }
         } catch (Throwable e) { // Hive then marks the statistics that it lacks as not accurate
             Log.trace(e);
@@ -112,13 +112,20 @@ final class Splitter {
         SplitSafety.check(text, reading.insert.table(), tables, graphs, conf);
         new SplitInsert(text, reading, tables).describe(json, conf);
         json.put("prunes", tables.stream().anyMatch(Table::isPartitioned))
-            .put("reads_default", inputs.stream().anyMatch(input -> isDefault(input.getPartition(), conf)));
+            .put("reads_default", tables.stream().anyMatch(Splitter::mayHaveDefault));
+        describeCounters(json, graphs, conf);
     }
 
-    private static boolean isDefault(Partition partition, HiveConf conf) {
-        return partition != null && partition.getTable().getPartCols().stream()
-            .anyMatch(key -> key.getType().matches("string|(var)?char.*") && conf
-                .getVar(Vars.DEFAULT_PARTITION).equals(partition.getSpec().get(key.getName())));
+    static void describeCounters(ObjectNode section, Collection<Graph> graphs, HiveConf conf) {
+        section.putObject("counters").put("spare", Math.max(CounterLimit.spare(graphs, conf), 0))
+            .put("copies", CounterLimit.copies(graphs)).put("per_edge", CounterLimit.perEdge(conf))
+            .put("statistics", conf.getBoolean("hive.stats.column.autogather", true));
+    }
+
+    /** One that it lacks now may be there when the plan is run. */
+    private static boolean mayHaveDefault(Table table) {
+        return table.isPartitioned()
+            && table.getPartCols().stream().anyMatch(key -> key.getType().matches("string|(var)?char.*"));
     }
 
     static SplitText read(HookContext context) throws Exception {

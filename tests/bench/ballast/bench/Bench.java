@@ -21,8 +21,9 @@ public final class Bench {
 
     private static final long START = System.nanoTime();
     /**
-     * A session may wait long for its turn, and a multi-insert has many counters. The size is Tez's
-     * default, which a session can set back only if the site has it.
+     * A session may wait long for its turn, and the hand-written multi-insert of 11 branches has more
+     * counters than the default limit allows; Ballast's own plans keep to whatever limit there is. The
+     * size is Tez's default, which a session can set back only if the site has it.
      */
     private static final Map<String, String> SITE = Map.of("tez.session.am.dag.submit.timeout.secs", "100000",
         "tez.counters.max", "2000", "mapreduce.job.counters.max", "2000",

@@ -57,6 +57,7 @@ class SplitTest extends SplitCase {
         rig.target(PLAIN);
         String statement = INSERT + "SELECT id, substr(day, 1, 7) FROM sp_dated";
         JsonNode plan = rig.plan(statement);
+        rig.assertRefused(INSERT + "SELECT id, concat(day, hour) FROM sp_dated", "default partition");
         rig.hive.sql("INSERT INTO sp_dated VALUES (3, NULL, '1'), (4, 'unknown', '1')");
         rig.assertBothForms(statement, plan);
         rig.assertRefused(INSERT + "SELECT id, concat(day, hour) FROM sp_dated", "default partition");
@@ -133,6 +134,19 @@ class SplitTest extends SplitCase {
         rig.target(PLAIN + "; INSERT INTO sp_t VALUES (100, 'b'), (-1, 'd'), (101, 'f')");
         SplitRig.assertApplied(rig.apply("INSERT INTO sp_t SELECT id, day FROM sp_days"));
         assertEquals(List.of("100", "4", "101"), columnMaxima());
+    }
+
+    @Test
+    void aSuggestedMultiInsertLeavesNoWrongStatistic() throws Exception {
+        rig.hive.sql("SET hive.stats.column.autogather=true");
+        rig.target(PLAIN + "; INSERT INTO sp_t VALUES (0, 'b'), (0, 'd'), (0, 'f')");
+        rig.hive.run(rig.plan("INSERT INTO sp_t SELECT id, day FROM sp_days").get("multi_insert").asText());
+        String maxima = "SELECT max(id) FROM sp_t WHERE k = 'b'; SELECT max(id) FROM sp_t WHERE k = 'd';"
+            + "SELECT max(id) FROM sp_t WHERE k = 'f'; SELECT count(*) FROM sp_t";
+        assertEquals(List.of("2", "4", "6", "9"), rig.hive.sql(maxima));
+        // A later load must not build on what the multi-insert left stale.
+        rig.hive.sql("INSERT INTO sp_t VALUES (1, 'b'), (1, 'd'), (1, 'f')");
+        assertEquals(List.of("2", "4", "6", "12"), rig.hive.sql(maxima));
     }
 
     @Test

@@ -1,0 +1,55 @@
+#include "counters.h"
+
+/* Each is the most that Hive plans for the part. */
+#define CONDITION 2  /* a filter and a select */
+#define SENDER 2     /* a reduce sink, and a select for its keys */
+#define RECEIVER 2   /* a vertex and its select */
+#define SINK 2       /* a file sink has a second counter, by its table */
+#define CHECKS 2     /* the table's constraints and casts */
+#define STATISTICS 8 /* two aggregations with a shuffle between, and their own sink */
+#define LEAST_STATISTICS 4
+
+/* Of a plain insert under the default limit, for a saved request that does not say. */
+#define USUAL_SPARE 80
+
+typedef struct {
+    gdouble spare;
+    gdouble copies;
+    gdouble per_edge;
+    gboolean statistics;
+} Counters;
+
+static Counters read_counters(const BallastStatement *statement)
+{
+    json_object *json = ballast_json_get(statement->pieces, "counters");
+    if (!json)
+        return (Counters){USUAL_SPARE, 1, 0, TRUE};
+    return (Counters){ballast_json_number(json, "spare"),
+                      MAX(ballast_json_number(json, "copies"), 1),
+                      ballast_json_number(json, "per_edge"), ballast_json_flag(json, "statistics")};
+}
+
+/* Hive may give a range the sorted shuffle where it gave the whole statement none. */
+gboolean ballast_counters_allow_batch(const BallastStatement *statement)
+{
+    Counters counters = read_counters(statement);
+    return counters.spare >= counters.copies * (CONDITION + SENDER + counters.per_edge) + RECEIVER;
+}
+
+guint ballast_counters_most_branches(const BallastStatement *statement)
+{
+    Counters counters = read_counters(statement);
+    gdouble send = SENDER + counters.per_edge;
+    gdouble write = CHECKS + SINK + (counters.statistics ? STATISTICS + counters.per_edge : 0);
+    gdouble branch = counters.copies * (CONDITION + send) + RECEIVER + write;
+    /* The sorted shuffle, or that of the buckets, may follow a branch's own. */
+    if (ballast_statement_has_own_shuffle(statement))
+        branch += send + RECEIVER;
+    /* A branch that Hive does not shuffle is whole in each vertex of a union. */
+    if (!ballast_statement_shuffles(statement))
+        branch = MAX(branch, counters.copies * (CONDITION + write));
+    /* The branches take the place of the statement's own end. */
+    gdouble freed = SINK + (counters.statistics ? LEAST_STATISTICS : 0);
+    gdouble most = (counters.spare + freed - counters.copies) / branch;
+    return most > 0 ? (guint)MIN(most, G_MAXINT32) : 0;
+}
