@@ -16,8 +16,7 @@ static gdouble choose_reducers(const BallastDecision *self, const BallastLoad *l
     const BallastHive *hive = &request->hive;
     gdouble cells = load->partitions * MAX(load->input.buckets, 1);
     gdouble wanted = (load->total + cells * load->input.file_cost) / BALLAST_LEAST_TASK_BYTES;
-    /* More reducers would cut the hot partition into small files, or into more than it has feeders.
-     */
+    /* More reducers would cut the hot partition into small files, or outnumber its feeders. */
     gdouble piece = MIN(BALLAST_GOOD_FILE_BYTES, MAX(largest_cell(load), 1));
     if (request->no_cut)
         piece = MAX(piece, largest_cell(load) / ballast_predict_feeders(request));

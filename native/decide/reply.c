@@ -136,8 +136,7 @@ static void add_changes(json_object *reply, const BallastDecision *self)
     gboolean reshape = self->worthwhile && self->request->compiling;
     if (reshape)
         json_object_object_add(changes, "reshape", json_object_new_boolean(TRUE));
-    /* A shape cannot be taken back, and statistics miss most skew, so a sample has the last word.
-     */
+    /* A shape cannot be taken back, and statistics miss most skew, so a sample decides. */
     if (reshape && !self->request->authorized && self->request->settings.sample_bytes > 0 &&
         !(self->estimate.profile && self->estimate.profile->complete))
         json_object_object_add(changes, "confirm", json_object_new_boolean(TRUE));

@@ -65,8 +65,7 @@ void ballast_unsort(BallastDecision *self)
     /* The NULLs of the bucket column all go to the first writer. */
     gdouble nulls = request->buckets > 0 ? request->bucket_nulls : 0;
     gdouble share = (1 - nulls) / writers;
-    /* No statistic shows another hot value there, so memory must allow for one writer getting all.
-     */
+    /* No statistic shows another hot value, so memory must allow for one writer getting all. */
     if (even || !fits_in_memory(self, request->buckets > 0 ? load.total : load.total * share))
         return;
     gdouble read = count_source_files(self);

@@ -29,7 +29,6 @@ static gdouble need_per_node(const BallastDecision *decision)
     gdouble shared = shape == BALLAST_SHAPE_BUCKET_LOCKED
                          ? each * width
                          : each * ballast_predict_writers(request, &request->stock);
-    all = MIN(all, decision->estimate.bound * width);
     return MIN(MAX(MIN(shared, all), each), G_MAXINT32);
 }
 

@@ -129,6 +129,70 @@ START_TEST(what_may_not_be_spread_never_is)
 }
 END_TEST
 
+START_TEST(rows_that_may_differ_are_spread_but_never_cut)
+{
+    g_autoptr(Scene) scene = scene_new(61, 0.9);
+    scene_decide(scene);
+    ck_assert_ptr_nonnull(scene_get(scene, "/changes/routing/cutting"));
+    scene_set(scene, "/insert/no_cut", "'of a UDF'");
+    scene_set(scene, "/insert/feeders", "6");
+    ck_assert_str_eq(scene_decide(scene), "balanced");
+    ck_assert_ptr_null(scene_get(scene, "/changes/routing/cutting"));
+    ck_assert_int_le(scene_number(scene, "/record/routed/files"), 60 + 6);
+    ck_assert_int_ge(scene_number(scene, "/record/routed/busiest_rows"), 9000000 / 6);
+}
+END_TEST
+
+static void set_any(Scene *scene, GRand *random, const gchar *pointer, const gchar *choices)
+{
+    g_auto(GStrv) all = g_strsplit(choices, " ", -1);
+    scene_set(scene, pointer, all[g_rand_int_range(random, 0, (gint32)g_strv_length(all))]);
+}
+
+/* Open files that would fail a task are the one ground for a slower plan, and no table here has
+ * any. */
+START_TEST(no_change_is_predicted_to_be_slower_or_takes_reducers_away)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    guint changed = 0;
+    for (guint i = 0; i < 400; i++) {
+        g_autoptr(Scene) scene = scene_new((guint)g_rand_int_range(random, 2, 90),
+                                           g_rand_double_range(random, 0.1, 0.95));
+        gboolean sorted = g_rand_boolean(random);
+        scene_set(scene, "/compiling", sorted ? "false" : "true");
+        scene_set(scene, "/authorized", "true");
+        set_any(scene, random, "/insert/plan/reducers", "1 2 4 23 200");
+        set_any(scene, random, "/insert/plan/shape",
+                sorted ? "'sorted'" : "'map-only' 'fused' 'distributed'");
+        set_any(scene, random, "/insert/no_spread", "null null 'sorted'");
+        set_any(scene, random, "/hive/slots", "1 2 8 100");
+        set_any(scene, random, "/settings/ballast.min.bytes", "'0' ''");
+        set_any(scene, random, "/settings/ballast.file.cost.bytes", "'0' '' '1MB'");
+        scene_decide(scene);
+        if (!scene_get(scene, "/changes/reducers"))
+            continue;
+        changed++;
+        ck_assert(json_object_get_double(scene_get(scene, "/record/predicted_gain")) >= 1);
+        ck_assert(!scene_says(scene, "/record/reason", "(null)"));
+        if (sorted)
+            ck_assert_int_ge(scene_number(scene, "/changes/reducers"),
+                             scene_number(scene, "/record/stock/reducers"));
+    }
+    ck_assert_uint_gt(changed, 50);
+}
+END_TEST
+
+START_TEST(a_plan_with_no_count_of_partitions_has_a_reason)
+{
+    g_autoptr(Scene) scene = scene_new(0, 0);
+    scene_set(scene, "/insert/plan", "{'shape':'map-only'}");
+    scene_set(scene, "/insert/no_route", "'mappers write'");
+    ballast_json_set_count(scene->sample, "rows", 0);
+    ck_assert_str_eq(scene_decide(scene), "no-evidence");
+    ck_assert(!scene_says(scene, "/record/reason", "(null)"));
+}
+END_TEST
+
 static const gchar *const PASSIVE[][2] = {{"/settings/ballast.mode", "'advise'"},
                                           {"/explain", "true"},
                                           {"/insert/no_change", "'of LLAP'"}};
@@ -182,6 +246,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, many_even_partitions_are_left_alone_but_a_few_are_not);
     tcase_add_test(tests, buckets_go_whole_onto_more_reducers_than_buckets);
     tcase_add_test(tests, what_may_not_be_spread_never_is);
+    tcase_add_test(tests, rows_that_may_differ_are_spread_but_never_cut);
+    tcase_add_test(tests, no_change_is_predicted_to_be_slower_or_takes_reducers_away);
+    tcase_add_test(tests, a_plan_with_no_count_of_partitions_has_a_reason);
     tcase_add_loop_test(tests, advising_changes_nothing, 0, G_N_ELEMENTS(PASSIVE));
     tcase_add_test(tests, nothing_is_sampled_while_compiling);
     tcase_add_test(tests, private_values_stay_out_of_the_log);

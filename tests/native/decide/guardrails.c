@@ -42,9 +42,31 @@ START_TEST(routing_never_trips_the_limit_that_stock_would_pass)
 {
     g_autoptr(Scene) scene = scene_new(10, 0.9);
     scene_set(scene, "/insert/plan/reducers", "40");
+    scene_set(scene, "/hive/limits/hive.exec.max.dynamic.partitions/value", "5000");
     scene_set(scene, "/settings/ballast.reducers", "'4'");
     ck_assert_str_eq(scene_decide(scene), "balanced");
     ck_assert_int_gt(scene_number(scene, PER_NODE), 40L * 100 / 4);
+}
+END_TEST
+
+START_TEST(ten_partitions_have_no_limit_raised)
+{
+    g_autoptr(Scene) scene = scene_new(10, 0.9);
+    json_object_object_add(scene->sample, "whole", json_object_new_boolean(FALSE));
+    ck_assert_str_eq(scene_decide(scene), "balanced");
+    ck_assert_ptr_null(scene_get(scene, "/record/limits"));
+    ck_assert_ptr_null(scene_get(scene, TOTAL));
+}
+END_TEST
+
+START_TEST(a_limit_that_the_session_set_is_never_raised)
+{
+    g_autoptr(Scene) scene = scene_new(300, 0.9);
+    scene_set(scene, "/hive/limits/hive.exec.max.dynamic.partitions.pernode",
+              "{'value':50,'set_by_session':true}");
+    ck_assert_str_eq(scene_decide(scene), "limit");
+    ck_assert_ptr_null(scene_get(scene, PER_NODE));
+    ck_assert_ptr_null(scene_get(scene, "/changes/routing"));
 }
 END_TEST
 
@@ -54,4 +76,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, mappers_times_partitions_may_pass_the_cap_on_files);
     tcase_add_test(tests, past_the_ceiling_nothing_is_raised);
     tcase_add_test(tests, routing_never_trips_the_limit_that_stock_would_pass);
+    tcase_add_test(tests, ten_partitions_have_no_limit_raised);
+    tcase_add_test(tests, a_limit_that_the_session_set_is_never_raised);
 }

@@ -105,7 +105,8 @@ final class HiveDialect implements Dialect {
 
     @Override
     public Lock compileLock(HiveConf conf) throws IllegalAccessException {
-        return conf.getBoolVar(ConfVars.HIVE_SERVER2_PARALLEL_COMPILATION) ? SessionState.get().getCompileLock()
+        return conf.getBoolVar(ConfVars.HIVE_SERVER2_PARALLEL_COMPILATION)
+            ? SessionState.get().getCompileLock()
             : (Lock) FieldUtils.readStaticField(Driver.class, "globalCompileLock", true);
     }
 

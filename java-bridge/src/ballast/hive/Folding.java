@@ -66,7 +66,8 @@ final class Folding {
     private static Changes fold(HiveConf conf, Insert insert, JsonNode wanted) throws Unfit, SerDeException {
         Changes changes = new Changes(conf, insert);
         changes.raiseLimits(wanted.path("limits"));
-        changes.route(new Shuffle(insert, conf), wanted.path("reducers").asInt(), wanted.path("routing"), null);
+        changes.route(new Shuffle(insert, conf), wanted.path("reducers").asInt(), wanted.path("routing"),
+            null);
         if (insert.buckets() > 0) {
             changes.keepRowCounts();
         }

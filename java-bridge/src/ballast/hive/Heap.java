@@ -32,7 +32,8 @@ final class Heap {
             return ofHive > 0 ? ofHive : ofTez;
         }
         // With no container size, Hive starts tasks with the mappers' options. The lower is the safer.
-        long ofMappers = limit(conf.get(MRJobConfig.MAP_JAVA_OPTS, conf.get("mapred.child.java.opts")), ofTez);
+        long ofMappers =
+            limit(conf.get(MRJobConfig.MAP_JAVA_OPTS, conf.get("mapred.child.java.opts")), ofTez);
         return ofHive > 0 ? Math.min(ofHive, ofMappers) : ofMappers;
     }
 

@@ -65,7 +65,8 @@ final class Layout {
     }
 
     private static Stream<TypeInfo> parts(TypeInfo type) {
-        List<TypeInfo> inner = type instanceof StructTypeInfo ? ((StructTypeInfo) type).getAllStructFieldTypeInfos()
+        List<TypeInfo> inner = type instanceof StructTypeInfo
+            ? ((StructTypeInfo) type).getAllStructFieldTypeInfos()
             : type instanceof UnionTypeInfo ? ((UnionTypeInfo) type).getAllUnionObjectTypeInfos()
             : type instanceof ListTypeInfo ? Arrays.asList(((ListTypeInfo) type).getListElementTypeInfo())
             : type instanceof MapTypeInfo ? Arrays.asList(((MapTypeInfo) type).getMapKeyTypeInfo(),

@@ -118,7 +118,8 @@ final class SplitSwap {
     }
 
     /** Makes the compiled branches end as the one insert would have. */
-    static void finish(List<Task<?>> roots, JsonNode order, Tables tables) throws SplitRefusal, HiveException {
+    static void finish(List<Task<?>> roots, JsonNode order, Tables tables)
+        throws SplitRefusal, HiveException {
         if (!Graph.isExplain(roots)) {
             SplitStatistics.mend(roots, tables);
             SplitGuard.install(roots, order.path("partitions").asLong());

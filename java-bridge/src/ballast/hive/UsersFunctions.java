@@ -25,8 +25,9 @@ final class UsersFunctions {
 
     /** Null, or why the statement cannot be compiled on trial. */
     static String obstacle(HiveSemanticAnalyzerHookContext context, ASTNode query) throws Exception {
-        return new UsersFunctions(context).areCalled(query) ? "it calls a UDF or a macro, which Hive might run "
-            + "in the server if Ballast compiled the statement on trial" : null;
+        return new UsersFunctions(context).areCalled(query)
+            ? "it calls a UDF or a macro, which Hive might run in the server if Ballast compiled the "
+                + "statement on trial" : null;
     }
 
     private boolean areCalled(ASTNode query) throws Exception {

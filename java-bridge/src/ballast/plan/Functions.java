@@ -37,13 +37,13 @@ public final class Functions {
         "ToIntervalYearMonth ToLong ToShort ToString ToTimestampLocalTZ ToVarchar Timestamp CastFormat",
         "Ascii Base64 Bin CharacterLength Chr Concat ConcatWS Conv Crc32 Decode Elt Encode Field FindInSet",
         "FormatNumber Hex InitCap Instr Json JsonRead Length Levenshtein Like LikeAll LikeAny Locate Lower",
-        "Lpad LTrim Mask MaskFirstN MaskHash MaskLastN MaskShowFirstN MaskShowLastN Md5 OctetLength ParseUrl",
-        "Printf Quote RegExp RegExpExtract RegExpReplace Repeat Replace Reverse Rpad RTrim Sha1 Sha2 Soundex",
-        "Space Split StringToMap Substr SubstringIndex Translate Trim Unbase64 Unhex Upper AesEncrypt",
-        "AesDecrypt AddMonths Date DateAdd DateDiff DateFloorDay DateFloorHour DateFloorMinute DateFloorMonth",
-        "DateFloorQuarter DateFloorSecond DateFloorWeek DateFloorYear DateFormat DateSub DayOfMonth DayOfWeek",
-        "EpochMilli FromUnixTime FromUtcTimestamp Hour InternalInterval LastDay Minute Month MonthsBetween",
-        "NextDay Quarter Second ToUnixTimeStamp ToUtcTimestamp WeekOfYear Year",
+        "Lpad LTrim Mask MaskFirstN MaskHash MaskLastN MaskShowFirstN MaskShowLastN Md5 OctetLength",
+        "ParseUrl Printf Quote RegExp RegExpExtract RegExpReplace Repeat Replace Reverse Rpad RTrim Sha1",
+        "Sha2 Soundex Space Split StringToMap Substr SubstringIndex Translate Trim Unbase64 Unhex Upper",
+        "AesEncrypt AesDecrypt AddMonths Date DateAdd DateDiff DateFloorDay DateFloorHour DateFloorMinute",
+        "DateFloorMonth DateFloorQuarter DateFloorSecond DateFloorWeek DateFloorYear DateFormat DateSub",
+        "DayOfMonth DayOfWeek EpochMilli FromUnixTime FromUtcTimestamp Hour InternalInterval LastDay Minute",
+        "Month MonthsBetween NextDay Quarter Second ToUnixTimeStamp ToUtcTimestamp WeekOfYear Year",
         "CurrentDate CurrentTimestamp CurrentUser LoggedInUser CurrentDatabase CurrentDB",
         "Array ArrayAppend ArrayCompact ArrayContains ArrayDistinct ArrayExcept ArrayIntersect ArrayJoin",
         "ArrayMax ArrayMin ArrayPosition ArrayRemove ArraySlice ArrayUnion Index Map MapKeys MapValues",
@@ -72,7 +72,8 @@ public final class Functions {
 
     /** The name of a function in the expression that is not on the list, or null. */
     static String unlisted(ExprNodeDesc expression) {
-        if (expression instanceof ExprNodeGenericFuncDesc && !isListed((ExprNodeGenericFuncDesc) expression)) {
+        if (expression instanceof ExprNodeGenericFuncDesc
+            && !isListed((ExprNodeGenericFuncDesc) expression)) {
             return expression.getExprString().replaceFirst("(?s)\\(.*", "");
         }
         return expression == null || expression.getChildren() == null ? null : expression.getChildren()
@@ -98,9 +99,9 @@ public final class Functions {
         String name = call.getGenericUDAFName().toLowerCase(Locale.ROOT);
         String types = call.getParameters().stream().map(ExprNodeDesc::getTypeString)
             .collect(Collectors.joining(" "));
-        return call.getGenericUDAFEvaluator().getClass().getName().startsWith(PACKAGE) && (name.equals("count")
-            || ORDERING.contains(name) && !types.matches(".*(float|double).*")
-            || ADDING.contains(name) && !types.matches(".*(float|double|string|char).*"));
+        return call.getGenericUDAFEvaluator().getClass().getName().startsWith(PACKAGE)
+            && (name.equals("count") || ORDERING.contains(name) && !types.matches(".*(float|double).*")
+                || ADDING.contains(name) && !types.matches(".*(float|double|string|char).*"));
     }
 
     /** Whether a SerDe or an input format comes with Hive or Hadoop. */

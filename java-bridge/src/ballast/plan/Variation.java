@@ -145,7 +145,8 @@ public final class Variation {
         }
         Columns read = new Columns(Repeatability.first(Stream.concat(Stream.of(Repeatability.obstacle(desc)),
             ((MapWork) graph.work(scan)).getPathToPartitionInfo().values().stream().map(partition ->
-                Repeatability.ofReader(partition.getSerdeClassName(), partition.getInputFileFormatClassName())))));
+                Repeatability.ofReader(partition.getSerdeClassName(),
+                    partition.getInputFileFormatClassName())))));
         desc.getTableMetadata().getPartColNames().forEach(key -> read.named.put(key, null));
         noteRows(read.others);
         noteChoice(desc.getRowLimit() >= 0 ? Repeatability.LIMIT : null);
@@ -172,8 +173,8 @@ public final class Variation {
 
     /** It only spares a join rows that would find no match. */
     private boolean sendsBloomFilter(Operator<?> sender) {
-        return graph.parents(sender).stream().map(Operator::getConf).anyMatch(desc -> desc instanceof GroupByDesc
-            && ((GroupByDesc) desc).getAggregators().stream()
+        return graph.parents(sender).stream().map(Operator::getConf)
+            .anyMatch(desc -> desc instanceof GroupByDesc && ((GroupByDesc) desc).getAggregators().stream()
                 .anyMatch(call -> call.getGenericUDAFName().equals("bloom_filter")));
     }
 
@@ -239,7 +240,8 @@ public final class Variation {
     private Columns shuffle(ReduceSinkDesc sink, Columns in) {
         noteRows(in.of(sink.getKeyCols()));
         noteRows(in.of(sink.getPartitionCols()));
-        boolean distinct = sink.getDistinctColumnIndices() != null && !sink.getDistinctColumnIndices().isEmpty();
+        boolean distinct =
+            sink.getDistinctColumnIndices() != null && !sink.getDistinctColumnIndices().isEmpty();
         Columns out = new Columns(distinct ? in.of(sink.getKeyCols()) : null);
         compute(out, Utilities.ReduceField.KEY + ".", sink.getOutputKeyColumnNames(), sink.getKeyCols(), in);
         return compute(out, Utilities.ReduceField.VALUE + ".", sink.getOutputValueColumnNames(),

@@ -37,8 +37,9 @@ public final class Partitioner implements OutputCollector<HiveKey, BytesWritable
         this.shuffle = shuffle;
         own = Arrays.stream(routing.spread).mapToInt(pieces -> pieces.reducers[pieces.at(feeder.point())])
             .toArray();
-        runs = Arrays.stream(routing.spread).map(pieces -> cutting == null
-            || pieces.suit(feeder.count, cutting.slack) ? null : new Runs(pieces, feeder)).toArray(Runs[]::new);
+        runs = Arrays.stream(routing.spread)
+            .map(pieces -> cutting == null || pieces.suit(feeder.count, cutting.slack) ? null
+                : new Runs(pieces, feeder)).toArray(Runs[]::new);
         Path folder = Arrays.stream(runs).allMatch(Objects::isNull) ? null
             : new Path(cutting.folder, Integer.toString(feeder.index));
         journal = folder == null ? null : new Journal(folder.getFileSystem(job), folder);

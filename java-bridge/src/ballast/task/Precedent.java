@@ -23,7 +23,8 @@ final class Precedent {
         int rows = Math.toIntExact(journal.getLen() / Journal.ENTRY_BYTES);
         hashes = new long[rows + rows / 3 + 1];
         entries = new int[hashes.length];
-        try (DataInputStream in = new DataInputStream(new BufferedInputStream(files.open(journal.getPath())))) {
+        try (DataInputStream in =
+            new DataInputStream(new BufferedInputStream(files.open(journal.getPath())))) {
             for (int row = 0; row < rows; row++) {
                 add(in.readLong(), in.readShort());
             }

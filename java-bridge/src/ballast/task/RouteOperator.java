@@ -30,7 +30,8 @@ public final class RouteOperator extends Sibling {
     }
 
     /** {@link Feeder} explains {@code phase}. {@code cutting} is null where rows may not be cut. */
-    public RouteOperator(Operator<?> sink, Routing routing, boolean mapReduce, double phase, Cutting cutting) {
+    public RouteOperator(Operator<?> sink, Routing routing, boolean mapReduce, double phase,
+                         Cutting cutting) {
         super(sink);
         this.sink = sink;
         this.routing = routing;

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 public final class Bench {
     static final String TENFOLD = "hot-x10";
     static final List<String> PARTS = Stream.concat(Arrays.stream(Workload.values()).map(Workload::toString),
-        Stream.of("replay", "tuning", "overheads", TENFOLD, "profile")).toList();
+        Stream.of("replay", "tuning", "overheads", TENFOLD, "profile", "waits")).toList();
 
     private static final long START = System.nanoTime();
     /**
@@ -150,6 +150,9 @@ public final class Bench {
                 profile.record(track(workload));
             }
             json.putPOJO("profile", profile.print());
+        }
+        if (choices.has("waits")) {
+            Waits.measure(choices.rounds(), sheet);
         }
     }
 

@@ -21,7 +21,7 @@ final class Profile {
     /** A sample counts for its innermost frame that is listed. */
     private static final List<Map.Entry<String, Pattern>> KINDS = List.of(
         kind("reading", "\\.MapRecordSource"),
-        kind(PARTITIONER, "^ballast\\.task\\.(Partitioner|Rout)"),
+        kind(PARTITIONER, "^ballast\\.task\\.(Partitioner|Rout|Journal)"),
         kind("the shuffle", "tez\\.runtime\\.library|ReduceSink|ReduceRecordSource|KVOutputCollector"),
         kind("column statistics", "GroupByOperator"),
         kind("writing files", "FileSinkOperator"),

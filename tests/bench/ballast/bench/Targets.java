@@ -21,6 +21,7 @@ record Targets(Map<String, Race> races, Sheet sheet) {
         faster("buckets", "the statement" + SIMULATED, statement, Plan.MULTI_INSERT, ON_CLUSTER, 1);
         races.values().forEach(race -> againstBest(race, Plan.BALLAST, "statement", ""));
         races.values().forEach(race -> againstBest(race, ON_CLUSTER, statement, SIMULATED));
+        races.values().forEach(this::bytes);
         if (races.containsKey("even") && races.get("even").plan(Plan.BALLAST) != null) {
             untouched(races.get("even"));
         }
@@ -54,6 +55,17 @@ record Targets(Map<String, Race> races, Sheet sheet) {
                 sheet.check(race.name + where + ": at most 1.05x the best safe peer with no more files",
                     ratio <= 1.05, "%.2fx the time of \"%s\"", ratio, best);
             });
+        }
+    }
+
+    /** Of the largest table that any of Ballast's plans wrote. */
+    private void bytes(Race race) {
+        double stock = race.median(Plan.STOCK, "bytes");
+        double most = race.laps.keySet().stream().filter(plan -> plan.kind() == Plan.Kind.BALLAST)
+            .mapToDouble(plan -> race.median(plan.name(), "bytes")).max().orElse(Double.NaN);
+        if (!Double.isNaN(stock + most)) {
+            sheet.check(race.name + ": at most 1.10x stock's bytes", most <= 1.10 * stock,
+                "%.3fx: %.1f MB against %.1f MB", most / stock, most / 1e6, stock / 1e6);
         }
     }
 

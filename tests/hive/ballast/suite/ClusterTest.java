@@ -19,8 +19,13 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Real HDFS and YARN. Tasks run in JVMs of their own, which get Ballast's jar only from Hive. */
+/**
+ * Real HDFS and YARN. Tasks run in JVMs of their own, which get Ballast's jar only if it is sent to
+ * them. The server has it as if in Hive's lib folder: on its class path, and not among its aux jars.
+ */
 @Tag("cluster")
 class ClusterTest extends OwnServerCase {
     @TempDir
@@ -47,7 +52,7 @@ class ClusterTest extends OwnServerCase {
         yarn = new MiniYARNCluster("ballast", 1, 1, 1);
         yarn.init(conf);
         yarn.start();
-        server = new Sandbox(site(yarn.getConfig())).start(Sandbox.QUICK);
+        server = new Sandbox(site(yarn.getConfig())).start(Sandbox.QUICK, "-Dhive.aux.jars.path=");
     }
 
     private static Map<String, String> site(Configuration cluster) throws Exception {
@@ -110,6 +115,14 @@ class ClusterTest extends OwnServerCase {
             + "buckets stored as orc tblproperties ('transactional'='true')",
             "insert into $t select id, k from " + spread.table() + " where k in ('hot', 'a', 'A')");
         assertEquals("bucket-locked", reshaped.assertApplied().text("reshaped"));
+    }
+
+    @ParameterizedTest(name = "a session with aux jars of its own, Ballast''s among them: {0}")
+    @ValueSource(booleans = {false, true})
+    void aSessionSetsItsAuxJars(boolean withBallast) throws Exception {
+        hive.sql("set hive.aux.jars.path=" + Sandbox.ROOT.resolve("build/server.jar").toUri()
+            + (withBallast ? "," + server.home().resolve("auxlib/ballast.jar").toUri() : ""));
+        assertOnHdfs(twins(PLAIN, "insert into $t select id, k from " + source).assertBalanced(1.1));
     }
 
     @Test

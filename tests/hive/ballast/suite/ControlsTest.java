@@ -6,9 +6,12 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import ballast.hive.BallastHook;
 import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
+import ballast.sandbox.Session;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -87,6 +90,36 @@ class ControlsTest extends OwnServerCase {
         }
         server.editSite(Map.of("ballast.tables.allow", "default." + table));
         assertEquals("balanced", explain(insert(table)).get("cause").asText());
+    }
+
+    @Test
+    void aTypoThatTheServerStartedWithIsMendedWithNoRestart() throws Exception {
+        try (Sandbox typo = new Sandbox(Map.of())) {
+            typo.editSite(Map.of("ballast.tables.deny", "sales", "ballast.tables.dney", "sales.*"));
+            try (Session session = typo.start(Sandbox.QUICK).connect()) {
+                session.sql(PLAIN.replace("$t", "t"));
+                String insert = "explain insert into t values (1, 'a')";
+                assertEquals("error", session.run(insert).decision().get("cause").asText());
+                typo.editSite(Map.of("ballast.tables.deny", "sales.*"));
+                JsonNode decision = session.run(insert).decision();
+                assertEquals("small", decision.get("cause").asText(), decision::toString);
+            }
+        }
+    }
+
+    @Test
+    void aJarThatWasReplacedUnderTheServerIsNotSentToTasks() throws Exception {
+        Path jar = server.home().resolve("auxlib/ballast.jar");
+        FileTime loaded = Files.getLastModifiedTime(jar);
+        Files.setLastModifiedTime(jar, FileTime.fromMillis(0));
+        try {
+            Twins twins = twins(PLAIN, insert("$t"));
+            assertEquals("advised", twins.text("outcome"));
+            assertTrue(twins.text("reason").contains("restart HiveServer2"), twins.text("reason"));
+            assertEquals(1, twins.on().writers(twins.table()).length);
+        } finally {
+            Files.setLastModifiedTime(jar, loaded);
+        }
     }
 
     @Test

@@ -59,7 +59,8 @@ class CuttingTest {
             job.setBoolean("fs.file.impl.disable.cache", true);
             partitioner = new Partitioner(builder.build(), new Feeder(index, feeders, 0.5),
                 new Cutting(journals.toString(), 0.2, mostRows), job, (routed, row) -> sent.computeIfAbsent(
-                    routed.hashCode(), reducer -> new ArrayList<>()).add(ByteBuffer.wrap(row.getBytes()).getInt()));
+                    routed.hashCode(), reducer -> new ArrayList<>())
+                    .add(ByteBuffer.wrap(row.getBytes()).getInt()));
         }
 
         Attempt send(List<Integer> rows) throws IOException {

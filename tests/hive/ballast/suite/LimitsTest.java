@@ -60,9 +60,9 @@ class LimitsTest extends HiveCase {
     }
 
     @Test
-    void aSampledCountIsRaisedToTheCeilingWhichNoUserCanRaise() throws Exception {
+    void aSampledCountIsRaisedUpToTheCeilingWhichNoUserCanRaise() throws Exception {
         hive.sql("set ballast.sample.bytes=20kb; set ballast.max.partitions=50000");
-        String insert = "insert into " + table + " select id, id % 150 from " + skewed;
+        String insert = "insert into " + table + " select id, id % 1400 from " + skewed;
         assertEquals(2000, explain(insert).get("limits_needed").get(TOTAL).asInt());
         hive.sql("set ballast.max.partitions=1500");
         assertEquals(1500, explain(insert).get("limits_needed").get(TOTAL).asInt());
@@ -92,9 +92,20 @@ class LimitsTest extends HiveCase {
     }
 
     @Test
-    void aLimitThatTheUserLoweredStays() throws Exception {
-        hive.sql("set " + PER_NODE + "=10; set " + TOTAL + "=20");
-        JsonNode decision = explain(insert(105, false));
+    void aLimitThatTheSessionSetStays() throws Exception {
+        String insert = insert(105, false);
+        for (int limit : new int[] {10, 100, 102}) {
+            hive.sql("set " + PER_NODE + "=" + limit + "; set " + TOTAL + "=" + limit);
+            JsonNode decision = explain(insert);
+            assertFalse(decision.has("limits_needed"), decision::toString);
+        }
+    }
+
+    @Test
+    void aRoutedLoadOfTenPartitionsHasNoneRaised() throws Exception {
+        hive.sql("set ballast.min.bytes=0; set ballast.reducers=4; set ballast.sample.bytes=50kb");
+        JsonNode decision = explain("insert into " + table + " select id, n from " + skewed);
+        assertEquals("balanced", decision.get("cause").asText(), decision::toString);
         assertFalse(decision.has("limits_needed"), decision::toString);
     }
 }

@@ -4,9 +4,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ballast.hive.BallastHook;
 import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
 import ballast.server.Detour;
+import ballast.server.Idle;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -97,7 +99,18 @@ class ReshapeTest extends HiveCase {
         hive.sql(Detour.to(Detour.closedPort()));
         Twins twins = twins(BUCKETED, "insert into $t select * from " + few);
         assertEquals("error", twins.text("outcome"));
+        assertTrue(twins.on().lines().toString().contains("shape that Ballast gave it"),
+            twins.on().lines()::toString);
         assertEquals(REDUCERS, twins.on().writers(twins.table()).length);
+    }
+
+    @Test
+    void aHookThatMightChangeTheStatementAfterTheTrialKeepsItsShape() throws Exception {
+        hive.sql("set hive.semantic.analyzer.hook=" + BallastHook.class.getName() + ","
+            + Idle.class.getName());
+        JsonNode decision = explain("insert into " + create(BUCKETED) + " select * from " + few);
+        assertFalse(decision.has("reshaped"));
+        assertTrue(decision.get("reason").asText().contains("another hook follows"), decision::toString);
     }
 
     @Test

@@ -271,7 +271,8 @@ class RoutingTableTest {
         Routing.Builder bucketed = new Routing.Builder(new KeyColumn[] {key.column()}, key.column(), 0, 2);
         assertThrows(IllegalArgumentException.class, () -> plain.add(values, new int[] {2}));
         assertThrows(IllegalArgumentException.class, () -> plain.add(values, new int[0]));
-        assertThrows(IllegalArgumentException.class, () -> new Pieces(new int[] {0, 1}, new int[] {1, 2}, 0, 0));
+        assertThrows(IllegalArgumentException.class,
+            () -> new Pieces(new int[] {0, 1}, new int[] {1, 2}, 0, 0));
         assertThrows(IllegalArgumentException.class,
             () -> plain.add(values, new Pieces(new int[] {0, 2}, new int[] {1, 65535}, 0, 0)));
         assertThrows(IllegalArgumentException.class,

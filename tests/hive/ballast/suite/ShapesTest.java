@@ -83,21 +83,17 @@ class ShapesTest extends HiveCase {
     }
 
     @Tag("twins")
-    @ParameterizedTest(name = "never spread: {0}")
-    @CsvSource(delimiter = '|', value = {
-        "a window | select row_number() over (partition by k order by id), v, k from $s",
-        "sorts the rows | select id, v, k from $s order by id"})
-    void isPackedWhole(String reason, String select) throws Exception {
-        Twins twins = insert(select).assertApplied();
-        assertTrue(twins.text("reason").contains(reason), twins.text("reason"));
+    @Test
+    void aSortedPartitionIsPackedWhole() throws Exception {
+        Twins twins = insert("select id, v, k from $s order by id").assertApplied();
+        assertTrue(twins.text("reason").contains("sorts the rows"), twins.text("reason"));
         assertEquals(ROWS * 8 / 10, twins.on().busiest(twins.table()));
         assertEquals(twins.stock().files, twins.routed().files);
     }
 
-    @ParameterizedTest(name = "rows that may change on a second run are not spread: {0}")
+    @ParameterizedTest(name = "the rows of one reducer that may change on a second run are not cut: {0}")
     @CsvSource(delimiter = '|', value = {
-        "rand() | select id, uuid(), k from $s",
-        "LIMIT | select id, v, k from $s limit 11000",
+        "a window | select row_number() over (partition by k order by id), v, k from $s",
         "sum() | select sum(id / 3), v, k from $s group by v, k",
         "collect_list() | select id, collect_list(v)[0], k from $s group by id, k"})
     void unrepeatableRows(String reason, String select) throws Exception {
@@ -111,9 +107,9 @@ class ShapesTest extends HiveCase {
     void aRandomKeyIsNeverEvaluated() throws Exception {
         hive.sql(Sandbox.sortAlways());
         JsonNode decision = explain("insert into " + create(TARGET)
-            + " select id, v, if(rand() < 0.9, 'a', k) from "
-            + skewed);
-        assertEquals("no-evidence", decision.get("cause").asText());
+            + " select id, v, if(rand() < 0.9, 'a', k) from " + skewed);
+        assertEquals("declined none",
+            decision.get("outcome").asText() + " " + decision.get("evidence").asText());
         assertFalse(decision.has("sample"));
     }
 

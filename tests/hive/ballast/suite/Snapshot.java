@@ -16,7 +16,6 @@ import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 import org.apache.hadoop.hive.metastore.conf.MetastoreConf;
-import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.thrift.protocol.TBinaryProtocol;
 
 /** All of a table that must not depend on how it was written. Its first column is its sort key. */
@@ -43,9 +42,7 @@ final class Snapshot {
             // The client's own method makes a call that Hive 3 does not have.
             var thrift = new ThriftHiveMetastore.Client(new TBinaryProtocol(metastore.getTTransport()));
             for (Partition partition : thrift.get_partitions("default", name, (short) -1)) {
-                // Hive 3's sorted shuffle counts an ACID file's rows twice, unless it is a writer's last.
-                numRows.put(partition.getValues().toString(), Sandbox.isHive3()
-                    && AcidUtils.isFullAcidTable(table) ? "" : partition.getParameters().get("numRows"));
+                numRows.put(partition.getValues().toString(), partition.getParameters().get("numRows"));
             }
         }
         buckets = Math.max(table.getSd().getNumBuckets(), 0);

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each kind of table gets the same rows, files and statistics with Ballast as without. */
 class TablesTest extends HiveCase {
+    private static final String PER_NODE = "hive.exec.max.dynamic.partitions.pernode";
     private static final Map<String, String> PROPERTIES = Map.of(
         "external", "",
         "insert-only", "tblproperties ('transactional'='true', 'transactional_properties'='insert_only')",
@@ -47,6 +49,10 @@ class TablesTest extends HiveCase {
             "insert " + verb + " table $t partition (k) select id, v, k from " + skewed);
         if (Sandbox.isHive3() && kind.equals("insert-only") && buckets > 0) {
             twins.assertDeclined("shape", "manifests");
+            return;
+        }
+        if (kind.equals("acid") && !Sandbox.routesAcid(buckets > 0)) {
+            twins.assertDeclined("shape", "ACID");
             return;
         }
         twins.assertBalanced(1.15);
@@ -85,7 +91,7 @@ class TablesTest extends HiveCase {
     @ParameterizedTest(name = "a bucket map join finds every row: {0} buckets on {1} reducers")
     @CsvSource({"2, 5", "8, 3"})
     void bucketMapJoin(int buckets, int reducers) throws Exception {
-        hive.sql("set ballast.reducers=" + reducers + "; set hive.exec.max.dynamic.partitions.pernode=200");
+        hive.sql("set ballast.reducers=" + reducers + "; set " + PER_NODE + "=200");
         String layout = " clustered by (id) sorted by (id desc) into " + buckets + " buckets stored as orc";
         Twins twins = twins("create external table $t (id int, v string) partitioned by (k string)" + layout,
             "insert overwrite table $t partition (k) select id, v, k from " + skewed).assertApplied();
@@ -119,18 +125,22 @@ class TablesTest extends HiveCase {
     }
 
     @Test
-    void packingRaisesThePerNodeLimit() throws Exception {
-        hive.sql("set hive.exec.max.dynamic.partitions.pernode=12; set "
-            + "hive.exec.reducers.bytes.per.reducer=1;"
-            + "set hive.exec.reducers.max=8; set ballast.reducers=9");
-        // The hot partition fills eight reducers, which leaves 72 small cells for the ninth.
+    void packingRaisesThePerNodeLimitUnlessTheSessionSetIt() throws Exception {
+        hive.sql("set hive.exec.reducers.bytes.per.reducer=1; set hive.exec.reducers.max=8;"
+            + "set ballast.reducers=9");
+        // The hot partition fills eight reducers, which leaves about 200 small cells for the ninth.
         String table = create("create external table $t (id int) partitioned by (n int) clustered by (id) "
             + "into 8 buckets;" + Sandbox.sortAlways());
-        var run = hive.run("insert into " + table + " select id, n from " + skewed
-            + " where n = 0 or id < 1000");
+        String select = " select id, if(n = 0, 0, id div 5 % 25 + 1) from " + skewed
+            + " where n = 0 or id < 2000";
+        Run run = hive.run("insert into " + table + select);
         assertEquals("applied", run.decision().get("outcome").asText());
-        assertTrue(run.decision().at("/limits/hive.exec.max.dynamic.partitions.pernode").asInt() > 36);
-        assertEquals(sorted("select id, n from " + skewed + " where n = 0 or id < 1000"), snapshot(table)
-            .allRows());
+        assertTrue(run.decision().at("/limits/" + PER_NODE).asInt() > 100, run.decision()::toString);
+        assertEquals(sorted(select), snapshot(table).allRows());
+
+        hive.sql("set " + PER_NODE + "=101");
+        JsonNode decision = explain("insert into " + table + select);
+        assertEquals("limit", decision.get("cause").asText(), decision::toString);
+        assertFalse(decision.has("limits_needed"));
     }
 }

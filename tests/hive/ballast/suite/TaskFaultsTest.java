@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
 import ballast.server.FaultyFileSystem;
+import ballast.server.Stamp;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.net.URI;
 import java.nio.file.Files;
@@ -72,7 +73,22 @@ class TaskFaultsTest extends OwnServerCase {
         assertTrue(Files.readAllLines(data).get(0).startsWith(ROWS - 1 + "\t"));
     }
 
-    /** Shows that the fault of the test above bites. */
+    @Test
+    void mappersThatGiveOtherValuesTheSecondTimeLoseNoRow() throws Exception {
+        hive.sql("create temporary function stamp as '" + Stamp.class.getName() + "';"
+            + "set tez.grouping.min-size=100; set tez.grouping.max-size=100");
+        List<String> rows = Files.readAllLines(data);
+        for (int file = 0; file < 8; file++) {
+            Files.write(file == 0 ? data : data.resolveSibling("more" + file),
+                rows.subList(file * ROWS / 8, (file + 1) * ROWS / 8));
+        }
+        String table = create(PLAIN.replace("id int", "id int, at_ns bigint"));
+        Run run = runWith("rerun", "insert into " + table + " select id, stamp(id), k from " + source);
+        assertTrue(run.busiest(table) < ROWS / 2, run.decision()::toString);
+        assertEquals(sorted("select * from " + source), sorted("select id, k from " + table));
+    }
+
+    /** Shows that the fault of the tests above bites. */
     @Test
     void theSameFaultSpoilsDistributeByRand() throws Exception {
         String table = create(PLAIN);

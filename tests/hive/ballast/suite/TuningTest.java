@@ -122,7 +122,8 @@ class TuningTest extends HiveCase {
 
     @ParameterizedTest(name = "the shuffle stays after: {0}")
     @ValueSource(strings = {"set ballast.slots=3", "set ballast.reducers=2", "set mapreduce.job.reduces=2",
-        "set " + THRESHOLD + "=1", "set hive.tez.container.size=20"})
+        "set " + THRESHOLD + "=1", "set hive.tez.container.size=20",
+        "set hive.tez.container.size=4096; set hive.tez.java.opts=-server -Xmx16m"})
     void theShuffleStays(String setting) throws Exception {
         assertGoes(BUCKETED, insert(many));
         hive.sql(setting);
@@ -175,6 +176,22 @@ class TuningTest extends HiveCase {
             .mapToObj(i -> ", c" + i + " string").collect(Collectors.joining()));
         assertShuffle(stays, ddl, insert(many).replace("id", "id" + IntStream.range(0, columns)
             .mapToObj(i -> ", concat(v, " + i + ")").collect(Collectors.joining())));
+    }
+
+    @Test
+    void aDecimalIsOneColumn() throws Exception {
+        for (int columns : new int[] {1, 3}) {
+            sandbox.editSite(Map.of("ballast.request.dir", sandbox.home().resolve("log").toString()));
+            try {
+                JsonNode decision = explain("insert into " + create(ORC.replace("id int", columns == 1
+                    ? "id decimal(10,2)" : "id struct<a:decimal(10,2),b:int>")) + " select " + (columns == 1
+                    ? "id" : "named_struct('a', cast(id as decimal(10,2)), 'b', id)") + ", k from " + many);
+                JsonNode saved = new ObjectMapper().readTree(new File(decision.get("request_file").asText()));
+                assertEquals(columns, saved.at("/insert/orc_columns").asInt());
+            } finally {
+                sandbox.editSite(Map.of());
+            }
+        }
     }
 
     @ParameterizedTest(name = "it stays for uneven buckets: {0}")

@@ -87,6 +87,11 @@ public final class Sandbox implements AutoCloseable {
         return HIVE_VERSION.startsWith("3.");
     }
 
+    /** Whether Ballast may change how a full ACID table is written. docs/shapes.md says why not. */
+    public static boolean routesAcid(boolean bucketed) {
+        return !isHive3() && (bucketed || !HIVE_VERSION.startsWith("4.0."));
+    }
+
     /** The statement that gives every insert the sorted shuffle. */
     public static String sortAlways() {
         return "set hive.optimize.sort.dynamic.partition" + (isHive3() ? "=true" : ".threshold=1");

@@ -1,0 +1,103 @@
+package ballast.bench;
+
+import ballast.sandbox.Run;
+import ballast.sandbox.Sandbox;
+import ballast.sandbox.Session;
+import java.net.URI;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+
+/** How long a {@code SELECT 1} waits while eight sessions load, with Ballast off and on in turn. */
+final class Waits {
+    private static final int SESSIONS = 8;
+    private static final int LOADS = 2;
+    private static final int SLOW_MILLIS = 50;
+    private static final String INSERT = "insert overwrite table $t select id, k from source distribute by k";
+
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final List<Session> loaders = new ArrayList<>();
+    private final Lag metastore;
+    private final Session reader;
+
+    private Waits(Sandbox sandbox, Lag metastore) throws SQLException {
+        this.metastore = metastore;
+        reader = sandbox.connect();
+        reader.sql("set ballast.mode=off; create external table source as select pos id, if(pos % 5 > 0, 0, "
+            + "pos % 20) k from " + Workload.numbers(20_000) + " p");
+        while (loaders.size() < SESSIONS) {
+            Session loader = sandbox.connect();
+            loader.sql("set ballast.min.bytes=0; set hive.stats.column.autogather=false; "
+                + "create external table t" + loaders.size()
+                + " (id int) partitioned by (k int) stored as orc");
+            loaders.add(loader);
+        }
+    }
+
+    /** On a server of its own, whose metastore can be slowed. */
+    static void measure(int rounds, Sheet sheet) throws Exception {
+        Bench.say("timing SELECT 1 beside %d loading sessions", SESSIONS);
+        try (Sandbox sandbox = new Sandbox(Map.of("tez.runtime.io.sort.mb", "8"));
+             Lag metastore = new Lag(URI.create(sandbox.metastoreUri()).getPort())) {
+            sandbox.editSite(Map.of("hive.metastore.uris", "thrift://127.0.0.1:" + metastore.port()));
+            Waits waits = new Waits(sandbox.start(Sandbox.QUICK), metastore);
+            waits.run("apply");
+            for (int millis : new int[] {0, SLOW_MILLIS}) {
+                waits.compare(millis, rounds, sheet);
+            }
+        }
+    }
+
+    private void compare(int millis, int rounds, Sheet sheet) throws Exception {
+        metastore.set(millis);
+        double[] stock = new double[rounds];
+        double[] ballast = new double[rounds];
+        for (int round = 0; round < rounds; round++) {
+            stock[round] = run("off");
+            ballast[round] = run("apply");
+        }
+        Spread off = Spread.of(Arrays.stream(stock));
+        Spread on = Spread.of(Arrays.stream(ballast));
+        sheet.check("the worst wait of `SELECT 1` beside " + SESSIONS + " loads, with " + millis
+            + " ms added to each metastore call: at most 1.25x stock's", on.median() <= 1.25 * off.median(),
+            "%.2fx: %.2f s (%.2f-%.2f) against %.2f s (%.2f-%.2f)", on.median() / off.median(), on.median(),
+            on.least(), on.most(), off.median(), off.least(), off.most());
+    }
+
+    /** Returns the longest {@code SELECT 1}, in seconds. */
+    private double run(String mode) throws Exception {
+        List<Future<?>> loads = new ArrayList<>();
+        for (Session loader : loaders) {
+            String insert = INSERT.replace("$t", "t" + loads.size());
+            loader.sql("set ballast.mode=" + mode);
+            loads.add(threads.submit(() -> load(loader, insert, mode.equals("apply"))));
+        }
+        long worst = 0;
+        while (!loads.stream().allMatch(Future::isDone)) {
+            long start = System.nanoTime();
+            reader.sql("select 1");
+            worst = Math.max(worst, System.nanoTime() - start);
+            Thread.sleep(100);
+        }
+        for (Future<?> load : loads) {
+            load.get();
+        }
+        return worst / 1e9;
+    }
+
+    /** The analyzer hook must have done all of its work: two trial compilations and a decision. */
+    private static Void load(Session loader, String insert, boolean reshaped) throws Exception {
+        for (int i = 0; i < LOADS; i++) {
+            Run run = loader.run(insert);
+            if (reshaped && !run.decision().has("reshaped")) {
+                throw new Refusal("the load was not reshaped: " + run.decision());
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,146 @@
+package ballast.suite;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ballast.sandbox.Run;
+import ballast.sandbox.Sandbox;
+import ballast.server.Die;
+import ballast.server.Noted;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Statements whose rows may differ when a task is run again. TaskFaultsTest runs their tasks twice. */
+class RepeatsTest extends HiveCase {
+    private static final String TARGET =
+        "create external table $t (id bigint, v string) partitioned by (k string)";
+
+    /** Tables that a load has filled, so that there is evidence whatever the key is. */
+    private static String loaded;
+    private static String bucketed;
+    private static String few;
+
+    @BeforeEach
+    void prepare() throws Exception {
+        hive.sql("create temporary function die as '" + Die.class.getName() + "';"
+            + "create temporary function noted as '" + Noted.class.getName() + "';"
+            + "create temporary macro thrown(id int) die(id); create temporary macro half(id int) id % 2;"
+            + "set hive.stats.column.autogather=false");
+        if (few == null) {
+            few = source("id int, v string, k string", ROWS,
+                i -> i + "\tv\t" + (i % 5 > 0 ? "train" : "test"));
+            hive.sql("analyze table " + few + " compute statistics for columns");
+            loaded = create(TARGET + " stored as orc");
+            bucketed = create(TARGET + " clustered by (id) into 2 buckets stored as orc");
+            runOff("from " + few + " insert into " + loaded + " select * insert into " + bucketed
+                + " select *");
+        }
+    }
+
+    private JsonNode reload(String table, String select) throws Exception {
+        return explain("insert overwrite table " + table + " " + select.replace("$s", few));
+    }
+
+    private void makeFilesDear() throws Exception {
+        hive.sql("set ballast.file.cost.bytes=1MB; set ballast.reducers=2; set tez.grouping.min-size=20000;"
+            + "set mapreduce.input.fileinputformat.split.maxsize=20000");
+    }
+
+    @Tag("twins")
+    @ParameterizedTest(name = "no shuffle is added under {0}")
+    @CsvSource(delimiter = '|', value = {
+        "rand() | select id, v, case when rand() < 0.8 then 'train' else 'test' end from $s",
+        "rand() | select * from $s where rand() < 0.9",
+        "die()  | select id, v, if(die(id) > 1, 'train', 'test') from $s",
+        "die()  | select * from $s where thrown(id) > 1"})
+    void noShuffleIsAdded(String function, String select) throws Exception {
+        JsonNode buckets = reload(bucketed, select);
+        makeFilesDear();
+        for (JsonNode decision : List.of(buckets, reload(loaded, select))) {
+            assertEquals("declined", decision.get("outcome").asText(), decision::toString);
+            assertFalse(decision.has("reshaped"), decision::toString);
+        }
+    }
+
+    /** Shows that the cases above are declined for their functions. A value may differ freely. */
+    @Test
+    void oneIsAddedWhereRowsAndKeysRepeat() throws Exception {
+        String select = "select id, uuid(), case when id % 5 > 0 then 'train' else 'test' end from $s";
+        assertEquals("bucket-locked", reload(bucketed, select).path("reshaped").asText());
+        makeFilesDear();
+        assertEquals("map-only", reload(loaded, select).path("reshaped").asText());
+        JsonNode random = reload(loaded, select.replace("id % 5 > 0", "rand() < 0.8"));
+        assertTrue(random.get("reason").asText().contains("could lose or double rows, since rand()"),
+            random::toString);
+    }
+
+    @ParameterizedTest(name = "a shuffle is not routed under {0}")
+    @CsvSource(delimiter = '|', value = {
+        "rand()   | select id, v, if(rand() < 0.8, 'train', 'test') from $s",
+        "die()    | select id, v, if(thrown(id) > 1, 'train', 'test') from $s",
+        "a window | select id, v, if(row_number() over (order by v) > 9, 'train', 'test') from $s",
+        "LIMIT    | select * from $s limit 11000"})
+    void isNotRouted(String reason, String select) throws Exception {
+        hive.sql(Sandbox.sortAlways());
+        JsonNode decision = reload(loaded, select);
+        assertEquals("declined", decision.get("outcome").asText(), decision::toString);
+        assertTrue(decision.get("reason").asText().contains(reason.replace("die()", "may give other values")),
+            decision::toString);
+    }
+
+    /** With one feeder, a partition gets several files only if that feeder's rows are cut. */
+    @ParameterizedTest(name = "one feeder is cut under {0}: {1}")
+    @CsvSource(delimiter = '|', value = {"upper(v) | true", "half(id) | true", "uuid() | false",
+        "die(id) | false", "thrown(id) | false", "reflect('java.lang.Math', 'random') | false"})
+    void cuttingTakesProof(String value, boolean cut) throws Exception {
+        hive.sql(Sandbox.sortAlways() + "; set tez.grouping.min-size=50000000;"
+            + "set mapreduce.input.fileinputformat.split.maxsize=50000000");
+        JsonNode decision = reload(loaded, "select id, " + value + ", k from $s");
+        assertEquals(cut, decision.at("/routed/files").asInt() > 2, decision::toString);
+    }
+
+    @Tag("twins")
+    @Test
+    void rowsWithAUdfAreSpreadByWholeFeeders() throws Exception {
+        hive.sql(Sandbox.sortAlways() + "; set tez.grouping.min-size=10000; set tez.grouping.max-size=10000;"
+            + "set mapreduce.input.fileinputformat.split.maxsize=10000");
+        String table = create(TARGET);
+        Run run = hive.run("insert into " + table + " select id, concat(die(id), input__file__name), k from "
+            + few);
+        assertTrue(run.busiest(table) < 1.4 * ROWS / REDUCERS, run.decision()::toString);
+        assertEquals(List.of(ROWS + "\t" + ROWS),
+            hive.sql("select count(*), count(distinct id) from " + table));
+    }
+
+    /** Hive's own compiler calls a function whose arguments are constants. */
+    @ParameterizedTest(name = "the server runs no UDF on Ballast''s account: {0}")
+    @ValueSource(strings = {"select id, v, noted(k) from $s", "select * from $s where noted(v) <> 'x'",
+        "select id, noted('constant'), k from $s", "select * from $v"})
+    void noUdfRunsInTheServer(String select) throws Exception {
+        hive.sql("create function noted_everywhere as '"
+            + Noted.class.getName() + "'; set ballast.split=apply");
+        try {
+            String view = create("create view $t as select id, noted_everywhere('a') v, "
+                + "noted_everywhere(k) k from " + few);
+            String insert = "explain insert into " + create(TARGET) + " "
+                + select.replace("$s", few).replace("$v", view);
+            Path called = Files.writeString(sandbox.home().resolve("log/called"), "");
+            runOff(insert);
+            long stock = Files.size(called);
+            assertNotEquals("error", hive.run(insert).decision().get("outcome").asText());
+            assertEquals(2 * stock, Files.size(called));
+        } finally {
+            hive.sql("drop function noted_everywhere");
+        }
+    }
+}
