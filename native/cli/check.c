@@ -37,7 +37,8 @@ static gchar *find_aux(const BallastSite *site)
     g_autofree gchar *auxlib = in_hive_home("auxlib");
     const gchar *exported = variable("HIVE_AUX_JARS_PATH");
     const BallastProperty *property = site ? ballast_site_get(site, "hive.aux.jars.path") : NULL;
-    return g_strjoin(",", auxlib ? auxlib : "", exported ? exported : "",
+    g_autofree gchar *lib = in_hive_home("lib");
+    return g_strjoin(",", auxlib ? auxlib : "", lib ? lib : "", exported ? exported : "",
                      property ? property->value : "", NULL);
 }
 
@@ -72,7 +73,7 @@ const BallastCommand ballast_check_command = {
     .name = "check",
     .summary = "Check Ballast's installation, and name the mend for each fault",
     .details = "The conf folder defaults to $HIVE_CONF_DIR, or else $HIVE_HOME/conf.\n"
-               "The aux path defaults to $HIVE_HOME/auxlib, $HIVE_AUX_JARS_PATH and\n"
+               "The aux path defaults to $HIVE_HOME/auxlib and lib, $HIVE_AUX_JARS_PATH and\n"
                "hive.aux.jars.path together. Only faults make the exit status 1.",
     .options = options,
     .run = run,

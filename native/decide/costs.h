@@ -31,6 +31,7 @@
 /* A count of rows is taken at its word from this confidence on. Below, feeders expect fewer: too
  * few costs a range query a little, and too many leaves reducers idle. */
 #define BALLAST_SURE_CONFIDENCE 0.85
+#define BALLAST_EXPECTED_SHARE_CLUSTERED 0.1
 /* A job that merges files must remove more than this share of them. */
 #define BALLAST_LEAST_MERGED_SHARE 0.1
 

@@ -108,13 +108,14 @@ static void choose_plan(BallastDecision *self, gboolean small)
         ballast_unsort_may_gain(request))
         ballast_unsort(self);
 
+    /* The shuffle is there now, whatever a sample says, and is best routed. */
+    gboolean added = request->stock.shape == BALLAST_SHAPE_MAP_ONLY ||
+                     request->stock.shape == BALLAST_SHAPE_FUSED;
+    if (request->reshaped && (!self->worthwhile || added))
+        ballast_decision_conclude(self, TRUE, "reshaped", "%s", request->reshaped);
     ballast_guardrails_respect(self);
     if (request->for_memory && self->gain < 1)
         self->gain = 0;
-    /* The shuffle is there now, whatever a sample says, and is best routed. */
-    if (request->reshaped && (!self->worthwhile || request->stock.shape == BALLAST_SHAPE_MAP_ONLY ||
-                              request->stock.shape == BALLAST_SHAPE_FUSED))
-        ballast_decision_conclude(self, TRUE, "reshaped", "%s", request->reshaped);
 }
 
 static json_object *decide(const BallastRequest *request, const BallastHost *host, GError **error)

@@ -12,10 +12,15 @@ static void describe_spread(json_object *json, const BallastDecision *self, guin
     const BallastProfile *profile = self->estimate.profile;
     gdouble rows = ballast_profile_part(profile, part)->rows;
     gdouble enough = pieces * BALLAST_FEEDERS_PER_PIECE;
-    if (ballast_predict_follows_source(self->request))
+    gdouble expected = rows;
+    if (profile->confidence < BALLAST_SURE_CONFIDENCE)
+        expected *= profile->confidence / 2;
+    /* The key lies in only some of the feeders, and none knows how much of it the others have. */
+    if (ballast_predict_follows_source(self->request)) {
         enough = pieces * BALLAST_FEEDERS_PER_PIECE_CLUSTERED * profile->rows / MAX(rows, 1);
-    gboolean sure = profile->confidence >= BALLAST_SURE_CONFIDENCE;
-    ballast_json_set_count(json, "rows", sure ? rows : rows * profile->confidence / 2);
+        expected *= BALLAST_EXPECTED_SHARE_CLUSTERED;
+    }
+    ballast_json_set_count(json, "rows", expected);
     ballast_json_set_count(json, "enough_feeders", MIN(ceil(enough), G_MAXINT32));
 }
 
@@ -50,9 +55,10 @@ json_object *ballast_directions_new(const BallastDecision *self)
     if (self->spread && !self->request->no_cut) {
         json_object *cutting = ballast_json_add_object(json, "cutting");
         ballast_json_set_ratio(cutting, "slack", BALLAST_FEEDER_SLACK);
-        ballast_json_set_count(cutting, "most_rows",
-                               self->request->hive.task_memory * BALLAST_MOVED_ROWS_MEMORY_SHARE /
-                                   BALLAST_MOVED_ROW_BYTES);
+        ballast_json_set_count(
+            cutting, "most_rows",
+            MAX(self->request->hive.task_memory - self->request->hash_tables, 0) *
+                BALLAST_MOVED_ROWS_MEMORY_SHARE / BALLAST_MOVED_ROW_BYTES);
     }
     return json;
 }

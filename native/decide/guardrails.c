@@ -142,7 +142,9 @@ void ballast_guardrails_respect(BallastDecision *self)
     self->unsorts = FALSE;
     self->gain = 0;
     g_clear_pointer(&self->routing, ballast_routing_free);
-    ballast_decision_conclude(self, FALSE, "limit",
+    /* A shuffle that has been added stays, and its keys hash. */
+    ballast_decision_conclude(self, request->reshaped != NULL,
+                              request->reshaped ? "reshaped" : "limit",
                               "the session sets %s=%.0f, and a faster plan might need %.0f",
                               limit->name, limit->value, ceil(need));
 }

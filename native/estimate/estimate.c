@@ -179,11 +179,11 @@ static gboolean settles_limits(const BallastRequest *request, const BallastCount
            (count->likely > 0 && count->most <= MIN(ceiling, ROOM * count->likely));
 }
 
-/* A loose bound counts in full unless the data itself was seen. */
+/* A loose bound counts in full unless the data itself was seen, or good evidence of it. */
 static gdouble find_reach(const BallastEstimate *self)
 {
     const BallastProfile *profile = self->profile;
-    gboolean seen = profile && profile->complete;
+    gboolean seen = profile && (profile->complete || profile->confidence >= CONVINCING);
     if (self->count.likely <= 0 || (!seen && isfinite(self->count.most)))
         return self->count.most;
     gdouble rare = 0;

@@ -48,33 +48,6 @@ static BallastPlace find_statistics(BallastAdvice *self)
         source->partitioned ? ballast_lookup_pick(source->partitions, MAX_PARTITIONS) : NULL};
 }
 
-/* Spreading hashes the whole row, so it needs many different rows. Returns at most how many there
- * are in a partition, or 0 if there are enough or it is not known. */
-static gdouble count_few_rows(BallastAdvice *self, const BallastPlace *place)
-{
-    json_object *scans = ballast_advice_get(self, "scans");
-    json_object *scan = ballast_json_at(scans, 0);
-    g_auto(GStrv) columns = ballast_json_strv(ballast_json_get(scan, "columns"));
-    const BallastRequest *request = self->decision->request;
-    if (ballast_json_length(scans) != 1 || request->sources->len != 1 ||
-        g_strv_length(columns) > MAX_COLUMNS)
-        return 0;
-    const BallastSource *source = ballast_request_source(request, 0);
-    if (source->relation != BALLAST_RELATION_SAME || source->partitioned)
-        return 0;
-    gdouble rows = 1;
-    for (GStrv column = columns; *column && rows > 0 && rows < self->written.writers; column++) {
-        gboolean is_key = FALSE;
-        for (guint key = 0; key < request->keys->len; key++) {
-            for (guint i = 0; source->traces[key].plain && i < source->columns->len; i++)
-                is_key |= (source->traces[key].columns >> i & 1) &&
-                          g_str_equal(ballast_source_column(source, i)->name, *column);
-        }
-        rows *= is_key ? 1 : ballast_lookup_distinct(self, place, *column);
-    }
-    return rows < self->written.writers ? rows : 0;
-}
-
 static void choose_columns(BallastAdvice *self, const BallastPlace *place,
                            const BallastTable *table, gdouble buckets, Choice *to_bucket,
                            Choice *to_add)
@@ -123,18 +96,15 @@ void ballast_rule_skewed_partition(BallastAdvice *self)
     const BallastDivision *written = &self->written;
     gdouble share = ballast_division_top_share(written);
     gdouble cell = share / MAX(written->buckets, 1);
-    if (!written->large || !written->profile || written->profile->parts->len < 2 ||
-        written->profile->confidence < 0.5 || !ballast_profile_is_skewed(written->profile) ||
-        cell * written->writers <= HOT)
+    if (!written->indivisible || !written->large || !written->profile ||
+        written->profile->parts->len < 2 || written->profile->confidence < 0.5 ||
+        !ballast_profile_is_skewed(written->profile) || cell * written->writers <= HOT)
         return;
     /* The first has offered a layout already, and the second has named the cause. */
     if (ballast_advice_has(self, "tiny-partitions") ||
         ballast_advice_has(self, "rand-distribution"))
         return;
     g_auto(BallastPlace) place = find_statistics(self);
-    gdouble few_rows = written->indivisible ? 0 : count_few_rows(self, &place);
-    if (!written->indivisible && few_rows == 0)
-        return;
 
     /* A power of two, so that joins with other bucketed tables find multiples. */
     gdouble splits = written->least_bytes / MAX(self->split_bytes, 1);
@@ -143,16 +113,13 @@ void ballast_rule_skewed_partition(BallastAdvice *self)
     if (buckets <= written->buckets)
         return;
     BallastRebuild rebuild = {.suffix = "bucketed", .buckets = buckets};
-    g_autoptr(BallastTable) table =
-        few_rows > 0 ? NULL : ballast_lookup_table(self, written->db, written->table);
-    g_autofree gchar *remedy = few_rows > 0 ? g_strdup("Count them with GROUP BY, or keep a column "
-                                                       "that tells them apart")
-                                            : choose_remedy(self, &place, table, &rebuild);
+    g_autoptr(BallastTable) table = ballast_lookup_table(self, written->db, written->table);
+    g_autofree gchar *remedy = choose_remedy(self, &place, table, &rebuild);
     g_autofree gchar *name = name_hottest(self);
     json_object *piece = ballast_advice_give(
         self, written->label, "%s holds %s of the data and puts %s in one file, because %s. %s",
-        name, ballast_percent(share).text, few_rows > 1 ? "much of it" : ballast_percent(cell).text,
-        few_rows > 0 ? "identical rows cannot be spread" : written->indivisible, remedy);
+        name, ballast_percent(share).text, ballast_percent(cell).text, written->indivisible,
+        remedy);
     ballast_piece_ratio(piece, "partition_share", share);
     ballast_piece_ratio(piece, "file_share", cell);
     ballast_piece_count(piece, "writers", written->writers);

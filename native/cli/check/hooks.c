@@ -10,14 +10,17 @@ typedef struct {
     const gchar *property;
     BallastLevel if_missing;
     const gchar *loss;
+    gboolean must_be_last;
 } HookList;
 
 static const HookList lists[] = {
-    {"hive.exec.pre.hooks", BALLAST_FAULT, "Ballast balances nothing"},
+    {"hive.exec.pre.hooks", BALLAST_FAULT, "Ballast balances nothing", FALSE},
     {"hive.semantic.analyzer.hook", BALLAST_NOTE,
      "Ballast cannot reshape a plan, apply a split plan, or explain a statement that fails to "
-     "compile"},
-    {"hive.exec.post.hooks", BALLAST_NOTE, "the log has predictions, but not what really happened"},
+     "compile",
+     TRUE},
+    {"hive.exec.post.hooks", BALLAST_NOTE, "the log has predictions, but not what really happened",
+     FALSE},
 };
 
 /* Levenshtein's distance, ignoring case. */
@@ -70,7 +73,14 @@ static void check_list(const HookList *list, const BallastSite *site, BallastFin
         }
     }
 
-    if (right == 1) {
+    if (right == 1 && list->must_be_last && !g_str_equal(names[g_strv_length(names) - 1], HOOK)) {
+        ballast_findings_add(
+            findings, BALLAST_WARNING, "hook-order",
+            "Another hook follows Ballast's in %s and might change a statement, so "
+            "Ballast reshapes no plan.",
+            list->property);
+        ballast_findings_mend(findings, "At %s, put " HOOK " last.", property->place);
+    } else if (right == 1) {
         ballast_findings_add(findings, BALLAST_OK, "hook", "%s names " HOOK ".", list->property);
     } else if (right > 1) {
         ballast_findings_add(findings, BALLAST_WARNING, "hook-repeated",

@@ -29,6 +29,8 @@ static const gchar *const sites[][3] = {
     {PRE("a.B " HOOK), "fault:hook-misspelt", "commas"},
     {PRE(HOOK ",org.apache.hive.BallastHook"), "fault:hook-misspelt", "org.apache"},
     {PRE(HOOK "," HOOK), "warning:hook-repeated", "2 times"},
+    {SITE(RIGHT PROPERTY("hive.semantic.analyzer.hook", HOOK ",a.B")), "warning:hook-order",
+     "last"},
     {SITE(TEZ PRE_HOOK), "note:hook-missing note:hook-missing", "what really happened"},
     {SITE(RIGHT PROPERTY("hive.exec.post.hooks", "ballast.hive.BalastHook")), "fault:hook-misspelt",
      "post.hooks"},

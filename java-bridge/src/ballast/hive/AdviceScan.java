@@ -96,9 +96,6 @@ final class AdviceScan {
             .put("buckets", table.getNumBuckets()).put("bucketing_version", table.getBucketingVersion())
             .put("stops_early", limited || reachesLimit(operator));
         table.getBucketCols().forEach(json.putArray("bucket_columns")::add);
-        if (needed != null) {
-            needed.forEach(json.putArray("columns")::add);
-        }
         if (table.isPartitioned()) {
             FieldSchema key = table.getPartCols().get(0);
             json.putObject("key").put("name", key.getName()).put("type", key.getType());

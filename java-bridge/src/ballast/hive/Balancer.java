@@ -59,6 +59,7 @@ final class Balancer {
     private void balance() {
         statement.restoreSettings(conf);
         statement.expected.clear();
+        statement.ran = true;
         List<Branch> branches = new ArrayList<>();
         for (Insert insert : inserts) {
             Branch branch = new Branch(insert, statement.replaced.get(branches.size()));
@@ -151,6 +152,10 @@ final class Balancer {
             changes.raiseLimits(wanted.path("limits"));
             if (wanted.has("routing")) {
                 route(changes, wanted.path("reducers").asInt(), wanted.get("routing"));
+            }
+            if ((wanted.has("routing") || replaced != null) && reading.shuffle != null
+                && !reading.shuffle.sortsFiles) {
+                changes.keepOrder();
             }
             if (wanted.has("skip_merge")) {
                 changes.set(Vars.MERGE_UNDER.varname, "0");

@@ -1,6 +1,7 @@
 package ballast.hive;
 
 import ballast.host.Host;
+import ballast.host.Site;
 import ballast.plan.Graph;
 import ballast.plan.Insert;
 import ballast.plan.Shuffle;
@@ -10,6 +11,7 @@ import ballast.task.Pieces;
 import ballast.task.RouteOperator;
 import ballast.task.Routing;
 import ballast.task.RowCountOperator;
+import ballast.task.StableSort;
 import ballast.task.TallyOperator;
 import ballast.version.Vars;
 import ballast.version.Version;
@@ -25,9 +27,11 @@ import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.plan.DynamicPartitionCtx;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.OperatorDesc;
+import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceWork;
 import org.apache.hadoop.hive.ql.plan.TezEdgeProperty;
 import org.apache.hadoop.hive.serde2.SerDeException;
+import org.apache.hadoop.util.QuickSort;
 
 /** Changes to one insert's plan: first all worked out, then made all or not at all. */
 final class Changes {
@@ -90,9 +94,10 @@ final class Changes {
     void route(Shuffle shuffle, int reducers, JsonNode table, Path journals) throws SerDeException {
         Routing routing = build(shuffle, reducers, table);
         for (int i = 0; i < shuffle.senders.size(); i++) {
-            Cutting cutting = journals == null ? null : new Cutting(new Path(journals, "" + i).toString(),
-                table.at("/cutting/slack").asDouble(), table.at("/cutting/most_rows").asLong());
             Operator<?> sender = shuffle.senders.get(i);
+            Cutting cutting = journals == null ? null : new Cutting(new Path(journals, "" + i).toString(),
+                table.at("/cutting/slack").asDouble(),
+                table.at("/cutting/most_rows").asLong() / countSendersBeside(sender));
             attach(new RouteOperator(sender, routing, insert.graph.tez() == null,
                 (i + 0.5) / shuffle.senders.size(), cutting), sender, false);
         }
@@ -108,6 +113,12 @@ final class Changes {
             add(() -> Version.DIALECT.setAutoReduce(edge, false),
                 () -> Version.DIALECT.setAutoReduce(edge, before));
         }
+    }
+
+    /** The branches of a multi-insert share one task's heap. */
+    private long countSendersBeside(Operator<?> sender) {
+        return insert.graph.operators().stream().filter(other -> other.getConf() instanceof ReduceSinkDesc
+            && insert.graph.vertex(other) == insert.graph.vertex(sender)).count();
     }
 
     private static Routing build(Shuffle shuffle, int reducers, JsonNode table) throws SerDeException {
@@ -134,6 +145,17 @@ final class Changes {
 
     private static int[] numbers(JsonNode list) {
         return list.isArray() ? Host.JSON.convertValue(list, int[].class) : new int[0];
+    }
+
+    /** The setting serves every shuffle of the statement, and a sorter that someone has chosen stays. */
+    void keepOrder() {
+        boolean tez = insert.graph.tez() != null;
+        String sorter = tez ? "tez.runtime.internal.sorter.class" : "map.sort.class";
+        String usual = QuickSort.class.getName();
+        if (conf.getTrimmed(sorter, Site.engines().getTrimmed(sorter, usual)).equals(usual)) {
+            add(() -> TaskJar.send(conf, tez), () -> { });
+            set(sorter, StableSort.class.getName());
+        }
     }
 
     void tally(Path folder) {

@@ -1,7 +1,10 @@
 package ballast.hive;
 
+import ballast.host.Site;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.conf.HiveConf.ConfVars;
@@ -26,7 +29,9 @@ final class Heap {
         }
         long unstated = (long) ((DagUtils.getContainerResource(conf).getMemorySize() << 20)
             * (double) conf.getFloatVar(ConfVars.TEZ_CONTAINER_MAX_JAVA_HEAP_FRACTION));
-        long ofTez = limit(conf.get("tez.task.launch.cmd-opts"), unstated);
+        long ofTez = limit(Stream.of("tez.task.launch.cluster-default.cmd-opts", "tez.task.launch.cmd-opts")
+            .map(name -> conf.get(name, Site.engines().get(name, ""))).collect(Collectors.joining(" ")),
+            unstated);
         long ofHive = limit(conf.get("hive.tez.java.opts"), 0);
         if (conf.getInt("hive.tez.container.size", -1) > 0) {
             return ofHive > 0 ? ofHive : ofTez;

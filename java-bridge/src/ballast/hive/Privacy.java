@@ -1,9 +1,11 @@
 package ballast.hive;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.ql.hooks.HookUtils;
@@ -65,9 +67,28 @@ final class Privacy {
         return transformed != null && !transformed.isEmpty();
     }
 
+    /** The row filter and the masks that the compiler will put round a table, as expressions. */
+    static List<String> policies(HiveConf conf, Table table) throws HiveException {
+        HiveAuthorizer authorizer = SessionState.get().getAuthorizerV2();
+        List<HivePrivilegeObject> transformed = authorizer == null || !authorizer.needTransform() ? null
+            : authorizer.applyRowFilterAndColumnMasking(context(conf),
+                Collections.singletonList(whole(table)));
+        List<String> expressions = new ArrayList<>();
+        for (HivePrivilegeObject policy : orNone(transformed)) {
+            expressions.add(policy.getRowFilterExpression());
+            expressions.addAll(orNone(policy.getCellValueTransformers()));
+            expressions.removeIf(text -> StringUtils.isBlank(text) || policy.getColumns().contains(text));
+        }
+        return expressions;
+    }
+
     /** Ballast repeats statements in logs, which is what an admin's redactor is there to stop. */
     static boolean redacts(HiveConf conf, String command) throws Exception {
         return !command.equals(HookUtils.redactLogString(conf, command));
+    }
+
+    private static <T> List<T> orNone(List<T> list) {
+        return list == null ? Collections.emptyList() : list;
     }
 
     private static HivePrivilegeObject whole(Table table) {

@@ -32,6 +32,8 @@ final class Statement {
     ObjectNode splitting;
     /** Why the analyzer hook keeps out altogether, or null. */
     String keepShape;
+    /** Whether it got as far as the pre-execution hook. */
+    boolean ran;
     /** The trials fill this, so that the real plan is read under the compile lock with no call. */
     final Tables tables = new Tables();
     final List<Auditor.Expected> expected = new ArrayList<>();
@@ -51,13 +53,17 @@ final class Statement {
         return ALL.get(conf);
     }
 
-    /** Forgets the statement, if it was known. After some failures Hive compiles one again. */
+    /**
+     * Forgets the statement, if it was known: after some failures Hive compiles one again. Returns
+     * whether Ballast may have had a part in that failure.
+     */
     static boolean end(Configuration conf) {
         Statement statement = ALL.remove(conf);
         if (statement != null) {
             statement.restoreSettings(conf);
         }
-        return statement != null;
+        return statement != null && (statement.ran || statement.isSplit() || statement.unsorted != null
+            || !statement.replaced.isEmpty());
     }
 
     /** Whether a split plan has taken the statement's place. */

@@ -3,10 +3,13 @@ package ballast.hive;
 import ballast.version.Tokens;
 import ballast.version.Version;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
+import org.apache.commons.lang3.tuple.Pair;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.FunctionInfo;
 import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
+import org.apache.hadoop.hive.ql.metadata.CheckConstraint;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContext;
@@ -25,7 +28,8 @@ final class UsersFunctions {
 
     /** Null, or why the statement cannot be compiled on trial. */
     static String obstacle(HiveSemanticAnalyzerHookContext context, ASTNode query) throws Exception {
-        return new UsersFunctions(context).areCalled(query)
+        UsersFunctions functions = new UsersFunctions(context);
+        return functions.areCalled(query) || functions.areCalledInChecks(query)
             ? "it calls a UDF or a macro, which Hive might run in the server if Ballast compiled the "
                 + "statement on trial" : null;
     }
@@ -43,11 +47,33 @@ final class UsersFunctions {
         for (ASTNode reference : Syntax.find(query, Tokens.TOK_TABREF)) {
             ASTNode name = (ASTNode) reference.getChild(0);
             Table table = tables.add(Syntax.qualified(name)) ? Syntax.table(context, name) : null;
-            if (table != null && table.isView() && areCalled(
-                Version.DIALECT.parse(table.getViewExpandedText(), (HiveConf) context.getConf()).getLeft())) {
+            if (table != null && (table.isView() && areCalled(table.getViewExpandedText())
+                || areCalled(Privacy.policies((HiveConf) context.getConf(), table)))) {
                 return true;
             }
         }
         return false;
+    }
+
+    /** The compiler adds a target's CHECK constraints to the statement. */
+    private boolean areCalledInChecks(ASTNode query) throws Exception {
+        for (ASTNode insert : Syntax.inserts(query)) {
+            Pair<String, String> name =
+                Version.DIALECT.tableName((ASTNode) Syntax.target(insert).getChild(0));
+            CheckConstraint checks =
+                context.getHive().getEnabledCheckConstraints(name.getLeft(), name.getRight());
+            if (checks != null && areCalled(checks.getCheckExpressionList())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean areCalled(List<String> expressions) throws Exception {
+        return !expressions.isEmpty() && areCalled("select (" + String.join("\n), (", expressions) + "\n)");
+    }
+
+    private boolean areCalled(String query) throws Exception {
+        return areCalled(Version.DIALECT.parse(query, (HiveConf) context.getConf()).getLeft());
     }
 }

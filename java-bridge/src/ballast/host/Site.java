@@ -33,6 +33,11 @@ public final class Site {
         return first == null ? current() : first;
     }
 
+    /** What Hadoop's and Tez's own files say. They are read once, on first use. */
+    public static Configuration engines() {
+        return Engines.FILES;
+    }
+
     /** By the files as last read. Anything but "true" is a no, so that a typing error hides values. */
     public static boolean logsValues() {
         return logsValues;
@@ -49,5 +54,14 @@ public final class Site {
             currentStamp = stamp;
         }
         return current;
+    }
+
+    private static final class Engines {
+        static final Configuration FILES = new Configuration(false);
+
+        static {
+            FILES.addResource("mapred-site.xml");
+            FILES.addResource("tez-site.xml");
+        }
     }
 }

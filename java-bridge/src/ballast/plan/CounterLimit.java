@@ -83,29 +83,13 @@ public final class CounterLimit {
      */
     private static int limit(boolean tez, Configuration session) {
         Configuration site = Site.first();
-        int servers = site.getInt(MAPREDUCE, Files.MAPREDUCE_LIMIT);
+        int servers = site.getInt(MAPREDUCE, Site.engines().getInt(MAPREDUCE, DEFAULT));
         int sessions = session.getInt(MAPREDUCE, servers);
         if (tez) {
-            int own = site.getInt(TEZ, Files.TEZ_LIMIT);
+            int own = site.getInt(TEZ, Site.engines().getInt(TEZ, 0));
             servers = own > 0 ? own : servers;
             sessions = session.getInt(TEZ, own > 0 ? own : sessions);
         }
         return Math.min(servers, sessions);
-    }
-
-    /** What Hadoop's and Tez's files say. They are read once, on first use. */
-    private static final class Files {
-        static final int MAPREDUCE_LIMIT = read("mapred-site.xml", MAPREDUCE, DEFAULT);
-        static final int TEZ_LIMIT = read("tez-site.xml", TEZ, 0);
-
-        private static int read(String file, String name, int otherwise) {
-            try {
-                Configuration conf = new Configuration(false);
-                conf.addResource(file);
-                return conf.getInt(name, otherwise);
-            } catch (RuntimeException e) {
-                return otherwise;
-            }
-        }
     }
 }

@@ -27,7 +27,7 @@ public final class Functions {
         "OPAnd OPOr OPNot OPEqual OPEqualNS OPNotEqual OPNotEqualNS OPLessThan OPEqualOrLessThan",
         "OPGreaterThan OPEqualOrGreaterThan OPNull OPNotNull OPTrue OPNotTrue OPFalse OPNotFalse Between In",
         "InBloomFilter If Case When Coalesce Nvl Nullif Greatest Least Grouping",
-        "AssertTrue EnforceConstraint SQCountCheck BucketNumber Hash MurmurHash",
+        "AssertTrue EnforceConstraint SQCountCheck BucketNumber Hash MurmurHash NDVComputeBitVector",
         "OPPlus OPMinus OPMultiply OPDivide OPLongDivide OPMod OPNegative OPPositive OPNumericPlus",
         "OPNumericMinus OPDTIPlus OPDTIMinus OPScaleUpDecimal64 OPBitAnd OPBitOr OPBitXor OPBitNot",
         "OPBitShiftLeft OPBitShiftRight OPBitShiftRightUnsigned Abs Acos Asin Atan BRound Cbrt Ceil Cos Cosh",

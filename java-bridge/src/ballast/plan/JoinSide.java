@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
 import java.util.function.Function;
 import org.apache.hadoop.hive.ql.exec.CommonMergeJoinOperator;
 import org.apache.hadoop.hive.ql.exec.Operator;
@@ -102,8 +103,8 @@ final class JoinSide {
         JoinDesc desc = (JoinDesc) join.getConf();
         return name -> {
             int at = desc.getOutputColumnNames().indexOf(name);
-            for (byte tag : desc.getTagOrder()) {
-                List<ExprNodeDesc> columns = desc.getExprs().getOrDefault(tag, new ArrayList<>());
+            for (byte tag : new TreeSet<>(desc.getExprs().keySet())) {
+                List<ExprNodeDesc> columns = desc.getExprs().get(tag);
                 if (at >= 0 && at < columns.size()) {
                     return tag == side ? columns.get(at) : carryOver(tracer, join, columns.get(at), tag,
                         side);

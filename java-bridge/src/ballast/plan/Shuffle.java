@@ -42,7 +42,7 @@ public final class Shuffle {
     /** Null if the table has no buckets. */
     public final KeyCodec bucket;
     /** Whether the key goes on, past the cell, with columns to sort by. */
-    final boolean sortsFiles;
+    public final boolean sortsFiles;
 
     private final Insert insert;
     private final ReduceSinkDesc sink;

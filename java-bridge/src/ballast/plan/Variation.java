@@ -5,8 +5,11 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.ql.exec.CommonMergeJoinOperator;
@@ -15,6 +18,7 @@ import org.apache.hadoop.hive.ql.exec.TableScanOperator;
 import org.apache.hadoop.hive.ql.exec.Utilities;
 import org.apache.hadoop.hive.ql.plan.AggregationDesc;
 import org.apache.hadoop.hive.ql.plan.DummyStoreDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.FilterDesc;
@@ -35,6 +39,8 @@ import org.apache.hadoop.hive.ql.plan.SelectDesc;
 import org.apache.hadoop.hive.ql.plan.TableScanDesc;
 import org.apache.hadoop.hive.ql.plan.UDTFDesc;
 import org.apache.hadoop.hive.ql.plan.UnionDesc;
+import org.apache.hadoop.hive.ql.plan.ptf.PTFExpressionDef;
+import org.apache.hadoop.hive.ql.plan.ptf.PartitionDef;
 
 /**
  * What of an insert may differ when a task is run again. Reducers may take their rows from different
@@ -55,12 +61,17 @@ public final class Variation {
     private final Map<Operator<?>, Columns> known = new HashMap<>();
     private String rows;
     private String choice;
+    /** Whether one row of a source may have become several by now. A filter then chooses among them. */
+    private boolean multiplied;
+    private boolean windowed;
 
     /** For each column that an operator puts out, why it may differ. */
     private static final class Columns {
         final Map<String, String> named = new HashMap<>();
         /** For the columns whose names are not known. */
         final String others;
+        /** Those that have one value in each of a window's partitions. Null if there are none. */
+        Set<String> steady;
 
         Columns(String others) {
             this.others = others;
@@ -84,11 +95,17 @@ public final class Variation {
             return of(Collections.singleton(expression));
         }
 
+        boolean isSteady(ExprNodeDesc expression) {
+            return steady != null
+                && steady.containsAll(Expressions.columns(Collections.singleton(expression)).keySet());
+        }
+
         /** The sides of a join use the same names, and a name then stands for all of its columns. */
         static Columns merge(List<Columns> all) {
             Columns merged = new Columns(Repeatability.first(all.stream().map(one -> one.others)));
             all.forEach(one -> one.named.keySet().forEach(name -> merged.named.put(name,
                 Repeatability.first(all.stream().map(any -> any.named.getOrDefault(name, any.others))))));
+            merged.steady = all.size() == 1 ? all.get(0).steady : null;
             return merged;
         }
     }
@@ -101,6 +118,10 @@ public final class Variation {
             List<String> names = graph.outputNames(sink);
             insert.cellPositions().forEach(at -> ofKeys.add(at < 0 || at >= names.size() ? written.any()
                 : written.of(names.get(at))));
+            if (windowed && !insert.cellPositions().allMatch(at -> at >= 0 && at < names.size()
+                && written.steady != null && written.steady.contains(names.get(at)))) {
+                choice = choice != null ? choice : Repeatability.WINDOW;
+            }
         }
         keys = Repeatability.first(ofKeys.stream());
         values = Repeatability.first(insert.sinks.stream().map(sink -> columns(sink).any()));
@@ -116,7 +137,10 @@ public final class Variation {
         return rows != null ? rows : values;
     }
 
-    /** Which rows are kept in place of others, by LIMIT or by a filter on a window. */
+    /**
+     * What ties one row to others: which are kept in place of others, as by LIMIT, or how a window numbers
+     * rows of several partitions. Each attempt is right by itself, and a mixture of two is not.
+     */
     public String choice() {
         return choice;
     }
@@ -205,13 +229,12 @@ public final class Variation {
         } else if (desc instanceof LateralViewJoinDesc) {
             return lateralView(operator, in);
         } else if (desc instanceof PTFDesc && ((PTFDesc) desc).forWindowing()) {
-            Columns windowed = new Columns(Repeatability.WINDOW);
-            windowed.named.putAll(in.named);
-            return windowed;
+            return window((PTFDesc) desc, in);
         } else if (desc instanceof LimitDesc) {
             noteChoice(Repeatability.LIMIT);
             return in;
         } else if (desc instanceof UDTFDesc || desc instanceof ScriptDesc) {
+            multiplied = true;
             return spoiled(Repeatability.first(Stream.of(Repeatability.obstacle(desc), in.any())));
         }
         // Hive 4's top n keys only drop rows early that a LIMIT or a filter drops later.
@@ -223,12 +246,28 @@ public final class Variation {
                                    Columns in) {
         for (int i = 0; i < Math.min(names.size(), columns.size()); i++) {
             out.named.put(prefix + names.get(i), in.of(columns.get(i)));
+            if (in.isSteady(columns.get(i))) {
+                out.steady = out.steady != null ? out.steady : new HashSet<>();
+                out.steady.add(prefix + names.get(i));
+            }
         }
+        return out;
+    }
+
+    private Columns window(PTFDesc window, Columns in) {
+        Columns out = new Columns(Repeatability.WINDOW);
+        out.named.putAll(in.named);
+        PartitionDef by = window.getFuncDef().getPartition();
+        out.steady = by == null ? null : by.getExpressions().stream().map(PTFExpressionDef::getExprNode)
+            .filter(key -> key instanceof ExprNodeColumnDesc && (!windowed || in.isSteady(key)))
+            .map(key -> ((ExprNodeColumnDesc) key).getColumn()).collect(Collectors.toSet());
+        windowed = true;
         return out;
     }
 
     private Columns filter(ExprNodeDesc predicate, Columns in) {
         noteRows(in.of(predicate));
+        noteChoice(multiplied ? in.of(predicate) : null);
         if (Expressions.columns(Collections.singleton(predicate)).keySet().stream().map(in::of)
             .anyMatch(Repeatability.WINDOW::equals)) {
             noteChoice(Repeatability.WINDOW);
@@ -265,9 +304,9 @@ public final class Variation {
     private Columns join(JoinDesc join, Columns in, boolean shuffled) {
         String condition = in.of(Repeatability.conditions(join, shuffled));
         List<ExprNodeDesc> columns = new ArrayList<>();
-        for (byte side : join.getTagOrder()) {
-            columns.addAll(join.getExprs().getOrDefault(side, Collections.emptyList()));
-        }
+        new TreeMap<>(join.getExprs()).values().forEach(columns::addAll);
+        multiplied = true;
+        noteChoice(join.getNoOuterJoin() ? null : rows);
         if (condition != null || columns.size() != join.getOutputColumnNames().size()) {
             return spoiled(Repeatability.first(Stream.of(condition, in.of(columns), in.any())));
         }
@@ -278,6 +317,7 @@ public final class Variation {
 
     private Columns lateralView(Operator<?> operator, Columns in) {
         LateralViewJoinDesc join = (LateralViewJoinDesc) operator.getConf();
+        multiplied = true;
         Columns kept = columns(operator.getParentOperators().get(0));
         Columns made = columns(operator.getParentOperators().get(1));
         Columns out = new Columns(null);

@@ -1,6 +1,6 @@
 package ballast.task;
 
-import java.math.BigInteger;
+import java.util.stream.LongStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.exec.MapredContext;
 import org.apache.hadoop.hive.ql.exec.tez.TezContext;
@@ -25,11 +25,7 @@ public final class Feeder {
         this.index = index;
         this.count = count;
         this.phase = phase;
-        long step = Math.round(count * GOLDEN);
-        while (BigInteger.valueOf(step).gcd(BigInteger.valueOf(count)).intValue() != 1) {
-            step++;
-        }
-        place = index * step % count;
+        place = LongStream.range(0, count).filter(other -> other * GOLDEN % 1 < index * GOLDEN % 1).count();
     }
 
     static Feeder ofMapReduce(Configuration job, double phase) {

@@ -86,16 +86,20 @@ public final class Journal {
         rows++;
     }
 
+    private boolean agrees(String name) throws IOException {
+        return published().stream().allMatch(file -> file.getPath().getName().startsWith(name + "_"));
+    }
+
     /** An attempt that moved no row leaves nothing: with the same rows, no other moves one. */
     void publish() throws IOException {
         String name = Long.toHexString(digest) + "-" + rows;
         if (draft != null) {
             draft.close();
-            if (!files.rename(named(DRAFT), named(name))) {
+            if (agrees(name) && !files.rename(named(DRAFT), named(name))) {
                 throw new IOException("Ballast could not rename " + named(DRAFT));
             }
         }
-        if (!published().stream().allMatch(file -> file.getPath().getName().startsWith(name + "_"))) {
+        if (!agrees(name) || draft != null && !files.exists(named(name))) {
             files.delete(named(name), false);
             throw new IOException("Ballast failed this attempt, because another attempt of the task sent "
                 + "other rows to the reducers. The next attempt will follow that one");

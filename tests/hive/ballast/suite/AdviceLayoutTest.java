@@ -68,8 +68,7 @@ class AdviceLayoutTest extends AdviceBaseTest {
             "INSERT INTO adv_hot_kinds SELECT kind, rand(), land FROM adv_source"));
         assertEquals(List.of("land=de/kind=1", "land=de/kind=2"),
             session.sql("SHOW PARTITIONS adv_hot_kinds_finer"));
-        assertSays(fires("skewed-partition", "INSERT INTO adv_hot_kinds SELECT 1, 0.5, land FROM adv_source"),
-            "identical rows cannot be spread");
+        assertClean("INSERT INTO adv_hot_kinds SELECT 1, 0.5, land FROM adv_source");
     }
 
     @Test

@@ -1,7 +1,7 @@
 package ballast.suite;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
 
 import ballast.sandbox.Session;
 import ballast.server.HeldFileSystem;
@@ -29,7 +29,7 @@ class CompileLockTest extends HiveCase {
             Future<JsonNode> insert = threads.submit(() -> explain("insert into " + table
                 + " partition (k) select id, k from " + skewed + " distribute by k"));
             while (!Files.exists(hold.resolveSibling("held"))) {
-                assertFalse(insert.isDone(), "the hook was not held up");
+                assertNull(insert.isDone() ? insert.get() : null, "the hook was not held up");
                 Thread.sleep(20);
             }
             try {

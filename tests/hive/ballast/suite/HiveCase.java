@@ -50,12 +50,12 @@ abstract class HiveCase {
                 + "\t" + (i % 5 > 0 ? "hot\t0" : COLD.get(i / 5 % COLD.size()) + "\t" + (i / 5 % 9 - 9))));
         }
         skewed = SKEWED.get(sandbox);
-        // Small splits give several mappers, which must all route alike.
+        // Small splits give three mappers of one size, which must all route alike.
         hive.sql("set ballast.min.bytes=0; set ballast.file.cost.bytes=0; set ballast.reducers=" + REDUCERS
             + "; set ballast.split=off; set hive.query.reexecution."
             + (Sandbox.isHive3() ? "enabled=false" : "strategies=recompile_without_cbo")
-            + "; set tez.am.task.max.failed.attempts=1; set tez.grouping.min-size=100000"
-            + "; set mapreduce.input.fileinputformat.split.maxsize=100000"
+            + "; set tez.am.task.max.failed.attempts=1; set tez.grouping.min-size=92000"
+            + "; set mapreduce.input.fileinputformat.split.maxsize=92000"
             + "; set hive.exec.dynamic.partition.mode=nonstrict");
     }
 

@@ -38,7 +38,7 @@ class RepeatsTest extends HiveCase {
             + "set hive.stats.column.autogather=false");
         if (few == null) {
             few = source("id int, v string, k string", ROWS,
-                i -> i + "\tv\t" + (i % 5 > 0 ? "train" : "test"));
+                i -> i + "\tv\t" + (i % 5 > 1 ? "train" : "test"));
             hive.sql("analyze table " + few + " compute statistics for columns");
             loaded = create(TARGET + " stored as orc");
             bucketed = create(TARGET + " clustered by (id) into 2 buckets stored as orc");
@@ -57,13 +57,11 @@ class RepeatsTest extends HiveCase {
     }
 
     @Tag("twins")
-    @ParameterizedTest(name = "no shuffle is added under {0}")
-    @CsvSource(delimiter = '|', value = {
-        "rand() | select id, v, case when rand() < 0.8 then 'train' else 'test' end from $s",
-        "rand() | select * from $s where rand() < 0.9",
-        "die()  | select id, v, if(die(id) > 1, 'train', 'test') from $s",
-        "die()  | select * from $s where thrown(id) > 1"})
-    void noShuffleIsAdded(String function, String select) throws Exception {
+    @ParameterizedTest(name = "no shuffle is added to: {0}")
+    @ValueSource(strings = {"select id, v, case when rand() < 0.8 then 'train' else 'test' end from $s",
+        "select * from $s where rand() < 0.9", "select id, v, if(die(id) > 1, 'train', 'test') from $s",
+        "select * from $s where thrown(id) > 1"})
+    void noShuffleIsAdded(String select) throws Exception {
         JsonNode buckets = reload(bucketed, select);
         makeFilesDear();
         for (JsonNode decision : List.of(buckets, reload(loaded, select))) {
@@ -75,20 +73,26 @@ class RepeatsTest extends HiveCase {
     /** Shows that the cases above are declined for their functions. A value may differ freely. */
     @Test
     void oneIsAddedWhereRowsAndKeysRepeat() throws Exception {
-        String select = "select id, uuid(), case when id % 5 > 0 then 'train' else 'test' end from $s";
-        assertEquals("bucket-locked", reload(bucketed, select).path("reshaped").asText());
+        String select = "select id, uuid(), case when id % 5 > 1 then 'train' else 'test' end from $s";
+        JsonNode buckets = reload(bucketed, select);
+        assertEquals("bucket-locked", buckets.path("reshaped").asText(), buckets::toString);
+        assertFalse(buckets.has("limits_needed"), buckets::toString);
         makeFilesDear();
-        assertEquals("map-only", reload(loaded, select).path("reshaped").asText());
-        JsonNode random = reload(loaded, select.replace("id % 5 > 0", "rand() < 0.8"));
+        JsonNode plain = reload(loaded, select);
+        assertEquals("map-only", plain.path("reshaped").asText(), plain::toString);
+        JsonNode random = reload(loaded, select.replace("id % 5 > 1", "rand() < 0.8"));
         assertTrue(random.get("reason").asText().contains("could lose or double rows, since rand()"),
             random::toString);
     }
 
-    @ParameterizedTest(name = "a shuffle is not routed under {0}")
+    @ParameterizedTest(name = "a shuffle is not routed for {0}: {1}")
     @CsvSource(delimiter = '|', value = {
         "rand()   | select id, v, if(rand() < 0.8, 'train', 'test') from $s",
         "die()    | select id, v, if(thrown(id) > 1, 'train', 'test') from $s",
         "a window | select id, v, if(row_number() over (order by v) > 9, 'train', 'test') from $s",
+        "a window | select row_number() over (order by v), v, k from $s",
+        "die()    | select id, v, side from $s lateral view "
+            + "explode(array('train', 'test')) e as side where side = if(die(id) > 1, 'train', 'test')",
         "LIMIT    | select * from $s limit 11000"})
     void isNotRouted(String reason, String select) throws Exception {
         hive.sql(Sandbox.sortAlways());
@@ -96,6 +100,14 @@ class RepeatsTest extends HiveCase {
         assertEquals("declined", decision.get("outcome").asText(), decision::toString);
         assertTrue(decision.get("reason").asText().contains(reason.replace("die()", "may give other values")),
             decision::toString);
+    }
+
+    @Test
+    void aWindowWithinEachPartitionIsRouted() throws Exception {
+        hive.sql(Sandbox.sortAlways());
+        JsonNode decision = reload(loaded,
+            "select row_number() over (partition by k order by v), v, k from $s");
+        assertEquals("balanced", decision.get("cause").asText(), decision::toString);
     }
 
     /** With one feeder, a partition gets several files only if that feeder's rows are cut. */
@@ -125,16 +137,20 @@ class RepeatsTest extends HiveCase {
     /** Hive's own compiler calls a function whose arguments are constants. */
     @ParameterizedTest(name = "the server runs no UDF on Ballast''s account: {0}")
     @ValueSource(strings = {"select id, v, noted(k) from $s", "select * from $s where noted(v) <> 'x'",
-        "select id, noted('constant'), k from $s", "select * from $v"})
+        "select id, noted('constant'), k from $s", "select * from $v", "select * from $s"})
     void noUdfRunsInTheServer(String select) throws Exception {
+        Path called = Files.writeString(sandbox.home().resolve("log/called"), "");
         hive.sql("create function noted_everywhere as '"
             + Noted.class.getName() + "'; set ballast.split=apply");
         try {
             String view = create("create view $t as select id, noted_everywhere('a') v, "
                 + "noted_everywhere(k) k from " + few);
-            String insert = "explain insert into " + create(TARGET) + " "
+            String checked = "create table $t (id bigint, v string check (v <> noted_everywhere('x'))) "
+                + "partitioned by (k string) stored as orc tblproperties ('transactional'='true')";
+            String insert = "explain insert into " + create(select.endsWith("$s") && select.contains("*")
+                ? checked : TARGET) + " "
                 + select.replace("$s", few).replace("$v", view);
-            Path called = Files.writeString(sandbox.home().resolve("log/called"), "");
+            Files.writeString(called, "");
             runOff(insert);
             long stock = Files.size(called);
             assertNotEquals("error", hive.run(insert).decision().get("outcome").asText());

@@ -128,15 +128,16 @@ class ReshapeTest extends HiveCase {
     }
 
     @Test
-    void aBucketedBranchBesideAReshapedOneKeepsItsAliasesToo() throws Exception {
+    void aBranchThatHiveSortedKeepsItsPlanBesideAReshapedOne() throws Exception {
         hive.sql(Detour.to(Detour.closedPort()) + "; set hive.stats.column.autogather=false");
         String reshaped = create(BUCKETED);
         String sorted = create("create external table $t (id int) partitioned by (n int, k string) "
             + "clustered by (id) into 2 buckets");
         Run run = hive.run("from " + few + " insert into " + reshaped + " select * insert into " + sorted
-            + " select id, cast(rand(1) as int) * id, k");
+            + " select id, cast(rand(1) as int) * id, k where k = 'hot' or k = 'A'");
         assertEquals(REDUCERS, run.writers(reshaped).length);
-        assertEquals(ROWS, snapshot(sorted).allRows().size());
+        assertEquals(sorted("select id, 0, k from " + few + " where k in ('hot', 'A')"),
+            snapshot(sorted).allRows());
     }
 
     @Test
@@ -188,6 +189,7 @@ class ReshapeTest extends HiveCase {
     @ParameterizedTest(name = "a hot key under {1} is spread, from {0} keys")
     @CsvSource({"few, DISTRIBUTE BY K", "many, distribute by s.k", "many, cluster by k"})
     void distributeBy(String keys, String clause) throws Exception {
+        hive.sql("set mapreduce.input.fileinputformat.split.maxsize=70000; set tez.grouping.min-size=70000");
         Twins twins = twins(ORC, "insert into $t select id, s.k from " + (keys.equals("few") ? few : skewed)
             + " s " + clause).assertBalanced(1.1);
         assertEquals("distributed", twins.text("reshaped"));

@@ -61,7 +61,8 @@ class SplitLimitsTest extends SplitCase {
         rig.hive.sql("CREATE EXTERNAL TABLE sp_behind (id int, k int) LOCATION '" + folder + "';"
             + "INSERT INTO sp_behind VALUES (5, 8), (6, 9), (7, 21), (8, 22);"
             + "SET ballast.file.cost.bytes=0; SET ballast.split=apply; SET " + SplitRig.THRESHOLD + "=1");
-        for (String kind : List.of("", " STORED AS ORC TBLPROPERTIES ('transactional'='true')",
+        for (String kind : List.of("",
+            " CLUSTERED BY (id) INTO 2 BUCKETS STORED AS ORC TBLPROPERTIES ('transactional'='true')",
             " TBLPROPERTIES ('transactional'='true', 'transactional_properties'='insert_only')")) {
             rig.hive.sql("SET hive.exec.max.dynamic.partitions=6; SET ballast.split=off");
             rig.target(PLAIN + kind + "; INSERT INTO sp_t VALUES (0, 10), (0, 20)");

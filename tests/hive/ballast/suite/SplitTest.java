@@ -72,8 +72,8 @@ class SplitTest extends SplitCase {
         rig.assertRefused(INSERT + "SELECT id, day FROM sp_days WHERE rand() < 0.9", "rand()");
         rig.assertRefused(INSERT + "SELECT unix_timestamp(), day FROM sp_days", "clock");
         rig.assertRefused(INSERT + "SELECT * FROM sp_now", "clock");
-        rig.target("(id int, at0 timestamp DEFAULT current_timestamp()) PARTITIONED BY (k string) STORED AS "
-            + "ORC TBLPROPERTIES ('transactional'='true')");
+        rig.target("(id int, at0 timestamp DEFAULT current_timestamp()) PARTITIONED BY (k string) "
+            + "CLUSTERED BY (id) INTO 2 BUCKETS STORED AS ORC TBLPROPERTIES ('transactional'='true')");
         rig.assertRefused("INSERT INTO sp_t (id, k) SELECT id, day FROM sp_days", "DEFAULT");
         rig.target(PLAIN);
         rig.hive.sql("SET hive.error.on.empty.partition=true");
@@ -110,7 +110,10 @@ class SplitTest extends SplitCase {
 
     @Test
     void appliesTheMultiInsertToAnAcidTable() throws Exception {
-        rig.target(PLAIN + " STORED AS ORC TBLPROPERTIES ('transactional'='true');"
+        rig.target(PLAIN + " STORED AS ORC TBLPROPERTIES ('transactional'='true')");
+        rig.assertRefused(INSERT + "SELECT id, day FROM sp_days", "ACID table without buckets");
+        rig.target(PLAIN
+            + " CLUSTERED BY (id) INTO 2 BUCKETS STORED AS ORC TBLPROPERTIES ('transactional'='true');"
             + "INSERT INTO sp_t VALUES (100, 'b'), (101, 'kept')");
         rig.hive.sql("SET hive.stats.column.autogather=true; SET ballast.file.cost.bytes=0");
         String statement = INSERT + "SELECT id, day FROM sp_days";

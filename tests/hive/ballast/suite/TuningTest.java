@@ -123,7 +123,7 @@ class TuningTest extends HiveCase {
     @ParameterizedTest(name = "the shuffle stays after: {0}")
     @ValueSource(strings = {"set ballast.slots=3", "set ballast.reducers=2", "set mapreduce.job.reduces=2",
         "set " + THRESHOLD + "=1", "set hive.tez.container.size=20",
-        "set hive.tez.container.size=4096; set hive.tez.java.opts=-server -Xmx16m"})
+        "set hive.tez.container.size=1024; set hive.tez.java.opts=-server -Xmx16m"})
     void theShuffleStays(String setting) throws Exception {
         assertGoes(BUCKETED, insert(many));
         hive.sql(setting);
