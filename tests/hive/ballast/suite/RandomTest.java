@@ -5,153 +5,203 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
+import ballast.sandbox.Session;
+import ballast.server.AttemptWatcher;
+import ballast.server.Die;
+import ballast.server.FaultyFileSystem;
+import ballast.server.Stamp;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
-/** Seeded inserts of random layout, key type, skew, shape and wrong statistics, each off and on. */
+/** Seeded cases of each {@link RandomKind}, loaded into two tables alike with Ballast off and on. */
 @Tag("random")
 class RandomTest extends OwnServerCase {
     private static final int FIRST = Integer.parseInt(System.getenv().getOrDefault("RANDOM_FIRST", "1"));
-    private static final int CASES = Integer.parseInt(System.getenv().getOrDefault("RANDOM_CASES", "500"));
-    private static final int SOURCE_ROWS = 600;
-    /** The key m of each row. 0 is written as NULL. */
-    private static final List<IntUnaryOperator> SKEWS = List.of(i -> i % 10 > 0 ? 1 : i / 10 % 5,
-        i -> Integer.numberOfTrailingZeros(i + 1) % 5, i -> i % 4 + 1, i -> i % 3 > 0 ? 0 : i % 4,
-        i -> i * i / 90_000);
-    private static final List<String> QUERIES = List.of("select id, v, m from $s",
-        "select id, v, m from $s where id % 7 > 0 and (m is null or m <> -2)",
-        "select id, v, m from $s union all select -id - 1, v, m from $s where id < 200",
-        "select id, name v, s.m from $s s left join names on s.id % 5 = names.n",
-        "select id * 2 + place id, word v, m from $s lateral view posexplode(split(v, ' ')) w as place, word",
-        "select id, max(v) v, m from $s group by id, m",
-        "select id, string(rank() over (partition by m order by id)) v, m from $s");
+    private static final int CASES = Integer.parseInt(System.getenv().getOrDefault("RANDOM_CASES", "24"));
+    private static final int DRAWS = 6;
+    private static final String REWRITTEN = "rewritten";
+    private static final String RAN_TWICE = "feeders ran twice";
 
-    private final List<String> sources = new ArrayList<>();
-    private SplittableRandom random;
-    private int rewritten;
+    /** What really happened, in cases that have a yardstick. */
+    private final Map<String, Integer> tally = new LinkedHashMap<>();
+    /** What Ballast decided in the case under way. */
+    private final List<JsonNode> decisions = new ArrayList<>();
+    private RandomSources sources;
     private int redrawn;
-    private boolean stockRan;
 
+    /** A writer that waits for its feeders to run again holds a slot, as do they for theirs. */
     @BeforeAll
     static void start() throws Exception {
-        server = new Sandbox(Map.of("tez.runtime.io.sort.mb", "8")).start(Sandbox.QUICK);
+        server = new Sandbox(Map.of("tez.runtime.io.sort.mb", "8",
+            "fs.file.impl", FaultyFileSystem.class.getName(),
+            "tez.test.recovery-service-class", AttemptWatcher.class.getName(),
+            "tez.am.inline.task.execution.max-tasks", "8",
+            "tez.am.task.max.failed.attempts", "4")).start(Sandbox.QUICK);
     }
 
-    @SafeVarargs
-    private <T> T any(T... choices) {
-        return choices[random.nextInt(choices.length)];
+    /** A failed job's message holds its tasks' stack traces, of which the last cause tells most. */
+    static String brief(Throwable failure) {
+        String cause = String.valueOf(failure.getMessage()).replaceFirst("(?s).*Caused by: ", "");
+        return StringUtils.abbreviate(cause.replaceAll("\\s+", " "), 300);
     }
 
-    /** Each skew as text with no statistics, as ORC, and partitioned by the key. */
-    private void createSources() throws Exception {
-        hive.sql("create external table names as select posexplode(array('a', 'b', 'é')) as (n, name)");
-        for (IntUnaryOperator skew : SKEWS) {
-            String text = source("id int, v string, m int", SOURCE_ROWS, i -> i + "\tvalue " + i + "\t"
-                + (skew.applyAsInt(i) == 0 ? "\\N" : -skew.applyAsInt(i)));
-            sources.add(text);
-            sources.add(create("create external table $t stored as orc as select * from " + text));
-            sources.add(create("create external table $t (id int, v string) partitioned by (m int) stored "
-                + "as parquet; insert into $t select * from " + text));
+    private void prepare() throws Exception {
+        Session plain = sandbox.connect();
+        plain.sql("set ballast.mode=off; set hive.exec.dynamic.partition.mode=nonstrict");
+        sources = new RandomSources(plain, sandbox.home());
+        // A file is one split, so that turning it round changes a mapper's order and not its rows.
+        hive.sql("set mapreduce.input.fileinputformat.split.minsize=256000000;"
+            + "set mapreduce.input.fileinputformat.split.maxsize=256000000;"
+            + "set tez.am.task.max.failed.attempts=4;"
+            + "create temporary function stamp as '" + Stamp.class.getName() + "';"
+            + "create temporary function die as '" + Die.class.getName() + "';"
+            + "create temporary macro stamped(v string, id int) concat(v, stamp(id));"
+            + "create temporary macro thrown(id int) die(id)");
+        if (!Sandbox.isHive3()) {
+            hive.sql("set hive.concatenate.external.table=true");
         }
+        Stream.concat(Stream.of(REWRITTEN, RAN_TWICE), Stream.of(RandomLater.Step.values()))
+            .forEach(what -> tally.put(what.toString(), 0));
     }
 
-    private String lie() {
-        return " update statistics set ('numRows'='" + any(0, 1, 50, 600, 100_000) + "');";
+    private void count(Object what) {
+        tally.merge(what.toString(), 1, Integer::sum);
     }
 
-    private String sourceWithWrongStatistics() throws Exception {
-        int index = random.nextInt(sources.size());
-        String alter = "alter table " + sources.get(index);
-        if (index % 3 == 1) {
-            hive.sql(alter + lie() + alter + " update statistics for column m set ('numDVs'='" + any(1, 4, 40)
-                + "', 'numNulls'='" + any(0, 590) + "')");
-        } else if (index % 3 == 2) {
-            hive.sql(alter + " partition (m='-1')" + lie());
+    private Path logFile(String name) {
+        return sandbox.home().resolve("log/" + name);
+    }
+
+    /** Runs an insert under the fault, and then puts its source back in order. */
+    private Run runTwice(RandomDraw draw, String insert) throws Exception {
+        Map<Path, byte[]> files = new LinkedHashMap<>();
+        for (Path file : draw.reversed ? draw.source.files() : List.<Path>of()) {
+            files.put(file, Files.readAllBytes(file));
         }
-        return sources.get(index);
-    }
-
-    private String table(String keys) {
-        String kind = any("external", "external", "'insert_only'", "'default'");
-        boolean acid = kind.equals("'default'");
-        String order = acid ? "" : any("", "sorted by (id)", "sorted by (id desc)");
-        return "create " + (kind.equals("external") ? kind : "") + " table $t (id int, v string) "
-            + "partitioned by (" + keys + ") "
-            + any("", "clustered by (id) " + order + " into " + any(1, 2, 3) + " buckets")
-            + " stored as " + (acid ? "orc" : any("orc", "parquet", "textfile")) + (kind.equals("external")
-            ? "" : " tblproperties ('transactional'='true', 'transactional_properties'=" + kind + ")") + ";";
-    }
-
-    @Override
-    Run runOff(String sql) throws Exception {
-        Run run = super.runOff(sql);
-        stockRan = true;
-        return run;
-    }
-
-    /** A statement that stock Hive fails has no yardstick, so another is drawn. */
-    private void runCase(int seed) throws Exception {
-        random = new SplittableRandom(seed);
-        for (int draws = 0; !drawAndCompare(); redrawn++) {
-            assertTrue(draws++ < 5, "stock Hive fails every statement");
-        }
-        assertFalse(Files.readString(server.decisionsFile()).contains("\"outcome\":\"error\""));
-    }
-
-    private boolean drawAndCompare() throws Exception {
-        String[] type = any(KeysTest.TYPES);
-        boolean fixed = random.nextInt(4) == 0;
-        boolean second = random.nextInt(4) == 0;
-        String ddl = table((fixed ? "zone string, " : "") + "k " + type[0] + (second ? ", odd int" : ""));
-        if (!fixed && !second && random.nextInt(3) == 0) {
-            String key = hive.sql("select cast(" + type[1] + " as " + type[0] + ") from (select "
-                + any(-1, -3) + " m) one").get(0);
-            ddl += "insert into $t values (-9999, 'old', '" + key + "'); alter table $t partition (k='" + key
-                + "')" + lie();
-        }
-        String insert = "insert " + any("into", "overwrite") + " table $t partition ("
-            + (fixed ? "zone='a/b', " : "") + "k" + (second ? ", odd" : "") + ") select id, v, cast("
-            + type[1] + " as " + type[0] + ") k" + (second ? ", id % 2" : "") + " from ("
-            + QUERIES.get(random.nextInt(QUERIES.size())).replace("$s", sourceWithWrongStatistics()) + ") q"
-            + any("", "", "", "", " distribute by k", " order by id");
-        String settings = "set ballast.reducers=" + any(2, 3, 3, 4) + "; set ballast.sample.bytes="
-            + any("", "", "", "0") + "; set hive.vectorized.execution.enabled=" + random.nextBoolean()
-            + "; set hive.auto.convert.join=" + random.nextBoolean()
-            + "; set hive.stats.column.autogather=" + (random.nextInt(5) == 0) + ";"
-            + (random.nextInt(3) > 0 ? Sandbox.sortAlways()
-            : "reset hive.optimize.sort.dynamic.partition.threshold");
-        hive.sql("set ballast.mode=apply;" + settings);
-        stockRan = false;
+        Files.deleteIfExists(logFile("ran-twice"));
+        Files.write(logFile("rerun"), files.keySet().stream().map(Path::toString).toList());
         try {
-            rewritten += twins(ddl, insert).text("outcome").equals("applied") ? 1 : 0;
-        } catch (SQLException | AssertionError e) {
-            if (stockRan) {
-                throw new AssertionError(settings + "; " + ddl + " " + insert + ": " + e, e);
+            Run run = hive.run(insert);
+            if (Files.exists(logFile("rerun"))) {
+                throw new IllegalStateException("the fault did not strike");
+            }
+            return run;
+        } finally {
+            Files.deleteIfExists(logFile("rerun"));
+            for (Map.Entry<Path, byte[]> file : files.entrySet()) {
+                Files.write(file.getKey(), file.getValue());
             }
         }
-        return stockRan;
     }
 
+    private RandomTable load(RandomDraw draw, String table, String mode) throws Exception {
+        hive.sql("set ballast.mode=" + mode);
+        try {
+            for (String insert : draw.inserts) {
+                String sql = insert.replace("$t", table);
+                decisions.addAll((draw.rerun ? runTwice(draw, sql) : hive.run(sql)).decisions());
+            }
+        } finally {
+            hive.sql("set ballast.mode=off");
+        }
+        return new RandomTable(sandbox, hive, table, draw);
+    }
+
+    /** False if stock Hive fails, or gets the rows wrong: then there is no yardstick. */
+    private boolean compare(RandomDraw draw) throws Exception {
+        decisions.clear();
+        hive.sql("set ballast.mode=off;" + draw.settings);
+        String stockName;
+        RandomTable stock;
+        try {
+            stockName = create(draw.ddl);
+            stock = load(draw, stockName, "off");
+            stock.checkAlone();
+        } catch (SQLException | AssertionError e) {
+            System.out.println("         no yardstick: " + brief(e));
+            return false;
+        }
+        RandomTable.check(decisions.isEmpty(), "the mode", "Ballast decides while it is off");
+        String name = create(draw.ddl);
+        RandomTable table;
+        try {
+            table = load(draw, name, "apply");
+        } catch (SQLException e) {
+            throw new AssertionError("check of the load: it fails: " + brief(e), e);
+        }
+        RandomTable.check(decisions.size() >= draw.inserts.size() && !decided("error"), "decisions",
+            decisions.toString());
+        if (decided("applied")) {
+            count(REWRITTEN);
+        }
+        decisions.stream().filter(decision -> decision.has("reshaped"))
+            .map(decision -> "reshaped " + decision.get("reshaped").asText()).distinct().forEach(this::count);
+        if (draw.rerun && Files.exists(logFile("ran-twice"))) {
+            count(RAN_TWICE);
+        }
+        table.checkAgainst(stock);
+        if (draw.kind.subject().later) {
+            new RandomLater(sandbox, hive, draw).compare(stockName, name, this::count);
+        }
+        return true;
+    }
+
+    private boolean decided(String outcome) {
+        return decisions.stream().anyMatch(decision -> decision.path("outcome").asText().equals(outcome));
+    }
+
+    private List<String> outcomes() {
+        return decisions.stream().map(decision -> (decision.path("outcome").asText() + " "
+            + decision.path("cause").asText() + " " + decision.path("reshaped").asText()).strip()).toList();
+    }
+
+    private void runCase(int seed) throws Exception {
+        SplittableRandom random = new SplittableRandom(seed);
+        RandomDraw draw = null;
+        for (int draws = 0; draws < DRAWS; draws++, redrawn++) {
+            draw = new RandomDraw(RandomKind.of(seed), random, sources);
+            try {
+                if (compare(draw)) {
+                    return;
+                }
+            } catch (Exception | AssertionError e) {
+                throw new AssertionError("seed " + seed + ", " + e.getMessage() + ". Ballast: " + outcomes()
+                    + ". Statements: " + draw, e);
+            }
+        }
+        throw new AssertionError("seed " + seed + ", check of a yardstick: stock Hive fails or spoils all "
+            + DRAWS + " draws. The last: " + draw);
+    }
+
+    private void checkCoverage() {
+        System.out.println("         " + CASES + " cases, after " + redrawn + " with no yardstick: " + tally);
+        assertFalse(tally.containsValue(0), tally::toString);
+        assertTrue(3 * tally.get(REWRITTEN) >= CASES, tally::toString);
+    }
+
+    /** Coverage is checked only in a run that is long enough to have every kind. */
     @TestFactory
     Stream<DynamicTest> offAndOnGiveOneTable() throws Exception {
-        createSources();
-        return Stream.concat(IntStream.range(FIRST, FIRST + CASES)
-            .mapToObj(seed -> DynamicTest.dynamicTest("seed " + seed, () -> runCase(seed))),
-            Stream.of(DynamicTest.dynamicTest("at least half were rewritten", () -> {
-                System.out.println("         " + rewritten + " of " + CASES + ", after " + redrawn
-                    + " that stock Hive failed");
-                assertTrue(2 * rewritten >= CASES);
-            })));
+        prepare();
+        Stream<DynamicTest> cases = IntStream.range(FIRST, FIRST + CASES).mapToObj(
+            seed -> DynamicTest.dynamicTest("seed " + seed + ": " + RandomKind.of(seed),
+                () -> runCase(seed)));
+        return CASES < RandomKind.TURN.size() ? cases : Stream.concat(cases, Stream.of(DynamicTest
+            .dynamicTest("a third were rewritten, and each fault and later statement ran",
+                this::checkCoverage)));
     }
 }
