@@ -9,7 +9,7 @@ package ballast.task;
  */
 final class Runs {
     /** A run of further rows is this share of what a piece gets. */
-    private static final double FURTHER_RUN = 1.0 / 16;
+    private static final double FURTHER_RUN = 1.0 / 32;
 
     private final Pieces pieces;
     private final Feeder feeder;

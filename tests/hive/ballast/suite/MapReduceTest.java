@@ -24,6 +24,8 @@ class MapReduceTest extends HiveCase {
     @ParameterizedTest(name = "a hot partition is spread, vectorized {0}")
     @ValueSource(booleans = {true, false})
     void spread(boolean vectorized) throws Exception {
+        // This engine makes a mapper for any remainder, however small, and uneven mappers are cut less
+        // evenly.
         hive.sql("set hive.vectorized.execution.enabled=" + vectorized + ";" + Sandbox.sortAlways());
         Twins twins = twins("create external table $t (id int) partitioned by (k string) stored as orc",
             "insert into $t partition (k) select id, k from " + skewed);
@@ -33,7 +35,7 @@ class MapReduceTest extends HiveCase {
         hive.sql("set hive.execution.engine=tez");
         List<Integer> rows = hive.sql(files).stream().map(Integer::valueOf).toList();
         assertEquals(REDUCERS, rows.size());
-        assertTrue(Collections.max(rows) < 1.1 * ROWS / REDUCERS, rows::toString);
+        assertTrue(Collections.max(rows) < 1.25 * ROWS / REDUCERS, rows::toString);
     }
 
     @Test

@@ -91,8 +91,8 @@ class RepeatsTest extends HiveCase {
         "die()    | select id, v, if(thrown(id) > 1, 'train', 'test') from $s",
         "a window | select id, v, if(row_number() over (order by v) > 9, 'train', 'test') from $s",
         "a window | select row_number() over (order by v), v, k from $s",
-        "die()    | select id, v, side from $s lateral view "
-            + "explode(array('train', 'test')) e as side where side = if(die(id) > 1, 'train', 'test')",
+        "die()    | select a.id, a.v, b.k from $s a left join $s b on a.id = b.id + 2 "
+            + "where die(a.id + b.id) > 1 or b.id is null",
         "LIMIT    | select * from $s limit 11000"})
     void isNotRouted(String reason, String select) throws Exception {
         hive.sql(Sandbox.sortAlways());
@@ -124,12 +124,11 @@ class RepeatsTest extends HiveCase {
     @Tag("twins")
     @Test
     void rowsWithAUdfAreSpreadByWholeFeeders() throws Exception {
-        hive.sql(Sandbox.sortAlways() + "; set tez.grouping.min-size=10000; set tez.grouping.max-size=10000;"
-            + "set mapreduce.input.fileinputformat.split.maxsize=10000");
+        hive.sql(Sandbox.sortAlways() + "; set tez.grouping.min-size=14000; set tez.grouping.max-size=14000;"
+            + "set mapreduce.input.fileinputformat.split.maxsize=14000; set ballast.slots=20");
         String table = create(TARGET);
-        Run run = hive.run("insert into " + table + " select id, concat(die(id), input__file__name), k from "
-            + few);
-        assertTrue(run.busiest(table) < 1.4 * ROWS / REDUCERS, run.decision()::toString);
+        Run run = hive.run("insert into " + table + " partition (k) select id, die(id), k from " + skewed);
+        assertTrue(run.busiest(table) < 1.25 * ROWS / REDUCERS, run.decision()::toString);
         assertEquals(List.of(ROWS + "\t" + ROWS),
             hive.sql("select count(*), count(distinct id) from " + table));
     }

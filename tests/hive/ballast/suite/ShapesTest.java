@@ -143,7 +143,7 @@ class ShapesTest extends HiveCase {
     @Test
     void eachBranchIsDecidedByItself() throws Exception {
         String insert = "from " + skewed + " insert into %s select id, v, k insert into %s select id, v, n "
-            + "where id % 4 > 0 insert into %s partition (k='static') select id, v "
+            + "where id %% 4 > 0 insert into %s partition (k='static') select id, v "
             + "insert into %s select id, v, if(rand() < 2, k, '')";
         String[] stock = {create(TARGET), create(TARGET), create(TARGET), create(TARGET)};
         String[] routed = {create(TARGET), create(TARGET), create(TARGET), create(TARGET)};

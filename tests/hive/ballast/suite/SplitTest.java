@@ -115,7 +115,8 @@ class SplitTest extends SplitCase {
         rig.target(PLAIN
             + " CLUSTERED BY (id) INTO 2 BUCKETS STORED AS ORC TBLPROPERTIES ('transactional'='true');"
             + "INSERT INTO sp_t VALUES (100, 'b'), (101, 'kept')");
-        rig.hive.sql("SET hive.stats.column.autogather=true; SET ballast.file.cost.bytes=0");
+        rig.hive.sql("SET hive.stats.column.autogather=true; SET ballast.file.cost.bytes=0; SET "
+            + "ballast.slots=8");
         String statement = INSERT + "SELECT id, day FROM sp_days";
         SplitRig.assertApplied(rig.apply(statement));
         assertEquals(List.of("1\tb", "101\tkept", "2\tb", "3\td", "4\td", "5\tf", "6\tf",
