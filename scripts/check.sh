@@ -34,6 +34,8 @@ test_all() {
     meson test -C "$BUILD/sanitized" --print-errorlogs
     say "Java suites, on Hive $HIVE_VERSION"
     run_tests ''
+    say "one insert on Hive 3.1.3, for which the bridge is compiled a second time"
+    "$ROOT/dev" test --hive 3.1.3 TablesTest#staticKeysComeBeforeSeveralDynamicOnes
 }
 
 # run_tests [--SUITE] [CLASS[#METHOD]...]

@@ -13,7 +13,8 @@ need_sysroot() {
 # The notices of the libraries that are linked in, as Debian gives them.
 copy_notices() {
     local package
-    for package in libglib2.0-dev libthrift-c-glib-dev libjson-c-dev libffi-dev libpcre2-dev zlib1g-dev; do
+    for package in libglib2.0-dev libthrift-c-glib-dev libjson-c-dev libffi-dev libpcre2-dev zlib1g-dev \
+        libminizip-dev; do
         cp "/usr/share/doc/$package/copyright" "$1/$package.txt"
         dpkg-query -W "$package"
     done >"$1/versions.txt"

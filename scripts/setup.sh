@@ -20,7 +20,7 @@ need_packages() {
 
 need_toolchain() {
     need_packages gcc libc6-dev meson ninja-build pkg-config libglib2.0-dev libjson-c-dev \
-        libthrift-c-glib-dev thrift-compiler zlib1g-dev check openjdk-17-jdk-headless maven
+        libthrift-c-glib-dev thrift-compiler zlib1g-dev libminizip-dev check openjdk-17-jdk-headless maven
     need_javac
 }
 

@@ -5,6 +5,7 @@ css_header.set_quoted('BALLAST_PAGE_CSS', css)
 configure_file(output: 'page-css.h', configuration: css_header)
 
 zlib = dependency('zlib', include_type: 'system')
+minizip = dependency('minizip', include_type: 'system')
 commands = static_library('commands', 'text.c',
   'check.c', 'check/auxpath.c', 'check/files.c', 'check/findings.c', 'check/hooks.c',
   'check/jar.c', 'check/library.c', 'check/logging.c', 'check/settings.c', 'check/site.c',
@@ -15,4 +16,5 @@ commands = static_library('commands', 'text.c',
   c_args: '-D_GNU_SOURCE', # memmem, realpath, strcasestr
   dependencies: [headers, thrift_dep], include_directories: '..')
 cli = executable('ballast', 'main.c', link_with: commands,
-  dependencies: plain ? standalone_dep : [core_dep, zlib], install: true)
+  dependencies: [cc.find_library('minizip', static: true, dirs: minizip.get_variable('libdir')),
+    plain ? standalone_dep : [core_dep, zlib]], install: true)

@@ -207,8 +207,7 @@ json_object *ballast_decide(json_object *json, const BallastHost *host)
     if (excluded)
         return request->keys->len > 0 ? ballast_reply_new_excluded(request, excluded)
                                       : json_object_new_object();
-    gboolean save =
-        request->settings.request_dir && !request->compiling && !request->private_values;
+    gboolean save = request->settings.request_dir && !request->private_values;
     return save ? answer_and_save(request, host) : answer(request, host);
 }
 

@@ -100,7 +100,8 @@ gchar *ballast_tape_save(const BallastTape *self, json_object *request, const gc
     g_autofree gchar *sum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
     g_autofree gchar *id = g_strndup(ballast_json_text(request, "query_id", ""), 100);
     g_strcanon(id, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_", '_');
-    g_autofree gchar *path = g_strdup_printf("%s/%s-%.8s.json", folder, id, sum);
+    const gchar *hook = ballast_json_flag(request, "compiling") ? "analyzer-" : "";
+    g_autofree gchar *path = g_strdup_printf("%s/%s-%s%.8s.json", folder, id, hook, sum);
     return g_file_set_contents_full(path, g_bytes_get_data(bytes, NULL),
                                     (gssize)g_bytes_get_size(bytes), G_FILE_SET_CONTENTS_CONSISTENT,
                                     0600, error)

@@ -8,7 +8,7 @@
 
 typedef struct {
     const gchar *name, *id, *unreadable_id, *invalid_id;
-    gchar *(*read_version)(const guint8 *bytes, gsize length, GError **error);
+    gchar *(*read_version)(const BallastFile *file, GError **error);
 } FileKind;
 
 static const FileKind jar_kind = {"ballast.jar", "jar", "jar-unreadable", "jar-invalid",
@@ -40,7 +40,8 @@ static gchar *check_file(const FileKind *kind, const gchar *path, BallastFinding
                               kind->name);
         return NULL;
     }
-    gchar *version = kind->read_version((const guint8 *)bytes, length, &error);
+    gchar *version =
+        kind->read_version(&(BallastFile){path, (const guint8 *)bytes, length}, &error);
     if (!version) {
         ballast_findings_add(findings, BALLAST_FAULT, kind->invalid_id, "%s %s.", path,
                              error->message);

@@ -59,12 +59,12 @@ static gboolean check_header(const guint8 *bytes, gsize length, GError **error)
     return TRUE;
 }
 
-gchar *ballast_library_version(const guint8 *bytes, gsize length, GError **error)
+gchar *ballast_library_version(const BallastFile *file, GError **error)
 {
-    if (!check_header(bytes, length, error))
+    if (!check_header(file->bytes, file->length, error))
         return NULL;
-    const guint8 *end = bytes + length;
-    for (const guint8 *at = bytes; (at = memmem(at, end - at, MARK, strlen(MARK)));) {
+    const guint8 *end = file->bytes + file->length;
+    for (const guint8 *at = file->bytes; (at = memmem(at, end - at, MARK, strlen(MARK)));) {
         at += strlen(MARK);
         /* A message that starts with the same words is not the mark. */
         if (memchr(at, '\0', end - at) && g_ascii_isalnum(*at))

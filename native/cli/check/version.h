@@ -4,7 +4,13 @@
 
 #include <glib.h>
 
-gchar *ballast_jar_version(const guint8 *bytes, gsize length, GError **error);
+typedef struct {
+    const gchar *path;
+    const guint8 *bytes;
+    gsize length;
+} BallastFile;
+
+gchar *ballast_jar_version(const BallastFile *file, GError **error);
 
 /* Fails too if this machine could not load the library. */
-gchar *ballast_library_version(const guint8 *bytes, gsize length, GError **error);
+gchar *ballast_library_version(const BallastFile *file, GError **error);

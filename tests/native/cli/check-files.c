@@ -94,7 +94,7 @@ START_TEST(a_damaged_jar_is_a_fault)
         memset(damaged->data + damaged->len - fields[i], 0xff, 4);
         write_bytes(JAR, damaged->data, damaged->len);
         assert_findings(USUAL_PLACES, "fault:jar-invalid");
-        assert_has(last.out, "has no readable manifest");
+        assert_has(last.out, i == 0 ? "is not a jar" : "has no readable manifest");
     }
 }
 END_TEST

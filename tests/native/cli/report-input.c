@@ -137,6 +137,18 @@ START_TEST(the_page_does_not_overwrite_a_log)
 }
 END_TEST
 
+/* Hive wrote this one with the release at commit d7ec041. */
+START_TEST(a_log_of_format_1_opens_whole)
+{
+    ck_assert_int_eq(ballast("report --json \"$BALLAST_STORED/log-1.jsonl\""), 0);
+    assert_at("/skipped_lines", "0");
+    assert_at("/decisions", "4");
+    assert_at("/applied", "1");
+    assert_at("/measured", "2");
+    assert_at("/tables/0/table", "default.events");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     use_scratch_folder(tests);
@@ -148,4 +160,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_file_that_cannot_be_read_fails_but_the_rest_is_reported);
     tcase_add_test(tests, an_empty_log_is_fine_but_a_wrong_one_keeps_the_old_page);
     tcase_add_test(tests, the_page_does_not_overwrite_a_log);
+    tcase_add_test(tests, a_log_of_format_1_opens_whole);
 }

@@ -55,7 +55,8 @@ class ReleaseTest {
 
     @Test
     void theArchiveInstalls() throws Exception {
-        assertEquals("README.md auxlib bin conf docs licenses source", shell("LC_ALL=C ls release | xargs"));
+        assertEquals("CHANGELOG.md LICENSE README.md auxlib bin conf docs licenses source",
+            shell("LC_ALL=C ls release | xargs"));
         assertRoutes("release/auxlib", "release/bin/ballast");
     }
 

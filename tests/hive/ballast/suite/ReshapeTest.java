@@ -10,10 +10,17 @@ import ballast.sandbox.Sandbox;
 import ballast.server.Detour;
 import ballast.server.Idle;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -111,6 +118,23 @@ class ReshapeTest extends HiveCase {
         JsonNode decision = explain("insert into " + create(BUCKETED) + " select * from " + few);
         assertFalse(decision.has("reshaped"));
         assertTrue(decision.get("reason").asText().contains("another hook follows"), decision::toString);
+    }
+
+    @Test
+    void theAnalyzerHooksRequestsCanBeReplayed(@TempDir Path folder) throws Exception {
+        sandbox.editSite(Map.of("ballast.request.dir", folder.toString()));
+        try {
+            explain("insert into " + create(BUCKETED) + " select * from " + few);
+        } finally {
+            sandbox.editSite(Map.of());
+        }
+        List<String> replayed = new ArrayList<>();
+        for (File file : folder.toFile().listFiles((parent, name) -> name.contains("-analyzer-"))) {
+            JsonNode decision = new ObjectMapper().readTree(
+                String.join("", Sandbox.output(Sandbox.COMMAND, "replay", "--json", file.toString())));
+            replayed.add(decision.get("cause").asText() + " " + decision.has("sample"));
+        }
+        assertEquals(Set.of("balanced false", "balanced true"), Set.copyOf(replayed));
     }
 
     @Test
