@@ -1,5 +1,7 @@
 #include "division.h"
 
+#include "decide/predict.h"
+
 /* Text takes about this many times the room of ORC or Parquet. */
 #define TEXT_INFLATION 3
 /* No statement says how many writers a stored table gets, and fewer make the rules warier. */
@@ -41,9 +43,11 @@ static void describe_writers(BallastDivision *self, const BallastDecision *decis
     self->writers = MAX(decision->routed.writers, request->plan.reducers);
     if (!fixed && request->hive.slots > 0)
         self->writers = MIN(self->writers, request->hive.slots);
+    gboolean one_piece = request->no_cut && ballast_predict_feeders(request) == 1;
     self->indivisible = request->buckets > 0 ? "a bucket must have one writer"
                         : request->no_spread ? request->no_spread
                         : request->no_route  ? request->no_route
+                        : one_piece          ? request->no_cut
                         : !decision->spread  ? "the statement distributes by the key"
                                              : NULL;
 }
