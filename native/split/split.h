@@ -4,7 +4,7 @@
  *           -> gain.c -> swap.c
  *
  * statement.h gives the request's `split` section. It has `obstacle` instead of the pieces where
- * the bridge found that no plan is safe. docs/split.md gives the rest.
+ * the bridge found that no plan is safe. docs/plans.md gives the rest.
  */
 #pragma once
 
