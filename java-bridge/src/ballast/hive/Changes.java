@@ -152,7 +152,8 @@ final class Changes {
         boolean tez = insert.graph.tez() != null;
         String sorter = tez ? "tez.runtime.internal.sorter.class" : "map.sort.class";
         String usual = QuickSort.class.getName();
-        if (conf.getTrimmed(sorter, Site.engines().getTrimmed(sorter, usual)).equals(usual)) {
+        if (conf.getTrimmed(sorter, Site.engines().getTrimmed(sorter, usual)).equals(usual)
+            && TaskJar.reachesEngine(conf, tez)) {
             add(() -> TaskJar.send(conf, tez), () -> { });
             set(sorter, StableSort.class.getName());
         }

@@ -1,5 +1,7 @@
 package ballast.hive;
 
+import ballast.host.Site;
+import ballast.task.StableSort;
 import java.io.File;
 import java.util.Arrays;
 import org.apache.commons.io.FileUtils;
@@ -14,6 +16,7 @@ import org.apache.hadoop.hive.conf.HiveConf;
 final class TaskJar {
     /** The jars that Hive adds to a Tez job besides the session's. */
     private static final String TEZ_JARS = "tmpjars";
+    private static final String TEZ_LOCAL = "tez.local.mode";
     private static final File JAR =
         FileUtils.toFile(TaskJar.class.getProtectionDomain().getCodeSource().getLocation());
     private static final String LOADED = stamp();
@@ -30,6 +33,18 @@ final class TaskJar {
         return !LOADED.isEmpty() && LOADED.equals(stamp()) ? null
             : "its jar is not where the server loaded it from, or has been replaced, so tasks could not "
                 + "get it: restart HiveServer2";
+    }
+
+    /**
+     * Whether the engine, too, can load Ballast's classes, and not only Hive's operators. In local mode
+     * it runs inside the server, and sees nothing but the server's own class path.
+     */
+    static boolean reachesEngine(HiveConf conf, boolean tez) {
+        boolean local = tez ? conf.getBoolean(TEZ_LOCAL, Site.engines().getBoolean(TEZ_LOCAL, false))
+            : conf.getBoolean("hive.exec.mode.local.auto", false)
+                || "local".equals(conf.getTrimmed("mapreduce.framework.name", "local"));
+        return !local
+            || ClassLoader.getSystemResource(StableSort.class.getName().replace('.', '/') + ".class") != null;
     }
 
     /** {@code conf} is the statement's own copy. Hive sends a jar that is named twice once. */

@@ -30,6 +30,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("slow")
 class AdministeredTest extends OwnServerCase {
     private static final String ORC = PLAIN + " stored as orc";
+    /** The sorted shuffle costs mappers more, so with few of them it is predicted to be slower. */
+    private static final String MANY_MAPPERS =
+        "set tez.grouping.min-size=5000; set mapreduce.input.fileinputformat.split.maxsize=5000";
 
     private static Path opened;
     @TempDir
@@ -59,7 +62,7 @@ class AdministeredTest extends OwnServerCase {
 
     @Test
     void eightBucketsAndManyPartitionsAreNotHeldToEightReducers() throws Exception {
-        hive.sql("set ballast.reducers=16; set hive.stats.column.autogather=false");
+        hive.sql("set ballast.reducers=16; set hive.stats.column.autogather=false;" + MANY_MAPPERS);
         Twins twins = twins("create external table $t (id int) partitioned by (k string) clustered by (id) "
             + "sorted by (id) "
             + "into 8 buckets", "insert into $t select * from " + analyzed(20)).assertBalanced(1.15);
@@ -72,6 +75,7 @@ class AdministeredTest extends OwnServerCase {
         List<String> keys = List.of("1000000", "1000000", "\\N", "", "__HIVE_DEFAULT_PARTITION__", "A", "1");
         String source = source("id int, k string", ROWS, i -> i + "\t" + keys.get(i % keys.size()));
         hive.sql("analyze table " + source + " compute statistics for columns; set hive.execution.engine=mr");
+        hive.sql(MANY_MAPPERS);
         Twins twins = twins("create external table $t (id int) partitioned by (k string) clustered by (id) "
             + "sorted by (id) into 2 buckets", "insert into $t select * from " + source);
         assertEquals("bucket-locked", twins.text("reshaped"), twins.decision()::toString);

@@ -108,9 +108,9 @@ class TaskFaultsTest extends OwnServerCase {
     void aQueryThatHiveRunsAgainIsDecidedAgain() throws Exception {
         hive.sql("set tez.am.task.max.failed.attempts=1;"
             + "set hive.query.reexecution.strategies=overlay,recompile_without_cbo;"
-            + "set ballast.sample.bytes=20000; set reexec.overlay.hive.exec.max.dynamic.partitions=50000");
+            + "set reexec.overlay.ballast.reducers=5");
         List<JsonNode> decisions = assertSameTable(PLAIN, "fail").decisions();
-        assertEquals(List.of(true, false), decisions.stream()
-            .map(decision -> decision.path("limits").has("hive.exec.max.dynamic.partitions")).toList());
+        assertEquals(List.of(REDUCERS, 5),
+            decisions.stream().map(decision -> decision.get("reducers").asInt()).toList());
     }
 }
