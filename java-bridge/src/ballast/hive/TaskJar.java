@@ -3,11 +3,12 @@ package ballast.hive;
 import ballast.host.Site;
 import ballast.task.StableSort;
 import java.io.File;
-import java.util.Arrays;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.exec.tez.DagUtils;
 
 /**
  * Sends Ballast's jar to a statement's tasks. Hive does so only for a jar in
@@ -47,11 +48,13 @@ final class TaskJar {
             || ClassLoader.getSystemResource(StableSort.class.getName().replace('.', '/') + ".class") != null;
     }
 
-    /** {@code conf} is the statement's own copy. Hive sends a jar that is named twice once. */
+    /** {@code conf} is the statement's own copy. Hive 3 fails on a jar that is in both of its lists. */
     static void send(HiveConf conf, boolean tez) {
         String before = tez ? conf.get(TEZ_JARS) : conf.getAuxJars();
         String jar = new Path(JAR.toURI()).toString();
-        if (Arrays.stream(StringUtils.split(StringUtils.defaultString(before), ','))
+        if (Stream.concat(Stream.of(StringUtils.defaultString(before).split(",")),
+                tez ? Stream.of(DagUtils.getTempFilesFromConf(conf)) : Stream.empty())
+            .filter(StringUtils::isNotBlank)
             .anyMatch(named -> new Path(named).toUri().getPath().equals(JAR.getPath()))) {
             return;
         }
