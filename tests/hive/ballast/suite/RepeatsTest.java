@@ -124,11 +124,13 @@ class RepeatsTest extends HiveCase {
     @Tag("twins")
     @Test
     void rowsWithAUdfAreSpreadByWholeFeeders() throws Exception {
-        hive.sql(Sandbox.sortAlways() + "; set tez.grouping.min-size=14000; set tez.grouping.max-size=14000;"
-            + "set mapreduce.input.fileinputformat.split.maxsize=14000; set ballast.slots=20");
+        String source = create("create external table $t (id int, k string) partitioned by (file int)");
+        runOff("insert into " + source + " partition (file) select id, k, id div 600 from " + skewed);
+        hive.sql(Sandbox.sortAlways() + "; set tez.grouping.min-size=4000; set tez.grouping.max-size=4000;"
+            + "set ballast.slots=20");
         String table = create(TARGET);
-        Run run = hive.run("insert into " + table + " partition (k) select id, die(id), k from " + skewed);
-        assertTrue(run.busiest(table) < 1.25 * ROWS / REDUCERS, run.decision()::toString);
+        Run run = hive.run("insert into " + table + " partition (k) select id, die(id), k from " + source);
+        assertTrue(run.busiest(table) < 1.25 * ROWS / REDUCERS, run.tasks()::toString);
         assertEquals(List.of(ROWS + "\t" + ROWS),
             hive.sql("select count(*), count(distinct id) from " + table));
     }
