@@ -36,17 +36,21 @@ void ballast_load_clear(BallastLoad *self)
     g_free((gdouble *)self->input.bytes);
 }
 
+/* On so many slots, or on any number for 0. */
+static gdouble count_mappers(const BallastRequest *request, gdouble slots)
+{
+    gdouble splits = ceil(request->input_bytes / MAX(request->hive.split_bytes, 1));
+    /* Tez groups splits, but not past a gigabyte. */
+    gdouble groups =
+        MAX(floor(slots * BALLAST_MAPPER_WAVES), ceil(request->input_bytes / (1 << 30)));
+    return CLAMP(slots > 0 ? MIN(splits, groups) : splits, 1, BALLAST_MAX_REDUCERS);
+}
+
 guint ballast_predict_writers(const BallastRequest *request, const BallastPlan *plan)
 {
-    const BallastHive *hive = &request->hive;
-    gdouble writers = plan->reducers;
-    if (plan->shape == BALLAST_SHAPE_MAP_ONLY) {
-        writers = ceil(request->input_bytes / MAX(hive->split_bytes, 1));
-        if (hive->slots > 0) /* Tez groups splits, but not past a gigabyte. */
-            writers = MIN(writers, MAX(floor(hive->slots * BALLAST_MAPPER_WAVES),
-                                       ceil(request->input_bytes / (1 << 30))));
-    }
-    return (guint)CLAMP(writers, 1, BALLAST_MAX_REDUCERS);
+    return plan->shape == BALLAST_SHAPE_MAP_ONLY
+               ? (guint)count_mappers(request, request->hive.slots)
+               : (guint)CLAMP(plan->reducers, 1, BALLAST_MAX_REDUCERS);
 }
 
 guint ballast_predict_feeders(const BallastRequest *request)
@@ -180,7 +184,10 @@ gdouble ballast_predict_job(const BallastRequest *request, BallastShape shape,
                             const BallastPrediction *writers, const BallastLoad *load)
 {
     gdouble slots = ballast_predict_slots(request);
-    gdouble mappers = ballast_predict_writers(request, &(BallastPlan){BALLAST_SHAPE_MAP_ONLY, 0});
+    /* A fixed reducer count is judged as if slots were no limit, for the mappers too. Where they
+     * write, their count is the one that the files were predicted for. */
+    gboolean write = request->stock.shape == BALLAST_SHAPE_MAP_ONLY;
+    gdouble mappers = count_mappers(request, write ? request->hive.slots : slots);
     /* The count of mappers is a guess, so their waves are not modelled. */
     gdouble running = slots > 0 ? MIN(slots, mappers) : mappers;
     gdouble read = request->input_bytes * BALLAST_READ_COST;

@@ -110,10 +110,10 @@ class ClusterTest extends OwnServerCase {
             spread.on().records().get(1).at("/actual/busiest_rows").asLong());
         assertOnHdfs(spread);
 
-        hive.sql("set tez.grouping.min-size=1000");
+        hive.sql("set tez.grouping.min-size=300");
         Twins reshaped = twins("create table $t (id int) partitioned by (k string) clustered by (id) into 2 "
             + "buckets stored as orc tblproperties ('transactional'='true')",
-            "insert into $t select id, k from " + spread.table() + " where k <> 'hot'");
+            "insert into $t select id, k from " + spread.table() + " where k in ('a', 'A', '-7', '100%')");
         assertEquals("bucket-locked", reshaped.assertApplied().text("reshaped"));
     }
 
