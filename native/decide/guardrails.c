@@ -101,9 +101,12 @@ static gdouble need_files(const BallastDecision *self, gdouble partitions)
     gdouble writers = ballast_decision_routes(self)
                           ? self->routed.writers
                           : ballast_predict_writers(request, &request->plan);
-    /* Column statistics are written to files too. */
-    if (request->buckets > 0 || request->plan.shape == BALLAST_SHAPE_SORTED)
-        return partitions * MAX(request->buckets, 1) + 2 * writers;
+    /* Column statistics are written to files too: beside a sorted shuffle, by every mapper. */
+    gboolean sorted =
+        request->plan.shape == BALLAST_SHAPE_SORTED || (request->compiling && changes_plan(self));
+    gdouble mappers = sorted ? ceil(request->input_bytes / MAX(request->hive.split_bytes, 1)) : 0;
+    if (request->buckets > 0 || sorted)
+        return partitions * MAX(request->buckets, 1) + 2 * (writers + mappers);
     return (partitions + 1) * writers * 2; /* the count of mappers is a guess */
 }
 
@@ -135,7 +138,7 @@ void ballast_guardrails_respect(BallastDecision *self)
     gdouble need = need_when_changed(self, worst);
     if (!limit->users || need <= limit->value) {
         limit = &hive->files;
-        need = self->routed.files;
+        need = self->unsorts ? self->routed.files : need_files(self, self->estimate.count.likely);
     }
     if (!limit->users || need <= limit->value)
         return;

@@ -28,6 +28,16 @@ START_TEST(mappers_times_partitions_may_pass_the_cap_on_files)
 }
 END_TEST
 
+START_TEST(the_mappers_of_a_sorted_shuffle_write_statistics_to_files)
+{
+    g_autoptr(Scene) scene = scene_new(10, 0.9);
+    scene_set(scene, "/hive/split_bytes", "1000000");
+    scene_set(scene, "/hive/limits/hive.exec.max.created.files/value", "500");
+    scene_decide(scene);
+    ck_assert_int_gt(scene_number(scene, FILES), 1074);
+}
+END_TEST
+
 START_TEST(past_the_ceiling_nothing_is_raised)
 {
     g_autoptr(Scene) scene = scene_new(2001, 0.5);
@@ -78,4 +88,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, routing_never_trips_the_limit_that_stock_would_pass);
     tcase_add_test(tests, ten_partitions_have_no_limit_raised);
     tcase_add_test(tests, a_limit_that_the_session_set_is_never_raised);
+    tcase_add_test(tests, the_mappers_of_a_sorted_shuffle_write_statistics_to_files);
 }
