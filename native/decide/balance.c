@@ -52,7 +52,7 @@ static gchar *explain_hot_cell(const BallastDecision *self, const BallastLoad *l
     const BallastRequest *request = self->request;
     gdouble share = largest_cell(load) / load->total;
     guint feeders = ballast_predict_feeders(request);
-    gdouble pieces = !self->spread ? 1 : request->no_cut ? feeders : INFINITY;
+    gdouble pieces = !self->spread ? 1 : request->no_cut ? (gdouble)feeders : G_MAXDOUBLE;
     if (share / pieces * self->routed.writers < BALLAST_LEAST_GAIN)
         return NULL;
     if (self->spread)
