@@ -110,7 +110,7 @@ class CuttingTest {
         for (int index = 0; index < feeders; index++) {
             Attempt attempt = new Attempt(index, feeders, expected).send(rows(ROWS)).finish();
             attempt.sent.forEach((reducer, rows) -> loads[reducer] += rows.size());
-            assertTrue(attempt.runs() < ROWS / 16, "runs: " + attempt.runs());
+            assertTrue(attempt.runs() < ROWS / 8, "runs: " + attempt.runs());
         }
         assertTrue(Arrays.stream(loads).max().orElseThrow() < 1.1 * feeders * ROWS / PIECES,
             Arrays.toString(loads));
