@@ -29,13 +29,16 @@ subdir('thrift')
 subdir('native')
 if fs.is_dir('tests') # the release's copy of the source has only what relinking takes
   subdir('tests/native')
-  subdir('tests/bench')
+  subdir('tools/bench')
   subdir('tests/fuzz')
   install_data('LICENSE', install_dir: get_option('datadir') / 'ballast')
   install_subdir('conf', install_dir: get_option('datadir') / 'ballast')
   install_subdir('docs', install_dir: get_option('datadir') / 'ballast')
 endif
 if get_option('jar')
-  custom_target(output: 'ballast.jar', command: [find_program('dev'), 'jar', '@OUTPUT@'],
-    build_always_stale: true, console: true, install: true, install_dir: auxlib)
+  maven = [find_program('scripts/maven.sh'), '@OUTPUT@', '@DEPFILE@', meson.project_version()]
+  jar = custom_target(output: 'ballast.jar', depfile: 'ballast.jar.d',
+    command: [maven, 'ballast', 'java-bridge'], install: true, install_dir: auxlib)
+  custom_target(output: 'tests.jar', depfile: 'tests.jar.d', depends: jar,
+    command: [maven, 'tests,local', 'tools', 'tests/fixtures', 'tests/hive'], build_by_default: false)
 endif

@@ -1,11 +1,8 @@
 native_sources = []
-subdir('model')
-subdir('metastore')
-subdir('estimate')
-subdir('route')
-subdir('split')
-subdir('advise')
-subdir('decide')
+# Each folder includes only from those before it. scripts/layers.sh holds it to that.
+foreach folder : ['base', 'route', 'model', 'metastore', 'estimate', 'read', 'cost', 'split', 'moves', 'planner', 'advise', 'protocol']
+  subdir(folder)
+endforeach
 
 core = static_library('ballast-core', native_sources, pic: true,
   dependencies: [headers, thrift_dep])

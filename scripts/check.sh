@@ -5,7 +5,7 @@
 sources() {
     local pattern
     for pattern in "$@"; do
-        find "$ROOT"/{native,thrift,java-bridge,tests,scripts} -name "$pattern"
+        find "$ROOT"/{native,thrift,java-bridge,tests,tools,scripts} -name "$pattern"
     done
 }
 
@@ -20,6 +20,8 @@ lint() {
     build_sanitized
     say "shellcheck"
     (cd "$ROOT" && sources '*.sh' | xargs -d '\n' shellcheck -x dev .ci/run)
+    say "the order of imports"
+    "$ROOT/scripts/layers.sh" "$ROOT"
     say "clang-format"
     sources '*.[ch]' | xargs -d '\n' clang-format --dry-run --Werror
     say "checkstyle"
@@ -42,8 +44,8 @@ test_all() {
 run_tests() {
     local version tag=twins failed=()
     case ${1:-} in
-    --slow | --faults | --random | --release) run_java ballast.sandbox.TestCommand "${1#--}" "${@:2}" ;;
-    --cluster) ISOLATE=1 run_java ballast.sandbox.TestCommand cluster "${@:2}" ;;
+    --slow | --faults | --random | --release) run_java ballast.suite.TestCommand "${1#--}" "${@:2}" ;;
+    --cluster) ISOLATE=1 run_java ballast.suite.TestCommand cluster "${@:2}" ;;
     --fuzz) fuzz "${@:2}" ;;
     --versions)
         for version in $(printf '%s\n' "${!JDKS[@]}" | sort); do
@@ -56,11 +58,11 @@ run_tests() {
         ;;
     --twins)
         [[ $SERVER_VERSION != 4.0.0 ]] || tag=untested
-        run_java ballast.sandbox.TestCommand "$tag" "${@:2}"
+        run_java ballast.suite.TestCommand "$tag" "${@:2}"
         ;;
     -*) die "there is no suite $1: see ./dev help" ;;
-    '') run_java ballast.sandbox.TestCommand '!(slow | faults | random | release | cluster | fuzz | untested)' ;;
-    *) run_java ballast.sandbox.TestCommand '!untested' "$@" ;;
+    '') run_java ballast.suite.TestCommand '!(slow | faults | random | release | cluster | fuzz | untested)' ;;
+    *) run_java ballast.suite.TestCommand '!untested' "$@" ;;
     esac
 }
 
@@ -75,7 +77,7 @@ fuzz() {
     for reader in "${readers[@]}"; do
         say "fuzzing the $reader reader for $seconds s"
         if [[ $reader == routing ]]; then
-            FUZZ_SECONDS=$seconds run_java ballast.sandbox.TestCommand fuzz
+            FUZZ_SECONDS=$seconds run_java ballast.suite.TestCommand fuzz
             continue
         fi
         quietly ninja -C "$BUILD/fuzz" "tests/fuzz/$reader"

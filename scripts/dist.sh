@@ -24,15 +24,15 @@ copy_notices() {
 dist() {
     need_toolchain
     need_sysroot
-    build_jar
+    make_in native ballast.jar
     configure release -Dbuildtype=release -Dsysroot="$SYSROOT"
-    quietly ninja -C "$BUILD/release" native/jni/libballast.so native/cli/ballast
+    make_in release native/jni/libballast.so native/cli/ballast
     local name
     name=ballast-$(product_version)
     local folder=$BUILD/dist/$name
     rm -rf "$BUILD/dist"
     mkdir -p "$folder"/{auxlib,bin,licenses,source}
-    cp "$BUILD/ballast.jar" "$folder/auxlib"
+    cp "$NATIVE/ballast.jar" "$folder/auxlib"
     strip --strip-unneeded -o "$folder/auxlib/libballast.so" "$BUILD/release/native/jni/libballast.so"
     strip -o "$folder/bin/ballast" "$BUILD/release/native/cli/ballast"
     cp -r "$ROOT"/{README.md,CHANGELOG.md,LICENSE,conf,docs} "$folder"

@@ -47,8 +47,8 @@ need_jdk() {
 
 # need_hive VERSION: leaves its class path and its metastore's schema in build/hive/VERSION.
 need_hive() {
-    local home=$BUILD/hive/$1 poms=$ROOT/tests/sandbox/versions sum common
-    sum=$(cat "$poms"/*.xml | sha256sum) # one may be the parent of another
+    local home=$BUILD/hive/$1 poms=$ROOT/tools/sandbox/versions sum common
+    sum=$(cat "$ROOT/pom.xml" "$poms"/*.xml | sha256sum) # one may be the parent of another
     [[ $sum == "$(cat "$home/sum" 2>/dev/null)" ]] && return 0
     command -v mvn >/dev/null || die "no mvn, which gets Hive's jars: install maven"
     say "getting Hive $1, Hadoop and Tez with Maven (about 400 MB, once)"
@@ -60,7 +60,7 @@ need_hive() {
     rm "$home"/*.tar.gz
     if [[ -f $home/hive-jdbc-4.1.0-standalone.jar ]]; then
         java -cp "$(tr : '\n' <"$HIVE_HOME/classpath" | grep /ow2/ | paste -sd:)" \
-            "$ROOT/tests/tools/Unshade.java" \
+            "$ROOT/tools/sandbox/Unshade.java" \
             "$home"/hive-jdbc-*.jar "$home/service.jar"
         # As in Hive's own script, hive-common comes before the copy of it in hive-exec.
         common=$(grep -o '[^:]*/hive-common-[^:]*' "$home/classpath")

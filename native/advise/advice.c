@@ -1,6 +1,6 @@
 #include "advice.h"
 
-#include "model/text.h"
+#include "base/text.h"
 
 json_object *ballast_advice_give(BallastAdvice *self, const gchar *table, const gchar *format, ...)
 {
@@ -63,13 +63,4 @@ gboolean ballast_advice_is_large(const BallastAdvice *self, json_object *scan)
 {
     return ballast_json_flag(scan, "direct") &&
            ballast_json_number(scan, "bytes") >= (gdouble)MAX(self->settings->min_bytes, 1);
-}
-
-gint ballast_advice_find(json_object *list, const gchar *text)
-{
-    for (guint i = 0; i < ballast_json_length(list); i++) {
-        if (g_strcmp0(json_object_get_string(ballast_json_at(list, i)), text) == 0)
-            return (gint)i;
-    }
-    return -1;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "advise.h"
-#include "model/text.h"
+#include "base/text.h"
 
 /* How a table's layout divides rows: those that a statement writes, or those that are stored.
  * Rules that read only this serve `ballast table` too. */
@@ -86,6 +86,3 @@ gboolean ballast_advice_setting_is(const BallastAdvice *self, const gchar *name,
 /* Whether a scan of the statement passes ballast.min.bytes, and the statement names its table: one
  * behind a view may be none of the user's business. */
 gboolean ballast_advice_is_large(const BallastAdvice *self, json_object *scan);
-
-/* The place of `text` in a JSON list of texts, or -1. */
-gint ballast_advice_find(json_object *list, const gchar *text);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "decide/lines.h"
+#include "base/lines.h"
 #include "division.h"
 
 #define SILENCE "ballast.advice.silence"
@@ -83,7 +83,7 @@ static void say_piece(json_object *lines, json_object *piece)
 
 void ballast_advise_add(BallastDecision *decision, json_object *reply)
 {
-    const BallastRequest *request = decision->request;
+    const BallastRequest *request = decision->job.request;
     if (request->compiling)
         return;
     gint64 now = g_get_monotonic_time();
@@ -95,8 +95,8 @@ void ballast_advise_add(BallastDecision *decision, json_object *reply)
         .private_values = request->private_values,
         .decision = decision,
         .statement = statement,
-        .metastore = decision->facts->metastore,
-        .deadline = now + MIN(MAX_MICROS, (decision->facts->deadline - now) / 2),
+        .metastore = decision->job.facts->metastore,
+        .deadline = now + MIN(MAX_MICROS, (decision->job.facts->deadline - now) / 2),
         .pieces = ballast_json_get(ballast_json_get(reply, "record"), "advice"),
     };
     g_auto(BallastSettings) admin;

@@ -1,6 +1,6 @@
 #include "division.h"
 
-#include "decide/predict.h"
+#include "cost/predict.h"
 
 /* Text takes about this many times the room of ORC or Parquet. */
 #define TEXT_INFLATION 3
@@ -10,8 +10,8 @@
 /* The target's past and the product of distinct counts are guesses, and are left out. */
 static gdouble count_partitions(const BallastDecision *decision)
 {
-    const BallastProfile *profile = decision->estimate.profile;
-    const BallastCount *count = &decision->estimate.count;
+    const BallastProfile *profile = decision->job.estimate.profile;
+    const BallastCount *count = &decision->job.estimate.count;
     gdouble seen = profile && profile->complete ? MIN(profile->parts->len, count->likely) : 0;
     return MAX(count->least, seen);
 }
@@ -34,28 +34,29 @@ static gdouble least_yield(const BallastAdvice *advice)
 
 static void describe_writers(BallastDivision *self, const BallastDecision *decision)
 {
-    const BallastRequest *request = decision->request;
+    const BallastRequest *request = decision->job.request;
+    const BallastPlan *plan = &decision->chosen->plan;
+    const BallastCandidate *routed = decision->routed;
     /* In the other shapes, every writer takes its part of a hot partition. */
-    if (request->plan.shape != BALLAST_SHAPE_SORTED &&
-        request->plan.shape != BALLAST_SHAPE_DISTRIBUTED)
+    if (plan->shape != BALLAST_SHAPE_SORTED && plan->shape != BALLAST_SHAPE_DISTRIBUTED)
         return;
     gboolean fixed = ballast_request_fixed_reducers(request) > 0;
-    self->writers = MAX(decision->routed.writers, request->plan.reducers);
+    self->writers = MAX(routed ? routed->writers : 0, plan->reducers);
     if (!fixed && request->hive.slots > 0)
         self->writers = MIN(self->writers, request->hive.slots);
-    gboolean one_piece = request->no_cut && ballast_predict_feeders(request) == 1;
+    gboolean one_piece = plan->no_cut && ballast_predict_feeders(request, plan) == 1;
     self->indivisible = request->buckets > 0 ? "a bucket must have one writer"
-                        : request->no_spread ? request->no_spread
-                        : request->no_route  ? request->no_route
-                        : one_piece          ? request->no_cut
-                        : !decision->spread  ? "the statement distributes by the key"
+                        : plan->no_spread    ? plan->no_spread
+                        : plan->no_route     ? plan->no_route
+                        : one_piece          ? plan->no_cut
+                        : plan->shape == BALLAST_SHAPE_DISTRIBUTED ? "the statement distributes by the key"
                                              : NULL;
 }
 
 void ballast_division_init_written(BallastAdvice *advice)
 {
     const BallastDecision *decision = advice->decision;
-    const BallastRequest *request = decision->request;
+    const BallastRequest *request = decision->job.request;
     gboolean dynamic = request->keys->len > 0;
     BallastDivision *self = &advice->written;
     *self = (BallastDivision){
@@ -67,9 +68,9 @@ void ballast_division_init_written(BallastAdvice *advice)
     if (!dynamic && !ballast_advice_get(advice, "target"))
         return;
     self->buckets = request->buckets;
-    self->profile = decision->estimate.profile;
+    self->profile = decision->job.estimate.profile;
     self->partitions = dynamic ? count_partitions(decision) : 1;
-    self->bytes = ballast_decision_bytes(decision);
+    self->bytes = ballast_job_bytes(&decision->job);
     self->least_bytes = self->bytes * least_yield(advice);
     self->large = request->input_bytes >= (gdouble)request->settings.min_bytes;
     if (dynamic)

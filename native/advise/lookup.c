@@ -10,7 +10,7 @@ static gboolean has_time(const BallastAdvice *self)
 /* The metastore may know another table by the name of a temporary target. */
 static gboolean may_ask(const BallastAdvice *self, const gchar *db, const gchar *table)
 {
-    const BallastRequest *request = self->decision ? self->decision->request : NULL;
+    const BallastRequest *request = self->decision ? self->decision->job.request : NULL;
     return has_time(self) && !(request && (request->temporary || request->closed) &&
                                g_str_equal(db, request->db) && g_str_equal(table, request->table));
 }

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "estimate/mapping.h"
-#include "model/quote.h"
-#include "model/text.h"
+#include "base/quote.h"
+#include "base/text.h"
 
 void ballast_sql_name(GString *out, const gchar *name)
 {

@@ -1,10 +1,9 @@
 /* `ballast replay`: decides a saved request again, from the evidence that was saved with it. */
 #include "cli/command.h"
 #include "cli/text.h"
-#include "decide/decide.h"
-#include "decide/tape.h"
-#include "model/error.h"
+#include "base/error.h"
 #include "model/settings.h"
+#include "protocol/protocol.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -30,7 +29,8 @@ static json_object *read_request(const gchar *path, GError **error)
     g_autofree gchar *text = ballast_text_read(path, error);
     g_autoptr(GBytes) bytes = text ? g_bytes_new_static(text, strlen(text)) : NULL;
     g_autoptr(json_object) request = bytes ? ballast_json_parse(bytes, path, error) : NULL;
-    if (request && !*ballast_json_text(ballast_json_get(request, "insert"), "table", "")) {
+    if (request && !ballast_json_get(request, "hook") &&
+        !*ballast_json_text(ballast_json_get(request, "insert"), "table", "")) {
         g_set_error(error, BALLAST_ERROR, BALLAST_ERROR_INVALID,
                     "%s is not a saved request: those are written to ballast.request.dir", path);
         return NULL;
@@ -89,12 +89,18 @@ static gboolean run(gchar **files, gboolean json, GError **error)
     g_autoptr(json_object) request = read_request(files[0], error);
     if (!request || !put_options(request, error))
         return FALSE;
-    BallastTape tape = {.answers = ballast_json_get(request, "evidence")};
-    BallastHost host = ballast_tape_host(&tape);
-    g_autoptr(json_object) reply = ballast_decide(request, &host);
+    ballast_json_set_flag(request, "tabulates", TRUE);
+    g_autoptr(json_object) answer = ballast_answer(request, NULL);
+    if (ballast_json_get(answer, "error")) {
+        g_set_error(error, BALLAST_ERROR, BALLAST_ERROR_INVALID, "%s: %s", files[0],
+                    ballast_json_text(answer, "error", ""));
+        return FALSE;
+    }
+    json_object *reply = ballast_json_at(ballast_json_get(answer, "decisions"),
+                                         (guint)MIN(ballast_json_number(request, "branch"), G_MAXINT32));
     json_object *record = ballast_json_get(reply, "record");
     if (json)
-        ballast_text_print_json(record ? record : reply);
+        ballast_text_print_json(record ? record : answer);
     else
         print_lines(reply);
     return !g_str_equal(ballast_json_text(record, "outcome", ""), "error");

@@ -1,6 +1,6 @@
 #include "cli/text.h"
 
-#include "model/error.h"
+#include "base/error.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -2,8 +2,8 @@
  * or a browser: all that is printed passes through here. */
 #pragma once
 
-#include "model/json.h"
-#include "model/text.h"
+#include "base/json.h"
+#include "base/text.h"
 
 /* Appends one line, made visible, and its line end. */
 void ballast_text_line(GString *out, const gchar *format, ...) G_GNUC_PRINTF(2, 3);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "evidence.h"
-#include "model/error.h"
+#include "base/error.h"
 
 /* Below this a profile is not routed by. It is low because a wrong routing costs little: keys that
  * it misses hash as they do in stock Hive. */

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "model/error.h"
+#include "base/error.h"
 
 /* Column statistics come a partition at a time, and past this a sample is cheaper. */
 #define MAX_STATS_PARTITIONS 600
@@ -34,7 +34,7 @@ BallastFacts *ballast_facts_new(const BallastRequest *request, const BallastHost
     BallastFacts *self = g_new0(BallastFacts, 1);
     self->request = request;
     self->host = host;
-    self->deadline = g_get_monotonic_time() + request->settings.timeout_ms * 1000;
+    self->deadline = g_get_monotonic_time() + (gint64)request->millis_left * 1000;
     self->metastore = ballast_metastore_new_hosted(exchange, (gpointer)host, self->deadline);
     self->sources = g_hash_table_new_full(NULL, NULL, NULL, free_known);
     return self;

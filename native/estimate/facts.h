@@ -6,7 +6,7 @@
 #pragma once
 
 #include "metastore/metastore.h"
-#include "model/host.h"
+#include "base/host.h"
 #include "model/request.h"
 
 typedef struct {
@@ -15,6 +15,7 @@ typedef struct {
     gint64 deadline;
     BallastMetastore *metastore;
     json_object *sample; /* the totals of the samples that were read, or NULL */
+    gboolean wants_sample; /* one was left out, since the user is not yet authorized */
     GHashTable *sources; /* private */
     GArray *past;        /* private to history.c */
 } BallastFacts;

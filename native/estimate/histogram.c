@@ -4,7 +4,7 @@
 #include "evidence.h"
 #include "kll.h"
 #include "mapping.h"
-#include "model/error.h"
+#include "base/error.h"
 
 #define EXACT_IN_FLOAT 16777216.0
 #define MAX_ITEMS 100000

@@ -10,7 +10,7 @@
  */
 #include "estimate/kll.h"
 
-#include "model/error.h"
+#include "base/error.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "evidence.h"
-#include "model/text.h"
+#include "base/text.h"
 
 #define MAX_MILLIS 3000
 #define ENOUGH_BLOCKS 1000
@@ -48,10 +48,11 @@ BallastProfile *ballast_evidence_sample(BallastFacts *facts, const BallastSource
                                         GError **error)
 {
     const BallastRequest *request = facts->request;
-    if (!request->authorized)
-        return ballast_no_evidence(error, "nothing is sampled before the user is authorized");
     if (request->settings.sample_bytes == 0)
         return ballast_no_evidence(error, "sampling is off");
+    facts->wants_sample = !request->authorized;
+    if (!request->authorized)
+        return ballast_no_evidence(error, "nothing is sampled before the user is authorized");
     g_autoptr(json_object) reply = ask(facts, source, error);
     if (!reply)
         return NULL;

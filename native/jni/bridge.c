@@ -1,8 +1,8 @@
 /* The native half of ballast.jni.Library: the only file that knows the JVM. */
 #include <jni.h>
 
-#include "decide/decide.h"
-#include "model/error.h"
+#include "protocol/protocol.h"
+#include "base/error.h"
 
 JNIEXPORT jstring JNICALL Java_ballast_jni_Library_version(JNIEnv *env, jclass library);
 JNIEXPORT jbyteArray JNICALL Java_ballast_jni_Library_decide(JNIEnv *env, jclass library,
@@ -90,6 +90,6 @@ JNIEXPORT jbyteArray JNICALL Java_ballast_jni_Library_decide(JNIEnv *env,
     g_autoptr(GBytes) text = bridge.failure ? from_java(env, request) : NULL;
     if (!text)
         return NULL;
-    g_autoptr(GBytes) reply = ballast_decide_bytes(text, &(BallastHost){call_host, &bridge});
+    g_autoptr(GBytes) reply = ballast_answer_bytes(text, &(BallastHost){call_host, &bridge});
     return to_java(env, reply);
 }

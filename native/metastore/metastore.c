@@ -7,7 +7,7 @@
 #include "metastore/protocol.h"
 #include "metastore/table.h"
 #include "metastore/transport.h"
-#include "model/error.h"
+#include "base/error.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HmsTableQuery, g_object_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HmsTableReply, g_object_unref)

@@ -2,7 +2,7 @@
 
 #include "hms_metastore_types.h"
 #include "metastore/limits.h"
-#include "model/error.h"
+#include "base/error.h"
 
 /* Readers return -1 or a byte count. Thrift only adds the counts up, so ours return 0. */
 

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "model/error.h"
+#include "base/error.h"
 
 #include <thrift/c_glib/protocol/thrift_binary_protocol.h>
 

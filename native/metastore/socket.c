@@ -1,6 +1,6 @@
 #include "metastore/socket.h"
 
-#include "model/error.h"
+#include "base/error.h"
 
 #include <errno.h>
 #include <netdb.h>

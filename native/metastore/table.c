@@ -1,7 +1,7 @@
 #include "metastore/table.h"
 
 #include "metastore/counts.h"
-#include "model/error.h"
+#include "base/error.h"
 
 void ballast_table_free(BallastTable *table)
 {

@@ -2,7 +2,7 @@
 
 #include "metastore/limits.h"
 #include "metastore/socket.h"
-#include "model/error.h"
+#include "base/error.h"
 
 #include <unistd.h>
 

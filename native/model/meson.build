@@ -1,2 +1,1 @@
-native_sources += files('error.c', 'json.c', 'profile.c', 'quote.c', 'request.c',
-  'settings.c', 'text.c')
+native_sources += files('profile.c', 'request.c', 'settings.c')

@@ -1,6 +1,6 @@
 #include "request.h"
 
-#include "error.h"
+#include "base/error.h"
 
 #define MAX_COLUMNS 64
 #define MAX_BUCKETS (1 << 20)
@@ -12,6 +12,11 @@ static const gchar *const RELATIONS[] = {"same", "joined", "exploded", "grouped"
 const gchar *ballast_shape_name(BallastShape shape)
 {
     return SHAPES[shape];
+}
+
+const gchar *ballast_relation_name(BallastRelation relation)
+{
+    return RELATIONS[relation];
 }
 
 /* A word that is not listed counts as the last one, which is the most cautious. */
@@ -60,10 +65,8 @@ static gboolean merge_settings(BallastSettings *settings, json_object *json, GEr
 static BallastLimit read_limit(json_object *hive, const gchar *name)
 {
     json_object *limit = ballast_json_get(ballast_json_get(hive, "limits"), name);
-    return (BallastLimit){
-        name, ballast_json_number(limit, "value"),
-        ballast_json_flag(limit, "set_by_session") ||
-            ballast_json_flag(limit, "tightened")}; /* its name in older saved requests */
+    return (BallastLimit){name, ballast_json_number(limit, "value"),
+                          ballast_json_flag(limit, "set_by_session")};
 }
 
 static BallastHive read_hive(json_object *hive)
@@ -76,6 +79,7 @@ static BallastHive read_hive(json_object *hive)
         .split_bytes = ballast_json_number(hive, "split_bytes"),
         .task_memory = ballast_json_number(hive, "task_memory"),
         .load_threads = ballast_json_number(hive, "load_threads"),
+        .merge_under = ballast_json_number(hive, "merge_under"),
         .default_partition = ballast_json_text(hive, "default_partition", ""),
         .partitions = read_limit(hive, "hive.exec.max.dynamic.partitions"),
         .partitions_per_node = read_limit(hive, "hive.exec.max.dynamic.partitions.pernode"),
@@ -85,7 +89,26 @@ static BallastHive read_hive(json_object *hive)
 
 static BallastPlan read_plan(json_object *plan)
 {
-    return (BallastPlan){read_word(plan, "shape", SHAPES), ballast_json_number(plan, "reducers")};
+    return (BallastPlan){
+        .shape = read_word(plan, "shape", SHAPES),
+        .reducers = ballast_json_number(plan, "reducers"),
+        .feeders = ballast_json_number(plan, "feeders"),
+        .no_route = ballast_json_text(plan, "no_route", NULL),
+        .no_spread = ballast_json_text(plan, "no_spread", NULL),
+        .no_cut = ballast_json_text(plan, "no_cut", NULL),
+    };
+}
+
+json_object *ballast_plan_to_json(const BallastPlan *plan)
+{
+    json_object *json = json_object_new_object();
+    ballast_json_set_text(json, "shape", SHAPES[plan->shape]);
+    ballast_json_set_count(json, "reducers", plan->reducers);
+    ballast_json_set_count(json, "feeders", plan->feeders);
+    ballast_json_set_reason(json, "no_route", plan->no_route);
+    ballast_json_set_reason(json, "no_spread", plan->no_spread);
+    ballast_json_set_reason(json, "no_cut", plan->no_cut);
+    return json;
 }
 
 static void read_keys(BallastRequest *self, json_object *keys)
@@ -100,8 +123,8 @@ static void read_keys(BallastRequest *self, json_object *keys)
 
 static BallastTrace read_trace(json_object *json, guint columns)
 {
-    BallastTrace untraced = {.text = ""};
-    BallastTrace trace = {.traced = TRUE, .text = ballast_json_text(json, "text", "")};
+    BallastTrace untraced = {0};
+    BallastTrace trace = {.traced = TRUE};
     json_object *used = ballast_json_get(json, "columns");
     for (guint i = 0; i < ballast_json_length(used); i++) {
         gint column = json_object_get_int(ballast_json_at(used, i));
@@ -169,7 +192,8 @@ static void read_insert(BallastRequest *self, json_object *insert)
     self->orc_columns = ballast_json_number(insert, "orc_columns");
     self->orc_texts = ballast_json_number(insert, "orc_texts");
     self->hash_tables = ballast_json_number(insert, "hash_tables");
-    self->feeders = ballast_json_number(insert, "feeders");
+    self->senders_beside = MAX(ballast_json_number(insert, "senders_beside"), 1);
+    self->sorter = ballast_json_text(insert, "sorter", NULL);
     self->bucket_values = ballast_json_number(insert, "bucket_values");
     self->bucket_nulls = MIN(ballast_json_number(insert, "bucket_nulls"), 1);
     self->merges = ballast_json_flag(insert, "merges");
@@ -182,30 +206,20 @@ static void read_insert(BallastRequest *self, json_object *insert)
         BallastSource source = read_source(ballast_json_at(sources, i), i);
         g_array_append_val(self->sources, source);
     }
-    json_object *replaced = ballast_json_get(insert, "replaced_plan");
-    self->plan = read_plan(ballast_json_get(insert, "plan"));
-    self->reshaped = replaced ? ballast_json_text(replaced, "reason", "") : NULL;
-    self->for_memory = g_str_equal(ballast_json_text(replaced, "cause", ""), "open-files");
-    self->stock = replaced ? read_plan(replaced) : self->plan;
-    self->may_unsort =
-        ballast_json_flag(insert, "may_unsort") && self->plan.shape == BALLAST_SHAPE_SORTED;
-    self->unsorted = ballast_json_text(ballast_json_get(insert, "unsorted"), "reason", NULL);
-    self->unsorted_gain = ballast_json_number(ballast_json_get(insert, "unsorted"), "gain");
     self->no_change = ballast_json_text(insert, "no_change", NULL);
-    self->no_route = ballast_json_text(insert, "no_route", NULL);
-    self->no_spread = ballast_json_text(insert, "no_spread", NULL);
-    self->no_cut = ballast_json_text(insert, "no_cut", NULL);
-    self->no_reshape = ballast_json_text(insert, "no_reshape", NULL);
+    self->stock = read_plan(ballast_json_get(insert, "plan"));
+    json_object *shaped = ballast_json_get(insert, "shaped_plan");
+    self->shaped = shaped ? read_plan(shaped) : self->stock;
+    self->refusals = ballast_json_get(insert, "refusals");
+    self->made = ballast_json_get(insert, "made");
+    self->kept = ballast_json_get(insert, "kept");
+    self->branch = (guint)MIN(ballast_json_number(insert, "branch"), G_MAXINT32);
+    if (self->branch > 0) /* each would read its own sample of the one source */
+        self->settings.sample_bytes = 0;
 }
 
 BallastRequest *ballast_request_new(json_object *json, GError **error)
 {
-    if (ballast_json_number(json, "version") != BALLAST_FORMAT_VERSION) {
-        g_set_error(error, BALLAST_ERROR, BALLAST_ERROR_INVALID,
-                    "the request is not of version %d, the one that this library reads",
-                    BALLAST_FORMAT_VERSION);
-        return NULL;
-    }
     g_autoptr(BallastRequest) self = g_new0(BallastRequest, 1);
     self->json = json_object_get(json);
     self->static_keys = g_array_new(FALSE, FALSE, sizeof(BallastKey));
@@ -221,8 +235,13 @@ BallastRequest *ballast_request_new(json_object *json, GError **error)
         self->hive.slots = (gdouble)self->settings.slots;
     self->query_id = ballast_json_text(json, "query_id", "");
     self->compiling = ballast_json_flag(json, "compiling");
+    self->unsettled = self->compiling || (ballast_json_flag(json, "untried") && self->settings.mode != BALLAST_MODE_APPLY);
     self->authorized = !self->compiling || ballast_json_flag(json, "authorized");
     self->explain = ballast_json_flag(json, "explain");
+    self->tabulates = self->explain || ballast_json_flag(json, "tabulates");
+    self->millis_left = (gdouble)self->settings.timeout_ms;
+    if (ballast_json_get(json, "millis_left"))
+        self->millis_left = MIN(self->millis_left, ballast_json_number(json, "millis_left"));
     self->private_values = ballast_json_flag(json, "private_values");
     read_insert(self, ballast_json_get(json, "insert"));
     if (self->keys->len > BALLAST_MAX_KEYS) {

@@ -1,11 +1,11 @@
-/* What the bridge says of one insert. Strings are lent by the request, and are never NULL unless
- * a comment says so. A number that the bridge does not know is 0. */
+/* The facts of one insert, as read/describe.c gathers them from the bridge's request. Strings are
+ * lent by that JSON, and are never NULL unless a comment says so. A number that is unknown is 0. */
 #pragma once
 
-#include "json.h"
+#include "base/json.h"
 #include "settings.h"
 
-#define BALLAST_FORMAT_VERSION 1
+#define BALLAST_LOG_VERSION 1
 #define BALLAST_MAX_KEYS 32 /* dynamic ones: sets of keys are bit masks */
 
 /* How rows reach the table's writers. */
@@ -28,6 +28,8 @@ typedef enum {
     BALLAST_RELATION_LOOKUP,   /* it is the small side of a join: its row counts mean nothing */
 } BallastRelation;
 
+const gchar *ballast_relation_name(BallastRelation relation);
+
 typedef struct {
     const gchar *name;
     const gchar *type;
@@ -47,7 +49,6 @@ typedef struct {
     gboolean plain;  /* it is one column, perhaps cast without loss */
     guint64 columns; /* a mask over the source's `columns`; 0 for a constant */
     gdouble step;    /* if it is one column over a constant, rounded to a whole: that constant */
-    const gchar *text;
 } BallastTrace;
 
 /* A table scan that feeds the insert. A union has several. */
@@ -81,6 +82,7 @@ typedef struct {
     gdouble split_bytes; /* the least that a mapper reads */
     gdouble task_memory;
     gdouble load_threads;
+    gdouble merge_under; /* the mean size below which Hive's merge joins a partition's files */
     const gchar *default_partition;
     BallastLimit partitions;
     BallastLimit partitions_per_node;
@@ -90,7 +92,14 @@ typedef struct {
 typedef struct {
     BallastShape shape;
     gdouble reducers; /* 0 for mappers */
+    gdouble feeders;  /* the tasks that feed its sorted shuffle, or would; 0 for mappers */
+    /* Each is NULL, or says why not. */
+    const gchar *no_route;
+    const gchar *no_spread; /* a partition over several reducers */
+    const gchar *no_cut;    /* nor even what one feeder has of it */
 } BallastPlan;
+
+json_object *ballast_plan_to_json(const BallastPlan *plan);
 
 typedef struct {
     json_object *json;
@@ -98,8 +107,11 @@ typedef struct {
     BallastHive hive;
     const gchar *query_id;
     gboolean compiling;  /* the plan is a trial, and its shape may change */
+    gboolean unsettled;  /* any move may still be chosen, as while compiling */
     gboolean authorized; /* to run the statement, so its sources may be sampled */
     gboolean explain;
+    gboolean tabulates; /* the lines show every candidate */
+    gdouble millis_left;
     gboolean private_values; /* no partition value may be shown or saved */
 
     const gchar *db;
@@ -120,20 +132,16 @@ typedef struct {
     gdouble input_bytes;   /* on disk, of every table that feeds it */
     gdouble rows;          /* Hive's guess at what is written */
 
-    BallastPlan plan;
-    gdouble feeders;       /* the tasks that feed its sorted shuffle, or would; 0 for mappers */
-    const gchar *reshaped; /* NULL, or why the analyzer hook changed the shape */
-    gboolean for_memory;   /* it did so because open files would not fit */
-    BallastPlan stock;     /* `plan`, or what the analyzer hook replaced */
-    gboolean may_unsort;   /* nothing in the statement needs its sorted shuffle */
-    const gchar *unsorted; /* NULL, or why the analyzer hook took that away */
-    gdouble unsorted_gain;
-    /* Each is NULL, or says why not. */
-    const gchar *no_change; /* of any kind: Ballast only advises */
-    const gchar *no_route;
-    const gchar *no_spread; /* a partition over several reducers */
-    const gchar *no_cut;    /* nor even what one feeder has of it */
-    const gchar *no_reshape;
+    gdouble senders_beside; /* the reduce sinks that share a feeder's heap, its own among them */
+    const gchar *sorter;    /* NULL, or the setting by which its shuffle can be kept in order */
+    const gchar *no_change; /* NULL, or why Ballast only advises */
+
+    BallastPlan stock;     /* Hive's own */
+    json_object *refusals; /* why a move may not be made, by its name */
+    json_object *made;     /* the names of the moves that the analyzer hook settled on */
+    BallastPlan shaped;    /* the plan after those */
+    json_object *kept;     /* what they noted then, each under its name */
+    guint branch;          /* from 1, if they made several inserts of the user's one; or 0 */
 } BallastRequest;
 
 /* Keeps a reference to `json`. */

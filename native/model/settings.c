@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "error.h"
+#include "base/error.h"
 #include "route/route.h"
-#include "text.h"
+#include "base/text.h"
 
 #define KIB ((gint64)1 << 10)
 #define MIB ((gint64)1 << 20)
@@ -40,6 +40,7 @@ static gint64 *number_in(BallastSettings *self, const Number *number)
 void ballast_settings_init(BallastSettings *self)
 {
     *self = (BallastSettings){.silenced = g_new0(gchar *, 1),
+ .moves_off = g_new0(gchar *, 1),
                               .allowed = g_new0(gchar *, 1),
                               .denied = g_new0(gchar *, 1)};
     for (gsize i = 0; i < G_N_ELEMENTS(NUMBERS); i++)
@@ -50,6 +51,7 @@ void ballast_settings_clear(BallastSettings *self)
 {
     g_clear_pointer(&self->request_dir, g_free);
     g_clear_pointer(&self->silenced, g_strfreev);
+    g_clear_pointer(&self->moves_off, g_strfreev);
     g_clear_pointer(&self->allowed, g_strfreev);
     g_clear_pointer(&self->denied, g_strfreev);
 }
@@ -155,9 +157,12 @@ gboolean ballast_settings_set(BallastSettings *self, const gchar *name, const gc
         self->request_dir = *word ? g_strstrip(g_strdup(value)) : NULL;
         return TRUE;
     }
-    if (g_str_equal(name, "ballast.advice.silence")) {
-        g_strfreev(self->silenced);
-        self->silenced = g_strsplit_set(word, ", \t\r\n", -1);
+    GStrv *words = g_str_equal(name, "ballast.advice.silence") ? &self->silenced
+                   : g_str_equal(name, "ballast.moves.off")    ? &self->moves_off
+                                                               : NULL;
+    if (words) {
+        g_strfreev(*words);
+        *words = g_strsplit_set(word, ", \t\r\n", -1);
         return TRUE;
     }
     return refuse(name, value, "Ballast has no such setting", error);

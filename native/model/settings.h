@@ -19,6 +19,7 @@ typedef struct {
     gint64 timeout_ms;
     gchar *request_dir; /* or NULL */
     GStrv silenced;     /* ids of advice rules; never NULL */
+    GStrv moves_off;    /* names of moves; never NULL */
     GStrv allowed;      /* patterns for db.table, in lower case; never NULL */
     GStrv denied;
 } BallastSettings;

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "model/quote.h"
+#include "base/quote.h"
 
 #define DIGITS "0123456789"
 #define MAX_BOUND_CHARS 200

@@ -6,12 +6,11 @@
 #include "change.h"
 #include "condition.h"
 #include "counters.h"
-#include "decide/lines.h"
-#include "decide/predict.h"
-#include "model/text.h"
+#include "base/lines.h"
+#include "cost/predict.h"
+#include "base/text.h"
 #include "pruning.h"
 #include "statement.h"
-#include "swap.h"
 
 #define NOT_ATOMIC                                                                                 \
     "The batches are not atomic together: readers see each as it ends, one may fail after others " \
@@ -19,24 +18,13 @@
 
 #define MOST_RANGES G_STRINGIFY(BALLAST_SPLIT_RANGES_FOR_LIMITS)
 
-typedef struct {
-    BallastDecision *decision;
-    json_object *section;
-    gboolean inserts; /* or else it deletes or updates */
-    gboolean trial;
-    GArray *keys; /* BallastSplitKey */
-    BallastRanges ranges;
-    guint most_branches; /* that the limit on counters leaves room for */
-    json_object *json;
-} Plan;
-
-static void clear_plan(Plan *self)
+void ballast_split_free(BallastSplit *self)
 {
     ballast_ranges_clear(&self->ranges);
     g_array_unref(self->keys);
     json_object_put(self->json);
+    g_free(self);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, clear_plan)
 
 static gboolean is_ascii(const BallastProfile *profile, guint key)
 {
@@ -48,10 +36,10 @@ static gboolean is_ascii(const BallastProfile *profile, guint key)
     return TRUE;
 }
 
-static const gchar *read_key(Plan *self, const BallastProfile *profile, json_object *json,
+static const gchar *read_key(BallastSplit *self, const BallastProfile *profile, json_object *json,
                              guint place)
 {
-    const BallastRequest *request = self->decision->request;
+    const BallastRequest *request = self->job->request;
     json_object *types = ballast_json_get(json, "types");
     g_auto(GStrv) made_from = types ? ballast_json_strv(types) : NULL;
     BallastKeySpec spec = {.default_partition = request->hive.default_partition,
@@ -74,10 +62,10 @@ static const gchar *read_key(Plan *self, const BallastProfile *profile, json_obj
     return NULL;
 }
 
-static const gchar *read_keys(Plan *self, const BallastProfile *profile)
+static const gchar *read_keys(BallastSplit *self, const BallastProfile *profile)
 {
     json_object *keys = ballast_json_get(self->section, "keys");
-    guint count = self->inserts ? self->decision->request->keys->len : ballast_json_length(keys);
+    guint count = self->inserts ? self->job->request->keys->len : ballast_json_length(keys);
     const gchar *obstacle = count > BALLAST_MAX_KEYS ? "the table has too many keys" : NULL;
     for (guint i = 0; i < count && !obstacle; i++)
         obstacle = read_key(self, profile, ballast_json_at(keys, i), i);
@@ -96,7 +84,7 @@ static gdouble fit_limits(const BallastRequest *request)
     return MIN(MIN(hive->partitions.value, per_node), hive->files.value / files_each);
 }
 
-static gchar *name_part(const Plan *self, const BallastPart *part)
+static gchar *name_part(const BallastSplit *self, const BallastPart *part)
 {
     GString *name = g_string_new(NULL);
     for (guint i = 0; i < self->keys->len; i++) {
@@ -109,7 +97,7 @@ static gchar *name_part(const Plan *self, const BallastPart *part)
     return g_string_free(name, FALSE);
 }
 
-static void describe_ranges(Plan *self)
+static void describe_ranges(BallastSplit *self)
 {
     json_object *list = ballast_json_add_list(self->json, "ranges");
     gdouble largest = 0;
@@ -129,16 +117,16 @@ static void describe_ranges(Plan *self)
     ballast_json_set_text(self->json, "note", NOT_ATOMIC);
 }
 
-static BallastStatement statement_of(const Plan *self)
+static BallastStatement statement_of(const BallastSplit *self)
 {
     return (BallastStatement){self->section, self->keys, &self->ranges,
-                              self->decision->request->buckets > 0};
+                              self->job->request->buckets > 0};
 }
 
 /* NULL, or why the batches must do. A plan that is applied has its limit on files raised. */
-static const gchar *hinder_multi_insert(const Plan *self)
+static const gchar *hinder_multi_insert(const BallastSplit *self)
 {
-    const BallastRequest *request = self->decision->request;
+    const BallastRequest *request = self->job->request;
     BallastStatement statement = statement_of(self);
     if (ballast_json_flag(self->section, "batches_only"))
         return "on this Hive, branches that write one table can spoil its rows and statistics";
@@ -148,14 +136,14 @@ static const gchar *hinder_multi_insert(const Plan *self)
     gdouble files_each = request->buckets > 0 || ballast_statement_shuffles(&statement)
                              ? MAX(request->buckets, 1)
                              : ballast_predict_writers(request, &request->stock);
-    if (!self->trial &&
-        self->decision->estimate.count.likely * files_each > request->hive.files.value)
+    if (!self->to_run &&
+        self->job->estimate.count.likely * files_each > request->hive.files.value)
         return "its branches together would pass the limit on files";
     return NULL;
 }
 
 /* The multi-insert repeats less than the batches do, so they are given half of the room. */
-static const gchar *write_statements(Plan *self)
+static const gchar *write_statements(BallastSplit *self)
 {
     BallastStatement statement = statement_of(self);
     g_auto(GStrv) conditions = ballast_conditions_new(&self->ranges);
@@ -175,7 +163,7 @@ static const gchar *write_statements(Plan *self)
     const gchar *hindrance = hinder_multi_insert(self);
     if (hindrance) {
         ballast_json_set_text(self->json, "no_multi_insert", hindrance);
-        return self->trial ? hindrance : NULL;
+        return NULL;
     }
     g_autofree gchar *multi_insert = ballast_statement_multi_insert(&statement, conditions);
     ballast_json_set_text(self->json, "multi_insert", multi_insert);
@@ -183,20 +171,20 @@ static const gchar *write_statements(Plan *self)
 }
 
 /* Returns NULL, or why there is no plan. */
-static const gchar *make(Plan *self, const BallastProfile *profile)
+static const gchar *make(BallastSplit *self, const BallastProfile *profile)
 {
-    const BallastRequest *request = self->decision->request;
+    const BallastRequest *request = self->job->request;
     if (request->private_values)
         return "its ranges would show values that must stay hidden";
     const gchar *obstacle = ballast_json_text(self->section, "obstacle", NULL);
     obstacle = obstacle ? obstacle : read_keys(self, profile);
     if (obstacle)
         return obstacle;
-    if (!ballast_pruning_reconcile(self->decision->facts, self->keys) &&
+    if (!ballast_pruning_reconcile(self->job->facts, self->keys) &&
         ballast_json_flag(self->section, "reads_default"))
         return "Hive could prune a source's default partition from the batch that needs its rows";
     /* A plan that is applied has its limits raised, and each branch costs the mappers memory. */
-    gdouble most = self->inserts && !self->trial ? fit_limits(request) : INFINITY;
+    gdouble most = self->inserts && !self->to_run ? fit_limits(request) : INFINITY;
     BallastStatement statement = statement_of(self);
     if (!ballast_counters_allow_batch(&statement))
         return "a batch could pass the limit on a job's counters";
@@ -210,114 +198,70 @@ static const gchar *make(Plan *self, const BallastProfile *profile)
                "partitions and files";
     self->json = json_object_new_object();
     describe_ranges(self);
-    if (self->inserts && self->trial) /* they were not cut to the limits */
+    if (self->inserts && self->to_run) /* they were not cut to the limits */
         json_object_object_del(self->json, "fits_limits");
     return write_statements(self);
 }
 
-static BallastGain predict(Plan *self)
+static BallastSplit *new_split(const BallastJob *job, const BallastProfile *profile, gboolean to_run)
 {
+    BallastSplit *self = g_new(BallastSplit, 1);
+    *self = (BallastSplit){.job = job,
+                           .section = ballast_json_get(job->request->json, "split"),
+                           .inserts = job->request->keys->len > 0,
+                           .to_run = to_run,
+                           .keys = g_array_new(FALSE, TRUE, sizeof(BallastSplitKey))};
+    g_array_set_clear_func(self->keys, ballast_split_key_clear);
+    self->obstacle = make(self, profile);
     BallastStatement statement = statement_of(self);
-    BallastGain gain =
-        ballast_gain_predict(self->decision, &self->ranges, ballast_statement_shuffles(&statement));
-    json_object *json = ballast_json_add_object(self->json, "predicted");
-    ballast_json_set_count(json, "reducers", gain.reducers);
-    ballast_json_set_ratio(json, "busiest_share", gain.busiest);
-    ballast_json_set_ratio(json, "gain", gain.split);
-    if (gain.routing > 0)
-        ballast_json_set_ratio(json, "routing_gain", gain.routing);
-    ballast_json_set_text(self->json, "better", gain.better);
-    return gain;
+    self->shuffles = !self->obstacle && self->inserts && ballast_statement_shuffles(&statement);
+    return self;
 }
 
-static const gchar *word_verdict(const BallastGain *gain)
+static gboolean is_wanted(const BallastRequest *request)
 {
-    if (g_str_equal(gain->better, "routing"))
-        return "routing is predicted to do better";
-    return gain->worthwhile ? "it is predicted to be the fastest"
-                            : "it is not predicted to be faster";
+    return ballast_json_get(request->json, "split") && request->settings.split != BALLAST_SPLIT_OFF &&
+           request->input_bytes >= (gdouble)request->settings.min_bytes;
 }
 
-static const gchar *split_insert(Plan *self, json_object *reply)
+static gboolean has_ranges(const BallastProfile *profile)
 {
-    BallastDecision *decision = self->decision;
-    const gchar *obstacle = make(self, decision->estimate.profile);
+    return profile && profile->parts->len > 1 && profile->rows > 0;
+}
+
+BallastSplit *ballast_split_new(const BallastJob *job, gboolean to_run)
+{
+    return is_wanted(job->request) && has_ranges(job->estimate.profile)
+               ? new_split(job, job->estimate.profile, to_run)
+               : NULL;
+}
+
+void ballast_split_log_obstacle(json_object *record, const gchar *obstacle)
+{
+    g_autofree gchar *visible = ballast_text_visible(obstacle, FALSE);
+    ballast_json_set_text(record, "no_split", visible);
+}
+
+void ballast_split_suggest_batches(const BallastJob *job, json_object *record, json_object *lines)
+{
+    const BallastRequest *request = job->request;
+    if (!is_wanted(request))
+        return;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(BallastProfile) profile =
+        ballast_change_profile(job->facts, ballast_json_get(request->json, "split"), &error);
+    g_autoptr(BallastSplit) self = has_ranges(profile) ? new_split(job, profile, FALSE) : NULL;
+    const gchar *obstacle = error ? error->message : self ? self->obstacle : NULL;
     if (obstacle)
-        return obstacle;
-    gboolean whole = ballast_json_get(self->json, "multi_insert") != NULL;
-    BallastGain gain = whole ? predict(self) : (BallastGain){0};
-    if (!whole)
-        ballast_json_set_text(self->json, "better",
-                              decision->worthwhile && decision->routed.writers > 0 ? "routing"
-                                                                                   : "neither");
-    if (self->trial)
-        return ballast_swap_order(decision, &gain, self->json, reply);
-
-    json_object *lines = ballast_json_get(reply, "lines");
-    const gchar *not_applied = ballast_json_text(self->section, "not_applied", NULL);
-    json_object_object_add(ballast_json_get(reply, "record"), "split", json_object_get(self->json));
-    ballast_say(lines, "a split plan of %u ranges is in the decision log; %s",
-                self->ranges.list->len, whole ? word_verdict(&gain) : "it has only batches");
-    if (not_applied && decision->request->settings.split == BALLAST_SPLIT_APPLY) {
-        g_autofree gchar *visible = ballast_text_visible(not_applied, FALSE);
-        ballast_json_set_text(self->json, "not_applied", visible);
-        ballast_say(lines, "the split was not applied: %s", not_applied);
-    }
-    return NULL;
-}
-
-static const gchar *split_change(Plan *self, const BallastProfile *profile, json_object *reply)
-{
-    const BallastRequest *request = self->decision->request;
-    const gchar *obstacle = make(self, profile);
-    if (obstacle)
-        return obstacle;
-    json_object *record = ballast_json_get(reply, "record");
-    json_object_object_add(record, "split", json_object_get(self->json));
+        ballast_split_log_obstacle(record, obstacle);
+    if (obstacle || !self)
+        return;
+    ballast_json_share(record, "split", self->json);
     ballast_json_set_text(record, "evidence", profile->evidence);
     ballast_json_set_count(record, "partitions", profile->parts->len);
-    ballast_say(ballast_json_get(reply, "lines"),
+    ballast_say(lines,
                 "%s.%s: this statement reads %s partitions. The decision log has it as %u balanced "
                 "batches, which are not atomic together",
                 request->db, request->table, ballast_count(profile->parts->len).text,
                 self->ranges.list->len);
-    return NULL;
-}
-
-void ballast_split_add(BallastDecision *decision, json_object *reply)
-{
-    const BallastRequest *request = decision->request;
-    json_object *section = ballast_json_get(request->json, "split");
-    if (!section || request->settings.split == BALLAST_SPLIT_OFF)
-        return;
-    if (ballast_json_get(section, "applied")) {
-        ballast_swap_report(decision, section, reply);
-        return;
-    }
-    if (request->input_bytes < (gdouble)request->settings.min_bytes)
-        return;
-    g_auto(Plan) plan = {.decision = decision,
-                         .section = section,
-                         .inserts = request->keys->len > 0,
-                         .trial = request->compiling,
-                         .keys = g_array_new(FALSE, TRUE, sizeof(BallastSplitKey))};
-    g_array_set_clear_func(plan.keys, ballast_split_key_clear);
-
-    g_autoptr(GError) error = NULL;
-    g_autoptr(BallastProfile) changed =
-        plan.inserts ? NULL : ballast_change_profile(decision->facts, section, &error);
-    if (plan.inserts && plan.trial)
-        ballast_swap_estimate(decision, &error);
-    const BallastProfile *profile = plan.inserts ? decision->estimate.profile : changed;
-    const gchar *obstacle = NULL;
-    if (error)
-        obstacle = error->message;
-    else if (profile && profile->parts->len > 1 && profile->rows > 0)
-        obstacle = plan.inserts ? split_insert(&plan, reply) : split_change(&plan, profile, reply);
-    else if (plan.trial)
-        obstacle = "before compilation, no statistics showed several partitions";
-    if (obstacle) {
-        g_autofree gchar *visible = ballast_text_visible(obstacle, FALSE);
-        ballast_json_set_text(ballast_json_get(reply, "record"), "no_split", visible);
-    }
 }

@@ -1,6 +1,6 @@
 #include "statement.h"
 
-#include "model/quote.h"
+#include "base/quote.h"
 
 static const gchar *piece(const BallastStatement *self, const gchar *name)
 {

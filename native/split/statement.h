@@ -16,7 +16,7 @@
  */
 #pragma once
 
-#include "model/json.h"
+#include "base/json.h"
 #include "ranges.h"
 
 typedef struct {

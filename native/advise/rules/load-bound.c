@@ -1,7 +1,7 @@
 /* After the job, Hive moves each partition's files and registers it. Routing shortens only the
  * job. */
 #include "advise/advice.h"
-#include "decide/predict.h"
+#include "cost/predict.h"
 
 #define LEAST_LOAD_MILLIS 10000
 /* Slow for ORC, so that the job is not taken for shorter than it is. */
@@ -17,7 +17,7 @@ void ballast_rule_load_bound(BallastAdvice *self)
     /* A runaway key fails before the load, or is tiny-partitions' business. */
     if (!decision || g_strcmp0(decision->cause, "runaway") == 0)
         return;
-    const BallastRequest *request = decision->request;
+    const BallastRequest *request = decision->job.request;
     gdouble partitions = self->written.partitions;
     gdouble files = partitions * MAX(request->buckets, 1);
     gdouble load = ballast_predict_load_millis(request, partitions, files);

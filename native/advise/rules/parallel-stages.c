@@ -8,7 +8,7 @@ void ballast_rule_parallel_stages(BallastAdvice *self)
 {
     gdouble stages = ballast_json_number(self->statement, "independent_stages");
     if (stages < 2 || !ballast_advice_setting_is(self, PARALLEL, "false") ||
-        self->decision->request->input_bytes < (gdouble)self->settings->min_bytes)
+        self->decision->job.request->input_bytes < (gdouble)self->settings->min_bytes)
         return;
     json_object *piece = ballast_advice_give(
         self, self->written.label,

@@ -56,7 +56,7 @@ void ballast_rule_partition_order(BallastAdvice *self)
             return;
         g_array_append_val(order, place);
         if (!g_str_equal(given, name) &&
-            (is_key(written, given) || ballast_advice_find(columns, given) >= 0))
+            (is_key(written, given) || ballast_json_find(columns, given) >= 0))
             g_string_append_printf(wrong, "%s%s gets the values of %s", misplaced++ ? ", " : "",
                                    name, given);
     }

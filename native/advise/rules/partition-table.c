@@ -18,7 +18,7 @@ static gdouble weigh(BallastAdvice *self, json_object *scan, json_object *filter
 {
     const gchar *column = ballast_json_text(filter, "column", "");
     if (!suits_a_key(ballast_json_text(filter, "type", "")) ||
-        ballast_advice_find(ballast_json_get(scan, "bucket_columns"), column) >= 0)
+        ballast_json_find(ballast_json_get(scan, "bucket_columns"), column) >= 0)
         return 0;
     BallastPlace place = {ballast_json_text(scan, "db", ""), ballast_json_text(scan, "name", ""),
                           NULL};

@@ -10,12 +10,12 @@ void ballast_rule_repeated_partition_column(BallastAdvice *self)
     gboolean used = FALSE;
     for (guint i = 0; i < ballast_json_length(items); i++) {
         const gchar *name = ballast_json_text(ballast_json_at(items, i), "name", "");
-        if (ballast_advice_find(ballast_json_get(create, "keys"), name) < 0) {
+        if (ballast_json_find(ballast_json_get(create, "keys"), name) < 0) {
             g_array_append_val(kept, i);
             continue;
         }
         g_string_append_printf(repeated, "%s%s", repeated->len ? ", " : "", name);
-        used = used || ballast_advice_find(ballast_json_get(create, "used"), name) >= 0;
+        used = used || ballast_json_find(ballast_json_get(create, "used"), name) >= 0;
     }
     if (repeated->len == 0)
         return;

@@ -19,7 +19,7 @@ typedef struct {
 static gchar *name_hottest(const BallastAdvice *self)
 {
     if (self->decision)
-        return ballast_decision_name_part(self->decision, 0);
+        return ballast_job_name_part(&self->decision->job, 0);
     g_autoptr(GString) name = g_string_new(NULL);
     GStrv values = ballast_profile_part(self->written.profile, 0)->values;
     for (guint key = 0; key < self->written.keys->len; key++)
@@ -39,7 +39,7 @@ static BallastPlace find_statistics(BallastAdvice *self)
                                       ballast_lookup_pick(names, MAX_PARTITIONS)}
                      : (BallastPlace){0};
     }
-    const BallastRequest *request = self->decision->request;
+    const BallastRequest *request = self->decision->job.request;
     if (request->sources->len == 0 || ballast_request_source(request, 0)->temporary)
         return (BallastPlace){0};
     const BallastSource *source = ballast_request_source(request, 0);

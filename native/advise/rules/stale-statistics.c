@@ -59,7 +59,7 @@ static gboolean is_named(const BallastAdvice *self, const gchar *label)
 /* The estimate has asked all this already, and the facts remember it. */
 static gboolean consider_source(BallastAdvice *self, const BallastSource *source)
 {
-    BallastFacts *facts = self->decision->facts;
+    BallastFacts *facts = self->decision->job.facts;
     g_autofree gchar *label = g_strconcat(source->db, ".", source->table, NULL);
     for (guint key = 0; key < facts->request->keys->len; key++) {
         if (!source->traces[key].traced)
@@ -100,9 +100,9 @@ void ballast_rule_stale_statistics(BallastAdvice *self)
         consider_stored(self);
         return;
     }
-    const BallastRequest *request = self->decision->request;
+    const BallastRequest *request = self->decision->job.request;
     const BallastProfile *profile = self->written.profile;
-    if (request->keys->len == 0 || !self->written.large || self->decision->runaway ||
+    if (request->keys->len == 0 || !self->written.large || self->decision->job.runaway ||
         (profile && profile->confidence >= WEAK))
         return;
     for (guint i = 0; i < request->sources->len; i++) {

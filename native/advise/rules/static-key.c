@@ -28,7 +28,7 @@ static void append_key(GString *spec, const BallastKey *key, const gchar *value,
 
 static void suggest_static(BallastAdvice *self, json_object *piece, GStrv constants, guint count)
 {
-    const BallastRequest *request = self->decision->request;
+    const BallastRequest *request = self->decision->job.request;
     json_object *select = ballast_advice_get(self, "select");
     json_object *items = ballast_json_get(select, "items");
     guint first =

@@ -30,7 +30,7 @@ static const Period PERIODS[] = {
 static gdouble count_values(const BallastAdvice *self, guint key)
 {
     BallastCount count = {0};
-    if (self->decision && !ballast_count_key(self->decision->facts, key, &count, NULL))
+    if (self->decision && !ballast_count_key(self->decision->job.facts, key, &count, NULL))
         count.likely = 0;
     return MAX(count.likely, ballast_profile_count_values(self->written.profile, key));
 }

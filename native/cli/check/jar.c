@@ -1,7 +1,7 @@
 /* The version in a jar's manifest. */
 #include "cli/check/version.h"
 
-#include "model/error.h"
+#include "base/error.h"
 
 #include <minizip/unzip.h>
 #include <stdio.h>

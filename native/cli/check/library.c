@@ -1,7 +1,7 @@
 /* Reads libballast.so's ELF header and version mark. */
 #include "cli/check/version.h"
 
-#include "model/error.h"
+#include "base/error.h"
 
 #include <link.h>
 #include <string.h>

@@ -48,10 +48,12 @@ static gboolean check_own(gpointer name, gpointer value, gpointer findings)
     ballast_settings_init(&settings);
     gboolean valid = ballast_settings_set(&settings, name, property->value, &error);
     g_autofree gchar *unknown = ballast_advise_check_ids(settings.silenced);
+    const gchar *page = unknown ? "advice" : "plans";
+    unknown = unknown ? unknown : ballast_moves_check_names(settings.moves_off);
     if (unknown) {
         ballast_findings_add(findings, BALLAST_FAULT, "setting", "%s: %s.", (gchar *)name, unknown);
-        ballast_findings_mend(findings, "At %s, correct or remove it: see docs/advice.md.",
-                              property->place);
+        ballast_findings_mend(findings, "At %s, correct or remove it: see docs/%s.md.",
+ property->place, page);
     } else if (!valid) {
         ballast_findings_add(findings, BALLAST_FAULT, "setting", "%s.", error->message);
         ballast_findings_mend(findings, "At %s, correct or remove %s: see docs/settings.md.",

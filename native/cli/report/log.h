@@ -1,7 +1,7 @@
 /* Reads logs as they are really kept, a line at a time, and accounts for every line. */
 #pragma once
 
-#include "model/json.h"
+#include "base/json.h"
 
 #define BALLAST_LOG_VERSION 1
 

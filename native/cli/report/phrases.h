@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/report/summary.h"
-#include "model/text.h"
+#include "base/text.h"
 
 #define BALLAST_EXCESS_MEANS                                                                       \
     "Excess rows: what the busiest reducer gets above an even share in Hive's own plan, summed."

@@ -2,7 +2,7 @@
  * record lacks is NaN, and a text is empty. Each `weight` is about the bytes held. */
 #pragma once
 
-#include "model/json.h"
+#include "base/json.h"
 
 #define BALLAST_MAX_BARS 64
 #define BALLAST_MAX_HOTTEST 5

@@ -3,7 +3,7 @@
 #include "advise/lookup.h"
 #include "cli/text.h"
 #include "metastore/limits.h"
-#include "model/error.h"
+#include "base/error.h"
 
 #include <stdio.h>
 #include <unistd.h>

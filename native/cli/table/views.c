@@ -1,7 +1,7 @@
 #include "cli/table/views.h"
 
 #include "cli/text.h"
-#include "model/text.h"
+#include "base/text.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/table/survey.h"
-#include "model/json.h"
+#include "base/json.h"
 
 void ballast_survey_print(const BallastSurvey *self, json_object *advice, gdouble min_bytes);
 void ballast_survey_print_json(const BallastSurvey *self, json_object *advice);

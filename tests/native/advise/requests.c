@@ -4,7 +4,7 @@
 
 #include "../decide/scene.h"
 #include "decide/lines.h"
-#include "model/text.h"
+#include "base/text.h"
 #include "suite.h"
 
 #define ADVICE "/record/advice"

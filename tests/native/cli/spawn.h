@@ -1,7 +1,7 @@
 /* Runs the real `ballast` in a scratch folder, which is each test's working directory. */
 #pragma once
 
-#include "model/json.h"
+#include "base/json.h"
 #include "suite.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 #include <check.h>
 #include <string.h>
 
-#include "model/error.h"
+#include "base/error.h"
 
 #define ROWS 1e7
 

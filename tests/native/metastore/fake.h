@@ -3,7 +3,7 @@
 
 #include "metastore/limits.h"
 #include "metastore/metastore.h"
-#include "model/error.h"
+#include "base/error.h"
 #include "suite.h"
 #include "wire.h"
 

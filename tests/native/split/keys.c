@@ -1,5 +1,5 @@
 /* Which values become bounds, in what order, and how they are written. */
-#include "model/quote.h"
+#include "base/quote.h"
 #include "split/key.h"
 #include "suite.h"
 

@@ -1,0 +1,10 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- What is the same on every Hive: the hook's class, the JNI loader, and the code that runs in tasks. -->
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>ballast</groupId><artifactId>parent</artifactId><version>0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+  <artifactId>common</artifactId>
+</project>

@@ -1,0 +1,165 @@
+package ballast.bridge.edit;
+
+import ballast.bridge.base.TaskJar;
+import ballast.bridge.base.Trouble;
+import ballast.bridge.read.Graph;
+import ballast.bridge.read.Insert;
+import ballast.bridge.read.Plan;
+import ballast.bridge.read.Shuffle;
+import ballast.bridge.read.Syntax;
+import ballast.task.RouteOperator;
+import ballast.task.RowCountOperator;
+import ballast.task.TallyOperator;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.Context;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.ParseException;
+import org.apache.hadoop.hive.ql.parse.ParseUtils;
+import org.apache.hadoop.hive.ql.plan.DynamicPartitionCtx;
+import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
+import org.apache.hadoop.hive.ql.plan.OperatorDesc;
+
+/**
+ * Makes a list of the library's edits to one statement, all of them or none. Each step first puts its
+ * own undoing in a log. protocol/reply.json explains each kind of edit.
+ */
+public final class Edits {
+    private final HiveConf conf;
+    private final Overrides overrides;
+    private final Deque<Runnable> undo = new ArrayDeque<>();
+    private ASTNode query;
+    private Plan plan;
+    private Path scratch;
+
+    public Edits(HiveConf conf, Overrides overrides) {
+        this.conf = conf;
+        this.overrides = overrides;
+    }
+
+    /** To a statement that is yet to be compiled. */
+    public void apply(JsonNode edits, ASTNode tree) throws Exception {
+        query = tree;
+        apply(edits);
+    }
+
+    /** {@code folder} is the statement's own, for what tasks leave behind; null if no edit needs one. */
+    public void apply(JsonNode edits, Plan compiled, Path folder) throws Exception {
+        plan = compiled;
+        scratch = folder;
+        apply(edits);
+    }
+
+    private void apply(JsonNode edits) throws Exception {
+        try {
+            for (JsonNode edit : edits) {
+                make(edit, edit.has("insert") ? plan.inserts.get(edit.get("insert").asInt()) : null);
+            }
+            undo.clear();
+        } finally {
+            while (!undo.isEmpty()) {
+                undo.pop().run();
+            }
+        }
+    }
+
+    private void make(JsonNode edit, Insert insert) throws Exception {
+        switch (edit.path("edit").asText()) {
+            case "set":
+                String name = edit.get("name").asText();
+                change(conf.getRaw(name), edit.get("value").asText(), value -> overrides.set(conf, name,
+                    value));
+                break;
+            case "drop-clause":
+                ASTNode branch = (ASTNode) query.getChild(edit.get("branch").asInt());
+                List<ASTNode> clauses = Syntax.children(branch);
+                clauses.remove(edit.get("clause").asInt());
+                replaceChildren(branch, clauses);
+                break;
+            case "rewrite":
+                replaceChildren(query, Syntax.children(parse(edit.get("text").asText())));
+                break;
+            case "limit-partitions":
+                insert.sinks.forEach(sink -> limit(desc(sink).getDynPartCtx(), edit.get("most").asInt()));
+                break;
+            case "keep-files-open":
+                insert.sinks.forEach(sink -> change(desc(sink).getDpSortState(),
+                FileSinkDesc.DPSortState.NONE,
+                    desc(sink)::setDpSortState));
+                break;
+            case "route":
+                Router.install(this, insert, new Shuffle(insert, conf), edit);
+                break;
+            case "tally":
+                attach(insert, new TallyOperator(insert.sinks.get(0), folder(edit)), insert.sinks.get(0),
+                false);
+                break;
+            case "keep-row-counts":
+                attach(insert, new RowCountOperator(insert.sinks.get(0)), insert.sinks.get(0), true);
+                break;
+            case "join-branches": // either half is right without the other, so neither is undone
+                BranchStatistics.mend(plan);
+                PartitionGuard.install(plan.roots, edit.get("most").asLong());
+                break;
+            default:
+                throw new Trouble("the library asks for an edit that the jar does not know");
+        }
+    }
+
+    <T> void change(T before, T after, Consumer<T> setter) {
+        undo.push(() -> setter.accept(before));
+        setter.accept(after);
+    }
+
+    Path folder(JsonNode owner) {
+        return new Path(scratch, owner.get("folder").asText());
+    }
+
+    private static FileSinkDesc desc(Operator<?> sink) {
+        return (FileSinkDesc) sink.getConf();
+    }
+
+    private void limit(DynamicPartitionCtx keys, int most) {
+        change(keys.getMaxPartitionsPerNode(), Math.max(most, keys.getMaxPartitionsPerNode()),
+            keys::setMaxPartitionsPerNode);
+    }
+
+    /** Tokens are not touched, so masking, which parses the text again, finds what it expects. */
+    private void replaceChildren(ASTNode node, List<ASTNode> children) {
+        change(Syntax.children(node), children, wanted -> {
+            while (node.getChildCount() > 0) {
+                node.deleteChild(0);
+            }
+            wanted.forEach(node::addChild);
+        });
+    }
+
+    private ASTNode parse(String text) throws IOException, ParseException {
+        Context context = new Context(new HiveConf(conf));
+        try {
+            return ParseUtils.parse(text, context);
+        } finally {
+            context.clear();
+        }
+    }
+
+    /** As a sibling of {@code sink}, in place of any that routed it before. Siblings close in their order. */
+    void attach(Insert insert, Operator<? extends OperatorDesc> child, Operator<?> sink, boolean first) {
+        Operator<?> parent = insert.graph.parents(sink).get(0);
+        child.setParentOperators(new ArrayList<>(Collections.singleton(parent)));
+        List<Operator<?>> after = Graph.children(parent);
+        after.removeIf(old -> old instanceof RouteOperator && ((RouteOperator) old).sink() == sink);
+        after.add(first ? 0 : after.size(), child);
+        TaskJar.send(conf, insert.graph.tez != null); // it stays: an earlier hook may need it too
+        change(parent.getChildOperators(), after, parent::setChildOperators);
+    }
+}

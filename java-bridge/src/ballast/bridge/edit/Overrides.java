@@ -1,0 +1,35 @@
+package ballast.bridge.edit;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.hadoop.conf.Configuration;
+
+/** The settings that Ballast has changed for one statement, which outlast the hook that changed them. */
+public final class Overrides {
+    /** By name: the value before, and Ballast's. Null stands for no value. */
+    private final Map<String, String[]> changed = new HashMap<>();
+
+    void set(Configuration conf, String name, String value) {
+        changed.computeIfAbsent(name, key -> new String[] {conf.getRaw(name), null})[1] = value;
+        put(conf, name, value);
+    }
+
+    /** A value that has been set since, as by reexec.overlay, stays. */
+    public void restore(Configuration conf) {
+        changed.forEach((name, values) -> {
+            if (Objects.equals(values[1], conf.getRaw(name))) {
+                put(conf, name, values[0]);
+            }
+        });
+        changed.clear();
+    }
+
+    private static void put(Configuration conf, String name, String value) {
+        if (value == null) {
+            conf.unset(name);
+        } else {
+            conf.set(name, value);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package ballast.bridge.edit;
+
+import ballast.bridge.base.Trouble;
+import ballast.bridge.read.Graph;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.reflect.MethodUtils;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.common.HiveStatsUtils;
+import org.apache.hadoop.hive.ql.exec.DependencyCollectionTask;
+import org.apache.hadoop.hive.ql.exec.Task;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.plan.DependencyCollectionWork;
+import org.apache.hadoop.hive.ql.plan.LoadTableDesc;
+import org.apache.hadoop.hive.ql.plan.MoveWork;
+
+/**
+ * Holds the branches of an applied split together to the limit on partitions. Hive checks each branch
+ * alone, as it loads it: a runaway key could pass, or fail with other branches already loaded. This
+ * task runs after the job, and before the first load.
+ */
+final class PartitionGuard extends DependencyCollectionTask {
+    private static final long serialVersionUID = 1L;
+    private static final String LIMIT = "hive.exec.max.dynamic.partitions";
+
+    /** The limit that the statement would have had unsplit, where that is above the session's. */
+    private final long raised;
+
+    private PartitionGuard(long raised) {
+        this.raised = raised;
+    }
+
+    /** Changes nothing if it throws. */
+    static void install(List<Task<?>> roots, long raised) throws Trouble {
+        List<Task<?>> loads = Graph.tasks(roots).stream().filter(task -> load(task) != null)
+            .collect(Collectors.toList());
+        Trouble.unless(!loads.isEmpty() && loads.stream().allMatch(task ->
+            task.getParentTasks().size() == 1 && task.getParentTasks().equals(loads.get(0).getParentTasks())),
+            "its branches could not be held to the limit on partitions together");
+        Task<?> before = loads.get(0).getParentTasks().get(0);
+        PartitionGuard guard = new PartitionGuard(raised);
+        guard.setId(before.getId() + "-ballast");
+        guard.setWork(new DependencyCollectionWork());
+        for (Task<?> task : new ArrayList<>(before.getChildTasks())) {
+            before.removeDependentTask(task);
+            guard.addDependentTask(task);
+        }
+        before.addDependentTask(guard);
+    }
+
+    private static LoadTableDesc load(Task<?> task) {
+        return task.getWork() instanceof MoveWork ? ((MoveWork) task.getWork()).getLoadTableWork() : null;
+    }
+
+    /** Overrides Hive 4's. No split is applied on Hive 3, whose method differs. */
+    public int execute() {
+        long partitions = 0;
+        try {
+            for (Task<?> task : getChildTasks()) {
+                partitions += load(task) == null ? 0 : count(load(task));
+            }
+        } catch (IOException | ReflectiveOperationException | RuntimeException e) {
+            Trouble.trace(e); // each branch is still held to the limit
+        }
+        long limit = Math.max(raised, conf.getInt(LIMIT, 0));
+        if (partitions <= limit) {
+            return 0;
+        }
+        setException(new HiveException("The insert made " + partitions + " dynamic partitions, and "
+            + LIMIT + " allows " + limit + ". Nothing was loaded."));
+        return 1;
+    }
+
+    /** A transactional table is written in place, so only its writers know which folders are this load's. */
+    private int count(LoadTableDesc load) throws IOException, ReflectiveOperationException {
+        if (load.isMmTable() || (Boolean) MethodUtils.invokeMethod(load, "isDirectInsert")) {
+            Map<?, ?> written = (Map<?, ?>) MethodUtils.invokeMethod(queryPlan, "getDynamicPartitionSpecs",
+                load.getWriteId(), MethodUtils.invokeMethod(load, "getMoveTaskId"), load.getWriteType(),
+                load.getSourcePath());
+            return written == null ? 0 : written.size();
+        }
+        Path staged = load.getDPCtx().getRootPath();
+        return HiveStatsUtils.getFileStatusRecurse(staged, load.getDPCtx().getNumDPCols(),
+            staged.getFileSystem(conf)).size();
+    }
+}

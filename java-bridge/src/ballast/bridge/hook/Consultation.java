@@ -1,0 +1,130 @@
+package ballast.bridge.hook;
+
+import ballast.bridge.base.Site;
+import ballast.bridge.base.Trouble;
+import ballast.bridge.host.Decider;
+import ballast.bridge.host.Host;
+import ballast.bridge.read.Heap;
+import ballast.bridge.read.Hosting;
+import ballast.bridge.read.Plan;
+import ballast.bridge.read.Privacy;
+import ballast.bridge.read.Scans;
+import ballast.bridge.read.Slots;
+import ballast.bridge.read.Syntax;
+import ballast.bridge.read.Tables;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.hooks.ReadEntity;
+import org.apache.hadoop.hive.ql.metadata.Hive;
+import org.apache.hadoop.hive.ql.metadata.Table;
+
+/** One hook's request to the library. It grows with each answer that the library asks for. */
+final class Consultation {
+    final ObjectNode request;
+
+    private final Statement statement;
+    private final long budgetMillis;
+    private HiveConf conf;
+    private Plan plan;
+
+    /** The statement's hooks together wait for at most {@code budgetMillis}. */
+    Consultation(String hook, HiveConf conf, Statement statement, Settings settings, long budgetMillis) {
+        this.conf = conf;
+        this.statement = statement;
+        this.budgetMillis = budgetMillis;
+        request = settings.newRequest(hook).put("logs_values", Site.logsValues());
+        Hosting.describe(request.putObject("hive"), conf, settings.wanted);
+    }
+
+    /** A text that cannot be read costs the moves and the advice that need it, and nothing else. */
+    void addText(String command) {
+        ObjectNode json = request.putObject("statement");
+        try {
+            json.put("redacted", Privacy.redacts(conf, command)).put("masking", Privacy.mayTransform())
+                .set("syntax", Syntax.describe(command, conf));
+        } catch (Exception | StackOverflowError | LinkageError e) {
+            json.put("fault", Trouble.describe(e));
+        }
+    }
+
+    /** Adds a plan, which was compiled with {@code planConf}, and asks. */
+    JsonNode ask(Plan compiled, HiveConf planConf, Collection<ReadEntity> inputs) throws Exception {
+        plan = compiled;
+        conf = planConf;
+        Map<String, Table> tables = new LinkedHashMap<>();
+        Stream.concat(Tables.of(inputs).stream(), plan.tables().stream())
+            .forEach(table -> tables.put(table.getFullyQualifiedName(), table));
+        Set<String> closed = new HashSet<>();
+        for (Table table : tables.values()) {
+            if (!Privacy.mayRead(conf, table)) {
+                closed.add(table.getFullyQualifiedName());
+            }
+        }
+        request.put("private_values",
+            !closed.isEmpty() || !Site.logsValues() || Privacy.hidesValues(conf, tables.values()));
+        return ask(() -> {
+            Scans scans = new Scans(conf, inputs);
+            ObjectNode json = request.putObject("tables");
+            tables.forEach((name, table) ->
+                scans.describe(Tables.describe(json, table, conf).put("closed", closed.contains(name)),
+                table));
+            ((ObjectNode) request.get("hive")).put("slots", Slots.count(conf)).put("heap", Heap.bytes(conf));
+            boolean writes = !plan.inserts.isEmpty() || plan.changesPartitions();
+            plan.describe(request.putObject("plan"), conf, writes ? scans : null);
+            if (writes) {
+                addHiddenText(tables.values());
+            }
+        });
+    }
+
+    /** What the compiler puts into a statement: its views, and the DEFAULTs of the columns it leaves out. */
+    private void addHiddenText(Collection<Table> tables) {
+        ObjectNode json = (ObjectNode) request.get("statement");
+        boolean defaults = false;
+        for (JsonNode node : json.at("/syntax/nodes")) {
+            defaults |= StringUtils.indexOfAny(node.path(0).asText(), "TOK_TABCOLNAME",
+                "TOK_DEFAULT_VALUE") == 0;
+        }
+        try {
+            for (Table table : tables) {
+                if (table.isView()) {
+                    json.withArray("views").add(Syntax.describe(table.getViewExpandedText(), conf));
+                } else if (defaults && plan.writes(table)) {
+                    Hive.get(conf).getDefaultConstraintList(table.getDbName(), table.getTableName())
+                        .forEach(column -> json.withArray("defaults").add(column.getDefault_value()));
+                }
+            }
+        } catch (Exception | StackOverflowError | LinkageError e) {
+            json.put("fault", Trouble.describe(e));
+        }
+    }
+
+    /** {@code addition} adds to the request, on the thread that may be given up on. */
+    JsonNode ask(Step addition) throws Exception {
+        long start = System.nanoTime();
+        long left = budgetMillis - TimeUnit.NANOSECONDS.toMillis(statement.waitedNanos);
+        try {
+            JsonNode reply = Decider.ask(new Host(conf, plan, request.path("private_values").asBoolean()),
+                left,
+                () -> {
+                    addition.run();
+                    return request.put("millis_left",
+                        left - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
+                });
+            Trouble.unless(!reply.has("error"), reply.path("error").asText());
+            request.set("memo", reply.get("memo"));
+            return reply;
+        } finally {
+            statement.waitedNanos += System.nanoTime() - start;
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package ballast.bridge.hook;
+
+import ballast.bridge.base.TaskJar;
+import ballast.bridge.base.Trouble;
+import java.util.List;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.exec.Task;
+import org.apache.hadoop.hive.ql.hooks.ExecuteWithHookContext;
+import org.apache.hadoop.hive.ql.hooks.HookContext;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHook;
+import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContext;
+import org.apache.hadoop.hive.ql.parse.SemanticException;
+
+/**
+ * What BallastHook does in each of its three places.
+ *
+ * <p>Hive fails a statement whose hook throws, and on another Hive what is thrown may be a
+ * {@link LinkageError}. So this class does nothing but call others and catch everything.
+ */
+public final class Hooks implements ExecuteWithHookContext, HiveSemanticAnalyzerHook {
+    static final String NAME = "ballast.hive.BallastHook";
+
+    public Hooks() {
+        TaskJar.obstacle(); // it notes the jar as it is now
+    }
+
+    private static void attempt(Step step) {
+        try {
+            step.run();
+        } catch (Throwable e) {
+            Trouble.trace(e);
+        }
+    }
+
+    @Override
+    public ASTNode preAnalyze(HiveSemanticAnalyzerHookContext context, ASTNode tree) {
+        long start = System.nanoTime();
+        attempt(() -> {
+            Analyzer analyzer = new Analyzer(context, tree);
+            attempt(analyzer::warn);
+            analyzer.shape();
+            Meter.add("hook_calls", 1);
+            Meter.time(Statement.of(context.getConf()), start);
+        });
+        return tree;
+    }
+
+    /** A shape that cannot be made right must not run, and Hive cannot be made to compile again. */
+    @Override
+    public void postAnalyze(HiveSemanticAnalyzerHookContext context, List<Task<?>> roots)
+        throws SemanticException {
+        long start = System.nanoTime();
+        Statement statement = null;
+        try {
+            statement = Statement.of(context.getConf());
+            Analyzer.afterCompiling((HiveConf) context.getConf(), statement, roots);
+            Meter.time(statement, start);
+        } catch (Throwable e) {
+            if (statement != null && statement.shaping.path("after").size() > 0) {
+                throw new SemanticException("the table or the plan changed while the statement was compiled. "
+                    + "Nothing was written: run it again", e);
+            }
+            Trouble.trace(e);
+        }
+    }
+
+    @Override
+    public void run(HookContext context) {
+        long start = System.nanoTime();
+        attempt(() -> {
+            Statement statement = Statement.of(context.getConf());
+            boolean after = context.getHookType() == HookContext.HookType.POST_EXEC_HOOK;
+            if (after) {
+                Statement.end(context.getConf());
+                attempt(() -> Auditor.afterRunning(context, statement));
+            } else if (context.getHookType() == HookContext.HookType.PRE_EXEC_HOOK) {
+                attempt(() -> Launcher.beforeRunning(context, statement));
+            }
+            Meter.add("hook_calls", 1);
+            Meter.time(statement, start);
+            Meter.summarize(context.getConf(), statement, after);
+        });
+    }
+}

@@ -1,0 +1,91 @@
+package ballast.bridge.hook;
+
+import ballast.bridge.base.Json;
+import ballast.bridge.base.Site;
+import ballast.bridge.base.Trouble;
+import ballast.bridge.host.Decider;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.tuple.Pair;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.metadata.Table;
+import org.apache.hadoop.hive.ql.session.SessionState;
+
+/** Gathers the session's settings and the admin's. The library parses and checks them. */
+final class Settings {
+    private static final String PREFIX = "ballast.";
+    private static final String MIN_BYTES = "ballast.min.bytes";
+
+    private static volatile Pair<String, Long> lastMinBytes = Pair.of("", 0L);
+
+    final long minBytes;
+    final long timeoutMillis;
+    /** The names of Hive's settings that the library reads. */
+    final JsonNode wanted;
+
+    private final ObjectNode request = Json.MAPPER.createObjectNode().put("version", 2);
+
+    /** Fails if a setting is bad, or the library cannot be loaded. */
+    Settings(HiveConf conf) throws IOException, Trouble {
+        request.put("query_id", conf.get("hive.query.id"));
+        ObjectNode session = request.putObject("settings");
+        Stream.of(conf, Site.current()).flatMap(all -> all.getPropsWithPrefix(PREFIX).keySet().stream())
+            .map(name -> PREFIX + name).sorted()
+            .filter(name -> value(conf, name) != null).forEach(name -> session.put(name, value(conf, name)));
+        ObjectNode server = request.putObject("server_settings");
+        new TreeMap<>(Site.current().getPropsWithPrefix(PREFIX))
+            .forEach((name, value) -> server.put(PREFIX + name, value));
+        JsonNode reply = Decider.ask(newRequest("settings"));
+        Trouble.unless(!reply.has("error"), reply.path("error").asText());
+        wanted = reply.path("hive_settings");
+        minBytes = reply.path("min_bytes").asLong();
+        timeoutMillis = reply.path("timeout_ms").asLong();
+    }
+
+    /** Gathering all the settings takes a hundredth of a plain query's compilation. This is quicker. */
+    static long minBytes(HiveConf conf) throws IOException, Trouble {
+        String spelling = conf.get(MIN_BYTES) + "/" + Site.current().get(MIN_BYTES);
+        Pair<String, Long> known = lastMinBytes;
+        if (!known.getKey().equals(spelling)) {
+            known = Pair.of(spelling, new Settings(conf).minBytes);
+            lastMinBytes = known;
+        }
+        return known.getValue();
+    }
+
+    /**
+     * Or null. A session holds a copy of the admin's files as they were when the server started. Where it
+     * has set nothing itself they count as they are now, so that a mended typo needs no restart.
+     */
+    private static String value(Configuration conf, String name) {
+        boolean inherited = !SessionState.get().getOverriddenConfigurations().containsKey(name)
+            && Objects.equals(conf.get(name), Site.first().get(name));
+        return (inherited ? Site.current() : conf).getTrimmed(name);
+    }
+
+    /** What every request begins with. */
+    ObjectNode newRequest(String hook) {
+        return request.deepCopy().put("hook", hook);
+    }
+
+    /** Whether the admin's lists keep Ballast out of statements that write the table. */
+    boolean excludes(Table target) throws IOException, Trouble {
+        return Decider.ask(newRequest("settings").put("target", target.getFullyQualifiedName()))
+            .has("excluded");
+    }
+
+    /** This must work without the library. */
+    static boolean isOff(Configuration conf) {
+        return "off".equalsIgnoreCase(value(conf, "ballast.mode"))
+            || "false".equalsIgnoreCase(Site.current().getTrimmed("ballast.enabled"));
+    }
+
+    static boolean namesHook(HiveConf conf, String hooks) {
+        return conf.getTrimmedStringCollection(hooks).contains(Hooks.NAME);
+    }
+}

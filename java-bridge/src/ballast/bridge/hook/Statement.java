@@ -1,0 +1,66 @@
+package ballast.bridge.hook;
+
+import ballast.bridge.edit.Overrides;
+import ballast.bridge.read.Tables;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * All that the three hooks know of one statement. Hive gives each statement its own copy of the
+ * settings, so that is the key; nothing here may refer to it, or it would never be collected.
+ */
+final class Statement {
+    private static final Map<Configuration, Statement> ALL = Collections.synchronizedMap(new WeakHashMap<>());
+
+    final Overrides overrides = new Overrides();
+    /** The trials fill this, so that the real plan is read under the compile lock with no call. */
+    final Tables tables = new Tables();
+    /** The analyzer hook's last reply, once its edits are made. */
+    JsonNode shaping = MissingNode.getInstance();
+    /** Why the analyzer hook could not weigh the statement, or null. */
+    String noTrial;
+    /** Whether Hive is compiling it again after a failure in which Ballast may have had a part. */
+    boolean again;
+    /** Whether it got as far as the pre-execution hook. */
+    boolean ran;
+    /** The query id under which its user was warned: after some errors Hive compiles once more. */
+    String warned;
+    /** What the post-execution hook is to log, and the folder in which tasks leave their counts. */
+    JsonNode audits = MissingNode.getInstance();
+    Path scratch;
+    /** The part of ballast.timeout.ms that is spent, and the whole time of the hooks. */
+    long waitedNanos;
+    long hookNanos;
+
+    private Statement() {
+    }
+
+    static Statement of(Configuration conf) {
+        return ALL.computeIfAbsent(conf, key -> new Statement());
+    }
+
+    /** Forgets the statement, and takes back the settings that it was given. */
+    static void end(Configuration conf) {
+        of(conf).overrides.restore(conf);
+        ALL.remove(conf);
+    }
+
+    /** Starts afresh, as Hive does when it compiles a statement. */
+    static Statement begin(Configuration conf) {
+        Statement earlier = of(conf);
+        end(conf);
+        Statement statement = of(conf);
+        statement.again = earlier.ran || earlier.isReshaped();
+        statement.warned = earlier.warned;
+        return statement;
+    }
+
+    boolean isReshaped() {
+        return shaping.path("edits").size() > 0;
+    }
+}

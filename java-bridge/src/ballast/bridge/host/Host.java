@@ -1,0 +1,99 @@
+package ballast.bridge.host;
+
+import ballast.bridge.base.Json;
+import ballast.bridge.base.Trouble;
+import ballast.bridge.read.Expressions;
+import ballast.bridge.read.Plan;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters.Converter;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
+
+/** Serves the three things that the library asks of Hive during one decision. */
+public final class Host implements AutoCloseable {
+    /** As in the library's host.h. */
+    private static final int METASTORE = 0;
+    private static final int EVALUATE = 1;
+
+    private final HiveConf conf;
+    private final Plan plan;
+    private final boolean privateValues;
+    private final Metastore metastore;
+    private volatile String activity = "the file system or YARN";
+    private String failure = "";
+
+    public Host(HiveConf conf, Plan plan, boolean privateValues) {
+        this.conf = conf;
+        this.plan = plan;
+        this.privateValues = privateValues;
+        metastore = new Metastore(conf);
+    }
+
+    /** Called from C. After null, it calls {@link #failure}. */
+    byte[] serve(int kind, byte[] argument) {
+        try {
+            if (Thread.currentThread().isInterrupted()) {
+                throw new Trouble("the decision was given up");
+            }
+            activity = kind == METASTORE ? "the metastore" : "the source";
+            return kind == METASTORE ? metastore.exchange(argument)
+                : Json.MAPPER.writeValueAsBytes(read(kind, Json.MAPPER.readTree(argument)));
+        } catch (Throwable e) {
+            failure = Trouble.describe(e);
+            return null;
+        } finally {
+            activity = "the library";
+        }
+    }
+
+    /** Called from C. */
+    byte[] failure() {
+        return failure.getBytes(StandardCharsets.UTF_8);
+    }
+
+    /** What a decision that overruns is waiting for. */
+    String activity() {
+        return activity;
+    }
+
+    /** A source that cannot be read is only evidence that is lacking. Its error may quote data. */
+    private ObjectNode read(int kind, JsonNode question) {
+        Scan source = new Scan(plan, question);
+        try {
+            return kind == EVALUATE ? evaluate(source, question.path("rows"))
+                : KeySample.take(source, question, conf);
+        } catch (IOException | HiveException | RuntimeException e) {
+            return Json.MAPPER.createObjectNode().put("refusal",
+                (kind == EVALUATE ? "the key could not be evaluated" : "no sample could be read")
+                    + (privateValues ? "" : ": " + Trouble.describe(e)));
+        }
+    }
+
+    private ObjectNode evaluate(Scan source, JsonNode rows) throws HiveException {
+        KeyEvaluator evaluator = new KeyEvaluator(source, Expressions.columns(source.keys), conf);
+        Converter[] fromText = evaluator.inspectors.stream().map(type -> ObjectInspectorConverters
+            .getConverter(PrimitiveObjectInspectorFactory.javaStringObjectInspector, type))
+            .toArray(Converter[]::new);
+        ObjectNode reply = Json.MAPPER.createObjectNode();
+        ArrayNode keys = reply.putArray("keys");
+        Object[] row = new Object[fromText.length];
+        for (JsonNode texts : rows) {
+            for (int i = 0; i < row.length; i++) {
+                row[i] = fromText[i].convert(texts.path(i).textValue());
+            }
+            keys.add(Json.MAPPER.<JsonNode>valueToTree(evaluator.partition(row)));
+        }
+        return reply;
+    }
+
+    @Override
+    public void close() {
+        metastore.close();
+    }
+}

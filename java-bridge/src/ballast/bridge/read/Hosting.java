@@ -1,0 +1,36 @@
+package ballast.bridge.read;
+
+import ballast.bridge.base.Site;
+import ballast.bridge.base.TaskJar;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.session.SessionState;
+import org.apache.hive.common.util.HiveVersionInfo;
+
+/** The `hive` of a request: this server, and those of its settings that the library asks for. */
+public final class Hosting {
+    private Hosting() {
+    }
+
+    public static void describe(ObjectNode json, HiveConf conf, JsonNode wanted) {
+        SessionState session = SessionState.get();
+        json.put("version", HiveVersionInfo.getVersion()).put("database", session.getCurrentDatabase())
+            .put("jar_fault", TaskJar.obstacle()).put("engine_loads_jar", TaskJar.reachesEngine(conf));
+        ObjectNode settings = json.putObject("settings");
+        for (JsonNode item : wanted) {
+            String name = item.asText();
+            settings.putObject(name).put("value", value(conf, name))
+                .put("session", value(session.getConf(), name)).put("site", value(Site.first(), name))
+                .put("engine", Site.engines().get(name))
+                .put("set", session.getOverriddenConfigurations().containsKey(name));
+        }
+    }
+
+    /** With Hive's default, which the admin's files lack. */
+    private static String value(Configuration conf, String name) {
+        HiveConf.ConfVars known = HiveConf.getConfVars(name);
+        return known == null ? conf.get(name) : HiveConf.getVarWithoutType(conf, known);
+    }
+}

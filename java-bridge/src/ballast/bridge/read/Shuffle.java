@@ -1,0 +1,213 @@
+package ballast.bridge.read;
+
+import ballast.bridge.base.Trouble;
+import ballast.bridge.dialect.Dialect;
+import ballast.task.RowCountOperator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.exec.Utilities;
+import org.apache.hadoop.hive.ql.io.DefaultHivePartitioner;
+import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
+import org.apache.hadoop.hive.ql.plan.GroupByDesc;
+import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
+import org.apache.hadoop.hive.ql.plan.ReduceWork;
+import org.apache.hadoop.hive.ql.plan.SelectDesc;
+import org.apache.hadoop.hive.ql.plan.TezEdgeProperty;
+import org.apache.hadoop.hive.ql.plan.TezWork;
+import org.apache.hadoop.hive.serde.serdeConstants;
+import org.apache.hadoop.hive.serde2.SerDeException;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
+
+/**
+ * The guard: Hive's sorted dynamic-partition shuffle, recognised in every part. Only there does a
+ * file's name come from the row's bucket, so that any reducer may write any whole cell. In other
+ * plans it comes from the reducer's number, and more reducers would silently break bucket pruning.
+ */
+public final class Shuffle {
+    private static final String VALUE = Utilities.ReduceField.VALUE + ".";
+
+    public final ReduceWork writer;
+    public final List<Operator<?>> senders;
+    public final List<TezEdgeProperty> edges = new ArrayList<>();
+    public final List<KeyCodec> keys = new ArrayList<>();
+    /** Null if the table has no buckets. */
+    public final KeyCodec bucket;
+    /** Whether the key goes on, past the cell, with columns to sort by. */
+    public final boolean sortsFiles;
+
+    private final Insert insert;
+    private final ReduceSinkDesc sink;
+
+    public Shuffle(Insert insert, HiveConf conf) throws Trouble, SerDeException {
+        this.insert = insert;
+        checkTable(conf);
+        writer = (ReduceWork) insert.writer();
+        senders = insert.graph.senders(insert.sinks.get(0));
+        checkEdges();
+        sink = (ReduceSinkDesc) senders.get(0).getConf();
+        int cellColumns = insert.dynamicKeys() + (insert.buckets() > 0 ? 1 : 0);
+        Trouble.unless(sink.getKeyCols().size() >= cellColumns, "the shuffle's key is too short");
+        sortsFiles = sink.getKeyCols().size() > cellColumns;
+        for (int i = 0; i < insert.dynamicKeys(); i++) {
+            keys.add(codec(i));
+        }
+        bucket = insert.buckets() > 0 ? codec(insert.dynamicKeys()) : null;
+        checkColumns(writtenColumns());
+    }
+
+    /** Whether the writers also compute column statistics, each for its whole partitions. */
+    public static boolean gathersStatistics(Insert insert) {
+        Operator<?> sink = insert.sinks.get(0);
+        return insert.upstream().stream().filter(above -> insert.graph.work(above) == insert.writer())
+            .flatMap(above -> Graph.children(above).stream())
+            .anyMatch(child -> child != sink && isStatistics(insert, child));
+    }
+
+    /** Whether an aggregate function is one that Hive's automatic column statistics use. */
+    private static boolean isSketch(String function) {
+        return function.startsWith("compute_bit_vector") || function.equals("compute_stats");
+    }
+
+    private void checkTable(HiveConf conf) throws Trouble {
+        FileSinkDesc desc = insert.desc();
+        Trouble.unless(!conf.getBoolVar(HiveConf.ConfVars.HIVE_INFER_BUCKET_SORT),
+            "hive.exec.infer.bucket.sort takes each reducer for a bucket");
+        Trouble.unless(DefaultHivePartitioner.class.getName()
+            .equals(conf.get("hive.mapred.partitioner")),
+            "hive.mapred.partitioner is not Hive's own");
+        Trouble.unless(!insert.table.isNonNative(), "a storage handler lays out the table");
+        String frailty = Dialect.frailty(desc, insert.graph.senders(insert.sinks.get(0)));
+        Trouble.unless(frailty == null, frailty);
+        Trouble.unless(insert.sinks.size() == 1 && insert.writer() instanceof ReduceWork
+            && insert.writer() == insert.graph.vertex(insert.sinks.get(0)),
+            "the table is not written by one plain reducer stage");
+        Trouble.unless(!desc.isMultiFileSpray() && insert.buckets() > 0
+            == (desc.getDpSortState() == FileSinkDesc.DPSortState.PARTITION_BUCKET_SORTED),
+            "the shuffle does not sort by bucket");
+    }
+
+    private void checkEdges() throws Trouble {
+        TezWork tez = insert.graph.tez;
+        if (tez != null) {
+            tez.getParents(writer).forEach(parent -> edges.add(tez.getEdgeProperty(parent, writer)));
+        }
+        Trouble.unless(!senders.isEmpty() && (tez == null || tez.getChildren(writer).stream().noneMatch(
+            child -> tez.getEdgeType(writer, child) == TezEdgeProperty.EdgeType.ONE_TO_ONE_EDGE))
+            && edges.stream().allMatch(e -> e.getEdgeType() == TezEdgeProperty.EdgeType.SIMPLE_EDGE),
+            "the writers are not fed by a plain sorted edge");
+        for (Operator<?> sender : senders) {
+            ReduceSinkDesc desc = (ReduceSinkDesc) sender.getConf();
+            Trouble.unless(desc.getTopN() < 0 && (desc.getDistinctColumnIndices() == null
+                || desc.getDistinctColumnIndices().isEmpty()), "the shuffle also limits its rows");
+            Trouble.unless(keyFormat(desc).equals(keyFormat((ReduceSinkDesc) senders.get(0).getConf()))
+                && insert.graph.parents(sender).size() == 1, "the shuffle's senders differ");
+        }
+    }
+
+    private static List<String> keyFormat(ReduceSinkDesc desc) {
+        Properties format = desc.getKeySerializeInfo().getProperties();
+        return Stream.of(serdeConstants.LIST_COLUMN_TYPES, serdeConstants.SERIALIZATION_SORT_ORDER,
+            serdeConstants.SERIALIZATION_NULL_SORT_ORDER).map(format::getProperty)
+            .collect(Collectors.toList());
+    }
+
+    private KeyCodec codec(int column) throws Trouble, SerDeException {
+        List<String> format = keyFormat(sink);
+        TypeInfo type = TypeInfoUtils.getTypeInfosFromTypeString(format.get(0)).get(column);
+        Trouble.unless(column < insert.dynamicKeys() ? KeyCodec.knows(type)
+            : type.equals(TypeInfoFactory.stringTypeInfo), "a key has the type " + type);
+        return new KeyCodec(type, format.get(1).charAt(column), format.get(2).charAt(column),
+            insert.desc().getDynPartCtx().getDefaultPartitionName());
+    }
+
+    /** What the file sink gets, in terms of the shuffle's columns. Only selects may lie between. */
+    private List<ExprNodeDesc> writtenColumns() throws Trouble {
+        List<ExprNodeDesc> columns = null;
+        Operator<?> child = insert.sinks.get(0);
+        while (child != writer.getReducer()) {
+            List<Operator<?>> parents = insert.graph.parents(child);
+            Trouble.unless(parents.size() == 1 && parents.get(0).getConf() instanceof SelectDesc,
+                "its writers also aggregate, window, join or filter");
+            Operator<?> select = parents.get(0);
+            for (Operator<?> other : Graph.children(select)) {
+                Trouble.unless(other == child || other instanceof RowCountOperator
+                    || isStatistics(insert, other), "its writers do other work too");
+            }
+            SelectDesc desc = (SelectDesc) select.getConf();
+            if (!desc.isSelStarNoCompute()) {
+                List<String> names = desc.getOutputColumnNames();
+                columns = columns == null ? desc.getColList() : columns.stream().map(column ->
+                    Expressions.substitute(column, name -> names.contains(name)
+                        ? desc.getColList().get(names.lastIndexOf(name)) : null))
+                        .collect(Collectors.toList());
+            }
+            child = select;
+        }
+        Trouble.unless(columns != null && !columns.contains(null), "its columns cannot be followed");
+        return columns;
+    }
+
+    /** Hive's automatic column statistics: select, aggregate, select, and a temporary file. */
+    private static boolean isStatistics(Insert insert, Operator<?> first) {
+        boolean sketches = false;
+        Operator<?> operator = first;
+        for (; Graph.children(operator).size() == 1; operator = Graph.children(operator).get(0)) {
+            if (operator.getConf() instanceof GroupByDesc) {
+                sketches = ((GroupByDesc) operator.getConf()).getAggregators().stream()
+                    .anyMatch(call -> isSketch(call.getGenericUDAFName()));
+            }
+        }
+        return sketches && insert.buckets() == 0 && operator.getConf() instanceof FileSinkDesc
+            && ((FileSinkDesc) operator.getConf()).getTable() == null;
+    }
+
+    /** The folder and the bucket must come straight from the key, and a folded key go nowhere else. */
+    private void checkColumns(List<ExprNodeDesc> columns) throws Trouble {
+        int data = Utilities.getDPColOffset(insert.desc());
+        int cellColumns = keys.size() + (bucket == null ? 0 : 1);
+        Trouble.unless(columns.size() == data + cellColumns, "its columns are not the table's");
+        for (int i = 0; i < cellColumns; i++) {
+            String name = Utilities.ReduceField.KEY + "." + sink.getOutputKeyColumnNames().get(i);
+            ExprNodeDesc written = columns.get(data + i);
+            String column = written instanceof ExprNodeColumnDesc
+                ? ((ExprNodeColumnDesc) written).getColumn() : "";
+            boolean copied = i < keys.size() && isCopyOfKey(column, i);
+            Trouble.unless(column.equals(name) || copied
+                || i < keys.size() && written instanceof ExprNodeConstantDesc && isConstant(i),
+                "the shuffle's key is not the partition key");
+            if (i < keys.size() && keys.get(i).folds()) {
+                Trouble.unless(!Expressions.columns(columns.subList(0, data)).containsKey(name),
+                    "a data column is read from the partition key");
+                // The copy is not folded, and the statistics need its equal values side by side.
+                Trouble.unless(!copied || !gathersStatistics(insert),
+                    "the statement's own DISTRIBUTE BY feeds the writers");
+            }
+        }
+    }
+
+    /** A shuffle that Hive merged with the user's DISTRIBUTE BY also sends the key as a value. */
+    private boolean isCopyOfKey(String column, int key) {
+        return senders.stream().map(sender -> (ReduceSinkDesc) sender.getConf()).allMatch(desc -> {
+            int value = column.startsWith(VALUE)
+                ? desc.getOutputValueColumnNames().indexOf(column.substring(VALUE.length())) : -1;
+            return value >= 0 && desc.getValueCols().get(value) instanceof ExprNodeColumnDesc
+                && desc.getValueCols().get(value).isSame(desc.getKeyCols().get(key));
+        });
+    }
+
+    private boolean isConstant(int column) {
+        return senders.stream().map(sender -> ((ReduceSinkDesc) sender.getConf()).getKeyCols())
+            .allMatch(key -> key.get(column) instanceof ExprNodeConstantDesc
+                && key.get(column).isSame(sink.getKeyCols().get(column)));
+    }
+}

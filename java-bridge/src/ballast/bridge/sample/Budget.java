@@ -1,0 +1,90 @@
+package ballast.bridge.sample;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.concurrent.TimeUnit;
+
+/** What one sample may spend. Whatever would go past it throws, and marks the budget as spent. */
+final class Budget {
+    /** Runs of equal values take no bytes but still take time, so a decoded row has a price. */
+    private static final int BYTES_PER_ROW = 4;
+    /** A listing or a first opening is a round trip, however little it returns. */
+    private static final int BYTES_PER_VISIT = 16 << 10;
+    private static final int MIN_VISITS = 512;
+    /** The part of the budget that is planned with. Footers and indexes take the rest. */
+    private static final double PLANNED = 0.9;
+    /** A block that was begun may finish this far past the budget. */
+    private static final double OVERRUN = 1.25;
+
+    final long bytes;
+    private final long nanos;
+    private final long start = System.nanoTime();
+    private long bytesRead;
+    private long rowsDecoded;
+    private long visits;
+    private String spentOn;
+
+    Budget(long bytes, long millis) {
+        this.bytes = bytes;
+        this.nanos = TimeUnit.MILLISECONDS.toNanos(millis);
+    }
+
+    /** Whether the whole source would fit, if it all cost as much as this share of it. */
+    boolean affords(double share, long cost, long rows) {
+        return Math.max(cost, rows * BYTES_PER_ROW) <= share * bytes * PLANNED;
+    }
+
+    /** Asks leave to read {@code what}, at about this cost. */
+    void admit(String what, long cost, long rows) throws IOException {
+        check();
+        rowsDecoded += rows;
+        if (bytesRead + cost > bytes || rowsDecoded * BYTES_PER_ROW > bytes) {
+            throw spent(what + " did not fit the budget of " + bytes + " bytes");
+        }
+    }
+
+    void visit() throws IOException {
+        check();
+        if (++visits > Math.max(MIN_VISITS, bytes / BYTES_PER_VISIT)) {
+            throw spent("there are too many folders and files for the budget");
+        }
+    }
+
+    void beforeRead(int length) throws IOException {
+        check();
+        if (bytesRead + length > bytes * OVERRUN) {
+            throw spent("the budget of " + bytes + " bytes ran out");
+        }
+    }
+
+    void afterRead(int length) {
+        bytesRead += length;
+    }
+
+    void check() throws IOException {
+        checkInterrupt();
+        if (System.nanoTime() - start >= nanos) {
+            throw spent("the time budget ran out");
+        }
+    }
+
+    static void checkInterrupt() throws InterruptedIOException {
+        if (Thread.currentThread().isInterrupted()) {
+            throw new InterruptedIOException("sampling was interrupted");
+        }
+    }
+
+    private IOException spent(String reason) {
+        spentOn = reason;
+        return new IOException(reason);
+    }
+
+    /** Why reading had to stop, or null. Readers wrap exceptions, so a type could not tell. */
+    String spentOn() {
+        return spentOn;
+    }
+
+    long bytesRead() {
+        return bytesRead;
+    }
+}

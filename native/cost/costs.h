@@ -1,0 +1,92 @@
+/* The cost function's constants. They choose between plans, and never decide which rows are written.
+ *
+ * Work is counted in bytes of input on disk that a reducer receives and writes, and then turned into
+ * seconds. All is fitted to text copied into ORC: docs/benchmark.md has the method and the error. */
+#pragma once
+
+#define BALLAST_SECONDS_PER_BYTE 30e-9
+/* What every statement takes: to compile, to start its job, and to store statistics. */
+#define BALLAST_START_SECONDS 1.0
+/* What one more stage of tasks may take to start. */
+#define BALLAST_STAGE_SECONDS 0.5
+
+/* What a mapper spends to read a byte, with its column statistics. */
+#define BALLAST_READ_COST 0.5
+/* What a shuffle adds: sorting in the mapper, and fetching and merging in the reducer. */
+#define BALLAST_SEND_COST 0.22
+#define BALLAST_RECEIVE_COST 0.22
+#define BALLAST_SHUFFLE_COST (BALLAST_SEND_COST + BALLAST_RECEIVE_COST)
+/* What the sorted shuffle adds on each side for a bucketed table. It sends the bucket's number as
+ * text, and its writer works out the file's name again for every row. */
+#define BALLAST_BUCKET_SEND_COST 0.3
+#define BALLAST_BUCKET_RECEIVE_COST 0.15
+
+/* A reducer with less work than this is not worth starting. */
+#define BALLAST_LEAST_TASK_BYTES (8.0 * (1 << 20))
+/* A hot partition is not cut into files much smaller than this. */
+#define BALLAST_GOOD_FILE_BYTES (32.0 * (1 << 20))
+/* A spread partition goes to its reducers by whole feeders if that overfills none by more than this
+ * share, and there are so many feeders for each piece. A key that lies in only some needs more. */
+#define BALLAST_FEEDER_SLACK 0.2
+#define BALLAST_FEEDERS_PER_PIECE 1.5
+#define BALLAST_FEEDERS_PER_PIECE_CLUSTERED 4.0
+/* Otherwise feeders' rows are cut. An attempt that repeats a cut holds this much for each row that
+ * was moved, in at most this share of its heap. */
+#define BALLAST_MOVED_ROW_BYTES 16.0
+#define BALLAST_MOVED_ROWS_MEMORY_SHARE 0.125
+/* A count of rows is taken at its word from this confidence on. Below, feeders expect fewer: too
+ * few costs a range query a little, and too many leaves reducers idle. */
+#define BALLAST_SURE_CONFIDENCE 0.85
+#define BALLAST_EXPECTED_SHARE_CLUSTERED 0.1
+
+/* Of ballast.file.cost.bytes, this share falls on the task that writes the file. The rest falls on
+ * loading it and on its readers, which get no faster with the statement's slots. */
+#define BALLAST_WRITERS_FILE_SHARE 0.5
+#define BALLAST_LATER_FILE_THREADS 2.0
+
+/* Hive's job that merges files has a task for each partition, which copies ORC stripes. */
+#define BALLAST_MERGE_START_SECONDS 0.5
+#define BALLAST_MERGE_TASK_SECONDS 0.035
+#define BALLAST_MERGE_FILE_SECONDS 0.002
+#define BALLAST_MERGE_BYTE_SECONDS 2e-9
+#define BALLAST_MERGED_FILE_BYTES 256e6
+/* The size of a written file, for each byte of input. */
+#define BALLAST_YIELD 0.3
+
+/* A candidate must beat Hive's own plan by this share of that plan's time. On even data the whole
+ * gain of routing is a guess at how unluckily Hive's hash will fall, so there it must also gain the
+ * second share of the write stage. With ballast.min.bytes=0 it needs only the third. */
+#define BALLAST_DOUBT 0.05
+#define BALLAST_DOUBT_EVEN 0.25
+#define BALLAST_DOUBT_LEAST 0.001
+/* A writer with this many times its even share holds up the rest. */
+#define BALLAST_STRAGGLER 1.25
+/* Without the sorted shuffle, small files may be this many times as many as a merge would leave. */
+#define BALLAST_MOST_SMALL_FILES 1.25
+
+/* Tez makes this many mappers for each slot, when the input is large enough. */
+#define BALLAST_MAPPER_WAVES 1.7
+/* An open file holds buffers even when it has few rows. ORC has about two streams for each column,
+ * and shrinks them to a share of the stripe for a wide table. Its encoders, and the dictionary of
+ * each text column, do not shrink. Parquet's figure is a guess. */
+#define BALLAST_OPEN_STREAMS_BYTES (0.5 * (1 << 20))
+#define BALLAST_OPEN_STRIPE_SHARE 0.25
+#define BALLAST_OPEN_ENCODER_BYTES (24.0 * (1 << 10))
+#define BALLAST_OPEN_DICTIONARY_BYTES (160.0 * (1 << 10))
+#define BALLAST_OPEN_FILE_BYTES (4.0 * (1 << 20))
+/* Of a task's memory, what open files may take. */
+#define BALLAST_WRITER_MEMORY_SHARE 0.5
+/* Past this share the task is expected to fail, so even a slower plan is better. */
+#define BALLAST_FATAL_MEMORY_SHARE 0.75
+/* Buckets are taken to be even if their column has this many values for each. */
+#define BALLAST_VALUES_PER_BUCKET 32
+/* Each open file on HDFS also holds threads, in the task and on three data nodes. */
+#define BALLAST_MOST_OPEN_FILES 256
+
+/* Moving files and registering partitions, after the job. The metastore's part is serial. These are
+ * for a metastore and a file system across a network, so they are above what the sandbox takes. */
+#define BALLAST_LOAD_MILLIS_PER_PARTITION 10.0
+#define BALLAST_LOAD_MILLIS_PER_FILE 15.0 /* shared among the load threads */
+
+/* The routing that is shipped to each task lists at most this many cells. The rest hash. */
+#define BALLAST_MAX_LISTED_CELLS 65536

@@ -1,0 +1,22 @@
+/* Hive's three limits on a dynamic-partition insert. They are raised together, for one statement,
+ * and only under the admin's ceiling, so that a key built by mistake still fails. */
+#pragma once
+
+#include "candidate.h"
+
+/* 0 leaves a limit alone. */
+typedef struct {
+    gdouble partitions;
+    gdouble per_node;
+    gdouble files;
+    gdouble per_writer; /* the per-node limit of a changed plan, which may meet keys unforeseen */
+} BallastRaises;
+
+/* Refuses a candidate that might pass a limit which the session has set. */
+void ballast_limits_respect(const BallastJob *job, BallastCandidate *candidate);
+
+/* How far the limits must go up if the candidate runs. */
+BallastRaises ballast_limits_raise(const BallastJob *job, const BallastCandidate *candidate);
+
+/* Those that the statement is expected to need, from Hive's name to the new value. */
+json_object *ballast_raises_to_json(const BallastRaises *self, const BallastHive *hive);

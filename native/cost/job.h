@@ -1,0 +1,30 @@
+/* What one insert has to write, whichever way it is run. */
+#pragma once
+
+#include "estimate/estimate.h"
+#include "route/route.h"
+
+typedef struct {
+    const BallastRequest *request;
+    BallastFacts *facts;
+    BallastEstimate estimate;
+    gchar *runaway; /* NULL, or which key makes more partitions than ballast.max.partitions */
+
+    /* The estimate as the router takes it, but for `reducers` and `spread`. Without a profile, the
+     * partitions are taken to be equal. */
+    BallastRouteInput load;
+    gdouble partitions; /* listed there or not */
+} BallastJob;
+
+void ballast_job_init(BallastJob *self, const BallastRequest *request, const BallastHost *host);
+void ballast_job_clear(BallastJob *self);
+
+/* With `count_only`, it finds out no more than Hive's limits need. */
+gboolean ballast_job_estimate(BallastJob *self, gboolean count_only, GError **error);
+
+/* The bytes that will be written, in bytes of input; and those of the largest cell. */
+gdouble ballast_job_bytes(const BallastJob *self);
+gdouble ballast_job_largest_cell(const BallastJob *self);
+
+/* "advertiser=acme" for a part of the profile, with no value when values are private. */
+gchar *ballast_job_name_part(const BallastJob *self, guint part);

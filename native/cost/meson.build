@@ -1,0 +1,1 @@
+native_sources += files('candidate.c', 'guardrails.c', 'job.c', 'predict.c', 'price.c')

@@ -1,0 +1,134 @@
+#include "predict.h"
+
+#include <math.h>
+
+#include "costs.h"
+
+gdouble ballast_predict_slots(const BallastRequest *request)
+{
+    return ballast_request_fixed_reducers(request) > 0 ? 0 : request->hive.slots;
+}
+
+gdouble ballast_predict_mappers(const BallastRequest *request, gdouble slots)
+{
+    gdouble splits = ceil(request->input_bytes / MAX(request->hive.split_bytes, 1));
+    /* Tez groups splits, but not past a gigabyte. */
+    gdouble groups =
+        MAX(floor(slots * BALLAST_MAPPER_WAVES), ceil(request->input_bytes / (1 << 30)));
+    return CLAMP(slots > 0 ? MIN(splits, groups) : splits, 1, BALLAST_MAX_REDUCERS);
+}
+
+guint ballast_predict_writers(const BallastRequest *request, const BallastPlan *plan)
+{
+    return plan->shape == BALLAST_SHAPE_MAP_ONLY
+               ? (guint)ballast_predict_mappers(request, request->hive.slots)
+               : (guint)CLAMP(plan->reducers, 1, BALLAST_MAX_REDUCERS);
+}
+
+guint ballast_predict_feeders(const BallastRequest *request, const BallastPlan *plan)
+{
+    return (guint)(plan->feeders > 0 ? CLAMP(plan->feeders, 1, BALLAST_MAX_REDUCERS)
+                                     : ballast_predict_mappers(request, request->hive.slots));
+}
+
+static gdouble choose_reducers(const BallastJob *job, const BallastPlan *plan, gboolean spread)
+{
+    const BallastRequest *request = job->request;
+    const BallastHive *hive = &request->hive;
+    gdouble total = ballast_job_bytes(job);
+    gdouble cells = job->partitions * MAX(request->buckets, 1);
+    gdouble wanted = (total + cells * job->load.file_cost) / BALLAST_LEAST_TASK_BYTES;
+    /* More reducers would cut the hot partition into small files, or outnumber its feeders. */
+    gdouble largest = ballast_job_largest_cell(job);
+    gdouble piece = MIN(BALLAST_GOOD_FILE_BYTES, MAX(largest, 1));
+    if (plan->no_cut)
+        piece = MAX(piece, largest / ballast_predict_feeders(request, plan));
+    if (spread)
+        wanted = MIN(wanted, total / piece);
+    /* Hive's own count keeps a reducer's input within bounds, so it is the least. */
+    gdouble least = request->stock.shape == BALLAST_SHAPE_MAP_ONLY
+                        ? ceil(total / MAX(hive->bytes_per_reducer, 1))
+                        : request->stock.reducers;
+    gdouble most = hive->max_reducers > 0 ? hive->max_reducers : BALLAST_MAX_REDUCERS;
+    most = spread ? most : MIN(most, ceil(cells));
+    most = MAX(most, request->stock.reducers);
+    wanted = MAX(MAX(floor(wanted), 2), least);
+    if (hive->slots <= 0 || wanted <= hive->slots)
+        return MIN(wanted, most);
+    /* Equal tasks run in waves, and a last wave that is not full is wasted. */
+    return MIN(MAX(ceil(least / hive->slots), 1) * hive->slots, most);
+}
+
+guint ballast_predict_reducers(const BallastJob *job, const BallastPlan *plan, gboolean spread)
+{
+    gdouble fixed = ballast_request_fixed_reducers(job->request);
+    gdouble reducers = fixed > 0 ? fixed : choose_reducers(job, plan, spread);
+    return (guint)CLAMP(reducers, 1, BALLAST_MAX_REDUCERS);
+}
+
+gboolean ballast_predict_follows_source(const BallastRequest *request)
+{
+    for (guint i = 0; i < request->sources->len; i++) {
+        const BallastSource *source = ballast_request_source(request, i);
+        for (guint key = 0; key < request->keys->len; key++) {
+            if (!source->traces[key].traced || source->relation == BALLAST_RELATION_LOOKUP)
+                return FALSE;
+        }
+        for (guint column = 0; column < source->columns->len; column++) {
+            if (ballast_source_column(source, column)->partition < 0)
+                return FALSE;
+        }
+    }
+    return request->sources->len > 0;
+}
+
+gboolean ballast_plan_hashes_keys(const BallastPlan *plan)
+{
+    return plan->shape == BALLAST_SHAPE_SORTED || plan->shape == BALLAST_SHAPE_DISTRIBUTED;
+}
+
+gdouble ballast_predict_open_files(const BallastJob *job, const BallastPlan *plan)
+{
+    gdouble writers = ballast_predict_writers(job->request, plan);
+    /* A mapper reads neighbouring source partitions, so it meets few of the keys made from them. */
+    return plan->shape == BALLAST_SHAPE_MAP_ONLY && ballast_predict_follows_source(job->request)
+               ? MIN(job->partitions, job->partitions / writers + 1)
+               : job->partitions;
+}
+
+gdouble ballast_predict_writer_memory(const BallastRequest *request, gdouble open, gdouble bytes)
+{
+    gdouble columns = request->orc_columns;
+    gdouble stripe = request->writer_memory;
+    gdouble buffers =
+        columns > 0 ? MIN(columns * BALLAST_OPEN_STREAMS_BYTES, stripe * BALLAST_OPEN_STRIPE_SHARE)
+                    : BALLAST_OPEN_FILE_BYTES;
+    gdouble encoders =
+        columns * BALLAST_OPEN_ENCODER_BYTES + request->orc_texts * BALLAST_OPEN_DICTIONARY_BYTES;
+    return MIN(open * stripe, open * buffers + bytes) + open * encoders;
+}
+
+void ballast_predict_unrouted(const BallastJob *job, BallastCandidate *candidate)
+{
+    const BallastPlan *plan = &candidate->plan;
+    BallastRouteInput input = job->load;
+    input.reducers = ballast_predict_writers(job->request, plan);
+    g_autofree gdouble *loads = NULL;
+    if (ballast_plan_hashes_keys(plan)) {
+        input.buckets = plan->shape == BALLAST_SHAPE_SORTED ? input.buckets : 0;
+        loads = g_new(gdouble, input.reducers);
+        ballast_route_predict_hashed(&input, loads);
+    }
+    ballast_candidate_set_writers(candidate, input.reducers, loads, ballast_job_bytes(job));
+    candidate->written_files = loads || job->load.buckets > 0
+                                   ? job->partitions * MAX(job->load.buckets, 1)
+                                   : input.reducers * ballast_predict_open_files(job, plan);
+}
+
+gdouble ballast_predict_load_millis(const BallastRequest *request, gdouble partitions,
+                                    gdouble files)
+{
+    gdouble threads = CLAMP(request->hive.load_threads, 1, MAX(partitions, 1));
+    return partitions * BALLAST_LOAD_MILLIS_PER_PARTITION +
+           files * BALLAST_LOAD_MILLIS_PER_FILE / threads;
+}

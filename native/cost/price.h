@@ -1,0 +1,19 @@
+/* The one cost function. It prices a candidate in seconds, on the slots that there are: reading,
+ * shuffling, writing, merging, loading, and what small files cost their readers. */
+#pragma once
+
+#include "candidate.h"
+
+/* Sets the candidate's seconds and files. */
+void ballast_price(const BallastJob *job, BallastCandidate *candidate);
+
+/* What Hive's job that merges small files would do with those that a candidate writes. */
+typedef struct {
+    gdouble removed; /* files */
+    gdouble seconds;
+} BallastMerging;
+
+BallastMerging ballast_price_merging(const BallastJob *job, const BallastCandidate *candidate);
+
+/* Of a task's heap, the share that the candidate's open files take; 0 if that is not known. */
+gdouble ballast_price_memory(const BallastJob *job, const BallastCandidate *candidate);

@@ -1,6 +1,0 @@
-#include "model/error.h"
-
-GQuark ballast_error_quark(void)
-{
-    return g_quark_from_static_string("ballast-error");
-}

@@ -1,0 +1,96 @@
+/* merge: Hive's own job joins the small files of each partition, after tasks that each wrote their
+ * own. It lets a statement do without the sorted shuffle, and leave no more files.
+ *
+ * Only whole ORC stripes are copied, so no row is read or written again. But the merged file's
+ * footer is written anew, without the table's ORC options: a calendar among them would shift old
+ * dates. And files that are each in order are no longer so when joined. */
+#include "cost/predict.h"
+#include "move.h"
+
+#define MERGING "hive.merge.tezfiles"
+#define BY_STRIPES "hive.merge.orcfile.stripe.level"
+
+static gboolean has_only_plain_options(json_object *table)
+{
+    g_autofree const gchar **names = ballast_json_keys(ballast_json_get(table, "properties"));
+    for (const gchar **name = names; *name; name++) {
+        if (g_str_has_prefix(*name, "orc.") &&
+            !ballast_text_is_among(*name, "orc.compress orc.compress.size orc.stripe.size"))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static const gchar *hinder(const BallastReading *reading, const BallastBranch *branch,
+                           const BallastSettings *settings G_GNUC_UNUSED)
+{
+    /* Hive 3 gives a partition whose name is escaped another name as it merges. */
+    if (!ballast_hive_runs_tez(reading->hive) || ballast_hive_is_3(reading->hive))
+        return "Ballast has files merged only on Hive 4 with Tez";
+    if (ballast_setting_is_users(reading->hive, MERGING))
+        return "the session sets " MERGING;
+    if (!ballast_setting_is(reading->hive, BY_STRIPES, "true"))
+        return BY_STRIPES " is off, so every row would be written twice";
+    if (ballast_statement_sorts(reading->syntax, NULL))
+        return "the statement asks for an order, which joined files would not have";
+    if (!branch)
+        return ballast_hive_sorts_always(reading->hive) ? "every insert gets the sorted shuffle" : NULL;
+    if (reading->branches->len > 1 || branch->sinks->len > 1)
+        return "it has several branches, or a union";
+    if (!ballast_definition_is_stored_as(branch->table, "orc") ||
+        ballast_json_flag(branch->table, "transactional") || !has_only_plain_options(branch->table))
+        return "the table is not plain ORC: it is of another format, transactional, or has other "
+               "ORC options than its compression and stripe size";
+    if (!ballast_text_matches(ballast_json_text(branch->table, "location", ""), "(hdfs|viewfs|file):.*"))
+        return "the table is not on HDFS";
+    return branch->fixed;
+}
+
+static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
+{
+    if (candidate->merges || ballast_plan_hashes_keys(&candidate->plan) || job->request->buckets > 0 ||
+        ballast_candidate_has(candidate, "split"))
+        return FALSE;
+    if (job->estimate.count.likely <= 0)
+        ballast_candidate_refuse(candidate, NULL, "nothing shows how many partitions it writes");
+    candidate->merges = TRUE;
+    return TRUE;
+}
+
+static void prepare(const BallastJob *job G_GNUC_UNUSED, const BallastCandidate *chosen G_GNUC_UNUSED,
+                    const BallastReading *reading G_GNUC_UNUSED,
+                    const BallastBranch *branch G_GNUC_UNUSED, BallastEdits *edits)
+{
+    ballast_edits_set(edits->now, MERGING, "true");
+}
+
+static const gchar *check(const BallastTrial *trial)
+{
+    gboolean alone = ballast_reading_count_merges(trial->tried, FALSE) == 1 &&
+                     ballast_reading_count_merges(trial->tried, TRUE) == 1;
+    return alone ? ballast_trial_check_alike(trial)
+                 : "Hive would then merge other files too, or not this table's";
+}
+
+static void tell(BallastAccount *account)
+{
+    const BallastCandidate *chosen = account->chosen;
+    if (!ballast_candidate_has(chosen, "merge"))
+        return;
+    ballast_account_explain(account, "merged", "a second job joins about %s small files into %s",
+                            ballast_count(chosen->written_files).text,
+                            ballast_count(chosen->files).text);
+    ballast_say(account->lines, "%s Hive merge the small files of each partition. Files: about %s -> %s",
+                account->acts ? "had" : "would have", ballast_count(chosen->written_files).text,
+                ballast_count(chosen->files).text);
+}
+
+const BallastMove ballast_move_merge = {
+    .name = "merge",
+    .settings = (const gchar *const[]){MERGING, BY_STRIPES, NULL},
+    .hinder = hinder,
+    .offer = offer,
+    .prepare = prepare,
+    .check = check,
+    .tell = tell,
+};

@@ -1,0 +1,65 @@
+#include "move.h"
+
+#define ENTRY(name) &ballast_move_##name,
+const BallastMove *const ballast_moves[] = {BALLAST_MOVES(ENTRY) NULL};
+
+gchar *ballast_moves_check_names(GStrv names)
+{
+    const gchar *known[G_N_ELEMENTS(ballast_moves)] = {NULL};
+    for (gsize i = 0; ballast_moves[i]; i++)
+        known[i] = ballast_moves[i]->name;
+    for (; *names; names++) {
+        if (!**names || g_strv_contains(known, *names))
+            continue;
+        g_autofree gchar *shown = ballast_text_printable(*names);
+        g_autofree gchar *list = g_strjoinv(", ", (GStrv)known);
+        return g_strdup_printf("'%s' is not a move. The moves are %s", shown, list);
+    }
+    return NULL;
+}
+
+gboolean ballast_move_is_off(const BallastMove *self, const BallastSettings *settings)
+{
+    return g_strv_contains((const gchar *const *)settings->moves_off, self->name);
+}
+
+const BallastCandidate *ballast_account_find(const BallastAccount *self, const gchar *moves)
+{
+    for (guint i = 0; i < self->candidates->len; i++) {
+        g_autofree gchar *name = ballast_candidate_name(self->candidates->pdata[i]);
+        if (g_str_equal(name, moves))
+            return self->candidates->pdata[i];
+    }
+    return NULL;
+}
+
+void ballast_account_explain(BallastAccount *self, const gchar *cause, const gchar *format, ...)
+{
+    g_string_append(self->reason, self->reason->len > 0 ? "; " : "");
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(self->reason, format, arguments);
+    va_end(arguments);
+    self->cause = BALLAST_OR(self->cause, cause);
+}
+
+const gchar *ballast_trial_check_alike(const BallastTrial *self)
+{
+    if (self->tried->optimized != self->stock->optimized)
+        return "Hive would then use its other planner";
+    if (self->tried->branches->len != self->stock->branches->len ||
+        self->after->table != self->before->table)
+        return "Hive then plans other branches";
+    return ballast_branch_sorts_alike(self->before, self->after)
+               ? NULL
+               : "the files would not keep the directions, or the place of NULLs, of the SORTED BY";
+}
+
+gboolean ballast_statement_sorts(const BallastSyntax *syntax, const BallastNode *but)
+{
+    BALLAST_BELOW (clause, syntax->root, "TOK_SORTBY TOK_ORDERBY TOK_CLUSTERBY") {
+        if (clause != but && ballast_node_is(clause->parent, "TOK_INSERT"))
+            return TRUE;
+    }
+    return FALSE;
+}

@@ -1,0 +1,97 @@
+/* A move is one way to change a statement. It offers candidates, and never compares them.
+ * docs/contributing.md walks through merge.c. */
+#pragma once
+
+#include "base/lines.h"
+#include "base/text.h"
+#include "cost/candidate.h"
+#include "edits.h"
+#include "read/reading.h"
+
+/* What is said of a decision. Each move adds its part, from the candidates alone. */
+typedef struct {
+    const BallastJob *job;
+    const GPtrArray *candidates; /* as they were offered */
+    const BallastCandidate *own;
+    const BallastCandidate *chosen;
+    gboolean acts; /* or else Ballast says what it would do */
+    const gchar *cause; /* static; docs/log.md lists them */
+    GString *reason;
+    json_object *record;
+    json_object *lines;   /* of what is done */
+    json_object *remarks; /* lines that follow those */
+    gboolean silent;      /* another decision has the lines for this one */
+} BallastAccount;
+
+/* An insert as it was compiled on trial with a move's edits, beside Hive's own plan for it. */
+typedef struct {
+    const BallastReading *stock;
+    const BallastReading *tried;
+    const BallastBranch *before;
+    const BallastBranch *after; /* NULL if the trial has fewer inserts */
+    const BallastCandidate *chosen;
+} BallastTrial;
+
+/* Only `name`, `offer` and `tell` are needed. */
+typedef struct {
+    const gchar *name;
+    /* The Hive settings that it reads, beyond those in read/hive.c. It ends with NULL. */
+    const gchar *const *settings;
+
+    /* NULL, or why the statement does not allow the move. The analyzer hook asks first with no
+     * `branch`, before anything is compiled. */
+    const gchar *(*hinder)(const BallastReading *reading, const BallastBranch *branch,
+                           const BallastSettings *settings);
+
+    /* Turns a copy of a candidate into what it is after the move, or refuses it. Returns FALSE if
+     * the move makes no sense for such a candidate. */
+    gboolean (*offer)(const BallastJob *job, BallastCandidate *candidate);
+
+    /* A move that has these two is made before the statement is compiled, by the analyzer hook.
+     * `check` returns NULL, or why the plan that came of it will not do. */
+    void (*prepare)(const BallastJob *job, const BallastCandidate *chosen,
+                    const BallastReading *reading, const BallastBranch *branch, BallastEdits *edits);
+    const gchar *(*check)(const BallastTrial *trial);
+
+    /* Adds what the pre-execution hook is to do. */
+    void (*edit)(const BallastJob *job, const BallastCandidate *chosen, BallastEdits *edits);
+
+    /* It is called whether or not the move was chosen. */
+    void (*tell)(BallastAccount *account);
+} BallastMove;
+
+/* Each NAME here is the `ballast_move_NAME` of a file in this folder. A move is offered every
+ * candidate that those before it have made. */
+// clang-format off
+#define BALLAST_MOVES(MOVE) \
+    MOVE(split) \
+    MOVE(sort) \
+    MOVE(unsort) \
+    MOVE(merge) \
+    MOVE(route) \
+    MOVE(skip_merge)
+// clang-format on
+
+#define BALLAST_DECLARE_MOVE(name) extern const BallastMove ballast_move_##name;
+BALLAST_MOVES(BALLAST_DECLARE_MOVE)
+
+/* In that order, and ending with NULL. */
+extern const BallastMove *const ballast_moves[];
+
+/* NULL, or a new sentence that names the first of `names` that is no move's. */
+gchar *ballast_moves_check_names(GStrv names);
+
+gboolean ballast_move_is_off(const BallastMove *self, const BallastSettings *settings);
+
+/* The candidate that has just these moves, named as by ballast_candidate_name(); or NULL. */
+const BallastCandidate *ballast_account_find(const BallastAccount *self, const gchar *moves);
+
+/* Adds a clause to the reason. The first cause that is not NULL stands. */
+void ballast_account_explain(BallastAccount *self, const gchar *cause, const gchar *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* Checks that every move before compilation needs: NULL, or why the trial's plan will not do. */
+const gchar *ballast_trial_check_alike(const BallastTrial *self);
+
+/* Whether the statement has a SORT, ORDER or CLUSTER BY, other than `but`, outside a window. */
+gboolean ballast_statement_sorts(const BallastSyntax *syntax, const BallastNode *but);

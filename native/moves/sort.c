@@ -1,0 +1,188 @@
+/* sort: gives a plan Hive's sorted shuffle, which saves files and memory and can be routed. It takes
+ * the place of a DISTRIBUTE BY of just the partition keys.
+ *
+ * Reducers may take their rows from different attempts of one feeder, so the rows and their keys
+ * must be sure to repeat: with a key from rand(), a row could reach two reducers, or none. */
+#include "cost/costs.h"
+#include "cost/predict.h"
+#include "cost/price.h"
+#include "move.h"
+#include "read/counters.h"
+#include "read/distribution.h"
+#include "read/planners.h"
+
+static const gchar *hinder(const BallastReading *reading, const BallastBranch *branch,
+                           const BallastSettings *settings G_GNUC_UNUSED)
+{
+    const gchar *sorting = ballast_hive_sort_setting(reading->hive);
+    gboolean always = ballast_hive_sorts_always(reading->hive);
+    if (!always && ballast_setting_is_users(reading->hive, sorting))
+        return ballast_graph_keep(reading->graph, "the session sets %s", sorting);
+    if (always && !ballast_node_has(reading->syntax->root, "TOK_DISTRIBUTEBY TOK_CLUSTERBY"))
+        return "it is sorted already";
+    if (!branch || branch->no_shuffle)
+        return branch ? branch->no_shuffle : NULL;
+    const BallastNode *clause = ballast_distribution_by_keys(reading->syntax, branch);
+    if (!clause && branch->plan.shape == BALLAST_SHAPE_DISTRIBUTED)
+        return "only a DISTRIBUTE BY of just the partition keys, on the insert itself and with no "
+               "SORT BY or LIMIT, can be replaced";
+    /* Hive's sorted shuffle drops a sort by expressions, and gives all columns one direction. */
+    if (ballast_statement_sorts(reading->syntax, clause))
+        return "that shuffle might not keep the order that the statement asks for";
+    return ballast_definition_shuffle_fault(branch->table);
+}
+
+static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
+{
+    const BallastRequest *request = job->request;
+    BallastPlan *plan = &candidate->plan;
+    if (plan->shape == BALLAST_SHAPE_SORTED || ballast_json_length(candidate->moves) > 1)
+        return FALSE;
+    if (job->estimate.count.likely <= 0 && !ballast_plan_hashes_keys(plan) && request->buckets == 0) {
+        g_clear_pointer(&candidate->refused, g_free); /* this is what the admin can mend first */
+        ballast_candidate_refuse(candidate, "no-evidence", "%s",
+                                 BALLAST_OR(job->estimate.lacking, "it is expected to write no partition"));
+    }
+    /* A new stage takes time to start, which may eat all that more writers gain. */
+    gdouble work = ballast_job_bytes(job) + job->partitions * job->load.file_cost * BALLAST_WRITERS_FILE_SHARE;
+    if (!ballast_plan_hashes_keys(plan) && request->buckets == 0)
+        candidate->doubt += MIN(BALLAST_STAGE_SECONDS, work * BALLAST_SECONDS_PER_BYTE / candidate->writers);
+    plan->no_route = NULL;
+    if (ballast_json_find(request->made, "sort") >= 0)
+        *plan = request->shaped;
+    plan->shape = BALLAST_SHAPE_SORTED;
+    plan->reducers = ballast_predict_reducers(job, plan, FALSE);
+    candidate->reshuffled = TRUE;
+    ballast_predict_unrouted(job, candidate);
+    return TRUE;
+}
+
+/* That shuffle's writer cannot go back to a file that it has closed, so keys that share a folder,
+ * such as NULL and '', must be folded into one before the sort, whatever the pre-execution hook does
+ * later. If statistics change after the trial, Hive may merge the shuffle into another, which it
+ * cannot do with one that sorts by bucket. A writer that keeps its files open needs no folding. */
+static void fold_keys(const BallastCandidate *chosen, const BallastBranch *branch, BallastEdits *edits)
+{
+    ballast_json_set_count(ballast_edits_add_own(edits, edits->after, "route"), "reducers",
+                           chosen->writers);
+    if (branch->buckets > 0) {
+        ballast_edits_add_own(edits, edits->after, "keep-row-counts");
+        g_clear_pointer(&edits->otherwise, json_object_put);
+    } else {
+        ballast_edits_add_own(edits, edits->otherwise, "keep-files-open");
+    }
+}
+
+static void prepare(const BallastJob *job G_GNUC_UNUSED, const BallastCandidate *chosen,
+                    const BallastReading *reading, const BallastBranch *branch, BallastEdits *edits)
+{
+    ballast_edits_set(edits->now, ballast_hive_sort_setting(reading->hive),
+                      ballast_hive_sort_always(reading->hive));
+    /* Hive 3's sorted shuffle gathers no column statistics, yet leaves the old ones as current. */
+    if (ballast_hive_is_3(reading->hive))
+        ballast_edits_set(edits->now, BALLAST_AUTOGATHER, "false");
+    const BallastNode *clause = ballast_distribution_by_keys(reading->syntax, branch);
+    if (clause) {
+        json_object *drop = ballast_edits_add(edits->now, "drop-clause");
+        ballast_json_set_count(drop, "branch", clause->parent->place);
+        ballast_json_set_count(drop, "clause", clause->place);
+    }
+    if (clause && !reading->optimized) /* see read/planners.h */
+        ballast_edits_set(edits->now, "hive.cbo.enable", "false");
+    fold_keys(chosen, branch, edits);
+}
+
+static gboolean writers_compute(const BallastBranch *branch)
+{
+    BALLAST_OPERATORS (op, branch->upstream) {
+        BALLAST_EACH (column, op->work == branch->writer ? ballast_operator_get(op, "columns") : NULL) {
+            if (ballast_json_length(column) > 1 ||
+                ballast_json_get(ballast_json_at(column, 0), "calls"))
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static const gchar *check(const BallastTrial *trial)
+{
+    const BallastBranch *before = trial->before;
+    const BallastBranch *after = trial->after;
+    const gchar *obstacle = ballast_trial_check_alike(trial);
+    if (obstacle)
+        return obstacle;
+    if (ballast_reading_spare_counters(trial->tried) < 0)
+        return "the job could then pass its limit on counters";
+    gboolean chosen = ballast_candidate_has(trial->chosen, "sort");
+    if (chosen && after->plan.no_route)
+        return ballast_graph_keep(trial->stock->graph, "even then it could not be routed: %s",
+                                  after->plan.no_route);
+    const gchar *fault = ballast_hive_sort_fault(trial->stock->hive, after->table);
+    if (fault && !before->sorted)
+        return fault;
+    /* A vector holds an int in 64 bits and a float as a double, until a shuffle cuts them. */
+    if (ballast_distribution_by_keys(trial->stock->syntax, before) && writers_compute(before) &&
+        !ballast_planners_select_plainly(trial->stock->syntax, after))
+        return "a computed column would be cast before the shuffle, not after, and might change";
+    return !chosen && after->sorted != before->sorted
+               ? "that would also shuffle another branch, which is better without"
+               : NULL;
+}
+
+static void edit(const BallastJob *job, const BallastCandidate *chosen G_GNUC_UNUSED, BallastEdits *edits)
+{
+    if (job->request->sorter)
+        ballast_edits_set(edits->now, job->request->sorter, "ballast.task.StableSort");
+}
+
+static gchar *say_why(const BallastAccount *account)
+{
+    const BallastJob *job = account->job;
+    const BallastCandidate *own = account->own;
+    gdouble memory = ballast_price_memory(job, own);
+    if (memory > BALLAST_WRITER_MEMORY_SHARE)
+        return g_strdup_printf("each writer would hold %s files open, in about %s of its %s",
+                               ballast_count(ballast_predict_open_files(job, &own->plan)).text,
+                               ballast_size(memory * job->request->hive.task_memory).text,
+                               ballast_size(job->request->hive.task_memory).text);
+    if (own->plan.shape == BALLAST_SHAPE_DISTRIBUTED)
+        return g_strdup("DISTRIBUTE BY would give each partition one reducer");
+    if (own->plan.shape == BALLAST_SHAPE_BUCKET_LOCKED)
+        return g_strdup_printf("Hive would have one reducer for each of the %u buckets, not %u",
+                               own->writers, account->chosen->writers);
+    return g_strdup_printf("%u writers make about %s files without a shuffle and %s with one",
+                           own->writers, ballast_count(own->files).text,
+                           ballast_count(account->chosen->files).text);
+}
+
+static void tell(BallastAccount *account)
+{
+    const BallastCandidate *own = account->own;
+    gboolean adds = own->plan.shape == BALLAST_SHAPE_MAP_ONLY || own->plan.shape == BALLAST_SHAPE_FUSED;
+    const BallastCandidate *sorted = ballast_account_find(account, "sort");
+    if (ballast_candidate_has(account->chosen, "sort")) {
+        g_autofree gchar *why = say_why(account);
+        ballast_account_explain(account, adds || !account->chosen->routing ? "reshaped" : NULL, "%s", why);
+        ballast_json_set_text(account->record, "reshaped", ballast_shape_name(own->plan.shape));
+        ballast_say(account->lines, "%s this %s plan a sorted shuffle: %s",
+                    account->acts ? "gave" : "would give", ballast_shape_name(own->plan.shape), why);
+    } else if (account->cause || account->chosen != own || !adds || !sorted) {
+        return;
+    } else if (g_strcmp0(sorted->cause, "no-evidence") == 0) {
+        ballast_account_explain(account, sorted->cause, "%s", sorted->refused);
+    } else {
+        ballast_account_explain(account, "shuffle-cost",
+                                "%u writers make about %s files without a shuffle and %s with one, "
+                                "which is not worth its cost",
+                                own->writers, ballast_count(own->files).text,
+                                ballast_count(sorted->files).text);
+    }
+}
+
+const BallastMove ballast_move_sort = {.name = "sort",
+                                       .hinder = hinder,
+                                       .offer = offer,
+                                       .prepare = prepare,
+                                       .check = check,
+                                       .edit = edit,
+                                       .tell = tell};

@@ -1,0 +1,259 @@
+/* split: runs a multi-insert over balanced ranges of the partitions in place of the statement, where
+ * ballast.split=apply asks for that. Otherwise the plan is only priced and logged.
+ *
+ * Two branches that share a partition lose rows; split/ draws ranges that cannot. Each branch comes
+ * back to the pre-execution hook as an insert of its own, with its number as the request's `branch`. */
+#include <math.h>
+
+#include "cost/guardrails.h"
+#include "cost/predict.h"
+#include "move.h"
+#include "read/counters.h"
+#include "read/planners.h"
+#include "split/split.h"
+
+#define REDACTORS "hive.exec.query.redactor.hooks"
+#define ONLY_SUGGESTED "it is only logged, unless ballast.split=apply"
+
+static const gchar *hinder(const BallastReading *reading, const BallastBranch *branch G_GNUC_UNUSED,
+                           const BallastSettings *settings)
+{
+    if (settings->split != BALLAST_SPLIT_APPLY)
+        return ONLY_SUGGESTED;
+    /* Masking goes back to the original text, by the places of the tree's tokens. */
+    if (ballast_json_flag(ballast_json_get(reading->request, "statement"), "masking"))
+        return "masking or row filters may apply";
+    if (!ballast_hive_runs_tez(reading->hive))
+        return "Ballast applies a split only on Tez";
+    if (ballast_hive_is_3(reading->hive))
+        return "on this Hive, branches that write one table can spoil its rows and statistics";
+    return ballast_setting_is(reading->hive, REDACTORS, "") ? NULL : "a hook may redact the statement";
+}
+
+/* Hive sizes each branch's reducers by its input, unless buckets or the user fix the count. */
+static guint count_reducers(const BallastJob *job, gdouble share)
+{
+    const BallastRequest *request = job->request;
+    gdouble whole = ballast_plan_hashes_keys(&request->stock)
+                        ? request->stock.reducers
+                        : ballast_job_bytes(job) / MAX(request->hive.bytes_per_reducer, 1);
+    gdouble reducers = request->stock.shape == BALLAST_SHAPE_BUCKET_LOCKED ? request->stock.reducers
+                       : request->hive.user_reducers > 0 ? request->hive.user_reducers
+                                                         : ceil(whole * share);
+    return (guint)CLAMP(reducers, 1, BALLAST_MAX_REDUCERS);
+}
+
+static void add_branch(GArray *shares, const BallastJob *job, const BallastRange *range)
+{
+    guint reducers = count_reducers(job, range->share);
+    guint first = shares->len;
+    gdouble *loads = &g_array_index(g_array_set_size(shares, first + reducers), gdouble, first);
+    g_autofree gdouble *rows = g_new(gdouble, range->parts->len);
+    gdouble total = G_MINDOUBLE;
+    for (guint i = 0; i < range->parts->len; i++) {
+        rows[i] = ((const BallastPart *)range->parts->pdata[i])->rows;
+        total += rows[i];
+    }
+    gboolean locked = job->request->stock.shape == BALLAST_SHAPE_BUCKET_LOCKED;
+    BallastRouteInput input = {
+        .bytes = rows, .partitions = range->parts->len, .buckets = job->load.buckets, .reducers = reducers};
+    if (!locked)
+        ballast_route_predict_hashed(&input, loads);
+    for (guint i = 0; i < reducers; i++)
+        loads[i] = range->share * (locked ? 1.0 / reducers : loads[i] / total);
+}
+
+static void predict(const BallastJob *job, const BallastSplit *split, BallastCandidate *candidate)
+{
+    if (!split->shuffles && !ballast_plan_hashes_keys(&candidate->plan))
+        return;
+    g_autoptr(GArray) shares = g_array_new(FALSE, TRUE, sizeof(gdouble));
+    for (guint i = 0; i < split->ranges.list->len; i++)
+        add_branch(shares, job, ballast_ranges_at(&split->ranges, i));
+    ballast_candidate_set_writers(candidate, shares->len, (gdouble *)shares->data, 1);
+    candidate->written_files = job->partitions * MAX(job->load.buckets, 1);
+    if (!ballast_plan_hashes_keys(&candidate->plan) && job->load.buckets == 0)
+        candidate->plan.shape = BALLAST_SHAPE_DISTRIBUTED;
+}
+
+/* One reducer of a branch may get what all of Hive's writers shared, and may count each bucket
+ * where they did not. What stock Hive would run must not fail. */
+static gdouble need_per_node(const BallastRequest *request, const BallastRaises *raises)
+{
+    gdouble width = MAX(request->buckets, 1);
+    gdouble each = MAX(request->hive.partitions_per_node.value, raises->per_node);
+    gdouble all = MAX(request->hive.partitions.value, raises->partitions) * width;
+    gdouble shared = request->stock.shape == BALLAST_SHAPE_BUCKET_LOCKED
+                         ? each * width
+                         : each * ballast_predict_writers(request, &request->stock);
+    return MIN(MAX(MIN(shared, all), each), G_MAXINT32);
+}
+
+/* Notes the limits that the statement would have had unsplit. */
+static void note_limits(const BallastJob *job, BallastCandidate *candidate, json_object *note)
+{
+    const BallastHive *hive = &job->request->hive;
+    BallastRaises raises = ballast_limits_raise(job, candidate);
+    gdouble per_node = need_per_node(job->request, &raises);
+    if (job->runaway || job->estimate.count.likely > MAX(hive->partitions.value, raises.partitions))
+        ballast_candidate_refuse(candidate, NULL, "it is expected to pass the limit on partitions");
+    if (hive->partitions_per_node.users && per_node > hive->partitions_per_node.value)
+        ballast_candidate_refuse(
+            candidate, NULL,
+            "a branch might pass the limit on each task's partitions that the session sets");
+    ballast_json_set_count(note, "per_node", per_node);
+    ballast_json_set_count(note, "partitions", raises.partitions);
+    ballast_json_set_count(note, "files", raises.files);
+}
+
+static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
+{
+    const BallastRequest *request = job->request;
+    if (request->branch > 0) {
+        /* The limit on files is for the whole job, and no branch knows how many the others make. */
+        candidate->file_limit = ballast_json_number(ballast_json_get(request->kept, "split"), "files");
+        return TRUE;
+    }
+    if (request->settings.split != BALLAST_SPLIT_APPLY)
+        ballast_candidate_refuse(candidate, NULL, ONLY_SUGGESTED);
+    gboolean to_run = request->compiling || ballast_json_find(request->made, "split") >= 0;
+    g_autoptr(BallastSplit) split = ballast_split_new(job, to_run);
+    if (!split)
+        return FALSE;
+    json_object *note = ballast_json_add_object(candidate->notes, "split");
+    const gchar *obstacle =
+        BALLAST_OR(split->obstacle, ballast_json_text(split->json, "no_multi_insert", NULL));
+    ballast_json_set_reason(note, "obstacle", split->obstacle);
+    ballast_json_share(note, "plan", split->obstacle ? NULL : split->json);
+    if (obstacle) {
+        ballast_candidate_refuse(candidate, NULL, "%s", obstacle);
+        return TRUE;
+    }
+    note_limits(job, candidate, note);
+    predict(job, split, candidate);
+    candidate->wanted = TRUE;
+    return TRUE;
+}
+
+static void prepare(const BallastJob *job G_GNUC_UNUSED, const BallastCandidate *chosen,
+                    const BallastReading *reading G_GNUC_UNUSED,
+                    const BallastBranch *branch G_GNUC_UNUSED, BallastEdits *edits)
+{
+    json_object *note = ballast_json_get(chosen->notes, "split");
+    ballast_json_share(edits->kept, "split", note);
+    /* The compiler copies this limit into each branch, where it holds whatever fails later. */
+    ballast_edits_set_number(edits->now, BALLAST_MAX_PER_NODE, ballast_json_number(note, "per_node"));
+    ballast_json_share(ballast_edits_add(edits->now, "rewrite"), "text",
+                       ballast_json_get(ballast_json_get(note, "plan"), "multi_insert"));
+    ballast_json_share(ballast_edits_add(edits->after, "join-branches"), "most",
+                       ballast_json_get(note, "partitions"));
+}
+
+static const gchar *check(const BallastTrial *trial)
+{
+    json_object *plan = ballast_json_get(ballast_json_get(trial->chosen->notes, "split"), "plan");
+    const BallastBranch *whole = trial->before;
+    if (trial->tried->branches->len != ballast_json_length(ballast_json_get(plan, "ranges")))
+        return "Hive then plans other branches";
+    if (trial->tried->optimized != trial->stock->optimized &&
+        !ballast_planners_agree(trial->stock->syntax, whole))
+        return "Hive would then use its other planner";
+    g_autoptr(GHashTable) writers = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < trial->tried->branches->len; i++) {
+        const BallastBranch *branch = ballast_reading_branch(trial->tried, i);
+        if (branch->table != whole->table || branch->keys != whole->keys)
+            return "Hive then plans other branches";
+        if (!ballast_branch_sorts_alike(branch, whole))
+            return "the branches would not keep the directions of the table's SORTED BY";
+        if (branch->plan.reducers == 0 || !g_hash_table_add(writers, (gpointer)branch->writer))
+            return "Hive would not give each range reducers of its own";
+    }
+    return ballast_reading_spare_counters(trial->tried) < 0
+               ? "its branches would pass the limit on a job's counters"
+               : NULL;
+}
+
+/* Adds how the multi-insert stands beside Hive's own plan and beside routing, and says so. */
+static const gchar *compare(const BallastAccount *account, const BallastCandidate *split, json_object *plan)
+{
+    const BallastCandidate *routed = NULL;
+    for (guint i = 0; i < account->candidates->len; i++) {
+        const BallastCandidate *some = account->candidates->pdata[i];
+        if (some->routing && some->gains && (!some->refused || account->chosen == split) &&
+            (!routed || some->seconds < routed->seconds))
+            routed = some;
+    }
+    gboolean whole = ballast_json_get(plan, "multi_insert") != NULL;
+    gboolean best = whole && split->gains && (!routed || split->seconds < routed->seconds);
+    if (whole) {
+        json_object *json = ballast_json_add_object(plan, "predicted");
+        ballast_json_set_count(json, "reducers", split->writers);
+        ballast_json_set_ratio(json, "busiest_share", split->shares[0]);
+        ballast_json_set_ratio(json, "gain", account->own->write_seconds / split->write_seconds);
+        if (routed)
+            ballast_json_set_ratio(json, "routing_gain", account->own->write_seconds / routed->write_seconds);
+    }
+    ballast_json_set_text(plan, "better", best ? "split" : routed ? "routing" : "neither");
+    if (!whole)
+        return "it has only batches";
+    if (best && split->seconds <= account->chosen->seconds)
+        return "it is predicted to be the fastest";
+    return routed && !best ? "routing is predicted to do better" : "it is not predicted to be faster";
+}
+
+/* The user wrote one insert, and is told of one. */
+static void tell_made(BallastAccount *account, json_object *plan)
+{
+    const BallastRequest *request = account->job->request;
+    guint branches = ballast_json_length(ballast_json_get(plan, "ranges"));
+    if (request->branch > 0) {
+        ballast_json_set_count(account->record, "split_branch", request->branch);
+        account->silent = request->branch > 1;
+    }
+    if (!ballast_candidate_has(account->chosen, "route"))
+        ballast_account_explain(account, "split",
+                                request->branch > 0 ? "it is one of %u branches of a split plan, and is not routed"
+                                                    : "it would be a multi-insert of %u branches",
+                                branches);
+    if (account->silent || !json_object_is_type(plan, json_type_object))
+        return;
+    ballast_json_set_flag(plan, "applied", account->acts);
+    ballast_json_share(account->record, "split", plan);
+    ballast_say(account->lines, "%s as a multi-insert over %u ranges, the largest with %s of the rows",
+                account->acts ? "runs" : "would run", branches,
+                ballast_percent(ballast_json_number(plan, "largest_share")).text);
+}
+
+static void tell(BallastAccount *account)
+{
+    const BallastRequest *request = account->job->request;
+    const BallastCandidate *split = ballast_account_find(account, "split");
+    if (!split)
+        return;
+    json_object *note = ballast_json_get(request->branch > 0 ? request->kept : split->notes, "split");
+    json_object *plan = ballast_json_get(note, "plan");
+    const gchar *verdict = plan && request->branch == 0 ? compare(account, split, plan) : NULL;
+    if (ballast_candidate_has(account->chosen, "split")) {
+        tell_made(account, plan);
+    } else if (!verdict) {
+        ballast_split_log_obstacle(account->record, ballast_json_text(note, "obstacle", ""));
+    } else {
+        ballast_json_share(account->record, "split", plan);
+        ballast_say(account->remarks, "a split plan of %u ranges is in the decision log; %s",
+                    ballast_json_length(ballast_json_get(plan, "ranges")), verdict);
+    }
+    if (verdict && account->chosen != split && request->settings.split == BALLAST_SPLIT_APPLY) {
+        const gchar *why = BALLAST_OR(split->refused, "it is not predicted to gain");
+        g_autofree gchar *visible = ballast_text_visible(why, FALSE);
+        ballast_json_set_text(plan, "not_applied", visible);
+        ballast_say(account->remarks, "the split was not applied: %s", why);
+    }
+}
+
+const BallastMove ballast_move_split = {.name = "split",
+                                        .settings = (const gchar *const[]){REDACTORS, NULL},
+                                        .hinder = hinder,
+                                        .offer = offer,
+                                        .prepare = prepare,
+                                        .check = check,
+                                        .tell = tell};

@@ -1,0 +1,186 @@
+#include "account.h"
+
+#include "figures.h"
+
+static json_object *new_account(json_object *facts, const gchar *outcome, const gchar *cause,
+                                const gchar *reason)
+{
+    json_object *account = json_object_new_object();
+    json_object *insert = ballast_json_get(facts, "insert");
+    g_autofree gchar *table =
+        g_strconcat(ballast_json_text(insert, "db", ""), ".", ballast_json_text(insert, "table", ""), NULL);
+    json_object *record = ballast_json_add_object(account, "record");
+    ballast_json_set_count(record, "version", BALLAST_LOG_VERSION);
+    ballast_json_set_text(record, "query_id", ballast_json_text(facts, "query_id", ""));
+    ballast_json_set_text(record, "table", table);
+    ballast_json_set_text(record, "outcome", outcome);
+    ballast_json_set_text(record, "cause", cause);
+    ballast_json_set_text(record, "reason", reason);
+    ballast_json_add_list(record, "moves");
+    ballast_json_set_text(record, "evidence", "none");
+    ballast_json_set_count(record, "reducers", ballast_json_number(ballast_json_get(insert, "plan"), "reducers"));
+    ballast_json_add_list(record, "candidates");
+    ballast_json_add_list(record, "advice");
+    ballast_json_add_list(account, "lines");
+    return account;
+}
+
+static json_object *new_unweighed(json_object *facts, const gchar *outcome, const gchar *cause,
+                                  const gchar *lead, const gchar *reason)
+{
+    json_object *account = new_account(facts, outcome, cause, reason);
+    json_object *record = ballast_json_get(account, "record");
+    json_object *insert = ballast_json_get(facts, "insert");
+    gboolean reshaped = ballast_json_flag(insert, "shape_changed");
+    ballast_json_append_all(ballast_json_get(record, "moves"), reshaped ? ballast_json_get(insert, "made") : NULL);
+    ballast_say(ballast_json_get(account, "lines"), "%s: %s%s: %s", ballast_json_text(record, "table", ""),
+                reshaped ? "runs in the shape that Ballast gave it, with no further change" : "left as it is",
+                lead, reason);
+    return account;
+}
+
+json_object *ballast_account_new_error(json_object *facts, const GError *error)
+{
+    g_autofree gchar *reason = g_utf8_make_valid(error->message, -1);
+    return new_unweighed(facts, "error", "error", ", after an error", reason);
+}
+
+json_object *ballast_account_new_excluded(json_object *facts, const gchar *reason)
+{
+    return new_unweighed(facts, "declined", "excluded", "", reason);
+}
+
+json_object *ballast_account_new_comment(json_object *facts)
+{
+    return new_account(facts, "advised", "comment", "there is nothing to route, but there is a suggestion");
+}
+
+/* A key that was built by mistake, from row_number() say, is named however small the statement. */
+static void explain_small(BallastAccount *self)
+{
+    const BallastRequest *request = self->job->request;
+    ballast_account_explain(self, "small", "it reads %s, under ballast.min.bytes (%s)",
+                            ballast_size(request->input_bytes).text,
+                            ballast_size((gdouble)request->settings.min_bytes).text);
+    if (self->job->estimate.count.likely > 0 || request->sources->len == 0)
+        return;
+    for (guint key = 0; key < request->keys->len; key++) {
+        if (!ballast_request_source(request, 0)->traces[key].traced) {
+            ballast_account_explain(self, NULL, "%s cannot be computed beforehand, so no limit is raised",
+                                    ballast_request_key(request, key)->name);
+            return;
+        }
+    }
+}
+
+/* The admin's first question of a plan that stays is what stood in the way of a faster one. */
+static void explain_obstacle(BallastAccount *self)
+{
+    const BallastCandidate *best = NULL;
+    for (guint i = 1; i < self->candidates->len; i++) {
+        const BallastCandidate *candidate = self->candidates->pdata[i];
+        if (candidate->gains && candidate->cause && g_strcmp0(candidate->cause, "no-evidence") != 0 &&
+            (!best || candidate->work_seconds < best->work_seconds))
+            best = candidate;
+    }
+    if (!best)
+        return;
+    g_autofree gchar *name = ballast_candidate_name(best);
+    if (ballast_candidate_has(best, "sort"))
+        ballast_account_explain(self, best->cause, "%s. A sorted shuffle would gain, but %s",
+                                BALLAST_OR(self->own->plan.no_route, "its shuffle is the statement's own"),
+                                best->refused);
+    else
+        ballast_account_explain(self, best->cause, "a faster plan (%s) was refused: %s", name, best->refused);
+}
+
+static void say_profile(json_object *lines, const BallastJob *job, const gchar *table)
+{
+    const BallastProfile *profile = job->estimate.profile;
+    if (ballast_profile_is_skewed(profile)) {
+        g_autofree gchar *name = ballast_job_name_part(job, 0);
+        ballast_say(lines, "%s: %s holds %s of ~%s rows (%s)", table, name,
+                    ballast_percent(ballast_profile_part(profile, 0)->rows / profile->rows).text,
+                    ballast_count(profile->rows).text, profile->origin);
+    } else {
+        ballast_say(lines, "%s: ~%s rows in %s partitions, none far above the mean (%s)", table,
+                    ballast_count(profile->rows).text, ballast_count(job->estimate.count.likely).text,
+                    profile->origin);
+    }
+}
+
+static void say_limits(json_object *lines, json_object *limits, gboolean acts)
+{
+    g_autoptr(GString) list = g_string_new(NULL);
+    g_autofree const gchar **names = ballast_json_keys(limits);
+    for (const gchar **name = names; *name; name++)
+        g_string_append_printf(list, "%s%s to %.0f", list->len ? ", " : "", *name,
+                               ballast_json_number(limits, *name));
+    if (list->len > 0)
+        ballast_say(lines, "%s %s for this statement", acts ? "raised" : "would raise", list->str);
+}
+
+/* The first line names the table. */
+static void gather_lines(json_object *lines, const BallastDecision *decision, const BallastAccount *self)
+{
+    const BallastJob *job = self->job;
+    const BallastProfile *profile = job->estimate.profile;
+    const gchar *table = ballast_json_text(self->record, "table", "");
+    gboolean changes = !ballast_candidate_is_own(self->chosen);
+    gboolean profiled = profile && profile->rows > 0 && (changes || decision->routed) && job->request->branch == 0;
+    if (profiled)
+        say_profile(lines, job, table);
+    if (!changes)
+        ballast_say(self->lines, "left the plan as it is: %s", self->reason->str);
+    BALLAST_EACH (line, self->lines) {
+        const gchar *text = json_object_get_string(line) + sizeof "Ballast:";
+        g_autofree gchar *shown = ballast_text_visible(table, FALSE);
+        g_autofree gchar *named = g_strconcat("Ballast: ", shown, ": ", text, NULL);
+        if (ballast_json_length(lines) == 0)
+            ballast_json_append_text(lines, named);
+        else if (job->request->branch == 0)
+            json_object_array_add(lines, json_object_get(line));
+    }
+    if (changes && job->request->no_change)
+        ballast_say(lines, "changed nothing, because %s", job->request->no_change);
+    if (job->runaway && g_strcmp0(self->cause, "runaway") != 0)
+        ballast_say(lines, "%s", job->runaway);
+    g_autoptr(json_object) limits = ballast_raises_to_json(&decision->raises, &job->request->hive);
+    say_limits(lines, limits, self->acts);
+    ballast_json_append_all(lines, self->remarks);
+    if (job->request->tabulates && job->request->branch == 0)
+        ballast_figures_tabulate(lines, ballast_json_get(self->record, "candidates"));
+}
+
+json_object *ballast_account_new(const BallastDecision *decision)
+{
+    const BallastJob *job = &decision->job;
+    gboolean acts = ballast_decision_may_act(decision);
+    gboolean changes = !ballast_candidate_is_own(decision->chosen);
+    json_object *account =
+        new_account(job->request->json, !changes ? "declined" : acts ? "applied" : "advised", "", "");
+    g_autoptr(GString) reason = g_string_new(NULL);
+    g_autoptr(json_object) lines = json_object_new_array();
+    g_autoptr(json_object) remarks = json_object_new_array();
+    BallastAccount self = {job,  decision->candidates, ballast_decision_own(decision), decision->chosen,
+                           acts, .reason = reason,     .record = ballast_json_get(account, "record"),
+                           .lines = lines, .remarks = remarks};
+    ballast_figures_log(self.record, decision);
+    if (g_strcmp0(decision->cause, "runaway") == 0)
+        ballast_account_explain(&self, decision->cause, "%s", job->runaway);
+    else if (decision->cause)
+        explain_small(&self);
+    else if (!changes)
+        explain_obstacle(&self);
+    for (const BallastMove *const *move = ballast_moves; *move; move++)
+        (*move)->tell(&self);
+    if (!self.cause)
+        ballast_account_explain(&self, "gain", "no other plan is predicted to be faster");
+    if (changes && job->request->no_change)
+        ballast_account_explain(&self, NULL, "it only advises, because %s", job->request->no_change);
+    ballast_json_set_text(self.record, "cause", self.cause);
+    ballast_json_set_text(self.record, "reason", reason->str);
+    if (!self.silent)
+        gather_lines(ballast_json_get(account, "lines"), decision, &self);
+    return account;
+}

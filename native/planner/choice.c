@@ -1,0 +1,125 @@
+#include "choice.h"
+
+#include "cost/costs.h"
+#include "cost/predict.h"
+#include "cost/price.h"
+#include "decision.h"
+
+/* No table may become slower to read. */
+static void refuse_small_files(const BallastJob *job, BallastCandidate *candidate, const BallastCandidate *own)
+{
+    gdouble merged = candidate->written_files - ballast_price_merging(job, candidate).removed;
+    if (job->load.file_cost > 0 && !ballast_plan_hashes_keys(&candidate->plan) &&
+        candidate->files > BALLAST_MOST_SMALL_FILES * MAX(merged, own->files))
+        ballast_candidate_refuse(candidate, NULL,
+                                 "it would leave about %s files, most of them small, where Hive's plan "
+                                 "leaves %s",
+                                 ballast_count(candidate->files).text, ballast_count(own->files).text);
+}
+
+static void refuse_failure(const BallastJob *job, BallastCandidate *candidate)
+{
+    gdouble memory = ballast_price_memory(job, candidate);
+    if (memory > BALLAST_FATAL_MEMORY_SHARE)
+        ballast_candidate_refuse(candidate, NULL,
+                                 "its writers' open files would take %s of their heap, so it is expected "
+                                 "to fail",
+                                 ballast_percent(memory).text);
+}
+
+/* A plan that is short of memory gets no benefit of the doubt, and one that fails has no time. */
+static gboolean gains(const BallastJob *job, const BallastCandidate *candidate, const BallastCandidate *own)
+{
+    gboolean relieves = ballast_price_memory(job, own) > BALLAST_WRITER_MEMORY_SHARE &&
+                        ballast_price_memory(job, candidate) <= BALLAST_WRITER_MEMORY_SHARE;
+    gdouble doubt = relieves || job->request->settings.min_bytes == 0
+                        ? own->work_seconds * BALLAST_DOUBT_LEAST
+                        : own->seconds * BALLAST_DOUBT;
+    doubt += relieves ? 0 : candidate->doubt;
+    return (relieves && own->refused) || candidate->work_seconds + doubt < own->work_seconds;
+}
+
+/* Once the statement is compiled, the moves that shape it are settled. */
+static gboolean fits_compiled_plan(const BallastRequest *request, const BallastCandidate *candidate)
+{
+    g_autoptr(json_object) early = ballast_candidate_early_moves(candidate);
+    return request->unsettled || (request->made ? json_object_equal(early, request->made)
+                                                : ballast_json_length(early) == 0);
+}
+
+static gboolean is_better(const BallastCandidate *candidate, const BallastCandidate *best)
+{
+    return !best || (candidate->wanted != best->wanted ? candidate->wanted
+                                                       : candidate->work_seconds < best->work_seconds);
+}
+
+static void explain_loss(const BallastJob *job, BallastCandidate *loser, const BallastCandidate *chosen,
+                         const BallastCandidate *own)
+{
+    if (!fits_compiled_plan(job->request, loser) && loser != own)
+        ballast_candidate_refuse(loser, ballast_candidate_has(loser, "sort") ? "shape" : NULL,
+                                 "the evidence did not show its gain before the statement was compiled");
+    else if (!fits_compiled_plan(job->request, loser))
+        ballast_candidate_refuse(loser, NULL, "the statement is compiled in another shape");
+    else if (chosen->wanted)
+        ballast_candidate_refuse(loser, NULL, "it would take %.1f s, but the settings ask for the other",
+                                 loser->seconds);
+    else
+        ballast_candidate_refuse(loser, NULL,
+                                 "it would take %.1f s against %.1f s, a gain within the prediction's error",
+                                 loser->seconds, own->seconds);
+}
+
+const BallastCandidate *ballast_choose(const BallastJob *job, GPtrArray *candidates)
+{
+    const BallastCandidate *own = candidates->pdata[0];
+    BallastCandidate *winner = NULL;
+    BallastCandidate *cheapest = NULL;
+    BallastCandidate *compiled = NULL; /* what runs if nothing more is done */
+    for (guint i = 0; i < candidates->len; i++) {
+        BallastCandidate *candidate = candidates->pdata[i];
+        refuse_failure(job, candidate);
+        refuse_small_files(job, candidate, own);
+        ballast_limits_respect(job, candidate);
+        candidate->gains = gains(job, candidate, own);
+        if (!fits_compiled_plan(job->request, candidate))
+            continue;
+        compiled = compiled ? compiled : candidate;
+        if (!candidate->refused && is_better(candidate, cheapest))
+            cheapest = candidate;
+        if (!candidate->refused && candidate->gains && is_better(candidate, winner))
+            winner = candidate;
+    }
+    compiled = compiled ? compiled : candidates->pdata[0];
+    /* A shape that has turned out slower is made the best of. */
+    if (!winner)
+        winner = cheapest && compiled->work_seconds > own->work_seconds ? cheapest : compiled;
+    g_clear_pointer(&winner->refused, g_free);
+    for (guint i = 0; i < candidates->len; i++) {
+        BallastCandidate *loser = candidates->pdata[i];
+        if (loser->work_seconds < winner->work_seconds)
+            explain_loss(job, loser, winner, own);
+    }
+    return winner;
+}
+
+static gint compare(gconstpointer a, gconstpointer b, gpointer chosen)
+{
+    const BallastCandidate *one = *(const BallastCandidate *const *)a;
+    const BallastCandidate *other = *(const BallastCandidate *const *)b;
+    if (one == chosen || other == chosen)
+        return (other == chosen) - (one == chosen);
+    if (one->refused && other->refused) /* those that share their first move stay together */
+        return g_strcmp0(ballast_json_text_at(one->moves, 0), ballast_json_text_at(other->moves, 0));
+    if (one->refused || other->refused)
+        return (one->refused != NULL) - (other->refused != NULL);
+    return (one->work_seconds > other->work_seconds) - (one->work_seconds < other->work_seconds);
+}
+
+GPtrArray *ballast_rank(const GPtrArray *candidates, const BallastCandidate *chosen)
+{
+    GPtrArray *ranked = g_ptr_array_new();
+    g_ptr_array_extend(ranked, (GPtrArray *)candidates, NULL, NULL);
+    g_ptr_array_sort_with_data(ranked, compare, (gpointer)chosen);
+    return ranked;
+}

@@ -1,0 +1,154 @@
+#include "decision.h"
+
+#include "choice.h"
+#include "cost/predict.h"
+#include "cost/price.h"
+
+void ballast_decision_init(BallastDecision *self, const BallastRequest *request, const BallastHost *host)
+{
+    *self = (BallastDecision){
+        .candidates = g_ptr_array_new_with_free_func((GDestroyNotify)ballast_candidate_free)};
+    ballast_job_init(&self->job, request, host);
+}
+
+void ballast_decision_clear(BallastDecision *self)
+{
+    g_ptr_array_unref(self->candidates);
+    ballast_job_clear(&self->job);
+}
+
+/* A move that the analyzer hook has made is there, whatever would now be held against it. */
+static BallastCandidate *derive(const BallastJob *job, const BallastMove *move, const BallastCandidate *from)
+{
+    const BallastRequest *request = job->request;
+    gboolean made = ballast_json_find(request->made, move->name) >= 0;
+    const gchar *refusal = made ? NULL : ballast_json_text(request->refusals, move->name, NULL);
+    g_autoptr(BallastCandidate) candidate = ballast_candidate_derive(from, move->name);
+    if (refusal)
+        ballast_candidate_refuse(candidate, move == &ballast_move_sort ? "shape" : NULL, "%s", refusal);
+    if (!move->offer(job, candidate))
+        return NULL;
+    if (ballast_move_is_off(move, &request->settings))
+        ballast_candidate_refuse(candidate, "off", "ballast.moves.off has %s", move->name);
+    candidate->barred = candidate->refused && g_strcmp0(candidate->cause, "no-evidence") != 0;
+    return g_steal_pointer(&candidate);
+}
+
+static void offer_all(BallastDecision *self)
+{
+    for (const BallastMove *const *move = ballast_moves; *move; move++) {
+        for (guint i = 0, before = self->candidates->len; i < before; i++) {
+            BallastCandidate *candidate = derive(&self->job, *move, self->candidates->pdata[i]);
+            if (candidate)
+                g_ptr_array_add(self->candidates, candidate);
+        }
+    }
+}
+
+static const BallastCandidate *find_routed(const BallastDecision *self)
+{
+    const BallastCandidate *routed = self->chosen->routing ? self->chosen : NULL;
+    for (guint i = 0; !routed && ballast_candidate_is_own(self->chosen) && i < self->candidates->len; i++) {
+        const BallastCandidate *candidate = self->candidates->pdata[i];
+        routed = candidate->routing ? candidate : NULL;
+    }
+    return routed;
+}
+
+gboolean ballast_decision_make(BallastDecision *self, GError **error)
+{
+    const BallastJob *job = &self->job;
+    const BallastRequest *request = job->request;
+    gboolean made = ballast_json_length(request->made) > 0;
+    gboolean small = request->input_bytes < (gdouble)request->settings.min_bytes && !made;
+    if (!ballast_job_estimate(&self->job, small, error))
+        return FALSE;
+    BallastCandidate *own = ballast_candidate_new(&request->stock);
+    own->merges = request->merges;
+    ballast_predict_unrouted(job, own);
+    g_ptr_array_add(self->candidates, own);
+
+    gboolean fails = job->runaway && job->estimate.count.likely > request->hive.partitions.value;
+    self->cause = fails && !made ? "runaway" : small ? "small" : NULL;
+    if (!small)
+        offer_all(self);
+    for (guint i = 0; i < self->candidates->len; i++) {
+        ballast_price(job, self->candidates->pdata[i]);
+        if (i > 0 && self->cause)
+            ballast_candidate_refuse(self->candidates->pdata[i], NULL,
+                                     "it is expected to pass the limit on partitions");
+    }
+    self->chosen = self->cause ? own : ballast_choose(job, self->candidates);
+    self->routed = self->cause ? NULL : find_routed(self);
+    self->raises = ballast_limits_raise(job, self->chosen);
+    return TRUE;
+}
+
+gboolean ballast_decision_may_act(const BallastDecision *self)
+{
+    const BallastRequest *request = self->job.request;
+    /* EXPLAIN shows the shape that would run. */
+    return request->settings.mode == BALLAST_MODE_APPLY && !request->no_change &&
+           (!request->explain || request->compiling);
+}
+
+json_object *ballast_candidate_early_moves(const BallastCandidate *candidate)
+{
+    json_object *names = json_object_new_array();
+    for (const BallastMove *const *move = ballast_moves; *move; move++) {
+        if ((*move)->prepare && ballast_candidate_has(candidate, (*move)->name))
+            ballast_json_append_text(names, (*move)->name);
+    }
+    return names;
+}
+
+gboolean ballast_decision_wants_sample(const BallastDecision *self)
+{
+    const BallastRequest *request = self->job.request;
+    /* With no profile, there is no split plan among the candidates yet. */
+    gboolean open = request->settings.split == BALLAST_SPLIT_APPLY;
+    for (guint i = 0; i < self->candidates->len; i++) {
+        const BallastCandidate *candidate = self->candidates->pdata[i];
+        g_autoptr(json_object) early = ballast_candidate_early_moves(candidate);
+        gboolean allowed = ballast_json_length(early) > 0 && !candidate->barred;
+        BALLAST_EACH (name, early)
+            allowed &= !ballast_json_get(request->refusals, json_object_get_string(name));
+        open |= allowed;
+    }
+    return open && self->job.facts->wants_sample;
+}
+
+static void raise_limits(const BallastDecision *self, BallastEdits *edits, json_object *list)
+{
+    const BallastHive *hive = &self->job.request->hive;
+    gdouble per_node = MAX(self->raises.per_node, self->raises.per_writer);
+    if (self->raises.partitions > 0)
+        ballast_edits_set_number(list, hive->partitions.name, self->raises.partitions);
+    if (self->raises.files > 0)
+        ballast_edits_set_number(list, hive->files.name, self->raises.files);
+    if (per_node > 0) /* the compiler has copied this one into the plan */
+        ballast_json_set_count(ballast_edits_add_own(edits, list, "limit-partitions"), "most", per_node);
+}
+
+void ballast_decision_prepare(const BallastDecision *self, const BallastReading *reading,
+                              const BallastBranch *branch, BallastEdits *edits)
+{
+    /* Other writers need other limits, even if the pre-execution hook then fails. */
+    if (self->chosen->reshuffled) {
+        raise_limits(self, edits, edits->after);
+        raise_limits(self, edits, edits->otherwise);
+    }
+    for (const BallastMove *const *move = ballast_moves; *move; move++) {
+        if ((*move)->prepare && ballast_candidate_has(self->chosen, (*move)->name))
+            (*move)->prepare(&self->job, self->chosen, reading, branch, edits);
+    }
+}
+
+void ballast_decision_edit(const BallastDecision *self, BallastEdits *edits)
+{
+    raise_limits(self, edits, edits->now);
+    for (const BallastMove *const *move = ballast_moves; *move; move++) {
+        if ((*move)->edit && ballast_candidate_has(self->chosen, (*move)->name))
+            (*move)->edit(&self->job, self->chosen, edits);
+    }
+}

@@ -1,0 +1,39 @@
+/* The one planner. For one insert:
+ *
+ *   estimate -> each move offers candidates -> price -> choose -> edits, and an account
+ */
+#pragma once
+
+#include "cost/guardrails.h"
+#include "moves/move.h"
+
+typedef struct {
+    BallastJob job;
+    GPtrArray *candidates; /* as they were offered, so Hive's own plan is first */
+    const BallastCandidate *chosen;
+    const BallastCandidate *routed; /* NULL, or the routing that the log shows, chosen or not */
+    BallastRaises raises;
+    const gchar *cause; /* static: "small" or "runaway" if no move was weighed; else NULL */
+} BallastDecision;
+
+void ballast_decision_init(BallastDecision *self, const BallastRequest *request, const BallastHost *host);
+void ballast_decision_clear(BallastDecision *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastDecision, ballast_decision_clear)
+
+gboolean ballast_decision_make(BallastDecision *self, GError **error);
+
+/* Whether the statement may be changed at all: not in advise mode, nor under EXPLAIN. */
+gboolean ballast_decision_may_act(const BallastDecision *self);
+
+/* Whether a sample might yet change what the analyzer hook should do. */
+gboolean ballast_decision_wants_sample(const BallastDecision *self);
+
+/* A new list of the candidate's moves that are made before the statement is compiled. */
+json_object *ballast_candidate_early_moves(const BallastCandidate *candidate);
+
+/* The analyzer hook's edits, and the pre-execution hook's. */
+void ballast_decision_prepare(const BallastDecision *self, const BallastReading *reading,
+                              const BallastBranch *branch, BallastEdits *edits);
+void ballast_decision_edit(const BallastDecision *self, BallastEdits *edits);
+
+#define ballast_decision_own(self) ((const BallastCandidate *)(self)->candidates->pdata[0])

@@ -1,0 +1,1 @@
+native_sources += files('account.c', 'choice.c', 'decision.c', 'figures.c')

@@ -1,0 +1,27 @@
+/* What each of Hive's hooks is told. These fill in `reply`, and keep what the statement's next
+ * request needs in `memo`, which the bridge hands back unread:
+ *
+ *   evidence   the host's answers so far
+ *   refused    why a move that is made before compilation may not be, by its name
+ *   tried      the edits of the trial that was asked for last, and `trials`, how many there were
+ *   inserts    for each: Hive's own `plan` and whether it `merges`, the `refusals`, and the moves
+ *              that were `made`, with the `shaped_plan` and what they `kept`
+ *   applied    whether those moves were handed to the bridge
+ */
+#pragma once
+
+#include "weighing.h"
+
+typedef struct {
+    const BallastReading *reading;
+    const BallastSettings *settings;
+    const BallastHost *host;
+    json_object *memo;
+    json_object *reply;
+} BallastAsking;
+
+/* Asks for trials until it has settled on the edits to make before compilation. */
+void ballast_answer_analyzer(const BallastAsking *asking);
+
+/* Gives the decisions for the log, and the edits to the compiled plan. */
+void ballast_answer_launch(const BallastAsking *asking);

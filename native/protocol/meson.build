@@ -1,0 +1,2 @@
+native_sources += files('analyzer.c', 'launch.c', 'lists.c', 'migrate.c', 'protocol.c', 'saving.c',
+  'tape.c', 'weighing.c')

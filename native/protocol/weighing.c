@@ -1,0 +1,125 @@
+#include "weighing.h"
+
+#include "advise/advise.h"
+#include "base/error.h"
+#include "lists.h"
+#include "planner/account.h"
+#include "read/describe.h"
+#include "split/split.h"
+
+/* The tape knows a source by its number, and the bridge by its place in the plan. */
+static GBytes *ask(gpointer data, BallastCall kind, GBytes *argument, GError **error)
+{
+    const BallastWeighing *self = data;
+    if (kind == BALLAST_CALL_METASTORE || !self->branch)
+        return self->hive->call(self->hive->self, kind, argument, error);
+    g_autoptr(json_object) question = ballast_json_parse(argument, "a question", error);
+    if (!question)
+        return NULL;
+    ballast_describe_origin(question,
+                            ballast_branch_origin(self->branch, (guint)ballast_json_number(question, "source")));
+    g_autoptr(GBytes) fuller = ballast_json_print(question);
+    return self->hive->call(self->hive->self, kind, fuller, error);
+}
+
+/* A statement with no dynamic-partition insert is logged only if there is something to say. */
+static json_object *comment(BallastWeighing *self)
+{
+    g_autoptr(json_object) account = ballast_account_new_comment(self->facts);
+    json_object *record = ballast_json_get(account, "record");
+    ballast_split_suggest_batches(&self->decision.job, record, ballast_json_get(account, "lines"));
+    ballast_advise_add(&self->decision, account);
+    gboolean silent = ballast_json_length(ballast_json_get(record, "advice")) == 0 &&
+                      !ballast_json_get(record, "split") && !ballast_json_get(record, "no_split");
+    return silent ? NULL : g_steal_pointer(&account);
+}
+
+static json_object *weigh(BallastWeighing *self, GError **error)
+{
+    self->request = ballast_request_new(self->facts, error);
+    if (!self->request)
+        return NULL;
+    ballast_decision_init(&self->decision, self->request, &self->host);
+    g_autofree gchar *table = g_strconcat(self->request->db, ".", self->request->table, NULL);
+    g_autofree gchar *excluded = ballast_lists_exclude(self->request, table);
+    if (self->request->keys->len == 0)
+        return excluded ? NULL : comment(self);
+    if (excluded)
+        return ballast_account_new_excluded(self->facts, excluded);
+    self->decided = ballast_decision_make(&self->decision, error);
+    json_object *account = self->decided ? ballast_account_new(&self->decision) : NULL;
+    if (account)
+        ballast_advise_add(&self->decision, account);
+    return account;
+}
+
+BallastWeighing *ballast_weighing_new(json_object *facts, const BallastBranch *branch,
+                                      json_object *evidence, const BallastHost *hive)
+{
+    BallastWeighing *self = g_new(BallastWeighing, 1);
+    *self = (BallastWeighing){.facts = facts, .branch = branch, .hive = hive, .asker = {ask, self}};
+    self->tape = (BallastTape){hive ? &self->asker : NULL, evidence};
+    self->host = ballast_tape_host(&self->tape);
+    g_autoptr(GError) error = NULL;
+    self->account = weigh(self, &error);
+    if (error)
+        self->account = ballast_account_new_error(facts, error);
+    return self;
+}
+
+void ballast_weighing_free(BallastWeighing *self)
+{
+    if (self->request) {
+        ballast_decision_clear(&self->decision);
+        ballast_request_free(self->request);
+    }
+    json_object_put(self->account);
+    json_object_put(self->facts);
+    g_free(self);
+}
+
+json_object *ballast_memo_part(json_object *parent, const gchar *key)
+{
+    json_object *part = ballast_json_get(parent, key);
+    return json_object_is_type(part, json_type_object) ? part : ballast_json_add_object(parent, key);
+}
+
+json_object *ballast_memo_evidence(json_object *memo, json_object *facts, guint place)
+{
+    static const gchar *const fields[] = {"db", "table", "bytes", "filtered"};
+    json_object *insert = ballast_json_get(facts, "insert");
+    g_autoptr(GString) text = g_string_new(ballast_json_text(insert, "table", ""));
+    BALLAST_EACH (source, ballast_json_get(insert, "sources")) {
+        for (gsize i = 0; i < G_N_ELEMENTS(fields); i++)
+            g_string_append(text, json_object_to_json_string(ballast_json_get(source, fields[i])));
+        BALLAST_EACH (column, ballast_json_get(source, "columns"))
+            g_string_append(text, ballast_json_text(column, "name", ""));
+    }
+    g_autofree gchar *sum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, -1);
+    g_autofree gchar *key = g_strdup_printf("%u-%.16s", place, sum);
+    return ballast_memo_part(ballast_memo_part(memo, "evidence"), key);
+}
+
+json_object *ballast_moves_hinder(const BallastReading *reading, const BallastBranch *branch,
+                                  const BallastSettings *settings, gboolean early)
+{
+    json_object *refusals = json_object_new_object();
+    for (const BallastMove *const *move = ballast_moves; *move; move++) {
+        if (early != ((*move)->prepare != NULL))
+            continue;
+        if (early && reading->no_syntax)
+            ballast_json_set_text(refusals, (*move)->name, reading->no_syntax);
+        else if ((*move)->hinder)
+            ballast_json_set_reason(refusals, (*move)->name, (*move)->hinder(reading, branch, settings));
+    }
+    return refusals;
+}
+
+void ballast_refusals_add(json_object *to, json_object *from)
+{
+    g_autofree const gchar **names = ballast_json_keys(from);
+    for (const gchar **name = names; *name; name++) {
+        if (!ballast_json_get(to, *name))
+            ballast_json_share(to, *name, ballast_json_get(from, *name));
+    }
+}

@@ -1,0 +1,231 @@
+#include "advice.h"
+
+#include "base/text.h"
+#include "clauses.h"
+#include "read/expression.h"
+#include "scans.h"
+
+#define DYNAMIC "hive.exec.dynamic.partition"
+
+static void describe_settings(json_object *json, json_object *hive)
+{
+    ballast_json_set_count(
+        json, "split_bytes",
+        ballast_setting_number(hive, "mapreduce.input.fileinputformat.split.maxsize", 0));
+    json_object *settings = ballast_json_add_object(json, "settings");
+    g_autofree const gchar **names = ballast_json_keys(ballast_json_get(hive, "settings"));
+    for (const gchar **name = names; *name; name++) {
+        g_autofree gchar *value = g_strstrip(g_strdup(ballast_setting_text(hive, *name)));
+        ballast_json_set_text(settings, *name, value);
+    }
+}
+
+static gboolean inserts(const BallastOperator *op)
+{
+    return ballast_operator_is(op, "FileSinkDesc") && op->table &&
+           !ballast_json_flag(op->json, "creates");
+}
+
+json_object *ballast_read_only_target(const BallastReading *reading)
+{
+    json_object *target = NULL;
+    BALLAST_OPERATORS (op, reading->graph->operators) {
+        if (inserts(op) && target && op->table != target)
+            return NULL;
+        target = inserts(op) ? op->table : target;
+    }
+    return target;
+}
+
+/* Whether every row that is read is written. */
+static gboolean copies_into(const BallastGraph *graph, json_object *table)
+{
+    g_autoptr(GPtrArray) sinks = g_ptr_array_new();
+    BALLAST_OPERATORS (op, graph->operators) {
+        if (inserts(op) && op->table == table)
+            g_ptr_array_add(sinks, (gpointer)op);
+    }
+    g_autoptr(GPtrArray) upstream = ballast_graph_upstream(graph, sinks);
+    BALLAST_OPERATORS (op, upstream) {
+        if (!ballast_operator_is(op, "TableScanDesc SelectDesc ReduceSinkDesc UnionDesc FileSinkDesc") ||
+            ballast_json_flag(op->json, "limited"))
+            return FALSE;
+    }
+    return sinks->len > 0;
+}
+
+/* The most MapReduce jobs that become ready at the same moment. */
+static gdouble count_independent_stages(json_object *tasks)
+{
+    g_autoptr(json_object) counts = json_object_new_object();
+    gdouble most = 0;
+    BALLAST_EACH (task, tasks) {
+        json_object *parents = ballast_json_get(task, "parents");
+        const gchar *after = ballast_json_flag(task, "root") ? "the start"
+                             : ballast_json_length(parents) == 1
+                                 ? json_object_get_string(ballast_json_at(parents, 0))
+                                 : NULL;
+        if (!after || !ballast_json_flag(task, "mapreduce"))
+            continue;
+        ballast_json_set_count(counts, after, ballast_json_number(counts, after) + 1);
+        most = MAX(most, ballast_json_number(counts, after));
+    }
+    return most;
+}
+
+/* NULL unless the value surely names the same folder when it is static. */
+static const gchar *read_constant(json_object *key, const gchar *type)
+{
+    json_object *node = ballast_expression_root(key);
+    const gchar *value = ballast_json_text(node, "value", "");
+    const gchar *form = g_str_equal(type, "string")     ? ".+"
+                        : g_str_equal(type, "date")     ? "\\d{4}-\\d\\d-\\d\\d"
+                        : g_str_has_suffix(type, "int") ? "0|-?[1-9]\\d*"
+                                                        : NULL;
+    return form && ballast_expression_is_constant(key) && ballast_text_matches(value, form) &&
+                   ballast_text_matches(ballast_json_text(node, "type", ""), "string|date|\\w*int")
+               ? value
+               : NULL;
+}
+
+/* The values of the leading dynamic keys that the compiler has folded to constants. */
+static void list_constant_keys(json_object *values, const BallastReading *reading,
+                               const BallastBranch *branch)
+{
+    /* An outer join turns a constant into NULL, and a trace does not show that. */
+    BALLAST_OPERATORS (op, branch->upstream) {
+        if (ballast_json_flag(op->json, "outer"))
+            return;
+    }
+    for (guint key = 0; key < branch->keys && branch->origins->len > 0; key++) {
+        const gchar *type = ballast_field_type(ballast_branch_key(branch, key));
+        const gchar *value = NULL;
+        for (guint i = 0; i < branch->origins->len; i++) {
+            const gchar *own =
+                read_constant(ballast_json_at(ballast_branch_origin(branch, i)->keys, key), type);
+            if (!own || (value && !g_str_equal(own, value)))
+                return;
+            value = own;
+        }
+        if (g_strcmp0(value,
+                      ballast_setting_text(reading->hive, "hive.exec.default.partition.name")) == 0)
+            return;
+        ballast_json_append_text(values, value);
+    }
+}
+
+static void describe_text(json_object *json, const BallastReading *reading, json_object *target,
+                          const BallastBranch *branch)
+{
+    g_auto(BallastLine) text;
+    ballast_line_init(&text, reading, json);
+    json_object *scans = ballast_json_get(json, "scans");
+    BALLAST_EACH (scan, scans)
+        ballast_clauses_reference(scan, &text);
+    g_autofree gchar *label = ballast_definition_label(target);
+    const BallastNode *clause = target ? ballast_syntax_clause_of(reading->syntax, label) : NULL;
+    json_object *only =
+        ballast_json_length(scans) == 1
+            ? ballast_json_get(ballast_json_get(reading->request, "tables"),
+                               ballast_json_text(ballast_json_at(scans, 0), "table", ""))
+            : NULL;
+    ballast_clauses_query(json, &text);
+    ballast_clauses_select(json, &text, clause, only);
+    ballast_clauses_random(json, &text, clause);
+    if (branch && !ballast_clauses_read_clock(reading->syntax)) {
+        list_constant_keys(ballast_json_add_list(json, "constant_keys"), reading, branch);
+        ballast_json_set_flag(json, "appends",
+                              ballast_node_is(ballast_node_at(clause, 0), "TOK_INSERT_INTO"));
+    }
+}
+
+void ballast_read_advice(json_object *json, const BallastReading *reading, json_object *target,
+                         const BallastBranch *branch)
+{
+    describe_settings(json, reading->hive);
+    json_object *scans = ballast_json_add_list(json, "scans");
+    ballast_scans_describe(scans, reading->graph);
+    ballast_joins_describe(ballast_json_add_list(json, "joins"), reading->graph, scans);
+    ballast_json_set_count(json, "independent_stages",
+                           count_independent_stages(ballast_json_get(reading->graph->json, "tasks")));
+    if (target) {
+        json_object *written = ballast_json_add_object(json, "target");
+        ballast_json_set_flag(written, "copies", copies_into(reading->graph, target));
+        ballast_json_set_flag(written, "columnar", ballast_definition_is_columnar(target));
+        json_object *columns = ballast_json_add_list(written, "columns");
+        BALLAST_EACH (column, ballast_json_get(target, "columns"))
+            ballast_json_append_text(columns, ballast_field_name(column));
+    }
+    if (reading->syntax)
+        describe_text(json, reading, target, branch);
+}
+
+/* Returns whether a partition key is among the columns too. */
+static gboolean describe_create(json_object *json, const BallastLine *text)
+{
+    const BallastNode *root = text->syntax->root;
+    const BallastNode *list = ballast_node_child(root, "TOK_TABCOLLIST");
+    json_object *keys = ballast_json_add_list(json, "keys");
+    json_object *items = ballast_json_add_list(json, "items");
+    json_object *used = ballast_json_add_list(json, "used");
+    BALLAST_BELOW (key, ballast_node_child(root, "TOK_TABLEPARTCOLS"), "TOK_TABCOL")
+        ballast_json_append_text(keys, ballast_node_name(ballast_node_at(key, 0)));
+    json_object_object_add(json, "list",
+                           ballast_line_span(text, ballast_node_at(list, 0), ballast_node_last(list)));
+    gboolean repeats = FALSE;
+    BALLAST_CHILDREN (column, list, NULL) {
+        gboolean constraint = !ballast_node_is(column, "TOK_TABCOL");
+        const gchar *name = constraint ? "" : ballast_node_name(ballast_node_at(column, 0));
+        json_object *item = ballast_json_append_object(items);
+        ballast_json_set_text(item, "name", name);
+        ballast_line_set_span(text, item, "span", column);
+        repeats |= ballast_json_find(keys, name) >= 0;
+        BALLAST_BELOW (identifier, constraint ? column : NULL, "Identifier")
+            ballast_json_append_text(used, identifier->name);
+    }
+    BALLAST_CHILDREN (clause, root, "TOK_ALTERTABLE_BUCKETS TOK_TABLESKEWED") {
+        BALLAST_BELOW (identifier, clause, "Identifier")
+            ballast_json_append_text(used, identifier->name);
+    }
+    return repeats;
+}
+
+/* Returns the new name of its table if the clause needs a setting that the session lacks. */
+static gchar *describe_partition_spec(json_object *json, const BallastReading *reading,
+                                      const BallastNode *clause)
+{
+    gboolean off = ballast_setting_is(reading->hive, DYNAMIC, "false");
+    const BallastNode *target = ballast_clause_target(clause);
+    const BallastNode *keys = ballast_node_child(target, "TOK_PARTSPEC");
+    g_autofree gchar *label = ballast_syntax_table(reading->syntax, ballast_node_at(target, 0));
+    guint given = 0;
+    BALLAST_CHILDREN (key, keys, NULL)
+        given += key->count > 1;
+    gboolean fails =
+        keys ? off || (given == 0 && ballast_setting_is(reading->hive, DYNAMIC ".mode", "strict"))
+             : off && ballast_json_find(ballast_json_get(reading->request, "partitioned"), label) >= 0;
+    if (!fails || !ballast_clause_is_dynamic(clause))
+        return NULL;
+    json_object *spec = ballast_json_add_object(json, "partition_spec");
+    ballast_json_set_flag(spec, "written", keys != NULL);
+    ballast_json_set_count(spec, "static", given);
+    return g_steal_pointer(&label);
+}
+
+gchar *ballast_read_failure(json_object *json, const BallastReading *reading)
+{
+    const BallastSyntax *syntax = reading->syntax;
+    if (!syntax)
+        return NULL;
+    describe_settings(json, reading->hive);
+    g_auto(BallastLine) text;
+    ballast_line_init(&text, reading, json);
+    if (ballast_node_is(syntax->root, "TOK_CREATETABLE"))
+        return describe_create(ballast_json_add_object(json, "create"), &text)
+                   ? ballast_syntax_table(syntax, ballast_node_at(syntax->root, 0))
+                   : NULL;
+    gchar *label = NULL;
+    BALLAST_CHILDREN (clause, syntax->root, "TOK_INSERT")
+        label = label ? label : describe_partition_spec(json, reading, clause);
+    return label;
+}

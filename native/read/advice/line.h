@@ -1,0 +1,24 @@
+/* A statement as it was written, for the rules to mend: on one line, without comments or EXPLAIN.
+ * A span is a new [start, end], in bytes of that line. */
+#pragma once
+
+#include "read/reading.h"
+
+typedef struct {
+    const BallastSyntax *syntax;
+    gsize *offsets; /* for each token, and for the end: how many bytes come before it */
+} BallastLine;
+
+/* The reading has its syntax. Adds the `text` to `json`, unless the admin keeps statements out of
+ * the log, or has Hive redact this one. */
+void ballast_line_init(BallastLine *self, const BallastReading *reading, json_object *json);
+void ballast_line_clear(BallastLine *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastLine, ballast_line_clear)
+
+/* Empty for a node that the parser made up. */
+json_object *ballast_line_span(const BallastLine *self, const BallastNode *first,
+                               const BallastNode *last);
+void ballast_line_set_span(const BallastLine *self, json_object *json, const gchar *key,
+                           const BallastNode *node);
+/* What follows the keyword that a clause begins with. */
+json_object *ballast_line_body(const BallastLine *self, const BallastNode *clause);

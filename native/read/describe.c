@@ -1,0 +1,286 @@
+#include "describe.h"
+
+#include <string.h>
+
+#include "advice/advice.h"
+#include "base/text.h"
+#include "source.h"
+#include "pieces/pieces.h"
+
+#define PARQUET_ROW_GROUP (128 << 20)
+#define TEZ_LEAST_SPLIT (50 << 20)
+#define ACID_COLUMNS 5
+
+/* One that the server was started with, as by --hiveconf, is the admin's unless it is lower. */
+static void describe_limit(json_object *limits, json_object *hive, const gchar *name)
+{
+    gdouble value = ballast_setting_number(hive, name, 0);
+    json_object *setting = ballast_json_get(ballast_json_get(hive, "settings"), name);
+    json_object *json = ballast_json_add_object(limits, name);
+    ballast_json_set_count(json, "value", value);
+    ballast_json_set_flag(json, "set_by_session",
+                          ballast_json_flag(setting, "set") ||
+                              value != ballast_setting_number_in(hive, name, "session", 0) ||
+                              value < ballast_setting_number_in(hive, name, "site", 0));
+}
+
+static void describe_hive(json_object *json, json_object *hive)
+{
+    static const gchar *const numbers[][2] = {
+        {"max_reducers", "hive.exec.reducers.max"},
+        {"user_reducers", "mapreduce.job.reduces"},
+        {"bytes_per_reducer", "hive.exec.reducers.bytes.per.reducer"},
+        {"load_threads", "hive.load.dynamic.partitions.thread"},
+        {"merge_under", "hive.merge.smallfiles.avgsize"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(numbers); i++)
+        ballast_json_set_count(json, numbers[i][0], ballast_setting_number(hive, numbers[i][1], 0));
+    ballast_json_set_count(json, "slots", ballast_json_number(hive, "slots"));
+    ballast_json_set_count(json, "task_memory", ballast_json_number(hive, "heap"));
+    ballast_json_set_count(json, "split_bytes",
+                           ballast_setting_number(hive, "tez.grouping.min-size", TEZ_LEAST_SPLIT));
+    ballast_json_set_text(json, "default_partition",
+                          ballast_setting_text(hive, "hive.exec.default.partition.name"));
+    json_object *limits = ballast_json_add_object(json, "limits");
+    describe_limit(limits, hive, BALLAST_MAX_PARTITIONS);
+    describe_limit(limits, hive, BALLAST_MAX_PER_NODE);
+    describe_limit(limits, hive, BALLAST_MAX_FILES);
+}
+
+/* What all descriptions have. `table` is the one that the decision is logged under. */
+static json_object *begin(const BallastReading *reading, json_object *table)
+{
+    static const gchar *const copied[] = {"query_id", "settings", "server_settings", "millis_left",
+                                          "private_values", "tabulates"};
+    json_object *json = json_object_new_object();
+    for (gsize i = 0; i < G_N_ELEMENTS(copied); i++)
+        ballast_json_share(json, copied[i], ballast_json_get(reading->request, copied[i]));
+    describe_hive(ballast_json_add_object(json, "hive"), reading->hive);
+    json_object *reads = ballast_json_add_list(json, "reads");
+    g_autoptr(json_object) inputs = ballast_reading_inputs(reading);
+    BALLAST_EACH (input, inputs) {
+        g_autofree gchar *label = ballast_definition_label(input);
+        ballast_json_append_text(reads, label);
+    }
+    json_object *insert = ballast_json_add_object(json, "insert");
+    ballast_json_set_text(insert, "db", ballast_json_text(table, "db", ""));
+    ballast_json_set_text(insert, "table", ballast_json_text(table, "name", ""));
+    ballast_json_set_flag(insert, "closed", ballast_json_flag(table, "closed"));
+    ballast_json_set_flag(insert, "temporary", ballast_json_flag(table, "temporary"));
+    ballast_json_set_count(insert, "buckets", ballast_definition_buckets(table));
+    return json;
+}
+
+/* A nested type counts once for each of its parts: what follows "<", or "," outside a decimal. */
+static void count_parts(const gchar *type, gdouble *parts, gdouble *texts)
+{
+    g_auto(GStrv) pieces = g_strsplit_set(type, "<,", -1);
+    for (GStrv piece = pieces; *piece; piece++) {
+        const gchar *name = strchr(*piece, ':') ? strrchr(*piece, ':') + 1 : *piece;
+        *parts += !g_ascii_isdigit(*name);
+        *texts += g_str_has_prefix(name, "string") || strstr(name, "char(");
+    }
+}
+
+/* What the target's files cost while they are open. */
+static void describe_files(json_object *json, const BallastReading *reading, json_object *table)
+{
+    if (ballast_definition_is_stored_as(table, "parquet"))
+        ballast_json_set_count(
+            json, "writer_memory",
+            ballast_setting_number(reading->hive, "parquet.block.size", PARQUET_ROW_GROUP));
+    if (!ballast_definition_is_stored_as(table, "orc"))
+        return;
+    gdouble parts = ballast_json_flag(table, "full_acid") ? ACID_COLUMNS : 0;
+    gdouble texts = 0;
+    BALLAST_EACH (column, ballast_json_get(table, "columns"))
+        count_parts(ballast_field_type(column), &parts, &texts);
+    ballast_json_set_count(json, "writer_memory", ballast_json_number(table, "stripe_bytes"));
+    ballast_json_set_count(json, "orc_columns", parts);
+    ballast_json_set_count(json, "orc_texts", texts);
+}
+
+/* By the first bucket column, among the rows that reach the shuffle. */
+static void describe_buckets(json_object *json, const BallastBranch *branch)
+{
+    const BallastOperator *sender =
+        branch->senders->len > 0 ? ballast_operator_at(branch->senders, 0) : NULL;
+    if (branch->buckets == 0 || branch->plan.no_route || !sender || sender->parents->len == 0)
+        return;
+    const BallastOperator *rows = ballast_operator_at(sender->parents, 0);
+    g_autoptr(BallastOrigin) by = ballast_origin_new(ballast_operator_get(sender, "bucket_by"));
+    g_autoptr(json_object) columns = ballast_origin_columns(by, FALSE);
+    BallastValues known = ballast_source_values(rows, ballast_json_text_at(columns, 0));
+    ballast_json_set_count(json, "bucket_values", known.distinct);
+    json_object_object_add(
+        json, "bucket_nulls",
+        json_object_new_double(known.nulls /
+                               MAX(ballast_json_number(rows->json, "guessed_rows"), 1)));
+}
+
+/* Hadoop's own sorter scatters rows with equal keys. The setting serves every shuffle of the
+ * statement, and a sorter that someone has chosen stays. */
+static void describe_shuffle(json_object *json, const BallastReading *reading,
+                             const BallastBranch *branch)
+{
+    const gchar *sorter = ballast_hive_runs_tez(reading->hive) ? "tez.runtime.internal.sorter.class"
+                                                               : "map.sort.class";
+    if (ballast_json_flag(reading->hive, "engine_loads_jar") && !branch->plan.no_route &&
+        !ballast_json_flag(branch->json, "sorts_files") &&
+        (ballast_setting_is(reading->hive, sorter, "") ||
+         ballast_setting_is(reading->hive, sorter, "org.apache.hadoop.util.QuickSort")))
+        ballast_json_set_text(json, "sorter", sorter);
+    gdouble most = 0;
+    BALLAST_OPERATORS (sender, branch->senders) {
+        gdouble beside = 0;
+        BALLAST_OPERATORS (op, reading->graph->operators)
+            beside += op->vertex == sender->vertex && ballast_operator_is(op, "ReduceSinkDesc");
+        most = MAX(most, beside);
+    }
+    ballast_json_set_count(json, "senders_beside", most);
+}
+
+static const gchar *why_only_advise(const BallastReading *reading, const BallastBranch *branch)
+{
+    if (!ballast_hive_is_tested(reading->hive))
+        return ballast_graph_keep(reading->graph, "Ballast has not been tested on Hive %s",
+                                  ballast_json_text(reading->hive, "version", ""));
+    BALLAST_OPERATORS (op, branch->upstream) {
+        if (ballast_json_flag(op->vertex->json, "llap"))
+            return "LLAP's daemons may not have Ballast's jar";
+    }
+    return ballast_json_flag(branch->table, "storage_handler")
+               ? "a storage handler lays out the table"
+               : ballast_json_text(reading->hive, "jar_fault", NULL);
+}
+
+static void describe_work(json_object *json, const BallastBranch *branch)
+{
+    gdouble bytes = 0;
+    gdouble rows = 0;
+    gdouble hash_tables = 0;
+    BALLAST_OPERATORS (op, branch->upstream) {
+        bytes += ballast_json_number(op->json, "bytes");
+        hash_tables += ballast_json_number(op->json, "hash_table_bytes");
+    }
+    BALLAST_OPERATORS (sink, branch->sinks)
+        rows += ballast_json_number(sink->json, "guessed_rows");
+    ballast_json_set_count(json, "input_bytes", bytes);
+    ballast_json_set_count(json, "rows", rows);
+    ballast_json_set_count(json, "hash_tables", hash_tables);
+    json_object *sources = ballast_json_add_list(json, "sources");
+    for (guint i = 0; i < branch->origins->len; i++)
+        ballast_source_describe(ballast_json_append_object(sources),
+                                ballast_branch_origin(branch, i));
+}
+
+json_object *ballast_describe_insert(const BallastReading *reading, const BallastBranch *branch,
+                                     gboolean splits, gboolean advises)
+{
+    json_object *json = begin(reading, branch->table);
+    json_object *insert = ballast_json_get(json, "insert");
+    ballast_json_set_flag(json, "explain", ballast_reading_explains(reading));
+    if (ballast_json_flag(branch->json, "creates"))
+        ballast_json_set_flag(insert, "temporary", TRUE);
+    json_object *keys = ballast_json_add_list(insert, "keys");
+    BALLAST_EACH (field, ballast_json_get(branch->table, "keys")) {
+        json_object *key = ballast_json_append_object(keys);
+        ballast_json_set_text(key, "name", ballast_field_name(field));
+        ballast_json_set_text(key, "type", ballast_field_type(field));
+        ballast_json_share(
+            key, "value",
+            ballast_json_get(ballast_json_get(branch->json, "spec"), ballast_field_name(field)));
+    }
+    json_object_object_add(insert, "plan", ballast_plan_to_json(&branch->plan));
+    ballast_json_set_reason(insert, "no_change", why_only_advise(reading, branch));
+    ballast_json_set_flag(insert, "merges",
+                          reading->branches->len == 1 &&
+                              ballast_reading_count_merges(reading, FALSE) == 1 &&
+                              ballast_reading_count_merges(reading, TRUE) == 1);
+    describe_files(insert, reading, branch->table);
+    describe_buckets(insert, branch);
+    describe_shuffle(insert, reading, branch);
+    describe_work(insert, branch);
+    if (splits)
+        ballast_read_split_insert(ballast_json_add_object(json, "split"), reading, branch);
+    if (advises)
+        ballast_read_advice(ballast_json_add_object(json, "advice"), reading, branch->table, branch);
+    return json;
+}
+
+/* The first table whose rows the statement deletes or updates, or NULL. */
+static const BallastOperator *find_change(const BallastReading *reading)
+{
+    BALLAST_OPERATORS (op, reading->graph->operators) {
+        if (ballast_json_flag(op->json, "changes_rows"))
+            return op;
+    }
+    return NULL;
+}
+
+static json_object *describe_failure(const BallastReading *reading)
+{
+    g_autoptr(json_object) section = json_object_new_object();
+    g_autofree gchar *label = ballast_read_failure(section, reading);
+    if (!label)
+        return NULL;
+    g_auto(GStrv) name = g_strsplit(label, ".", 2);
+    g_autoptr(json_object) table = json_object_new_object();
+    ballast_json_set_text(table, "db", name[0]);
+    ballast_json_set_reason(table, "name", name[1]);
+    json_object *json = begin(reading, table);
+    ballast_json_share(json, "advice", section);
+    return json;
+}
+
+json_object *ballast_describe_other(const BallastReading *reading, gboolean splits)
+{
+    if (!reading->compiled)
+        return describe_failure(reading);
+    const BallastOperator *change = find_change(reading);
+    if (change && !(splits && ballast_definition_is_partitioned(change->table)))
+        return NULL;
+    json_object *target = change ? change->table : ballast_read_only_target(reading);
+    g_autoptr(json_object) section = json_object_new_object();
+    gdouble bytes = 0;
+    json_object *largest = NULL;
+    if (change) {
+        bytes = ballast_read_split_change(section, reading, target);
+    } else {
+        ballast_read_advice(section, reading, target, NULL);
+        BALLAST_EACH (scan, ballast_json_get(section, "scans")) {
+            bytes += ballast_json_number(scan, "bytes");
+            if (!largest || ballast_json_number(scan, "bytes") > ballast_json_number(largest, "bytes"))
+                largest = scan;
+        }
+        if (!largest)
+            return NULL;
+    }
+    json_object *json =
+        begin(reading, target ? target
+                              : ballast_json_get(ballast_json_get(reading->request, "tables"),
+                                                 ballast_json_text(largest, "table", "")));
+    ballast_json_set_count(ballast_json_get(json, "insert"), "input_bytes", bytes);
+    ballast_json_share(json, change ? "split" : "advice", section);
+    return json;
+}
+
+static json_object *list_steps(json_object *expressions)
+{
+    json_object *all = json_object_new_array();
+    BALLAST_EACH (expression, expressions) {
+        json_object *steps = json_object_new_array();
+        BALLAST_EACH (node, expression)
+            json_object_array_add(steps,
+                                  json_object_get(BALLAST_OR(ballast_json_get(node, "id"), node)));
+        json_object_array_add(all, steps);
+    }
+    return all;
+}
+
+void ballast_describe_origin(json_object *question, const BallastOrigin *origin)
+{
+    ballast_json_set_count(question, "scan", origin->scan->place);
+    json_object_object_add(question, "keys", list_steps(origin->keys));
+    json_object_object_add(question, "filters", list_steps(origin->filters));
+}

@@ -1,0 +1,56 @@
+#include "distribution.h"
+
+static const gchar *bare_name(const BallastNode *node)
+{
+    return ballast_node_is(node, "TOK_TABLE_OR_COL") ? ballast_node_name(ballast_node_at(node, 0)) : "";
+}
+
+/* The clause names the query's columns, not the table's. */
+static gboolean names_selected_key(const BallastNode *term, const BallastNode *select, guint keys)
+{
+    const gchar *name = bare_name(term);
+    gboolean found = FALSE;
+    BALLAST_CHILDREN (item, select, NULL) {
+        const BallastNode *value = ballast_node_at(item, 0);
+        const BallastNode *alias = item->count > 1                ? ballast_node_last(item)
+                                   : ballast_node_is(value, "DOT") ? ballast_node_last(value)
+                                                                   : NULL;
+        gboolean named = *name && g_str_equal(name, ballast_node_name(alias));
+        if (item->place + keys >= select->count)
+            found |= named || ballast_node_equal(term, value);
+        else if (named && item->count > 1)
+            return FALSE;
+    }
+    return found;
+}
+
+static gboolean names_partition_key(const BallastNode *term, const BallastBranch *branch)
+{
+    for (guint key = 0; key < branch->keys; key++) {
+        if (g_str_equal(bare_name(term), ballast_field_name(ballast_branch_key(branch, key))))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+const BallastNode *ballast_distribution_by_keys(const BallastSyntax *syntax,
+                                                const BallastBranch *branch)
+{
+    const BallastNode *insert = syntax ? ballast_syntax_clause_of(syntax, branch->label) : NULL;
+    const BallastNode *clause = ballast_node_child(insert, "TOK_DISTRIBUTEBY TOK_CLUSTERBY");
+    const BallastNode *select = ballast_node_child(insert, "TOK_SELECT");
+    if (!clause || ballast_node_child(insert, "TOK_SORTBY TOK_LIMIT") ||
+        ballast_node_has(select, "TOK_WINDOWSPEC"))
+        return NULL;
+    /* A star or a column list hides which items are the keys. DISTRIBUTE BY promises no order, so
+     * there the keys' own names will do. */
+    gboolean plain = select && select->count >= branch->keys &&
+                     !ballast_node_has(select, "TOK_ALLCOLREF TOK_SETCOLREF") &&
+                     !ballast_node_child(ballast_node_at(insert, 0), "TOK_TABCOLNAME");
+    BALLAST_CHILDREN (term, clause, NULL) {
+        if (plain ? !names_selected_key(term, select, branch->keys)
+                  : !ballast_node_is(clause, "TOK_DISTRIBUTEBY") || !names_partition_key(term, branch))
+            return NULL;
+    }
+    return clause;
+}

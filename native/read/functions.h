@@ -1,0 +1,20 @@
+/* Hive's own functions that give the same result for the same arguments in every attempt of a task.
+ * No other function is trusted to: Hive takes a UDF with no annotation for deterministic, even one
+ * that reads the clock. They are known by class, since a session can give any name to its own. */
+#pragma once
+
+#include "base/json.h"
+
+/* What follows UDF, GenericUDF or GenericUDTF in the name of a class of Hive's own, or else "". */
+gchar *ballast_function_own_name(const gchar *class_name);
+
+/* The new name of a function in the expression that is not on the list, or NULL. */
+gchar *ballast_functions_find_unlisted(json_object *expression);
+
+gboolean ballast_functions_lists_table_function(const gchar *class_name);
+
+/* Whether an aggregate's result is the same in any order of its rows. */
+gboolean ballast_functions_lists_aggregate(json_object *aggregate);
+
+/* Whether a SerDe or an input format comes with Hive or Hadoop. */
+gboolean ballast_functions_lists_reader(const gchar *class_name);

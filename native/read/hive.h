@@ -1,0 +1,40 @@
+/* The request's `hive`: the server's version, what differs between versions, and its settings. */
+#pragma once
+
+#include "base/json.h"
+
+#define BALLAST_MAX_PARTITIONS "hive.exec.max.dynamic.partitions"
+#define BALLAST_MAX_PER_NODE "hive.exec.max.dynamic.partitions.pernode"
+#define BALLAST_MAX_FILES "hive.exec.max.created.files"
+#define BALLAST_AUTOGATHER "hive.stats.column.autogather"
+#define BALLAST_ANALYZER_HOOKS "hive.semantic.analyzer.hook"
+#define BALLAST_POST_HOOKS "hive.exec.post.hooks"
+
+/* Adds the names of the settings that this folder reads. The bridge sends no others. */
+void ballast_hive_list_settings(json_object *names);
+
+/* The statement's value of a setting. Letter case and spaces do not matter. */
+const gchar *ballast_setting_text(json_object *hive, const gchar *name);
+gboolean ballast_setting_is(json_object *hive, const gchar *name, const gchar *word);
+gdouble ballast_setting_number(json_object *hive, const gchar *name, gdouble fallback);
+/* By SET, in the JDBC URL, or for this statement alone. */
+gboolean ballast_setting_is_users(json_object *hive, const gchar *name);
+/* Whether a list of hooks has Ballast's. */
+gboolean ballast_setting_names_hook(json_object *hive, const gchar *name);
+/* A number from one of the setting's other places: "session", "site" or "engine". */
+gdouble ballast_setting_number_in(json_object *hive, const gchar *name, const gchar *place,
+                                  gdouble fallback);
+
+gboolean ballast_hive_is_3(json_object *hive);
+gboolean ballast_hive_is_tested(json_object *hive);
+gboolean ballast_hive_runs_tez(json_object *hive);
+
+/* The setting that chooses the sorted shuffle, and its value for "always". */
+const gchar *ballast_hive_sort_setting(json_object *hive);
+const gchar *ballast_hive_sort_always(json_object *hive);
+gboolean ballast_hive_sorts_always(json_object *hive);
+
+/* NULL, or the harm that the sorted shuffle might do to a table that was to be written without. */
+const gchar *ballast_hive_sort_fault(json_object *hive, json_object *table);
+/* NULL, or the harm that other writers than Hive's own choice might do to a full ACID table. */
+const gchar *ballast_hive_acid_fault(json_object *hive, gboolean bucketed);

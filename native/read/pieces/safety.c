@@ -1,0 +1,86 @@
+#include "safety.h"
+
+#include "base/text.h"
+#include "read/repeats.h"
+
+#define VARIES "its rows may not be the same on every scan: "
+#define READS_TARGET "it reads its own target, which earlier ranges would change"
+
+/* The compiler leaves no trace of these in the plan: it turns the clock into a constant. */
+static const gchar *check_syntax(const BallastSyntax *syntax, const gchar *target)
+{
+    if (!syntax)
+        return "the text of a view could not be read";
+    BALLAST_BELOW (reference, syntax->root, "TOK_TABREF") {
+        if (reference->parent != syntax->root &&
+            ballast_syntax_names(syntax, ballast_node_at(reference, 0), target))
+            return READS_TARGET;
+    }
+    BALLAST_BELOW (call, syntax->root, "TOK_FUNCTION") {
+        if (call->count == 1 &&
+            ballast_text_is_among(ballast_node_name(ballast_node_at(call, 0)),
+                                  "current_timestamp current_date unix_timestamp"))
+            return VARIES "it reads the clock";
+    }
+    if (ballast_node_has(syntax->root, "TOK_LIMIT"))
+        return VARIES "it has a LIMIT";
+    return ballast_node_has(syntax->root, "TOK_TABLESPLITSAMPLE") ? VARIES "it samples blocks"
+                                                                  : NULL;
+}
+
+static const gchar *check_texts(const BallastReading *reading, const gchar *target)
+{
+    json_object *statement = ballast_json_get(reading->request, "statement");
+    const gchar *obstacle = check_syntax(reading->syntax, target);
+    json_object *defaults = ballast_json_get(statement, "defaults");
+    for (guint i = 0; !obstacle && i < ballast_json_length(defaults); i++) {
+        if (ballast_text_matches(ballast_json_text_at(defaults, i),
+                                 "(?i).*current_(date|timestamp).*"))
+            obstacle = VARIES "a column's DEFAULT reads the clock";
+    }
+    BALLAST_EACH (json, ballast_json_get(statement, "views")) {
+        g_autoptr(BallastSyntax) view = ballast_syntax_new(json, reading->syntax->database);
+        obstacle = BALLAST_OR(obstacle, check_syntax(view, target));
+    }
+    return BALLAST_OR(obstacle, ballast_json_text(statement, "fault", NULL));
+}
+
+static const gchar *check_folders(const BallastReading *reading, json_object *target)
+{
+    const gchar *folder = ballast_json_text(target, "location", NULL);
+    g_autoptr(json_object) inputs = ballast_reading_inputs(reading);
+    BALLAST_EACH (input, inputs) {
+        if (input != target && folder && ballast_json_is(input, "location", folder))
+            return READS_TARGET;
+    }
+    return NULL;
+}
+
+static const gchar *check_operators(const BallastGraph *graph)
+{
+    BALLAST_OPERATORS (op, graph->operators) {
+        /* Column statistics, and the filters of a semijoin. Neither is in the rows. */
+        gboolean hives_own = ballast_operator_aggregates(op, "compute_bit_vector") ||
+                             ballast_operator_aggregates(op, "compute_stats") ||
+                             ballast_operator_aggregates(op, "bloom_filter");
+        const gchar *reason = hives_own ? NULL : ballast_repeats_operator(graph, op);
+        if (reason)
+            return ballast_graph_keep(graph, VARIES "%s", reason);
+    }
+    return NULL;
+}
+
+const gchar *ballast_safety_check(const BallastReading *reading, json_object *target)
+{
+    if (ballast_setting_is(reading->hive, "hive.support.quoted.identifiers", "none"))
+        return "names in backticks are patterns in this session";
+    if (ballast_setting_is(reading->hive, "hive.error.on.empty.partition", "true"))
+        return "hive.error.on.empty.partition is on, and a range may be empty";
+    if (ballast_json_flag(target, "storage_handler"))
+        return "a storage handler lays out the table";
+    g_autofree gchar *label = ballast_definition_label(target);
+    const gchar *obstacle =
+        BALLAST_OR(ballast_definition_shuffle_fault(target), check_texts(reading, label));
+    obstacle = BALLAST_OR(obstacle, check_folders(reading, target));
+    return BALLAST_OR(obstacle, check_operators(reading->graph));
+}

@@ -1,0 +1,248 @@
+#include "reading.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "trace.h"
+#include "variation.h"
+
+/* By BallastShape. */
+static const gchar *const UNROUTABLE[] = {
+    NULL,
+    "mappers write the table, with no shuffle to route",
+    "the plan ties each reducer to a bucket",
+    "the statement's own DISTRIBUTE BY feeds the writers",
+    "the reducers of a join, an aggregation or a sort write the table",
+};
+
+static void free_branch(gpointer data)
+{
+    BallastBranch *self = data;
+    g_ptr_array_unref(self->sinks);
+    g_ptr_array_unref(self->upstream);
+    g_ptr_array_unref(self->origins);
+    g_free(self);
+}
+
+static BallastShape find_shape(const BallastBranch *self)
+{
+    if (self->sorted)
+        return ballast_json_flag(self->json, "gathers_statistics") ? BALLAST_SHAPE_DISTRIBUTED
+                                                                   : BALLAST_SHAPE_SORTED;
+    if (!ballast_work_is(self->writer, "reduce"))
+        return BALLAST_SHAPE_MAP_ONLY;
+    if (self->buckets > 0)
+        return BALLAST_SHAPE_BUCKET_LOCKED;
+    BALLAST_OPERATORS (sender, self->senders) {
+        if (ballast_json_length(ballast_operator_get(sender, "keys")) > 0 ||
+            ballast_json_length(ballast_operator_get(sender, "partition_by")) == 0)
+            return BALLAST_SHAPE_FUSED;
+    }
+    return BALLAST_SHAPE_DISTRIBUTED;
+}
+
+/* Mappers are counted only once the job runs. */
+static gdouble count_feeders(const BallastBranch *self)
+{
+    gboolean shuffled = self->sorted || self->plan.shape == BALLAST_SHAPE_DISTRIBUTED;
+    gdouble feeders = 0;
+    BALLAST_OPERATORS (last, shuffled ? self->senders : self->sinks) {
+        if (!ballast_work_is(last->work, "reduce"))
+            return 0;
+        feeders += MAX(ballast_json_number(last->work->json, "tasks"), 1);
+    }
+    return feeders;
+}
+
+static const gchar *why_files_are_fixed(const BallastReading *reading, const BallastBranch *self)
+{
+    const gchar *skipped = !ballast_json_is(self->json, "header_lines", "0")   ? "header"
+                           : !ballast_json_is(self->json, "footer_lines", "0") ? "footer"
+                                                                               : NULL;
+    if (skipped)
+        return ballast_graph_keep(reading->graph,
+                                  "skip.%s.line.count hides rows of every file, so other files "
+                                  "would read as other rows",
+                                  skipped);
+    return ballast_json_flag(self->table, "full_acid") || ballast_json_flag(self->json, "acid")
+               ? ballast_hive_acid_fault(reading->hive, self->buckets > 0)
+               : NULL;
+}
+
+static guint first_key(const BallastBranch *self)
+{
+    return (guint)MIN(ballast_json_number(self->json, "first_key"), G_MAXINT32 / 2);
+}
+
+static BallastVariation find_variation(const BallastReading *reading, const BallastBranch *self)
+{
+    g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(gint));
+    for (guint i = 0; i < self->keys; i++)
+        g_array_append_vals(cells, &(gint){(gint)(first_key(self) + i)}, 1);
+    json_object *names = ballast_json_get(self->table, "bucket_columns");
+    for (guint i = 0; i < ballast_json_length(names); i++) {
+        gint place = ballast_fields_find(ballast_json_get(self->table, "columns"),
+                                         ballast_json_text_at(names, i));
+        g_array_append_val(cells, place);
+    }
+    return ballast_variation_find(reading->graph, self->sinks, cells);
+}
+
+static const gchar *why_not_routed(const BallastReading *reading, const BallastBranch *self,
+                                   const BallastVariation *variation)
+{
+    if (!self->sorted)
+        return UNROUTABLE[self->plan.shape];
+    if (self->fixed)
+        return self->fixed;
+    if (variation->keys)
+        return ballast_graph_keep(reading->graph, "its keys may not repeat: %s", variation->keys);
+    /* Tez may merge reducers while it runs. */
+    if (variation->choice && ballast_json_number(self->writer->json, "least_tasks") <= 1)
+        return ballast_graph_keep(reading->graph,
+                                  "its one reducer takes all rows from one attempt of a task, and "
+                                  "several might not: %s",
+                                  variation->choice);
+    /* The bridge's guard says this only of a shuffle that it recognises in every part. */
+    return ballast_json_get(self->json, "sorts_files")
+               ? NULL
+               : ballast_json_text(self->json, "unrecognised", "its shuffle was not recognised");
+}
+
+static void judge(const BallastReading *reading, BallastBranch *self)
+{
+    BallastPlan *plan = &self->plan;
+    BallastVariation variation = find_variation(reading, self);
+    const gchar *moving = BALLAST_OR(variation.keys, variation.rows);
+    plan->shape = find_shape(self);
+    plan->reducers = ballast_json_number(self->writer->json, "tasks");
+    plan->feeders = count_feeders(self);
+    self->fixed = why_files_are_fixed(reading, self);
+    self->no_shuffle = self->fixed || !moving
+                           ? self->fixed
+                           : ballast_graph_keep(reading->graph,
+                                                "a shuffle could lose or double rows, since %s",
+                                                moving);
+    plan->no_route = why_not_routed(reading, self, &variation);
+    plan->no_cut = BALLAST_OR(variation.rows, variation.values);
+    if (!plan->no_route && ballast_json_flag(self->json, "sorts_files"))
+        plan->no_spread = "the statement sorts the rows of each partition";
+    else if (plan->feeders == 1 && plan->no_cut)
+        plan->no_spread = ballast_graph_keep(reading->graph, "one task sends all of its rows, and %s",
+                                             plan->no_cut);
+}
+
+static BallastBranch *new_branch(const BallastReading *reading, json_object *json, guint place)
+{
+    g_autoptr(GPtrArray) sinks = ballast_graph_pick(reading->graph, ballast_json_get(json, "sinks"));
+    if (sinks->len == 0)
+        return NULL;
+    BallastBranch *self = g_new0(BallastBranch, 1);
+    self->json = json;
+    self->place = place;
+    self->label = ballast_json_text(json, "table", "");
+    self->table = ballast_json_get(ballast_json_get(reading->request, "tables"), self->label);
+    self->buckets = ballast_definition_buckets(self->table);
+    self->keys = (guint)MIN(ballast_json_number(json, "dynamic_keys"),
+                            ballast_json_length(ballast_json_get(self->table, "keys")));
+    self->sorted = ballast_json_flag(json, "sorted");
+    self->writer = ballast_operator_at(sinks, 0)->work;
+    self->senders = ballast_operator_at(sinks, 0)->vertex->senders;
+    self->sinks = g_steal_pointer(&sinks);
+    self->upstream = ballast_graph_upstream(reading->graph, self->sinks);
+    self->origins = ballast_trace_keys(reading->graph, self->sinks, first_key(self), self->keys);
+    judge(reading, self);
+    return self;
+}
+
+static json_object *find_insert(json_object *plan, guint place)
+{
+    BALLAST_EACH (insert, ballast_json_get(plan, "inserts")) {
+        if (ballast_json_number(insert, "place") == place)
+            return insert;
+    }
+    return NULL;
+}
+
+BallastReading *ballast_reading_new(json_object *request, json_object *compiled)
+{
+    BallastReading *self = g_new0(BallastReading, 1);
+    json_object *statement = ballast_json_get(request, "statement");
+    json_object *plan = ballast_json_get(compiled, "plan");
+    self->request = request;
+    self->hive = ballast_json_get(request, "hive");
+    self->syntax = ballast_syntax_new(ballast_json_get(statement, "syntax"),
+                                      ballast_json_text(self->hive, "database", ""));
+    if (!self->syntax)
+        self->no_syntax = ballast_json_text(statement, "fault", "its text could not be read");
+    self->graph = ballast_graph_new(plan, ballast_json_get(request, "tables"));
+    self->compiled = plan != NULL;
+    self->optimized = ballast_json_flag(compiled, "optimized");
+    self->branches = g_ptr_array_new_with_free_func(free_branch);
+    for (BallastBranch *branch;
+         (branch = new_branch(self, find_insert(plan, self->branches->len), self->branches->len));)
+        g_ptr_array_add(self->branches, branch);
+    return self;
+}
+
+void ballast_reading_free(BallastReading *self)
+{
+    g_ptr_array_unref(self->branches);
+    ballast_graph_free(self->graph);
+    g_clear_pointer(&self->syntax, ballast_syntax_free);
+    g_free(self);
+}
+
+/* A trial's plan is that of the statement without its EXPLAIN. */
+gboolean ballast_reading_explains(const BallastReading *self)
+{
+    return ballast_json_flag(self->graph->json, "explain") || (self->syntax && self->syntax->explained);
+}
+
+const BallastBranch *ballast_reading_branch(const BallastReading *self, guint place)
+{
+    return place < self->branches->len ? self->branches->pdata[place] : NULL;
+}
+
+json_object *ballast_reading_inputs(const BallastReading *self)
+{
+    json_object *inputs = json_object_new_array();
+    json_object *tables = ballast_json_get(self->request, "tables");
+    g_autofree const gchar **names = ballast_json_keys(tables);
+    for (const gchar **name = names; *name; name++) {
+        if (ballast_json_flag(ballast_json_get(tables, *name), "input"))
+            json_object_array_add(inputs, json_object_get(ballast_json_get(tables, *name)));
+    }
+    return inputs;
+}
+
+guint ballast_reading_count_merges(const BallastReading *self, gboolean dynamic)
+{
+    guint count = 0;
+    BALLAST_EACH (task, ballast_json_get(self->graph->json, "tasks"))
+        count += dynamic ? ballast_json_is(task, "merges", "dynamic")
+                         : ballast_json_get(task, "merges") != NULL;
+    return count;
+}
+
+json_object *ballast_branch_key(const BallastBranch *self, guint key)
+{
+    json_object *keys = ballast_json_get(self->table, "keys");
+    return ballast_json_at(keys, ballast_json_length(keys) - self->keys + key);
+}
+
+/* The last letters of a shuffle's order are those of the table's SORTED BY. */
+static const gchar *file_order(const BallastBranch *self, const gchar *field)
+{
+    const gchar *order = self->senders->len == 0
+                             ? ""
+                             : ballast_json_text(ballast_operator_at(self->senders, 0)->json, field, "");
+    gsize length = strlen(order);
+    return order + length - (gsize)MIN(ballast_json_number(self->table, "sort_columns"), length);
+}
+
+gboolean ballast_branch_sorts_alike(const BallastBranch *self, const BallastBranch *other)
+{
+    return g_str_equal(file_order(self, "order"), file_order(other, "order")) &&
+           g_str_equal(file_order(self, "null_order"), file_order(other, "null_order"));
+}

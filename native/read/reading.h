@@ -1,0 +1,72 @@
+/* A request's statement and plan, read for what may be done with them.
+ *
+ *   syntax.c                 the parse tree
+ *   graph.c                  the operators
+ *   variation.c, trace.c     what may differ in a second attempt; where the keys come from
+ *   describe.c               all of it as the facts in model/request.h
+ *
+ * Reasons are NULL where the thing may be done, and last as long as the reading.
+ */
+#pragma once
+
+#include "hive.h"
+#include "origin.h"
+#include "syntax.h"
+#include "definition.h"
+
+/* One INSERT of a statement that writes dynamic partitions. */
+typedef struct {
+    json_object *json;
+    guint place; /* among the statement's */
+    json_object *table;
+    const gchar *label; /* db.name */
+    guint buckets;
+    guint keys; /* dynamic ones */
+    gboolean sorted;
+
+    GPtrArray *sinks; /* a union that is not shuffled has a copy in each of its vertices */
+    const BallastWork *writer;
+    GPtrArray *senders;  /* the reduce sinks that feed that */
+    GPtrArray *upstream; /* every operator whose rows may reach the table */
+    GPtrArray *origins;  /* BallastOrigin */
+
+    BallastPlan plan;
+    const gchar *fixed;      /* why later statements depend on which task writes which file */
+    const gchar *no_shuffle; /* why none may be added, or keyed on something else */
+} BallastBranch;
+
+typedef struct {
+    json_object *request;
+    json_object *hive;
+    BallastSyntax *syntax; /* NULL if it could not be read, and `no_syntax` then says why */
+    const gchar *no_syntax;
+    BallastGraph *graph;
+    gboolean compiled;  /* there is a plan; without, the graph is empty */
+    gboolean optimized; /* by the cost-based planner: see planners.h */
+    GPtrArray *branches;
+} BallastReading;
+
+/* Borrows both. `compiled` has the `plan`: it is the request itself, or its `trial`. */
+BallastReading *ballast_reading_new(json_object *request, json_object *compiled);
+void ballast_reading_free(BallastReading *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastReading, ballast_reading_free)
+
+gboolean ballast_reading_explains(const BallastReading *self);
+
+/* NULL past the last. */
+const BallastBranch *ballast_reading_branch(const BallastReading *self, guint place);
+
+/* A new list of the tables and views that the statement reads, as JSON objects. */
+json_object *ballast_reading_inputs(const BallastReading *self);
+
+/* The number of jobs that Hive runs if it finds the written files small; or of those of them that
+ * are for dynamic partitions. */
+guint ballast_reading_count_merges(const BallastReading *self, gboolean dynamic);
+
+/* One of its dynamic partition keys, as a field of the table. */
+json_object *ballast_branch_key(const BallastBranch *self, guint key);
+
+/* Whether two plans sort the table's files in the same directions, with NULLs in the same place. */
+gboolean ballast_branch_sorts_alike(const BallastBranch *self, const BallastBranch *other);
+
+#define ballast_branch_origin(self, i) ((const BallastOrigin *)g_ptr_array_index((self)->origins, i))

@@ -1,0 +1,83 @@
+/* A statement as Hive's parser sees it: its tokens, and its tree. Kinds have Hive's own names.
+ * Every `node` here may be NULL, and nothing recurses: a long OR makes a deep tree. */
+#pragma once
+
+#include "base/json.h"
+
+/* Nodes lie in one array, each before all that is below it. */
+typedef struct BallastNode {
+    const gchar *kind;
+    const gchar *text;
+    const gchar *name; /* the text as the metastore would spell it */
+    const struct BallastNode *parent;
+    guint place; /* among its parent's children */
+    guint count; /* of its children */
+    guint size;  /* of its subtree */
+    /* Its tokens. Only a whole clause, select item or expression has true ends. */
+    gint first;
+    gint last;
+} BallastNode;
+
+typedef struct {
+    const BallastNode *root; /* without EXPLAIN */
+    gboolean explained;
+    const gchar *database; /* the session's */
+    json_object *tokens;   /* their kinds */
+    json_object *words;    /* as they were written; "" for spaces and comments */
+    gint end;              /* the count of tokens */
+    BallastNode *nodes;    /* private */
+    GStringChunk *names;   /* private */
+} BallastSyntax;
+
+/* NULL unless `json` is a whole tree. Borrows both arguments. */
+BallastSyntax *ballast_syntax_new(json_object *json, const gchar *database);
+void ballast_syntax_free(BallastSyntax *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastSyntax, ballast_syntax_free)
+
+/* `kinds` has one kind, or several with spaces between. */
+gboolean ballast_node_is(const BallastNode *node, const gchar *kinds);
+
+/* These return NULL where there is none. */
+const BallastNode *ballast_node_at(const BallastNode *node, guint place);
+const BallastNode *ballast_node_last(const BallastNode *node);
+const BallastNode *ballast_node_child(const BallastNode *node, const gchar *kinds);
+/* The next child of these kinds after `after`, or the first for NULL. NULL `kinds` takes any. */
+const BallastNode *ballast_node_next(const BallastNode *node, const BallastNode *after,
+                                     const gchar *kinds);
+/* The same at any depth. */
+const BallastNode *ballast_node_seek(const BallastNode *node, const BallastNode *after,
+                                     const gchar *kinds);
+
+#define BALLAST_CHILDREN(item, node, kinds)                                                        \
+    for (const BallastNode *(item) = ballast_node_next(node, NULL, kinds); (item);                 \
+         (item) = ballast_node_next(node, item, kinds))
+#define BALLAST_BELOW(item, node, kinds)                                                           \
+    for (const BallastNode *(item) = ballast_node_seek(node, NULL, kinds); (item);                 \
+         (item) = ballast_node_seek(node, item, kinds))
+
+gboolean ballast_node_has(const BallastNode *node, const gchar *kinds); /* at any depth */
+guint ballast_node_count(const BallastNode *node, const gchar *kinds);  /* at any depth */
+const gchar *ballast_node_name(const BallastNode *node);                /* "" for NULL */
+/* Letter case matters only in string literals. */
+gboolean ballast_node_equal(const BallastNode *a, const BallastNode *b);
+
+/* The TOK_TAB that an INSERT clause writes, and its select list. */
+const BallastNode *ballast_clause_target(const BallastNode *clause);
+const BallastNode *ballast_clause_select(const BallastNode *clause);
+/* Whether it may write dynamic partitions: PARTITION can be left out altogether. */
+gboolean ballast_clause_is_dynamic(const BallastNode *clause);
+
+/* A TOK_TABNAME as a new "db.name". */
+gchar *ballast_syntax_table(const BallastSyntax *self, const BallastNode *name);
+gboolean ballast_syntax_names(const BallastSyntax *self, const BallastNode *name,
+                              const gchar *table);
+
+/* The one INSERT clause that writes the table, or NULL. */
+const BallastNode *ballast_syntax_clause_of(const BallastSyntax *self, const gchar *table);
+
+/* The first token of these kinds from `from` on that is outside all brackets, or `end`. */
+gint ballast_syntax_find(const BallastSyntax *self, gint from, const gchar *kinds);
+
+/* New text, without comments, so that anything may follow it. A hint is a token, and stays.
+ * `edits` is NULL, or has the words that replace some tokens, by their places. */
+gchar *ballast_syntax_between(const BallastSyntax *self, gint from, gint before, GHashTable *edits);

@@ -1,0 +1,302 @@
+#include "variation.h"
+
+#include "base/text.h"
+#include "doubts.h"
+#include "expression.h"
+#include "repeats.h"
+#include "definition.h"
+
+/* Of operators, one behind the other. Each is a few calls deep on the server's stack. */
+#define MAX_DEPTH 400
+#define PASSING "FileSinkDesc ForwardDesc UnionDesc LateralViewForwardDesc DummyStoreDesc"
+
+typedef struct {
+    const BallastGraph *graph;
+    BallastVariation found;
+    const BallastDoubts **known; /* by operator */
+    GPtrArray *made;
+    guint depth;
+    /* Whether one row of a source may have become several by now. A filter then chooses. */
+    gboolean multiplied;
+    gboolean windowed;
+} Proof;
+
+static const BallastDoubts *doubts_of(Proof *self, const BallastOperator *op);
+
+static BallastDoubts *make(Proof *self, const gchar *others)
+{
+    BallastDoubts *doubts = ballast_doubts_new(self->graph, others);
+    g_ptr_array_add(self->made, doubts);
+    return doubts;
+}
+
+static void note_rows(Proof *self, const gchar *reason)
+{
+    self->found.rows = BALLAST_OR(self->found.rows, reason);
+}
+
+static void note_choice(Proof *self, const gchar *reason)
+{
+    note_rows(self, reason);
+    self->found.choice = BALLAST_OR(self->found.choice, reason);
+}
+
+static const BallastDoubts *spoil(Proof *self, const gchar *reason)
+{
+    note_rows(self, reason);
+    return make(self, reason);
+}
+
+static const BallastDoubts *spoil_by(Proof *self, const BallastOperator *op)
+{
+    return spoil(self,
+                 ballast_graph_keep(self->graph,
+                                    "the plan's %s operator is not known to repeat its rows",
+                                    ballast_json_text(op->json, "name", "")));
+}
+
+static const BallastDoubts *scan(Proof *self, const BallastOperator *op)
+{
+    if (!op->table) /* the files of an earlier job */
+        return make(self, NULL);
+    const gchar *reason = ballast_repeats_operator(self->graph, op);
+    BALLAST_EACH (reader, ballast_json_get(op->work->json, "readers"))
+        reason =
+            BALLAST_OR(reason, ballast_repeats_reader(self->graph, json_object_get_string(reader)));
+    BallastDoubts *read = make(self, reason);
+    BALLAST_EACH (key, ballast_json_get(op->table, "keys"))
+        ballast_doubts_set(read, ballast_field_name(key), NULL);
+    note_rows(self, reason);
+    note_choice(self, ballast_json_flag(op->json, "limited") ? BALLAST_LIMIT_VARIES : NULL);
+    return read;
+}
+
+/* It only spares a join rows that would find no match. */
+static gboolean sends_bloom_filter(const BallastOperator *sender)
+{
+    BALLAST_OPERATORS (parent, sender->parents) {
+        if (ballast_operator_aggregates(parent, "bloom_filter"))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* A map join names the columns of a small side as they are before its reduce sink. */
+static GPtrArray *list_inputs(const Proof *self, const BallastOperator *op)
+{
+    if (!ballast_operator_joins(op) && op->parents->len == 0)
+        return ballast_graph_shuffled(self->graph, op);
+    GPtrArray *inputs = g_ptr_array_copy(op->parents, NULL, NULL);
+    BALLAST_OPERATORS (sender, op->vertex->senders) {
+        if (!ballast_operator_joins(op) || sends_bloom_filter(sender))
+            continue;
+        g_ptr_array_add(inputs, (gpointer)sender);
+        if (ballast_operator_get(op, "large_side"))
+            g_ptr_array_extend(inputs, sender->parents, NULL, NULL);
+    }
+    return inputs;
+}
+
+static const BallastDoubts *input_of(Proof *self, const BallastOperator *op)
+{
+    g_autoptr(GPtrArray) inputs = list_inputs(self, op);
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    BALLAST_OPERATORS (input, inputs)
+        g_ptr_array_add(all, (gpointer)doubts_of(self, input));
+    if (all->len <= 1)
+        return all->len == 1 ? all->pdata[0] : spoil_by(self, op);
+    BallastDoubts *merged = make(self, NULL);
+    ballast_doubts_merge(merged, all);
+    return merged;
+}
+
+static const BallastDoubts *project(Proof *self, const BallastOperator *op, const BallastDoubts *in)
+{
+    if (!ballast_operator_get(op, "outputs"))
+        return in;
+    BallastDoubts *out = make(self, NULL);
+    ballast_doubts_compute(out, "", ballast_operator_get(op, "outputs"),
+                           ballast_operator_get(op, "columns"), in);
+    return out;
+}
+
+static const BallastDoubts *filter(Proof *self, json_object *predicate, const BallastDoubts *in)
+{
+    note_rows(self, ballast_doubts_of(in, predicate));
+    note_choice(self, self->multiplied ? ballast_doubts_of(in, predicate) : NULL);
+    BALLAST_EACH (node, predicate) {
+        if (json_object_is_type(node, json_type_string) &&
+            g_strcmp0(ballast_doubts_of_column(in, json_object_get_string(node)),
+                      BALLAST_WINDOW_VARIES) == 0)
+            note_choice(self, BALLAST_WINDOW_VARIES);
+    }
+    return in;
+}
+
+/* The keys of count(DISTINCT) have names of their own, which stay unknown. */
+static const BallastDoubts *shuffle(Proof *self, const BallastOperator *op, const BallastDoubts *in)
+{
+    json_object *keys = ballast_operator_get(op, "keys");
+    note_rows(self, ballast_doubts_of_all(in, keys));
+    note_rows(self, ballast_doubts_of_all(in, ballast_operator_get(op, "partition_by")));
+    gboolean distinct = ballast_json_length(ballast_operator_get(op, "distinct")) > 0;
+    BallastDoubts *out = make(self, distinct ? ballast_doubts_of_all(in, keys) : NULL);
+    ballast_doubts_compute(out, "KEY.", ballast_operator_get(op, "key_names"), keys, in);
+    ballast_doubts_compute(out, "VALUE.", ballast_operator_get(op, "value_names"),
+                           ballast_operator_get(op, "values"), in);
+    return out;
+}
+
+/* An aggregate also differs if the rows of its group do. */
+static const BallastDoubts *group(Proof *self, const BallastOperator *op, const BallastDoubts *in)
+{
+    json_object *names = ballast_operator_get(op, "outputs");
+    json_object *aggregates = ballast_operator_get(op, "aggregates");
+    if (ballast_json_length(names) < ballast_json_length(aggregates))
+        return spoil_by(self, op);
+    guint first = ballast_json_length(names) - ballast_json_length(aggregates);
+    g_autoptr(json_object) key_names = json_object_new_array();
+    for (guint i = 0; i < first; i++)
+        ballast_json_append_text(key_names, ballast_json_text_at(names, i));
+    note_rows(self, ballast_doubts_of_all(in, ballast_operator_get(op, "keys")));
+    BallastDoubts *out = make(self, NULL);
+    ballast_doubts_compute(out, "", key_names, ballast_operator_get(op, "keys"), in);
+    BALLAST_EACH (call, aggregates) {
+        const gchar *reason =
+            BALLAST_OR(ballast_repeats_aggregate(self->graph, call),
+                       ballast_doubts_of_all(in, ballast_json_get(call, "arguments")));
+        ballast_doubts_set(out, ballast_json_text_at(names, first + call_at.index),
+                           BALLAST_OR(reason, self->found.rows));
+    }
+    return out;
+}
+
+/* If the condition differs, a row may be joined to other rows. A shuffled join's keys are in its
+ * reduce sinks. */
+static const BallastDoubts *join(Proof *self, const BallastOperator *op, const BallastDoubts *in)
+{
+    gboolean shuffled = ballast_json_flag(op->json, "merges") && ballast_work_is(op->work, "reduce");
+    g_autoptr(json_object) filters = ballast_join_gather(op, "filters");
+    g_autoptr(json_object) keys = shuffled ? NULL : ballast_join_gather(op, "side_keys");
+    g_autoptr(json_object) columns = ballast_join_gather(op, "sides");
+    json_object *names = ballast_operator_get(op, "outputs");
+    const gchar *condition =
+        BALLAST_OR(ballast_doubts_of_all(in, filters), ballast_doubts_of_all(in, keys));
+    self->multiplied = TRUE;
+    note_choice(self, ballast_json_flag(op->json, "outer") ? self->found.rows : NULL);
+    if (condition || ballast_json_length(columns) != ballast_json_length(names))
+        return spoil(self, BALLAST_OR(BALLAST_OR(condition, ballast_doubts_of_all(in, columns)),
+                                      in->any));
+    BallastDoubts *out = make(self, NULL);
+    ballast_doubts_compute(out, "", names, columns, in);
+    const gchar *residual = ballast_doubts_of_all(out, ballast_operator_get(op, "residual"));
+    return residual ? spoil(self, residual) : out;
+}
+
+static const BallastDoubts *lateral_view(Proof *self, const BallastOperator *op,
+                                         const BallastDoubts *in)
+{
+    if (op->parents->len != 2)
+        return spoil_by(self, op);
+    self->multiplied = TRUE;
+    const BallastDoubts *kept = doubts_of(self, ballast_operator_at(op->parents, 0));
+    const BallastDoubts *made = doubts_of(self, ballast_operator_at(op->parents, 1));
+    BallastDoubts *out = make(self, NULL);
+    json_object *names = ballast_operator_get(op, "joined");
+    for (guint i = 0; i < ballast_json_length(names); i++) {
+        const gchar *name = ballast_json_text_at(names, i);
+        json_object *origin = ballast_json_get(ballast_operator_get(op, "origins"), name);
+        ballast_doubts_set(out, name,
+                           i >= ballast_json_number(op->json, "kept") ? made->any
+                           : origin ? ballast_doubts_of(kept, origin)
+                                    : in->any);
+    }
+    return out;
+}
+
+static const BallastDoubts *window(Proof *self, const BallastOperator *op, const BallastDoubts *in)
+{
+    BallastDoubts *out = make(self, BALLAST_WINDOW_VARIES);
+    GHashTableIter columns;
+    g_hash_table_iter_init(&columns, in->named);
+    for (gpointer name, reason; g_hash_table_iter_next(&columns, &name, &reason);)
+        ballast_doubts_set(out, name, reason);
+    json_object *keys = ballast_operator_get(op, "partition_by");
+    if (keys)
+        ballast_doubts_set_steady(out, NULL);
+    BALLAST_EACH (key, keys) {
+        if (!self->windowed || ballast_doubts_is_steady(in, key))
+            ballast_doubts_set_steady(out, ballast_expression_column(key));
+    }
+    self->windowed = TRUE;
+    return out;
+}
+
+static const BallastDoubts *across(Proof *self, const BallastOperator *op, const BallastDoubts *in)
+{
+    if (ballast_operator_is(op, "SelectDesc"))
+        return project(self, op, in);
+    if (ballast_operator_is(op, "FilterDesc"))
+        return filter(self, ballast_operator_get(op, "predicate"), in);
+    if (ballast_operator_is(op, "ReduceSinkDesc"))
+        return shuffle(self, op, in);
+    if (ballast_operator_is(op, "GroupByDesc"))
+        return group(self, op, in);
+    if (ballast_operator_joins(op) && !ballast_operator_is(op, "SMBJoinDesc"))
+        return join(self, op, in);
+    if (ballast_operator_is(op, "LateralViewJoinDesc"))
+        return lateral_view(self, op, in);
+    if (ballast_json_flag(op->json, "window"))
+        return window(self, op, in);
+    if (ballast_operator_is(op, "LimitDesc")) {
+        note_choice(self, BALLAST_LIMIT_VARIES);
+        return in;
+    }
+    if (ballast_operator_is(op, "UDTFDesc ScriptDesc")) {
+        self->multiplied = TRUE;
+        return spoil(self, BALLAST_OR(ballast_repeats_operator(self->graph, op), in->any));
+    }
+    /* Hive 4's top n keys only drop rows early that a LIMIT or a filter drops later. */
+    return ballast_operator_is(op, PASSING) || ballast_json_is(op->json, "name", "TNK")
+               ? in
+               : spoil_by(self, op);
+}
+
+static const BallastDoubts *doubts_of(Proof *self, const BallastOperator *op)
+{
+    const BallastDoubts **known = &self->known[op->place];
+    if (*known)
+        return *known;
+    /* This stands if the plan leads back here, or is too deep. */
+    const gchar *unread = "the plan is too deep for Ballast to follow its rows";
+    *known = self->depth < MAX_DEPTH ? make(self, unread) : spoil(self, unread);
+    if (self->depth++ < MAX_DEPTH)
+        *known = ballast_operator_is(op, "TableScanDesc") ? scan(self, op)
+                                                          : across(self, op, input_of(self, op));
+    self->depth--;
+    return *known;
+}
+
+static void judge_sink(Proof *self, const BallastOperator *sink, const GArray *cells)
+{
+    const BallastDoubts *written = doubts_of(self, sink);
+    json_object *names = ballast_operator_outputs(sink);
+    for (guint i = 0; i < cells->len; i++) {
+        const gchar *name = ballast_json_text_at(names, (guint)g_array_index(cells, gint, i));
+        self->found.keys = BALLAST_OR(self->found.keys, ballast_doubts_of_column(written, name));
+        if (self->windowed && !(written->steady && g_hash_table_contains(written->steady, name)))
+            self->found.choice = BALLAST_OR(self->found.choice, BALLAST_WINDOW_VARIES);
+    }
+    self->found.values = BALLAST_OR(self->found.values, written->any);
+}
+
+BallastVariation ballast_variation_find(const BallastGraph *graph, const GPtrArray *sinks,
+                                        const GArray *cells)
+{
+    g_autofree const BallastDoubts **known = g_new0(const BallastDoubts *, graph->operators->len);
+    g_autoptr(GPtrArray) made = g_ptr_array_new_with_free_func(ballast_doubts_free);
+    Proof proof = {.graph = graph, .known = known, .made = made};
+    BALLAST_OPERATORS (sink, sinks)
+        judge_sink(&proof, sink, cells);
+    return proof.found;
+}

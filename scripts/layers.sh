@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# usage: layers.sh ROOT
+# Fails unless imports run one way: each folder of native/, and each Java package, may use only
+# itself and those before it in these lists.
+set -euo pipefail
+cd "$1"
+
+NATIVE="base route model metastore estimate read cost split moves planner advise protocol jni cli link"
+JAVA="task jni base dialect read sample host edit hook hive"
+
+# check LAYERS: reads lines of FILE, its own layer, and a layer that it uses.
+check() {
+    sort -u | awk -v layers="$1" '
+        BEGIN { for (i = split(layers, names); i > 0; i--) rank[names[i]] = i }
+        !($2 in rank) { print $1 ": " $2 " is in no layer"; failed = 1; next }
+        $3 in rank && rank[$3] > rank[$2] { print $1 ": " $2 " must not use " $3; failed = 1 }
+        END { exit failed }'
+}
+
+status=0
+grep -roE --include='*.[ch]' '^#include "(\.\./)*[a-z]+/' native |
+    sed -E 's|^(native/([a-z]+)/[^:]*):#include "(\.\./)*([a-z]+)/|\1 \2 \4|' | check "$NATIVE" || status=1
+grep -roE --include='*.java' '^import (static )?ballast\.(bridge\.)?[a-z]+' java-bridge |
+    sed -E 's|^(.*/([a-z]+)/[^/:]*):.*\.([a-z]+)$|\1 \2 \3|' | check "$JAVA" || status=1
+exit "$status"
