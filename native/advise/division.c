@@ -49,8 +49,9 @@ static void describe_writers(BallastDivision *self, const BallastDecision *decis
                         : plan->no_spread    ? plan->no_spread
                         : plan->no_route     ? plan->no_route
                         : one_piece          ? plan->no_cut
-                        : plan->shape == BALLAST_SHAPE_DISTRIBUTED ? "the statement distributes by the key"
-                                             : NULL;
+                        : plan->shape == BALLAST_SHAPE_DISTRIBUTED
+                            ? "the statement distributes by the key"
+                            : NULL;
 }
 
 void ballast_division_init_written(BallastAdvice *advice)

@@ -8,7 +8,7 @@ static gint key_of(const BallastJoin *self, guint side, guint column)
     json_object *name =
         ballast_json_at(ballast_json_get(self->scans[side], "bucket_columns"), column);
     return name ? ballast_json_find(ballast_json_get(self->sides[side], "keys"),
-                                      json_object_get_string(name))
+                                    json_object_get_string(name))
                 : -1;
 }
 

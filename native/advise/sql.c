@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "estimate/mapping.h"
 #include "base/quote.h"
 #include "base/text.h"
+#include "estimate/mapping.h"
 
 void ballast_sql_name(GString *out, const gchar *name)
 {

@@ -56,8 +56,9 @@ gboolean ballast_json_is(json_object *object, const gchar *key, const gchar *tex
 /* A loop over the items of a list. */
 #define BALLAST_EACH(item, list)                                                                   \
     for (BallastCursor item##_at = {list, 0}; item##_at.items; item##_at.items = NULL)             \
-        for (json_object * (item); item##_at.index < ballast_json_length(item##_at.items) &&       \
-                                   ((item) = ballast_json_at(item##_at.items, item##_at.index), 1); \
+        for (json_object * (item);                                                                 \
+             item##_at.index < ballast_json_length(item##_at.items) &&                             \
+             ((item) = ballast_json_at(item##_at.items, item##_at.index), 1);                      \
              item##_at.index++)
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* `ballast replay`: decides a saved request again, from the evidence that was saved with it. */
+#include "base/error.h"
 #include "cli/command.h"
 #include "cli/text.h"
-#include "base/error.h"
 #include "model/settings.h"
 #include "protocol/protocol.h"
 
@@ -96,8 +96,9 @@ static gboolean run(gchar **files, gboolean json, GError **error)
                     ballast_json_text(answer, "error", ""));
         return FALSE;
     }
-    json_object *reply = ballast_json_at(ballast_json_get(answer, "decisions"),
-                                         (guint)MIN(ballast_json_number(request, "branch"), G_MAXINT32));
+    json_object *reply =
+        ballast_json_at(ballast_json_get(answer, "decisions"),
+                        (guint)MIN(ballast_json_number(request, "branch"), G_MAXINT32));
     json_object *record = ballast_json_get(reply, "record");
     if (json)
         ballast_text_print_json(record ? record : answer);

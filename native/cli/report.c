@@ -1,7 +1,7 @@
 /* `ballast report`: what the decision logs say, in the terminal and on one page. */
+#include "base/error.h"
 #include "cli/command.h"
 #include "cli/report/views.h"
-#include "base/error.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>

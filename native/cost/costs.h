@@ -1,7 +1,9 @@
-/* The cost function's constants. They choose between plans, and never decide which rows are written.
+/* The cost function's constants. They choose between plans, and never decide which rows are
+ * written.
  *
- * Work is counted in bytes of input on disk that a reducer receives and writes, and then turned into
- * seconds. All is fitted to text copied into ORC: docs/benchmark.md has the method and the error. */
+ * Work is counted in bytes of input on disk that a reducer receives and writes, and then turned
+ * into seconds. All is fitted to text copied into ORC: docs/benchmark.md has the method and the
+ * error. */
 #pragma once
 
 #define BALLAST_SECONDS_PER_BYTE 30e-9

@@ -35,7 +35,8 @@ static gdouble stock_capacity(const BallastRequest *request, const BallastCandid
     const BallastHive *hive = &request->hive;
     gdouble each = hive->partitions_per_node.value + 1;
     /* Mappers are counted only once the job runs. */
-    if (request->stock.shape == BALLAST_SHAPE_MAP_ONLY || !ballast_plan_hashes_keys(&candidate->plan))
+    if (request->stock.shape == BALLAST_SHAPE_MAP_ONLY ||
+        !ballast_plan_hashes_keys(&candidate->plan))
         return hive->partitions.value;
     if (request->stock.shape == BALLAST_SHAPE_BUCKET_LOCKED)
         return MIN(hive->partitions.value, each);
@@ -118,8 +119,10 @@ BallastRaises ballast_limits_raise(const BallastJob *job, const BallastCandidate
         return raises;
     /* A changed plan must not fail where Hive's own would run, even if no key was foreseen. */
     gdouble most = MAX(partitions, stock_capacity(request, candidate));
-    raises.per_writer = raise_to(&hive->partitions_per_node, need_when_changed(job, candidate, most));
-    gboolean expected = need_when_changed(job, candidate, partitions) > hive->partitions_per_node.value;
+    raises.per_writer =
+        raise_to(&hive->partitions_per_node, need_when_changed(job, candidate, most));
+    gboolean expected =
+        need_when_changed(job, candidate, partitions) > hive->partitions_per_node.value;
     raises.per_node = expected ? raises.per_writer : 0;
     return raises;
 }

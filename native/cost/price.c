@@ -12,14 +12,16 @@ static gdouble at_once(const BallastJob *job, gdouble tasks)
 }
 
 /* In bytes of input, as are the two below. */
-static gdouble price_reducers(const BallastJob *job, const BallastCandidate *candidate, gdouble files)
+static gdouble price_reducers(const BallastJob *job, const BallastCandidate *candidate,
+                              gdouble files)
 {
     gboolean by_bucket = candidate->plan.shape == BALLAST_SHAPE_SORTED && job->load.buckets > 0;
     gdouble bytes = ballast_job_bytes(job) * (by_bucket ? 1 + BALLAST_BUCKET_RECEIVE_COST : 1);
     gdouble running = at_once(job, candidate->writers);
     gdouble time = (bytes + files) / running;
     /* Of the largest k * running + 1 tasks, some slot runs k + 1. */
-    for (guint task = 0, waves = 1; task < candidate->writers; task += (guint)ceil(running), waves++)
+    for (guint task = 0, waves = 1; task < candidate->writers;
+         task += (guint)ceil(running), waves++)
         time = MAX(time, waves * (candidate->shares[task] * bytes + files / candidate->writers));
     return time;
 }
@@ -43,7 +45,8 @@ static gdouble price_feeding(const BallastJob *job, const BallastCandidate *cand
     gdouble send = shape == BALLAST_SHAPE_MAP_ONLY
                        ? 0
                        : BALLAST_SEND_COST + (by_bucket ? BALLAST_BUCKET_SEND_COST : 0);
-    gdouble time = (request->input_bytes * BALLAST_READ_COST + bytes * send) / count_running_mappers(job);
+    gdouble time =
+        (request->input_bytes * BALLAST_READ_COST + bytes * send) / count_running_mappers(job);
     /* The reducers that wrote the table stay, to feed a shuffle that is added. */
     if (request->stock.shape == BALLAST_SHAPE_FUSED && shape != BALLAST_SHAPE_FUSED)
         time += bytes * BALLAST_SHUFFLE_COST /
@@ -55,7 +58,8 @@ static gdouble price_writing(const BallastJob *job, const BallastCandidate *cand
 {
     gdouble files = candidate->written_files * job->load.file_cost * BALLAST_WRITERS_FILE_SHARE;
     return candidate->plan.shape == BALLAST_SHAPE_MAP_ONLY
-               ? (ballast_job_bytes(job) * (1 - BALLAST_RECEIVE_COST) + files) / count_running_mappers(job)
+               ? (ballast_job_bytes(job) * (1 - BALLAST_RECEIVE_COST) + files) /
+                     count_running_mappers(job)
                : price_reducers(job, candidate, files);
 }
 
@@ -75,9 +79,9 @@ BallastMerging ballast_price_merging(const BallastJob *job, const BallastCandida
         gdouble merged = CLAMP(ceil(bytes / BALLAST_MERGED_FILE_BYTES), 1, pieces);
         tasks += alike * merged;
         merging.removed += alike * (pieces - merged);
-        merging.seconds += alike * (merged * BALLAST_MERGE_TASK_SECONDS +
-                                    pieces * BALLAST_MERGE_FILE_SECONDS +
-                                    bytes * BALLAST_MERGE_BYTE_SECONDS);
+        merging.seconds +=
+            alike * (merged * BALLAST_MERGE_TASK_SECONDS + pieces * BALLAST_MERGE_FILE_SECONDS +
+                     bytes * BALLAST_MERGE_BYTE_SECONDS);
     }
     if (tasks > 0)
         merging.seconds = BALLAST_MERGE_START_SECONDS + merging.seconds / at_once(job, tasks);
@@ -105,6 +109,7 @@ gdouble ballast_price_memory(const BallastJob *job, const BallastCandidate *cand
     if (ballast_plan_hashes_keys(&candidate->plan) || job->estimate.count.likely <= 0 || open < 2 ||
         request->hive.task_memory <= 0)
         return 0;
-    return ballast_predict_writer_memory(request, open, ballast_job_bytes(job) / candidate->writers) /
+    return ballast_predict_writer_memory(request, open,
+                                         ballast_job_bytes(job) / candidate->writers) /
            request->hive.task_memory;
 }

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "evidence.h"
 #include "base/error.h"
+#include "evidence.h"
 
 /* Below this a profile is not routed by. It is low because a wrong routing costs little: keys that
  * it misses hash as they do in stock Hive. */

@@ -5,8 +5,8 @@
  */
 #pragma once
 
-#include "metastore/metastore.h"
 #include "base/host.h"
+#include "metastore/metastore.h"
 #include "model/request.h"
 
 typedef struct {
@@ -14,10 +14,10 @@ typedef struct {
     const BallastHost *host;
     gint64 deadline;
     BallastMetastore *metastore;
-    json_object *sample; /* the totals of the samples that were read, or NULL */
+    json_object *sample;   /* the totals of the samples that were read, or NULL */
     gboolean wants_sample; /* one was left out, since the user is not yet authorized */
-    GHashTable *sources; /* private */
-    GArray *past;        /* private to history.c */
+    GHashTable *sources;   /* private */
+    GArray *past;          /* private to history.c */
 } BallastFacts;
 
 BallastFacts *ballast_facts_new(const BallastRequest *request, const BallastHost *host);

@@ -1,10 +1,10 @@
 /* Hive 4's KLL histogram of a number or a date, mapped through the keys' expressions. */
 #include <math.h>
 
+#include "base/error.h"
 #include "evidence.h"
 #include "kll.h"
 #include "mapping.h"
-#include "base/error.h"
 
 #define EXACT_IN_FLOAT 16777216.0
 #define MAX_ITEMS 100000

@@ -2,8 +2,8 @@
  * the dearest evidence, and the only kind that shows a hot string on a first load. */
 #include <math.h>
 
-#include "evidence.h"
 #include "base/text.h"
+#include "evidence.h"
 
 #define MAX_MILLIS 3000
 #define ENOUGH_BLOCKS 1000

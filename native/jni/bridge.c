@@ -1,8 +1,8 @@
 /* The native half of ballast.jni.Library: the only file that knows the JVM. */
 #include <jni.h>
 
-#include "protocol/protocol.h"
 #include "base/error.h"
+#include "protocol/protocol.h"
 
 JNIEXPORT jstring JNICALL Java_ballast_jni_Library_version(JNIEnv *env, jclass library);
 JNIEXPORT jbyteArray JNICALL Java_ballast_jni_Library_decide(JNIEnv *env, jclass library,

@@ -1,5 +1,6 @@
 #include "metastore/metastore.h"
 
+#include "base/error.h"
 #include "hms_metastore.h"
 #include "metastore/column-stats.h"
 #include "metastore/counts.h"
@@ -7,7 +8,6 @@
 #include "metastore/protocol.h"
 #include "metastore/table.h"
 #include "metastore/transport.h"
-#include "base/error.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HmsTableQuery, g_object_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HmsTableReply, g_object_unref)

@@ -1,8 +1,8 @@
 #include "metastore/protocol.h"
 
+#include "base/error.h"
 #include "hms_metastore_types.h"
 #include "metastore/limits.h"
-#include "base/error.h"
 
 /* Readers return -1 or a byte count. Thrift only adds the counts up, so ours return 0. */
 

@@ -1,7 +1,7 @@
 #include "metastore/table.h"
 
-#include "metastore/counts.h"
 #include "base/error.h"
+#include "metastore/counts.h"
 
 void ballast_table_free(BallastTable *table)
 {

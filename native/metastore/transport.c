@@ -1,8 +1,8 @@
 #include "metastore/transport.h"
 
+#include "base/error.h"
 #include "metastore/limits.h"
 #include "metastore/socket.h"
-#include "base/error.h"
 
 #include <unistd.h>
 

@@ -235,7 +235,8 @@ BallastRequest *ballast_request_new(json_object *json, GError **error)
         self->hive.slots = (gdouble)self->settings.slots;
     self->query_id = ballast_json_text(json, "query_id", "");
     self->compiling = ballast_json_flag(json, "compiling");
-    self->unsettled = self->compiling || (ballast_json_flag(json, "untried") && self->settings.mode != BALLAST_MODE_APPLY);
+    self->unsettled = self->compiling || (ballast_json_flag(json, "untried") &&
+                                          self->settings.mode != BALLAST_MODE_APPLY);
     self->authorized = !self->compiling || ballast_json_flag(json, "authorized");
     self->explain = ballast_json_flag(json, "explain");
     self->tabulates = self->explain || ballast_json_flag(json, "tabulates");

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "route/route.h"
 #include "base/text.h"
+#include "route/route.h"
 
 #define KIB ((gint64)1 << 10)
 #define MIB ((gint64)1 << 20)
@@ -40,7 +40,7 @@ static gint64 *number_in(BallastSettings *self, const Number *number)
 void ballast_settings_init(BallastSettings *self)
 {
     *self = (BallastSettings){.silenced = g_new0(gchar *, 1),
- .moves_off = g_new0(gchar *, 1),
+                              .moves_off = g_new0(gchar *, 1),
                               .allowed = g_new0(gchar *, 1),
                               .denied = g_new0(gchar *, 1)};
     for (gsize i = 0; i < G_N_ELEMENTS(NUMBERS); i++)

@@ -6,8 +6,7 @@
 #include "cost/predict.h"
 
 /* What a feeder needs to choose between going whole to one piece and cutting its rows. */
-static void describe_spread(json_object *json, const BallastJob *job, guint part,
-                            guint pieces)
+static void describe_spread(json_object *json, const BallastJob *job, guint part, guint pieces)
 {
     const BallastProfile *profile = job->estimate.profile;
     gdouble rows = ballast_profile_part(profile, part)->rows;
@@ -24,7 +23,8 @@ static void describe_spread(json_object *json, const BallastJob *job, guint part
     ballast_json_set_count(json, "enough_feeders", MIN(ceil(enough), G_MAXINT32));
 }
 
-static void add_part(json_object *parts, const BallastJob *job, const BallastCandidate *self, guint part)
+static void add_part(json_object *parts, const BallastJob *job, const BallastCandidate *self,
+                     guint part)
 {
     const BallastRouting *routing = self->routing;
     json_object *json = ballast_json_append_object(parts);
@@ -54,9 +54,9 @@ void ballast_directions_add(json_object *json, const BallastJob *job, const Ball
     if (self->spread && !self->plan.no_cut) {
         json_object *cutting = ballast_json_add_object(json, "cutting");
         ballast_json_set_ratio(cutting, "slack", BALLAST_FEEDER_SLACK);
-        ballast_json_set_count(
-            cutting, "most_rows",
-            MAX(job->request->hive.task_memory - job->request->hash_tables, 0) *
-                BALLAST_MOVED_ROWS_MEMORY_SHARE / BALLAST_MOVED_ROW_BYTES / job->request->senders_beside);
+        ballast_json_set_count(cutting, "most_rows",
+                               MAX(job->request->hive.task_memory - job->request->hash_tables, 0) *
+                                   BALLAST_MOVED_ROWS_MEMORY_SHARE / BALLAST_MOVED_ROW_BYTES /
+                                   job->request->senders_beside);
     }
 }

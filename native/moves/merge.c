@@ -34,22 +34,24 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
     if (ballast_statement_sorts(reading->syntax, NULL))
         return "the statement asks for an order, which joined files would not have";
     if (!branch)
-        return ballast_hive_sorts_always(reading->hive) ? "every insert gets the sorted shuffle" : NULL;
+        return ballast_hive_sorts_always(reading->hive) ? "every insert gets the sorted shuffle"
+                                                        : NULL;
     if (reading->branches->len > 1 || branch->sinks->len > 1)
         return "it has several branches, or a union";
     if (!ballast_definition_is_stored_as(branch->table, "orc") ||
         ballast_json_flag(branch->table, "transactional") || !has_only_plain_options(branch->table))
         return "the table is not plain ORC: it is of another format, transactional, or has other "
                "ORC options than its compression and stripe size";
-    if (!ballast_text_matches(ballast_json_text(branch->table, "location", ""), "(hdfs|viewfs|file):.*"))
+    if (!ballast_text_matches(ballast_json_text(branch->table, "location", ""),
+                              "(hdfs|viewfs|file):.*"))
         return "the table is not on HDFS";
     return branch->fixed;
 }
 
 static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
 {
-    if (candidate->merges || ballast_plan_hashes_keys(&candidate->plan) || job->request->buckets > 0 ||
-        ballast_candidate_has(candidate, "split"))
+    if (candidate->merges || ballast_plan_hashes_keys(&candidate->plan) ||
+        job->request->buckets > 0 || ballast_candidate_has(candidate, "split"))
         return FALSE;
     if (job->estimate.count.likely <= 0)
         ballast_candidate_refuse(candidate, NULL, "nothing shows how many partitions it writes");
@@ -57,7 +59,8 @@ static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
     return TRUE;
 }
 
-static void prepare(const BallastJob *job G_GNUC_UNUSED, const BallastCandidate *chosen G_GNUC_UNUSED,
+static void prepare(const BallastJob *job G_GNUC_UNUSED,
+                    const BallastCandidate *chosen G_GNUC_UNUSED,
                     const BallastReading *reading G_GNUC_UNUSED,
                     const BallastBranch *branch G_GNUC_UNUSED, BallastEdits *edits)
 {
@@ -80,7 +83,8 @@ static void tell(BallastAccount *account)
     ballast_account_explain(account, "merged", "a second job joins about %s small files into %s",
                             ballast_count(chosen->written_files).text,
                             ballast_count(chosen->files).text);
-    ballast_say(account->lines, "%s Hive merge the small files of each partition. Files: about %s -> %s",
+    ballast_say(account->lines,
+                "%s Hive merge the small files of each partition. Files: about %s -> %s",
                 account->acts ? "had" : "would have", ballast_count(chosen->written_files).text,
                 ballast_count(chosen->files).text);
 }

@@ -14,7 +14,7 @@ typedef struct {
     const GPtrArray *candidates; /* as they were offered */
     const BallastCandidate *own;
     const BallastCandidate *chosen;
-    gboolean acts; /* or else Ballast says what it would do */
+    gboolean acts;      /* or else Ballast says what it would do */
     const gchar *cause; /* static; docs/log.md lists them */
     GString *reason;
     json_object *record;
@@ -50,7 +50,8 @@ typedef struct {
     /* A move that has these two is made before the statement is compiled, by the analyzer hook.
      * `check` returns NULL, or why the plan that came of it will not do. */
     void (*prepare)(const BallastJob *job, const BallastCandidate *chosen,
-                    const BallastReading *reading, const BallastBranch *branch, BallastEdits *edits);
+                    const BallastReading *reading, const BallastBranch *branch,
+                    BallastEdits *edits);
     const gchar *(*check)(const BallastTrial *trial);
 
     /* Adds what the pre-execution hook is to do. */

@@ -21,7 +21,8 @@ static gboolean is_even(const BallastJob *job, guint reducers)
 
 /* Rows that may not be cut reach a partition's pieces a whole feeder at a time. Returns the count
  * of pieces that then get none. */
-static guint round_to_feeders(const BallastJob *job, const BallastCandidate *candidate, gdouble *loads)
+static guint round_to_feeders(const BallastJob *job, const BallastCandidate *candidate,
+                              gdouble *loads)
 {
     const BallastRouting *routing = candidate->routing;
     gdouble feeders = ballast_predict_feeders(job->request, &candidate->plan);
@@ -49,7 +50,8 @@ static void route(const BallastJob *job, BallastCandidate *candidate)
     input.reducers = ballast_predict_reducers(job, plan, input.spread);
     if (is_even(job, input.reducers)) {
         input.reducers = ballast_predict_writers(job->request, &job->request->stock);
-        candidate->doubt += BALLAST_DOUBT_EVEN * candidate->shares[0] * ballast_job_bytes(job) * BALLAST_SECONDS_PER_BYTE;
+        candidate->doubt += BALLAST_DOUBT_EVEN * candidate->shares[0] * ballast_job_bytes(job) *
+                            BALLAST_SECONDS_PER_BYTE;
         ballast_json_set_flag(candidate->notes, "even", TRUE);
     }
     ballast_candidate_set_routing(candidate, ballast_route(&input));
@@ -57,7 +59,8 @@ static void route(const BallastJob *job, BallastCandidate *candidate)
     candidate->reshuffled = TRUE;
     plan->reducers = input.reducers;
 
-    g_autofree gdouble *loads = g_memdup2(candidate->routing->load, input.reducers * sizeof(gdouble));
+    g_autofree gdouble *loads =
+        g_memdup2(candidate->routing->load, input.reducers * sizeof(gdouble));
     gdouble empty = input.spread && plan->no_cut ? round_to_feeders(job, candidate, loads) : 0;
     gdouble unlisted = (job->partitions - input.partitions) * MAX(input.buckets, 1);
     ballast_candidate_set_writers(candidate, input.reducers, loads, ballast_job_bytes(job));
@@ -102,9 +105,10 @@ static gchar *explain_hot_cell(const BallastJob *job, const BallastCandidate *ro
     if (share / pieces * routed->writers < BALLAST_STRAGGLER)
         return NULL;
     if (routed->spread)
-        return g_strdup_printf("one partition has %s of the rows. It gets at most one reducer for each "
-                               "task that sends them, about %u, because %s",
-                               ballast_percent(share).text, feeders, plan->no_cut);
+        return g_strdup_printf(
+            "one partition has %s of the rows. It gets at most one reducer for each "
+            "task that sends them, about %u, because %s",
+            ballast_percent(share).text, feeders, plan->no_cut);
     return g_strdup_printf("one file gets %s of the rows, and cannot be spread because %s",
                            ballast_percent(share).text,
                            job->request->buckets > 0 ? "a bucket must have one writer"
@@ -128,12 +132,13 @@ static void tell_gain(BallastAccount *account)
     if (routed->plan.no_cut)
         pieces = MIN(pieces, ballast_predict_feeders(job->request, &routed->plan));
     g_autofree gchar *what =
-        pieces > 1
-            ? g_strdup_printf("%s %s over %u of %u reducers", account->acts ? "spread" : "would spread",
-                              ballast_profile_is_skewed(job->estimate.profile) ? "it" : "the largest",
-                              pieces, routed->writers)
-            : g_strdup_printf("%s whole %s onto %u reducers", account->acts ? "packed" : "would pack",
-                              job->request->buckets > 0 ? "buckets" : "partitions", routed->writers);
+        pieces > 1 ? g_strdup_printf(
+                         "%s %s over %u of %u reducers", account->acts ? "spread" : "would spread",
+                         ballast_profile_is_skewed(job->estimate.profile) ? "it" : "the largest",
+                         pieces, routed->writers)
+                   : g_strdup_printf(
+                         "%s whole %s onto %u reducers", account->acts ? "packed" : "would pack",
+                         job->request->buckets > 0 ? "buckets" : "partitions", routed->writers);
     ballast_say(account->lines, "%s. Busiest reducer: %s of the rows -> %s. Files: %s -> %s", what,
                 ballast_percent(own->shares[0]).text, ballast_percent(routed->shares[0]).text,
                 ballast_count(own->files).text, ballast_count(routed->files).text);
@@ -155,16 +160,18 @@ static void tell_no_gain(BallastAccount *account, const BallastCandidate *tried)
     if (ballast_json_flag(tried->notes, "even"))
         ballast_account_explain(account, "even", "the partitions are even");
     else if (slots > 0 && own->shares[0] * slots <= BALLAST_STRAGGLER)
-        ballast_account_explain(account, "slots",
-                                "Hive's plan already fills the %s slot%s that the queue can give, and "
-                                "more reducers than can run are no gain",
-                                ballast_count(slots).text, slots == 1 ? "" : "s");
+        ballast_account_explain(
+            account, "slots",
+            "Hive's plan already fills the %s slot%s that the queue can give, and "
+            "more reducers than can run are no gain",
+            ballast_count(slots).text, slots == 1 ? "" : "s");
     else if (hot_cell)
         ballast_account_explain(account, "hot-cell", "%s", hot_cell);
     else
-        ballast_account_explain(account, "gain",
-                                "with %u reducers the statement would take %s of the time of Hive's plan",
-                                tried->writers, ballast_percent(tried->seconds / own->seconds).text);
+        ballast_account_explain(
+            account, "gain",
+            "with %u reducers the statement would take %s of the time of Hive's plan",
+            tried->writers, ballast_percent(tried->seconds / own->seconds).text);
 }
 
 static void tell(BallastAccount *account)
@@ -189,4 +196,5 @@ static void tell(BallastAccount *account)
     }
 }
 
-const BallastMove ballast_move_route = {.name = "route", .offer = offer, .edit = edit, .tell = tell};
+const BallastMove ballast_move_route = {
+    .name = "route", .offer = offer, .edit = edit, .tell = tell};

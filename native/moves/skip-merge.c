@@ -11,7 +11,8 @@
 static const gchar *hinder(const BallastReading *reading, const BallastBranch *branch G_GNUC_UNUSED,
                            const BallastSettings *settings G_GNUC_UNUSED)
 {
-    return ballast_setting_is_users(reading->hive, MERGE_UNDER) ? "the session sets " MERGE_UNDER : NULL;
+    return ballast_setting_is_users(reading->hive, MERGE_UNDER) ? "the session sets " MERGE_UNDER
+                                                                : NULL;
 }
 
 static gboolean offer(const BallastJob *job, BallastCandidate *candidate)

@@ -1,5 +1,5 @@
-/* sort: gives a plan Hive's sorted shuffle, which saves files and memory and can be routed. It takes
- * the place of a DISTRIBUTE BY of just the partition keys.
+/* sort: gives a plan Hive's sorted shuffle, which saves files and memory and can be routed. It
+ * takes the place of a DISTRIBUTE BY of just the partition keys.
  *
  * Reducers may take their rows from different attempts of one feeder, so the rows and their keys
  * must be sure to repeat: with a key from rand(), a row could reach two reducers, or none. */
@@ -38,15 +38,19 @@ static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
     BallastPlan *plan = &candidate->plan;
     if (plan->shape == BALLAST_SHAPE_SORTED || ballast_json_length(candidate->moves) > 1)
         return FALSE;
-    if (job->estimate.count.likely <= 0 && !ballast_plan_hashes_keys(plan) && request->buckets == 0) {
+    if (job->estimate.count.likely <= 0 && !ballast_plan_hashes_keys(plan) &&
+        request->buckets == 0) {
         g_clear_pointer(&candidate->refused, g_free); /* this is what the admin can mend first */
-        ballast_candidate_refuse(candidate, "no-evidence", "%s",
-                                 BALLAST_OR(job->estimate.lacking, "it is expected to write no partition"));
+        ballast_candidate_refuse(
+            candidate, "no-evidence", "%s",
+            BALLAST_OR(job->estimate.lacking, "it is expected to write no partition"));
     }
     /* A new stage takes time to start, which may eat all that more writers gain. */
-    gdouble work = ballast_job_bytes(job) + job->partitions * job->load.file_cost * BALLAST_WRITERS_FILE_SHARE;
+    gdouble work =
+        ballast_job_bytes(job) + job->partitions * job->load.file_cost * BALLAST_WRITERS_FILE_SHARE;
     if (!ballast_plan_hashes_keys(plan) && request->buckets == 0)
-        candidate->doubt += MIN(BALLAST_STAGE_SECONDS, work * BALLAST_SECONDS_PER_BYTE / candidate->writers);
+        candidate->doubt +=
+            MIN(BALLAST_STAGE_SECONDS, work * BALLAST_SECONDS_PER_BYTE / candidate->writers);
     plan->no_route = NULL;
     if (ballast_json_find(request->made, "sort") >= 0)
         *plan = request->shaped;
@@ -58,10 +62,12 @@ static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
 }
 
 /* That shuffle's writer cannot go back to a file that it has closed, so keys that share a folder,
- * such as NULL and '', must be folded into one before the sort, whatever the pre-execution hook does
- * later. If statistics change after the trial, Hive may merge the shuffle into another, which it
- * cannot do with one that sorts by bucket. A writer that keeps its files open needs no folding. */
-static void fold_keys(const BallastCandidate *chosen, const BallastBranch *branch, BallastEdits *edits)
+ * such as NULL and '', must be folded into one before the sort, whatever the pre-execution hook
+ * does later. If statistics change after the trial, Hive may merge the shuffle into another, which
+ * it cannot do with one that sorts by bucket. A writer that keeps its files open needs no folding.
+ */
+static void fold_keys(const BallastCandidate *chosen, const BallastBranch *branch,
+                      BallastEdits *edits)
 {
     ballast_json_set_count(ballast_edits_add_own(edits, edits->after, "route"), "reducers",
                            chosen->writers);
@@ -95,7 +101,8 @@ static void prepare(const BallastJob *job G_GNUC_UNUSED, const BallastCandidate 
 static gboolean writers_compute(const BallastBranch *branch)
 {
     BALLAST_OPERATORS (op, branch->upstream) {
-        BALLAST_EACH (column, op->work == branch->writer ? ballast_operator_get(op, "columns") : NULL) {
+        BALLAST_EACH (column,
+                      op->work == branch->writer ? ballast_operator_get(op, "columns") : NULL) {
             if (ballast_json_length(column) > 1 ||
                 ballast_json_get(ballast_json_at(column, 0), "calls"))
                 return TRUE;
@@ -129,7 +136,8 @@ static const gchar *check(const BallastTrial *trial)
                : NULL;
 }
 
-static void edit(const BallastJob *job, const BallastCandidate *chosen G_GNUC_UNUSED, BallastEdits *edits)
+static void edit(const BallastJob *job, const BallastCandidate *chosen G_GNUC_UNUSED,
+                 BallastEdits *edits)
 {
     if (job->request->sorter)
         ballast_edits_set(edits->now, job->request->sorter, "ballast.task.StableSort");
@@ -158,14 +166,17 @@ static gchar *say_why(const BallastAccount *account)
 static void tell(BallastAccount *account)
 {
     const BallastCandidate *own = account->own;
-    gboolean adds = own->plan.shape == BALLAST_SHAPE_MAP_ONLY || own->plan.shape == BALLAST_SHAPE_FUSED;
+    gboolean adds =
+        own->plan.shape == BALLAST_SHAPE_MAP_ONLY || own->plan.shape == BALLAST_SHAPE_FUSED;
     const BallastCandidate *sorted = ballast_account_find(account, "sort");
     if (ballast_candidate_has(account->chosen, "sort")) {
         g_autofree gchar *why = say_why(account);
-        ballast_account_explain(account, adds || !account->chosen->routing ? "reshaped" : NULL, "%s", why);
+        ballast_account_explain(account, adds || !account->chosen->routing ? "reshaped" : NULL,
+                                "%s", why);
         ballast_json_set_text(account->record, "reshaped", ballast_shape_name(own->plan.shape));
         ballast_say(account->lines, "%s this %s plan a sorted shuffle: %s",
-                    account->acts ? "gave" : "would give", ballast_shape_name(own->plan.shape), why);
+                    account->acts ? "gave" : "would give", ballast_shape_name(own->plan.shape),
+                    why);
     } else if (account->cause || account->chosen != own || !adds || !sorted) {
         return;
     } else if (g_strcmp0(sorted->cause, "no-evidence") == 0) {

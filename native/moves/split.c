@@ -1,8 +1,9 @@
-/* split: runs a multi-insert over balanced ranges of the partitions in place of the statement, where
- * ballast.split=apply asks for that. Otherwise the plan is only priced and logged.
+/* split: runs a multi-insert over balanced ranges of the partitions in place of the statement,
+ * where ballast.split=apply asks for that. Otherwise the plan is only priced and logged.
  *
  * Two branches that share a partition lose rows; split/ draws ranges that cannot. Each branch comes
- * back to the pre-execution hook as an insert of its own, with its number as the request's `branch`. */
+ * back to the pre-execution hook as an insert of its own, with its number as the request's
+ * `branch`. */
 #include <math.h>
 
 #include "cost/guardrails.h"
@@ -27,7 +28,8 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
         return "Ballast applies a split only on Tez";
     if (ballast_hive_is_3(reading->hive))
         return "on this Hive, branches that write one table can spoil its rows and statistics";
-    return ballast_setting_is(reading->hive, REDACTORS, "") ? NULL : "a hook may redact the statement";
+    return ballast_setting_is(reading->hive, REDACTORS, "") ? NULL
+                                                            : "a hook may redact the statement";
 }
 
 /* Hive sizes each branch's reducers by its input, unless buckets or the user fix the count. */
@@ -55,8 +57,10 @@ static void add_branch(GArray *shares, const BallastJob *job, const BallastRange
         total += rows[i];
     }
     gboolean locked = job->request->stock.shape == BALLAST_SHAPE_BUCKET_LOCKED;
-    BallastRouteInput input = {
-        .bytes = rows, .partitions = range->parts->len, .buckets = job->load.buckets, .reducers = reducers};
+    BallastRouteInput input = {.bytes = rows,
+                               .partitions = range->parts->len,
+                               .buckets = job->load.buckets,
+                               .reducers = reducers};
     if (!locked)
         ballast_route_predict_hashed(&input, loads);
     for (guint i = 0; i < reducers; i++)
@@ -111,7 +115,8 @@ static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
     const BallastRequest *request = job->request;
     if (request->branch > 0) {
         /* The limit on files is for the whole job, and no branch knows how many the others make. */
-        candidate->file_limit = ballast_json_number(ballast_json_get(request->kept, "split"), "files");
+        candidate->file_limit =
+            ballast_json_number(ballast_json_get(request->kept, "split"), "files");
         return TRUE;
     }
     if (request->settings.split != BALLAST_SPLIT_APPLY)
@@ -142,7 +147,8 @@ static void prepare(const BallastJob *job G_GNUC_UNUSED, const BallastCandidate 
     json_object *note = ballast_json_get(chosen->notes, "split");
     ballast_json_share(edits->kept, "split", note);
     /* The compiler copies this limit into each branch, where it holds whatever fails later. */
-    ballast_edits_set_number(edits->now, BALLAST_MAX_PER_NODE, ballast_json_number(note, "per_node"));
+    ballast_edits_set_number(edits->now, BALLAST_MAX_PER_NODE,
+                             ballast_json_number(note, "per_node"));
     ballast_json_share(ballast_edits_add(edits->now, "rewrite"), "text",
                        ballast_json_get(ballast_json_get(note, "plan"), "multi_insert"));
     ballast_json_share(ballast_edits_add(edits->after, "join-branches"), "most",
@@ -174,7 +180,8 @@ static const gchar *check(const BallastTrial *trial)
 }
 
 /* Adds how the multi-insert stands beside Hive's own plan and beside routing, and says so. */
-static const gchar *compare(const BallastAccount *account, const BallastCandidate *split, json_object *plan)
+static const gchar *compare(const BallastAccount *account, const BallastCandidate *split,
+                            json_object *plan)
 {
     const BallastCandidate *routed = NULL;
     for (guint i = 0; i < account->candidates->len; i++) {
@@ -191,14 +198,16 @@ static const gchar *compare(const BallastAccount *account, const BallastCandidat
         ballast_json_set_ratio(json, "busiest_share", split->shares[0]);
         ballast_json_set_ratio(json, "gain", account->own->write_seconds / split->write_seconds);
         if (routed)
-            ballast_json_set_ratio(json, "routing_gain", account->own->write_seconds / routed->write_seconds);
+            ballast_json_set_ratio(json, "routing_gain",
+                                   account->own->write_seconds / routed->write_seconds);
     }
     ballast_json_set_text(plan, "better", best ? "split" : routed ? "routing" : "neither");
     if (!whole)
         return "it has only batches";
     if (best && split->seconds <= account->chosen->seconds)
         return "it is predicted to be the fastest";
-    return routed && !best ? "routing is predicted to do better" : "it is not predicted to be faster";
+    return routed && !best ? "routing is predicted to do better"
+                           : "it is not predicted to be faster";
 }
 
 /* The user wrote one insert, and is told of one. */
@@ -212,14 +221,16 @@ static void tell_made(BallastAccount *account, json_object *plan)
     }
     if (!ballast_candidate_has(account->chosen, "route"))
         ballast_account_explain(account, "split",
-                                request->branch > 0 ? "it is one of %u branches of a split plan, and is not routed"
-                                                    : "it would be a multi-insert of %u branches",
+                                request->branch > 0
+                                    ? "it is one of %u branches of a split plan, and is not routed"
+                                    : "it would be a multi-insert of %u branches",
                                 branches);
     if (account->silent || !json_object_is_type(plan, json_type_object))
         return;
     ballast_json_set_flag(plan, "applied", account->acts);
     ballast_json_share(account->record, "split", plan);
-    ballast_say(account->lines, "%s as a multi-insert over %u ranges, the largest with %s of the rows",
+    ballast_say(account->lines,
+                "%s as a multi-insert over %u ranges, the largest with %s of the rows",
                 account->acts ? "runs" : "would run", branches,
                 ballast_percent(ballast_json_number(plan, "largest_share")).text);
 }
@@ -230,7 +241,8 @@ static void tell(BallastAccount *account)
     const BallastCandidate *split = ballast_account_find(account, "split");
     if (!split)
         return;
-    json_object *note = ballast_json_get(request->branch > 0 ? request->kept : split->notes, "split");
+    json_object *note =
+        ballast_json_get(request->branch > 0 ? request->kept : split->notes, "split");
     json_object *plan = ballast_json_get(note, "plan");
     const gchar *verdict = plan && request->branch == 0 ? compare(account, split, plan) : NULL;
     if (ballast_candidate_has(account->chosen, "split")) {

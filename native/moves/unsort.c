@@ -14,7 +14,8 @@ static gboolean has_current_statistics(const BallastBranch *branch)
 {
     for (guint i = 0; i < branch->origins->len; i++) {
         json_object *table = ballast_branch_origin(branch, i)->scan->table;
-        g_autoptr(json_object) columns = ballast_origin_columns(ballast_branch_origin(branch, i), FALSE);
+        g_autoptr(json_object) columns =
+            ballast_origin_columns(ballast_branch_origin(branch, i), FALSE);
         BALLAST_EACH (column, columns) {
             const gchar *name = json_object_get_string(column);
             if (ballast_definition_is_partitioned(table)
@@ -32,11 +33,13 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
     const gchar *sorting = ballast_hive_sort_setting(reading->hive);
     /* Any threshold but 0 is someone's own limit on open files. */
     if (ballast_hive_is_3(reading->hive) || ballast_hive_sorts_always(reading->hive) ||
-        !ballast_setting_is(reading->hive, sorting, "0") || ballast_setting_is_users(reading->hive, sorting))
+        !ballast_setting_is(reading->hive, sorting, "0") ||
+        ballast_setting_is_users(reading->hive, sorting))
         return ballast_graph_keep(reading->graph, "%s asks for the sorted shuffle", sorting);
     if (ballast_statement_sorts(reading->syntax, NULL) ||
         ballast_node_has(reading->syntax->root, "TOK_DISTRIBUTEBY"))
-        return "the statement has a SORT, ORDER, CLUSTER or DISTRIBUTE BY, or a window's PARTITION BY";
+        return "the statement has a SORT, ORDER, CLUSTER or DISTRIBUTE BY, or a window's PARTITION "
+               "BY";
     if (!branch)
         return NULL;
     if (branch->plan.no_route)
@@ -48,7 +51,8 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
                                     ballast_hive_sort_fault(reading->hive, branch->table));
     if (fault || (branch->buckets > 0 && branch->no_shuffle))
         return BALLAST_OR(fault, branch->no_shuffle);
-    return has_current_statistics(branch) ? NULL : "the statistics of its key are missing or out of date";
+    return has_current_statistics(branch) ? NULL
+                                          : "the statistics of its key are missing or out of date";
 }
 
 /* The files of the source partitions, or -1 unless the statistics of every source are exact. */
@@ -61,7 +65,8 @@ static gdouble count_source_files(const BallastJob *job)
         if (!size || !size->exact)
             return -1;
         for (guint p = 0; p < size->partitions->len; p++)
-            files += (gdouble)MAX(((BallastPartition *)size->partitions->pdata[p])->counts.files, 1);
+            files +=
+                (gdouble)MAX(((BallastPartition *)size->partitions->pdata[p])->counts.files, 1);
     }
     return files;
 }
@@ -77,7 +82,8 @@ static const gchar *find_obstacle(const BallastJob *job, const BallastCandidate 
     if (ballast_predict_slots(request) == 0)
         return "the reducer count is fixed, or the slots are not known";
     if (request->bucket_values < BALLAST_VALUES_PER_BUCKET * request->buckets)
-        return "the statistics do not show enough values in the bucket column to fill the buckets evenly";
+        return "the statistics do not show enough values in the bucket column to fill the buckets "
+               "evenly";
     if (open > MIN(BALLAST_MOST_OPEN_FILES, (gdouble)request->settings.max_partitions))
         return "the statistics do not rule out more partitions than a task can hold files open for";
     if (ballast_predict_writer_memory(request, open, bytes) >
@@ -91,30 +97,32 @@ static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
     const BallastRequest *request = job->request;
     if (candidate->plan.shape != BALLAST_SHAPE_SORTED || ballast_json_length(candidate->moves) > 1)
         return FALSE;
-    candidate->plan = (BallastPlan){
-        .shape = request->buckets > 0 ? BALLAST_SHAPE_BUCKET_LOCKED : BALLAST_SHAPE_MAP_ONLY,
-        .reducers = request->buckets,
-        .no_route = "there is no sorted shuffle"};
+    candidate->plan = (BallastPlan){.shape = request->buckets > 0 ? BALLAST_SHAPE_BUCKET_LOCKED
+                                                                  : BALLAST_SHAPE_MAP_ONLY,
+                                    .reducers = request->buckets,
+                                    .no_route = "there is no sorted shuffle"};
     candidate->reshuffled = TRUE;
     ballast_predict_unrouted(job, candidate);
     /* The NULLs of the bucket column all go to the first writer. */
     for (guint i = 0; request->buckets > 0 && i < candidate->writers; i++)
-        candidate->shares[i] = (1 - request->bucket_nulls) / candidate->writers +
-                               (i == 0 ? request->bucket_nulls : 0);
+        candidate->shares[i] =
+            (1 - request->bucket_nulls) / candidate->writers + (i == 0 ? request->bucket_nulls : 0);
     const gchar *obstacle = find_obstacle(job, candidate);
     gdouble read = obstacle || candidate->refused ? -1 : count_source_files(job);
     if (read < 0)
-        ballast_candidate_refuse(candidate, NULL, "%s",
-                                 BALLAST_OR(obstacle, "the statistics of its source are not exact"));
+        ballast_candidate_refuse(
+            candidate, NULL, "%s",
+            BALLAST_OR(obstacle, "the statistics of its source are not exact"));
     /* Tez may give a source file to any mapper, so each may become a file of its own. */
     else if (request->buckets == 0 && ballast_predict_follows_source(request))
-        candidate->written_files = MIN(candidate->writers * job->partitions, candidate->writers + read);
+        candidate->written_files =
+            MIN(candidate->writers * job->partitions, candidate->writers + read);
     return TRUE;
 }
 
-static void prepare(const BallastJob *job G_GNUC_UNUSED, const BallastCandidate *chosen G_GNUC_UNUSED,
-                    const BallastReading *reading, const BallastBranch *branch G_GNUC_UNUSED,
-                    BallastEdits *edits)
+static void prepare(const BallastJob *job G_GNUC_UNUSED,
+                    const BallastCandidate *chosen G_GNUC_UNUSED, const BallastReading *reading,
+                    const BallastBranch *branch G_GNUC_UNUSED, BallastEdits *edits)
 {
     ballast_edits_set(edits->now, ballast_hive_sort_setting(reading->hive), NEVER);
 }
@@ -135,13 +143,20 @@ static void tell(BallastAccount *account)
         return;
     const gchar *writers = account->job->request->buckets > 0 ? "one reducer for each bucket writes"
                                                               : "the mappers write";
-    BallastShort open = ballast_count(MIN(account->job->estimate.bound, account->chosen->written_files));
-    ballast_account_explain(account, "unsorted",
-                            "without the sorted shuffle %s the table, each with at most %s files open",
-                            writers, open.text);
-    ballast_say(account->lines, "%s the sorted shuffle: %s the table, each with at most %s files open",
+    BallastShort open =
+        ballast_count(MIN(account->job->estimate.bound, account->chosen->written_files));
+    ballast_account_explain(
+        account, "unsorted",
+        "without the sorted shuffle %s the table, each with at most %s files open", writers,
+        open.text);
+    ballast_say(account->lines,
+                "%s the sorted shuffle: %s the table, each with at most %s files open",
                 account->acts ? "took away" : "would take away", writers, open.text);
 }
 
-const BallastMove ballast_move_unsort = {
-    .name = "unsort", .hinder = hinder, .offer = offer, .prepare = prepare, .check = check, .tell = tell};
+const BallastMove ballast_move_unsort = {.name = "unsort",
+                                         .hinder = hinder,
+                                         .offer = offer,
+                                         .prepare = prepare,
+                                         .check = check,
+                                         .tell = tell};

@@ -7,8 +7,8 @@ static json_object *new_account(json_object *facts, const gchar *outcome, const 
 {
     json_object *account = json_object_new_object();
     json_object *insert = ballast_json_get(facts, "insert");
-    g_autofree gchar *table =
-        g_strconcat(ballast_json_text(insert, "db", ""), ".", ballast_json_text(insert, "table", ""), NULL);
+    g_autofree gchar *table = g_strconcat(ballast_json_text(insert, "db", ""), ".",
+                                          ballast_json_text(insert, "table", ""), NULL);
     json_object *record = ballast_json_add_object(account, "record");
     ballast_json_set_count(record, "version", BALLAST_LOG_VERSION);
     ballast_json_set_text(record, "query_id", ballast_json_text(facts, "query_id", ""));
@@ -18,7 +18,8 @@ static json_object *new_account(json_object *facts, const gchar *outcome, const 
     ballast_json_set_text(record, "reason", reason);
     ballast_json_add_list(record, "moves");
     ballast_json_set_text(record, "evidence", "none");
-    ballast_json_set_count(record, "reducers", ballast_json_number(ballast_json_get(insert, "plan"), "reducers"));
+    ballast_json_set_count(record, "reducers",
+                           ballast_json_number(ballast_json_get(insert, "plan"), "reducers"));
     ballast_json_add_list(record, "candidates");
     ballast_json_add_list(record, "advice");
     ballast_json_add_list(account, "lines");
@@ -32,9 +33,12 @@ static json_object *new_unweighed(json_object *facts, const gchar *outcome, cons
     json_object *record = ballast_json_get(account, "record");
     json_object *insert = ballast_json_get(facts, "insert");
     gboolean reshaped = ballast_json_flag(insert, "shape_changed");
-    ballast_json_append_all(ballast_json_get(record, "moves"), reshaped ? ballast_json_get(insert, "made") : NULL);
-    ballast_say(ballast_json_get(account, "lines"), "%s: %s%s: %s", ballast_json_text(record, "table", ""),
-                reshaped ? "runs in the shape that Ballast gave it, with no further change" : "left as it is",
+    ballast_json_append_all(ballast_json_get(record, "moves"),
+                            reshaped ? ballast_json_get(insert, "made") : NULL);
+    ballast_say(ballast_json_get(account, "lines"), "%s: %s%s: %s",
+                ballast_json_text(record, "table", ""),
+                reshaped ? "runs in the shape that Ballast gave it, with no further change"
+                         : "left as it is",
                 lead, reason);
     return account;
 }
@@ -52,7 +56,8 @@ json_object *ballast_account_new_excluded(json_object *facts, const gchar *reaso
 
 json_object *ballast_account_new_comment(json_object *facts)
 {
-    return new_account(facts, "advised", "comment", "there is nothing to route, but there is a suggestion");
+    return new_account(facts, "advised", "comment",
+                       "there is nothing to route, but there is a suggestion");
 }
 
 /* A key that was built by mistake, from row_number() say, is named however small the statement. */
@@ -66,7 +71,8 @@ static void explain_small(BallastAccount *self)
         return;
     for (guint key = 0; key < request->keys->len; key++) {
         if (!ballast_request_source(request, 0)->traces[key].traced) {
-            ballast_account_explain(self, NULL, "%s cannot be computed beforehand, so no limit is raised",
+            ballast_account_explain(self, NULL,
+                                    "%s cannot be computed beforehand, so no limit is raised",
                                     ballast_request_key(request, key)->name);
             return;
         }
@@ -79,7 +85,8 @@ static void explain_obstacle(BallastAccount *self)
     const BallastCandidate *best = NULL;
     for (guint i = 1; i < self->candidates->len; i++) {
         const BallastCandidate *candidate = self->candidates->pdata[i];
-        if (candidate->gains && candidate->cause && g_strcmp0(candidate->cause, "no-evidence") != 0 &&
+        if (candidate->gains && candidate->cause &&
+            g_strcmp0(candidate->cause, "no-evidence") != 0 &&
             (!best || candidate->work_seconds < best->work_seconds))
             best = candidate;
     }
@@ -87,11 +94,13 @@ static void explain_obstacle(BallastAccount *self)
         return;
     g_autofree gchar *name = ballast_candidate_name(best);
     if (ballast_candidate_has(best, "sort"))
-        ballast_account_explain(self, best->cause, "%s. A sorted shuffle would gain, but %s",
-                                BALLAST_OR(self->own->plan.no_route, "its shuffle is the statement's own"),
-                                best->refused);
+        ballast_account_explain(
+            self, best->cause, "%s. A sorted shuffle would gain, but %s",
+            BALLAST_OR(self->own->plan.no_route, "its shuffle is the statement's own"),
+            best->refused);
     else
-        ballast_account_explain(self, best->cause, "a faster plan (%s) was refused: %s", name, best->refused);
+        ballast_account_explain(self, best->cause, "a faster plan (%s) was refused: %s", name,
+                                best->refused);
 }
 
 static void say_profile(json_object *lines, const BallastJob *job, const gchar *table)
@@ -104,8 +113,8 @@ static void say_profile(json_object *lines, const BallastJob *job, const gchar *
                     ballast_count(profile->rows).text, profile->origin);
     } else {
         ballast_say(lines, "%s: ~%s rows in %s partitions, none far above the mean (%s)", table,
-                    ballast_count(profile->rows).text, ballast_count(job->estimate.count.likely).text,
-                    profile->origin);
+                    ballast_count(profile->rows).text,
+                    ballast_count(job->estimate.count.likely).text, profile->origin);
     }
 }
 
@@ -121,13 +130,15 @@ static void say_limits(json_object *lines, json_object *limits, gboolean acts)
 }
 
 /* The first line names the table. */
-static void gather_lines(json_object *lines, const BallastDecision *decision, const BallastAccount *self)
+static void gather_lines(json_object *lines, const BallastDecision *decision,
+                         const BallastAccount *self)
 {
     const BallastJob *job = self->job;
     const BallastProfile *profile = job->estimate.profile;
     const gchar *table = ballast_json_text(self->record, "table", "");
     gboolean changes = !ballast_candidate_is_own(self->chosen);
-    gboolean profiled = profile && profile->rows > 0 && (changes || decision->routed) && job->request->branch == 0;
+    gboolean profiled =
+        profile && profile->rows > 0 && (changes || decision->routed) && job->request->branch == 0;
     if (profiled)
         say_profile(lines, job, table);
     if (!changes)
@@ -157,14 +168,23 @@ json_object *ballast_account_new(const BallastDecision *decision)
     const BallastJob *job = &decision->job;
     gboolean acts = ballast_decision_may_act(decision);
     gboolean changes = !ballast_candidate_is_own(decision->chosen);
-    json_object *account =
-        new_account(job->request->json, !changes ? "declined" : acts ? "applied" : "advised", "", "");
+    json_object *account = new_account(job->request->json,
+                                       !changes ? "declined"
+                                       : acts   ? "applied"
+                                                : "advised",
+                                       "", "");
     g_autoptr(GString) reason = g_string_new(NULL);
     g_autoptr(json_object) lines = json_object_new_array();
     g_autoptr(json_object) remarks = json_object_new_array();
-    BallastAccount self = {job,  decision->candidates, ballast_decision_own(decision), decision->chosen,
-                           acts, .reason = reason,     .record = ballast_json_get(account, "record"),
-                           .lines = lines, .remarks = remarks};
+    BallastAccount self = {job,
+                           decision->candidates,
+                           ballast_decision_own(decision),
+                           decision->chosen,
+                           acts,
+                           .reason = reason,
+                           .record = ballast_json_get(account, "record"),
+                           .lines = lines,
+                           .remarks = remarks};
     ballast_figures_log(self.record, decision);
     if (g_strcmp0(decision->cause, "runaway") == 0)
         ballast_account_explain(&self, decision->cause, "%s", job->runaway);
@@ -177,7 +197,8 @@ json_object *ballast_account_new(const BallastDecision *decision)
     if (!self.cause)
         ballast_account_explain(&self, "gain", "no other plan is predicted to be faster");
     if (changes && job->request->no_change)
-        ballast_account_explain(&self, NULL, "it only advises, because %s", job->request->no_change);
+        ballast_account_explain(&self, NULL, "it only advises, because %s",
+                                job->request->no_change);
     ballast_json_set_text(self.record, "cause", self.cause);
     ballast_json_set_text(self.record, "reason", reason->str);
     if (!self.silent)

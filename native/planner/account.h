@@ -1,5 +1,6 @@
 /* What Ballast says of a statement: the decision log's `record`, and the plain `lines`. Each
- * function returns a new object with those two. `facts` is the JSON that a request is parsed from. */
+ * function returns a new object with those two. `facts` is the JSON that a request is parsed from.
+ */
 #pragma once
 
 #include "decision.h"

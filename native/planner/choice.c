@@ -6,29 +6,33 @@
 #include "decision.h"
 
 /* No table may become slower to read. */
-static void refuse_small_files(const BallastJob *job, BallastCandidate *candidate, const BallastCandidate *own)
+static void refuse_small_files(const BallastJob *job, BallastCandidate *candidate,
+                               const BallastCandidate *own)
 {
     gdouble merged = candidate->written_files - ballast_price_merging(job, candidate).removed;
     if (job->load.file_cost > 0 && !ballast_plan_hashes_keys(&candidate->plan) &&
         candidate->files > BALLAST_MOST_SMALL_FILES * MAX(merged, own->files))
-        ballast_candidate_refuse(candidate, NULL,
-                                 "it would leave about %s files, most of them small, where Hive's plan "
-                                 "leaves %s",
-                                 ballast_count(candidate->files).text, ballast_count(own->files).text);
+        ballast_candidate_refuse(
+            candidate, NULL,
+            "it would leave about %s files, most of them small, where Hive's plan "
+            "leaves %s",
+            ballast_count(candidate->files).text, ballast_count(own->files).text);
 }
 
 static void refuse_failure(const BallastJob *job, BallastCandidate *candidate)
 {
     gdouble memory = ballast_price_memory(job, candidate);
     if (memory > BALLAST_FATAL_MEMORY_SHARE)
-        ballast_candidate_refuse(candidate, NULL,
-                                 "its writers' open files would take %s of their heap, so it is expected "
-                                 "to fail",
-                                 ballast_percent(memory).text);
+        ballast_candidate_refuse(
+            candidate, NULL,
+            "its writers' open files would take %s of their heap, so it is expected "
+            "to fail",
+            ballast_percent(memory).text);
 }
 
 /* A plan that is short of memory gets no benefit of the doubt, and one that fails has no time. */
-static gboolean gains(const BallastJob *job, const BallastCandidate *candidate, const BallastCandidate *own)
+static gboolean gains(const BallastJob *job, const BallastCandidate *candidate,
+                      const BallastCandidate *own)
 {
     gboolean relieves = ballast_price_memory(job, own) > BALLAST_WRITER_MEMORY_SHARE &&
                         ballast_price_memory(job, candidate) <= BALLAST_WRITER_MEMORY_SHARE;
@@ -49,25 +53,29 @@ static gboolean fits_compiled_plan(const BallastRequest *request, const BallastC
 
 static gboolean is_better(const BallastCandidate *candidate, const BallastCandidate *best)
 {
-    return !best || (candidate->wanted != best->wanted ? candidate->wanted
-                                                       : candidate->work_seconds < best->work_seconds);
+    return !best ||
+           (candidate->wanted != best->wanted ? candidate->wanted
+                                              : candidate->work_seconds < best->work_seconds);
 }
 
-static void explain_loss(const BallastJob *job, BallastCandidate *loser, const BallastCandidate *chosen,
-                         const BallastCandidate *own)
+static void explain_loss(const BallastJob *job, BallastCandidate *loser,
+                         const BallastCandidate *chosen, const BallastCandidate *own)
 {
     if (!fits_compiled_plan(job->request, loser) && loser != own)
-        ballast_candidate_refuse(loser, ballast_candidate_has(loser, "sort") ? "shape" : NULL,
-                                 "the evidence did not show its gain before the statement was compiled");
+        ballast_candidate_refuse(
+            loser, ballast_candidate_has(loser, "sort") ? "shape" : NULL,
+            "the evidence did not show its gain before the statement was compiled");
     else if (!fits_compiled_plan(job->request, loser))
         ballast_candidate_refuse(loser, NULL, "the statement is compiled in another shape");
     else if (chosen->wanted)
-        ballast_candidate_refuse(loser, NULL, "it would take %.1f s, but the settings ask for the other",
+        ballast_candidate_refuse(loser, NULL,
+                                 "it would take %.1f s, but the settings ask for the other",
                                  loser->seconds);
     else
-        ballast_candidate_refuse(loser, NULL,
-                                 "it would take %.1f s against %.1f s, a gain within the prediction's error",
-                                 loser->seconds, own->seconds);
+        ballast_candidate_refuse(
+            loser, NULL,
+            "it would take %.1f s against %.1f s, a gain within the prediction's error",
+            loser->seconds, own->seconds);
 }
 
 const BallastCandidate *ballast_choose(const BallastJob *job, GPtrArray *candidates)
@@ -110,7 +118,8 @@ static gint compare(gconstpointer a, gconstpointer b, gpointer chosen)
     if (one == chosen || other == chosen)
         return (other == chosen) - (one == chosen);
     if (one->refused && other->refused) /* those that share their first move stay together */
-        return g_strcmp0(ballast_json_text_at(one->moves, 0), ballast_json_text_at(other->moves, 0));
+        return g_strcmp0(ballast_json_text_at(one->moves, 0),
+                         ballast_json_text_at(other->moves, 0));
     if (one->refused || other->refused)
         return (one->refused != NULL) - (other->refused != NULL);
     return (one->work_seconds > other->work_seconds) - (one->work_seconds < other->work_seconds);

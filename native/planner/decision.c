@@ -4,7 +4,8 @@
 #include "cost/predict.h"
 #include "cost/price.h"
 
-void ballast_decision_init(BallastDecision *self, const BallastRequest *request, const BallastHost *host)
+void ballast_decision_init(BallastDecision *self, const BallastRequest *request,
+                           const BallastHost *host)
 {
     *self = (BallastDecision){
         .candidates = g_ptr_array_new_with_free_func((GDestroyNotify)ballast_candidate_free)};
@@ -18,14 +19,16 @@ void ballast_decision_clear(BallastDecision *self)
 }
 
 /* A move that the analyzer hook has made is there, whatever would now be held against it. */
-static BallastCandidate *derive(const BallastJob *job, const BallastMove *move, const BallastCandidate *from)
+static BallastCandidate *derive(const BallastJob *job, const BallastMove *move,
+                                const BallastCandidate *from)
 {
     const BallastRequest *request = job->request;
     gboolean made = ballast_json_find(request->made, move->name) >= 0;
     const gchar *refusal = made ? NULL : ballast_json_text(request->refusals, move->name, NULL);
     g_autoptr(BallastCandidate) candidate = ballast_candidate_derive(from, move->name);
     if (refusal)
-        ballast_candidate_refuse(candidate, move == &ballast_move_sort ? "shape" : NULL, "%s", refusal);
+        ballast_candidate_refuse(candidate, move == &ballast_move_sort ? "shape" : NULL, "%s",
+                                 refusal);
     if (!move->offer(job, candidate))
         return NULL;
     if (ballast_move_is_off(move, &request->settings))
@@ -48,7 +51,8 @@ static void offer_all(BallastDecision *self)
 static const BallastCandidate *find_routed(const BallastDecision *self)
 {
     const BallastCandidate *routed = self->chosen->routing ? self->chosen : NULL;
-    for (guint i = 0; !routed && ballast_candidate_is_own(self->chosen) && i < self->candidates->len; i++) {
+    for (guint i = 0;
+         !routed && ballast_candidate_is_own(self->chosen) && i < self->candidates->len; i++) {
         const BallastCandidate *candidate = self->candidates->pdata[i];
         routed = candidate->routing ? candidate : NULL;
     }
@@ -127,7 +131,8 @@ static void raise_limits(const BallastDecision *self, BallastEdits *edits, json_
     if (self->raises.files > 0)
         ballast_edits_set_number(list, hive->files.name, self->raises.files);
     if (per_node > 0) /* the compiler has copied this one into the plan */
-        ballast_json_set_count(ballast_edits_add_own(edits, list, "limit-partitions"), "most", per_node);
+        ballast_json_set_count(ballast_edits_add_own(edits, list, "limit-partitions"), "most",
+                               per_node);
 }
 
 void ballast_decision_prepare(const BallastDecision *self, const BallastReading *reading,

@@ -16,7 +16,8 @@ typedef struct {
     const gchar *cause; /* static: "small" or "runaway" if no move was weighed; else NULL */
 } BallastDecision;
 
-void ballast_decision_init(BallastDecision *self, const BallastRequest *request, const BallastHost *host);
+void ballast_decision_init(BallastDecision *self, const BallastRequest *request,
+                           const BallastHost *host);
 void ballast_decision_clear(BallastDecision *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastDecision, ballast_decision_clear)
 

@@ -28,14 +28,17 @@ static void log_profile(json_object *record, const BallastDecision *decision)
         json_object *item = ballast_json_append_object(hottest);
         g_autofree gchar *name = ballast_job_name_part(job, i);
         ballast_json_set_text(item, "partition", name);
-        ballast_json_set_ratio(item, "share", ballast_profile_part(profile, i)->rows / profile->rows);
+        ballast_json_set_ratio(item, "share",
+                               ballast_profile_part(profile, i)->rows / profile->rows);
     }
     if (decision->routed) {
-        set_writers(ballast_json_add_object(record, "stock"), ballast_decision_own(decision), profile->rows);
+        set_writers(ballast_json_add_object(record, "stock"), ballast_decision_own(decision),
+                    profile->rows);
         json_object *routed = ballast_json_add_object(record, "routed");
         set_writers(routed, decision->routed, profile->rows);
         ballast_json_set_count(routed, "bound_rows",
-                               decision->routed->routing->bound / ballast_job_bytes(job) * profile->rows);
+                               decision->routed->routing->bound / ballast_job_bytes(job) *
+                                   profile->rows);
     }
 }
 
@@ -76,7 +79,8 @@ void ballast_figures_log(json_object *record, const BallastDecision *decision)
     ballast_json_share(record, "sample", job->facts->sample);
     g_autoptr(json_object) limits = ballast_raises_to_json(&decision->raises, &job->request->hive);
     if (json_object_object_length(limits) > 0)
-        ballast_json_share(record, ballast_decision_may_act(decision) ? "limits" : "limits_needed", limits);
+        ballast_json_share(record, ballast_decision_may_act(decision) ? "limits" : "limits_needed",
+                           limits);
     if (decision->raises.per_writer > 0)
         ballast_json_set_count(record, "writer_limit", decision->raises.per_writer);
 }
@@ -101,7 +105,8 @@ json_object *ballast_figures_predict(const BallastJob *job, const BallastCandida
 static void add_row(json_object *lines, const gchar *name, const gchar *seconds, const gchar *files,
                     const gchar *verdict)
 {
-    g_autofree gchar *row = g_strdup_printf("Ballast:   %-24s %9s %7s  %s", name, seconds, files, verdict);
+    g_autofree gchar *row =
+        g_strdup_printf("Ballast:   %-24s %9s %7s  %s", name, seconds, files, verdict);
     ballast_json_append_text(lines, row);
 }
 
@@ -113,15 +118,18 @@ void ballast_figures_tabulate(json_object *lines, json_object *candidates)
         g_auto(GStrv) moves = ballast_json_strv(ballast_json_get(candidate, "moves"));
         g_autofree gchar *name = *moves ? g_strjoinv(", ", moves) : g_strdup("Hive's own plan");
         const gchar *refused = ballast_json_text(candidate, "refused", NULL);
-        if (refused && ballast_json_is(ballast_json_at(candidates, candidate_at.index - 1), "refused", refused))
+        if (refused && ballast_json_is(ballast_json_at(candidates, candidate_at.index - 1),
+                                       "refused", refused))
             refused = "for the same reason";
         gdouble seconds = ballast_json_number(candidate, "seconds");
         g_autofree gchar *time = g_strdup_printf("%.1f", seconds);
-        g_autofree gchar *verdict = refused                     ? g_strconcat("refused: ", refused, NULL)
-                                    : candidate_at.index == 0   ? g_strdup("chosen")
-                                    : seconds - best < 0.05     ? g_strdup("no faster")
-                                                                : g_strdup_printf("%.1f s slower", seconds - best);
+        g_autofree gchar *verdict = refused ? g_strconcat("refused: ", refused, NULL)
+                                    : candidate_at.index == 0 ? g_strdup("chosen")
+                                    : seconds - best < 0.05
+                                        ? g_strdup("no faster")
+                                        : g_strdup_printf("%.1f s slower", seconds - best);
         add_row(lines, name, refused ? "-" : time,
-                refused ? "-" : ballast_count(ballast_json_number(candidate, "files")).text, verdict);
+                refused ? "-" : ballast_count(ballast_json_number(candidate, "files")).text,
+                verdict);
     }
 }

@@ -28,7 +28,8 @@ static gboolean has_open_move(const BallastAsking *self, json_object *refusals)
 }
 
 /* Returns NULL where no move is open to the insert, so that nothing need be estimated yet. */
-static BallastWeighing *weigh(const BallastAsking *self, const BallastBranch *branch, json_object *entry)
+static BallastWeighing *weigh(const BallastAsking *self, const BallastBranch *branch,
+                              json_object *entry)
 {
     g_autoptr(json_object) facts = ballast_describe_insert(
         self->reading, branch, self->settings->split == BALLAST_SPLIT_APPLY, FALSE);
@@ -41,7 +42,8 @@ static BallastWeighing *weigh(const BallastAsking *self, const BallastBranch *br
         ballast_json_number(insert, "input_bytes") < (gdouble)self->settings->min_bytes)
         return NULL;
     /* Even where Hive sorts after it, such a clause sends each partition to one reducer first. */
-    if (!ballast_json_get(refusals, "sort") && ballast_distribution_by_keys(self->reading->syntax, branch))
+    if (!ballast_json_get(refusals, "sort") &&
+        ballast_distribution_by_keys(self->reading->syntax, branch))
         ballast_json_set_text(ballast_json_get(insert, "plan"), "shape",
                               ballast_shape_name(BALLAST_SHAPE_DISTRIBUTED));
     json_object *all = ballast_moves_hinder(self->reading, branch, self->settings, FALSE);
@@ -122,16 +124,17 @@ static void init_round(const BallastAsking *self, Round *round)
     }
 }
 
-static const gchar *check_move(const BallastAsking *self, const Round *round, const BallastReading *tried,
-                               const BallastMove *move)
+static const gchar *check_move(const BallastAsking *self, const Round *round,
+                               const BallastReading *tried, const BallastMove *move)
 {
     const gchar *obstacle = NULL;
     for (guint i = 0; !obstacle && i < round->weighings->len; i++) {
         const BallastWeighing *weighing = round->weighings->pdata[i];
         const BallastBranch *before = ballast_reading_branch(self->reading, i);
         g_autoptr(BallastCandidate) own = ballast_candidate_new(&before->plan);
-        obstacle = move->check(&(BallastTrial){self->reading, tried, before, ballast_reading_branch(tried, i),
-                                               weighing && weighing->decided ? weighing->decision.chosen : own});
+        obstacle = move->check(
+            &(BallastTrial){self->reading, tried, before, ballast_reading_branch(tried, i),
+                            weighing && weighing->decided ? weighing->decision.chosen : own});
     }
     return obstacle;
 }
@@ -147,7 +150,8 @@ static gboolean judge_trial(const BallastAsking *self, const Round *round)
         if (ballast_json_find(round->moves, (*move)->name) < 0)
             continue;
         /* Without a plan, there is only the failure to tell. */
-        const gchar *obstacle = tried->branches->len > 0 ? check_move(self, round, tried, *move) : NULL;
+        const gchar *obstacle =
+            tried->branches->len > 0 ? check_move(self, round, tried, *move) : NULL;
         if (!obstacle && (failure || tried->branches->len == 0))
             obstacle = BALLAST_OR(failure, "Hive then plans other branches");
         ballast_json_set_reason(ballast_memo_part(self->memo, "refused"), (*move)->name, obstacle);
@@ -155,8 +159,9 @@ static gboolean judge_trial(const BallastAsking *self, const Round *round)
     }
     BALLAST_EACH (entry, sound ? round->entries : NULL) {
         if (tried->branches->len == self->reading->branches->len)
-            json_object_object_add(entry, "shaped_plan",
-                                   ballast_plan_to_json(&ballast_reading_branch(tried, entry_at.index)->plan));
+            json_object_object_add(
+                entry, "shaped_plan",
+                ballast_plan_to_json(&ballast_reading_branch(tried, entry_at.index)->plan));
         else
             ballast_json_set_flag(entry, "branches", TRUE);
     }
@@ -180,7 +185,8 @@ static gboolean play_round(const BallastAsking *self)
         ballast_json_set_flag(self->memo, "applied", round.acts);
         ballast_json_share(self->reply, "edits", round.acts ? round.edits : NULL);
         ballast_json_share(self->reply, "after",
-                           round.acts && !ballast_reading_explains(self->reading) ? round.after : NULL);
+                           round.acts && !ballast_reading_explains(self->reading) ? round.after
+                                                                                  : NULL);
     } else if (trials < MAX_TRIALS) {
         ballast_json_share(ask_for_trial(self, round.edits), "after", round.after);
         ballast_json_share(self->memo, "tried", round.edits);

@@ -14,13 +14,14 @@ static const gchar *explain_no_trial(const BallastAsking *self)
 }
 
 /* What the statement itself does not allow comes first: no setting would mend that. */
-static void add_refusals(const BallastAsking *self, const BallastBranch *branch, json_object *insert,
-                         json_object *entry)
+static void add_refusals(const BallastAsking *self, const BallastBranch *branch,
+                         json_object *insert, json_object *entry)
 {
     json_object *refusals = ballast_moves_hinder(self->reading, branch, self->settings, FALSE);
     json_object_object_add(insert, "refusals", refusals);
-    g_autoptr(json_object) early = entry ? json_object_get(ballast_json_get(entry, "refusals"))
-                                         : ballast_moves_hinder(self->reading, branch, self->settings, TRUE);
+    g_autoptr(json_object) early =
+        entry ? json_object_get(ballast_json_get(entry, "refusals"))
+              : ballast_moves_hinder(self->reading, branch, self->settings, TRUE);
     ballast_refusals_add(refusals, early);
     for (const BallastMove *const *move = ballast_moves; !entry && *move; move++) {
         if ((*move)->prepare && !ballast_json_get(refusals, (*move)->name) &&
@@ -29,9 +30,10 @@ static void add_refusals(const BallastAsking *self, const BallastBranch *branch,
     }
 }
 
-/* The plan at hand is Hive's own, unless the analyzer hook has changed it. The memo has the other. */
-static void recall_moves(const BallastAsking *self, const BallastBranch *branch, json_object *insert,
-                         json_object *entry)
+/* The plan at hand is Hive's own, unless the analyzer hook has changed it. The memo has the other.
+ */
+static void recall_moves(const BallastAsking *self, const BallastBranch *branch,
+                         json_object *insert, json_object *entry)
 {
     gboolean applied = ballast_json_flag(self->memo, "applied");
     if (!ballast_json_get(entry, "made"))
@@ -44,7 +46,8 @@ static void recall_moves(const BallastAsking *self, const BallastBranch *branch,
         return;
     }
     ballast_json_share(insert, "shaped_plan",
-                       applied ? ballast_json_get(insert, "plan") : ballast_json_get(entry, "shaped_plan"));
+                       applied ? ballast_json_get(insert, "plan")
+                               : ballast_json_get(entry, "shaped_plan"));
     ballast_json_share(insert, "plan", ballast_json_get(entry, "plan"));
     ballast_json_share(insert, "merges", ballast_json_get(entry, "merges"));
 }
@@ -58,15 +61,16 @@ static json_object *find_entry(const BallastAsking *self, const BallastBranch *b
 }
 
 /* Only other writers than Hive's are worth a counter in the plan, and a merge spoils its count. */
-static void add_audit(const BallastAsking *self, const BallastWeighing *weighing, BallastEdits *edits)
+static void add_audit(const BallastAsking *self, const BallastWeighing *weighing,
+                      BallastEdits *edits)
 {
     const BallastDecision *decision = &weighing->decision;
     const BallastCandidate *runs =
         ballast_decision_may_act(decision) ? decision->chosen : ballast_decision_own(decision);
     const BallastBranch *branch = weighing->branch;
     json_object *audit = ballast_json_append_object(ballast_json_get(self->reply, "audits"));
-    g_autofree gchar *counter =
-        g_strdup_printf("RECORDS_OUT_%.0f_%s", ballast_json_number(branch->json, "id"), branch->label);
+    g_autofree gchar *counter = g_strdup_printf(
+        "RECORDS_OUT_%.0f_%s", ballast_json_number(branch->json, "id"), branch->label);
     ballast_json_set_text(audit, "table", branch->label);
     ballast_json_set_text(audit, "counter", counter);
     json_object_object_add(audit, "predicted", ballast_figures_predict(&decision->job, runs));
@@ -81,20 +85,23 @@ static void add_audit(const BallastAsking *self, const BallastWeighing *weighing
 static void launch_insert(const BallastAsking *self, const BallastBranch *branch)
 {
     json_object *entry = find_entry(self, branch);
-    json_object *facts = ballast_describe_insert(self->reading, branch, self->settings->split != BALLAST_SPLIT_OFF, TRUE);
+    json_object *facts = ballast_describe_insert(self->reading, branch,
+                                                 self->settings->split != BALLAST_SPLIT_OFF, TRUE);
     add_refusals(self, branch, ballast_json_get(facts, "insert"), entry);
     recall_moves(self, branch, ballast_json_get(facts, "insert"), entry);
-    g_autoptr(BallastWeighing) weighing =
-        ballast_weighing_new(facts, branch, ballast_memo_evidence(self->memo, facts, branch->place), self->host);
+    g_autoptr(BallastWeighing) weighing = ballast_weighing_new(
+        facts, branch, ballast_memo_evidence(self->memo, facts, branch->place), self->host);
     if (weighing->account)
-        json_object_array_add(ballast_json_get(self->reply, "decisions"), json_object_get(weighing->account));
+        json_object_array_add(ballast_json_get(self->reply, "decisions"),
+                              json_object_get(weighing->account));
     if (!weighing->decided)
         return;
     g_auto(BallastEdits) edits;
     ballast_edits_init(&edits, branch->place);
     if (ballast_decision_may_act(&weighing->decision))
         ballast_decision_edit(&weighing->decision, &edits);
-    if (!ballast_reading_explains(self->reading) && ballast_setting_names_hook(self->reading->hive, BALLAST_POST_HOOKS))
+    if (!ballast_reading_explains(self->reading) &&
+        ballast_setting_names_hook(self->reading->hive, BALLAST_POST_HOOKS))
         add_audit(self, weighing, &edits);
     ballast_edits_join(ballast_json_get(self->reply, "edits"), edits.now);
 }
@@ -106,14 +113,16 @@ void ballast_answer_launch(const BallastAsking *asking)
     ballast_json_add_list(asking->reply, "audits");
     for (guint i = 0; i < asking->reading->branches->len; i++)
         launch_insert(asking, ballast_reading_branch(asking->reading, i));
-    json_object *facts = asking->reading->branches->len > 0
-                             ? NULL
-                             : ballast_describe_other(asking->reading, asking->settings->split != BALLAST_SPLIT_OFF);
+    json_object *facts =
+        asking->reading->branches->len > 0
+            ? NULL
+            : ballast_describe_other(asking->reading, asking->settings->split != BALLAST_SPLIT_OFF);
     if (!facts)
         return;
     /* Before compilation nobody is authorized, so the metastore is not asked. */
-    g_autoptr(BallastWeighing) weighing = ballast_weighing_new(
-        facts, NULL, ballast_memo_evidence(asking->memo, facts, 0), asking->reading->compiled ? asking->host : NULL);
+    g_autoptr(BallastWeighing) weighing =
+        ballast_weighing_new(facts, NULL, ballast_memo_evidence(asking->memo, facts, 0),
+                             asking->reading->compiled ? asking->host : NULL);
     if (weighing->account)
         json_object_array_add(decisions, json_object_get(weighing->account));
 }

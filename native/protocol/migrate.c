@@ -37,7 +37,8 @@ static void migrate_unsort(json_object *insert, json_object *hive)
     ballast_json_set_text(plan, "shape", ballast_shape_name(BALLAST_SHAPE_SORTED));
     ballast_json_set_count(plan, "reducers",
                            ballast_json_number(insert, "input_bytes") /
-                                   MAX(ballast_json_number(hive, "bytes_per_reducer"), 1) + 0.5);
+                                   MAX(ballast_json_number(hive, "bytes_per_reducer"), 1) +
+                               0.5);
 }
 
 void ballast_migrate_request(json_object *request)
@@ -50,7 +51,8 @@ void ballast_migrate_request(json_object *request)
     json_object *refusals = ballast_json_add_object(insert, "refusals");
     ballast_json_share(refusals, "sort", ballast_json_get(insert, "no_reshape"));
     ballast_json_share(refusals, "split", ballast_json_get(split, "not_applied"));
-    ballast_json_set_reason(refusals, "unsort", ballast_json_flag(insert, "may_unsort") ? NULL : UNSAID);
+    ballast_json_set_reason(refusals, "unsort",
+                            ballast_json_flag(insert, "may_unsort") ? NULL : UNSAID);
     ballast_json_set_text(refusals, "merge", UNSAID);
     if (ballast_json_get(insert, "replaced_plan")) {
         note_move(insert, "sort");
@@ -61,7 +63,8 @@ void ballast_migrate_request(json_object *request)
     } else if (ballast_json_get(split, "applied")) {
         note_move(insert, "split");
         ballast_json_share(insert, "branch", ballast_json_get(split, "branch"));
-        ballast_json_share(ballast_json_add_object(insert, "kept"), "split", ballast_json_get(split, "applied"));
+        ballast_json_share(ballast_json_add_object(insert, "kept"), "split",
+                           ballast_json_get(split, "applied"));
     } else { /* in advise mode, the analyzer hook settled nothing */
         ballast_json_set_flag(request, "untried", TRUE);
     }

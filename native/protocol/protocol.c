@@ -28,8 +28,8 @@ static void answer_settings(const BallastRequest *request, json_object *reply)
 static void answer_saved(json_object *request, const BallastHost *host, json_object *reply)
 {
     ballast_migrate_request(request);
-    g_autoptr(BallastWeighing) weighing =
-        ballast_weighing_new(json_object_get(request), NULL, ballast_memo_part(request, "evidence"), host);
+    g_autoptr(BallastWeighing) weighing = ballast_weighing_new(
+        json_object_get(request), NULL, ballast_memo_part(request, "evidence"), host);
     json_object *decisions = ballast_json_add_list(reply, "decisions");
     if (weighing->account)
         json_object_array_add(decisions, json_object_get(weighing->account));
@@ -52,7 +52,8 @@ static void answer_hook(const BallastRequest *common, const BallastHost *host, j
     g_autofree const gchar **names = ballast_json_keys(given);
     for (const gchar **name = names; *name; name++) {
         json_object *copy = NULL;
-        if (!ballast_json_get(memo, *name) && json_object_deep_copy(ballast_json_get(given, *name), &copy, NULL) == 0)
+        if (!ballast_json_get(memo, *name) &&
+            json_object_deep_copy(ballast_json_get(given, *name), &copy, NULL) == 0)
             json_object_object_add(memo, *name, copy);
     }
     g_autoptr(BallastReading) reading = ballast_reading_new(request, request);
@@ -69,12 +70,14 @@ static void answer_hook(const BallastRequest *common, const BallastHost *host, j
     ballast_json_share(reply, "memo", memo);
 }
 
-static gboolean answer(json_object *request, const BallastHost *host, json_object *reply, GError **error)
+static gboolean answer(json_object *request, const BallastHost *host, json_object *reply,
+                       GError **error)
 {
     gdouble version = ballast_json_number(request, "version");
     if (version != 1 && version != BALLAST_REQUEST_VERSION) {
         g_set_error(error, BALLAST_ERROR, BALLAST_ERROR_INVALID,
-                    "the request is not of version 1 or %d, which this library reads", BALLAST_REQUEST_VERSION);
+                    "the request is not of version 1 or %d, which this library reads",
+                    BALLAST_REQUEST_VERSION);
         return FALSE;
     }
     if (version == 1) {

@@ -17,8 +17,9 @@ static gchar *save(json_object *request, const gchar *folder, GError **error)
     g_strcanon(id, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_", '_');
     const gchar *hook = ballast_json_is(request, "hook", "analyzer") ? "analyzer-" : "";
     g_autofree gchar *path = g_strdup_printf("%s/%s-%s%.8s.json", folder, id, hook, sum);
-    return g_file_set_contents_full(path, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes),
-                                    G_FILE_SET_CONTENTS_CONSISTENT, 0600, error)
+    return g_file_set_contents_full(path, g_bytes_get_data(bytes, NULL),
+                                    (gssize)g_bytes_get_size(bytes), G_FILE_SET_CONTENTS_CONSISTENT,
+                                    0600, error)
                ? g_steal_pointer(&path)
                : NULL;
 }
@@ -33,7 +34,8 @@ void ballast_save_request(json_object *request, json_object *reply, const gchar 
         if (path)
             ballast_json_set_text(ballast_json_get(decision, "record"), "request_file", path);
         else
-            ballast_say(ballast_json_get(decision, "lines"), "the request was not saved: %s", error->message);
+            ballast_say(ballast_json_get(decision, "lines"), "the request was not saved: %s",
+                        error->message);
     }
     json_object_object_del(request, "reply");
 }

@@ -16,8 +16,9 @@ static GBytes *ask(gpointer data, BallastCall kind, GBytes *argument, GError **e
     g_autoptr(json_object) question = ballast_json_parse(argument, "a question", error);
     if (!question)
         return NULL;
-    ballast_describe_origin(question,
-                            ballast_branch_origin(self->branch, (guint)ballast_json_number(question, "source")));
+    ballast_describe_origin(
+        question,
+        ballast_branch_origin(self->branch, (guint)ballast_json_number(question, "source")));
     g_autoptr(GBytes) fuller = ballast_json_print(question);
     return self->hive->call(self->hive->self, kind, fuller, error);
 }
@@ -81,7 +82,8 @@ void ballast_weighing_free(BallastWeighing *self)
 json_object *ballast_memo_part(json_object *parent, const gchar *key)
 {
     json_object *part = ballast_json_get(parent, key);
-    return json_object_is_type(part, json_type_object) ? part : ballast_json_add_object(parent, key);
+    return json_object_is_type(part, json_type_object) ? part
+                                                       : ballast_json_add_object(parent, key);
 }
 
 json_object *ballast_memo_evidence(json_object *memo, json_object *facts, guint place)
@@ -110,7 +112,8 @@ json_object *ballast_moves_hinder(const BallastReading *reading, const BallastBr
         if (early && reading->no_syntax)
             ballast_json_set_text(refusals, (*move)->name, reading->no_syntax);
         else if ((*move)->hinder)
-            ballast_json_set_reason(refusals, (*move)->name, (*move)->hinder(reading, branch, settings));
+            ballast_json_set_reason(refusals, (*move)->name,
+                                    (*move)->hinder(reading, branch, settings));
     }
     return refusals;
 }

@@ -33,8 +33,8 @@ json_object *ballast_memo_evidence(json_object *memo, json_object *facts, guint 
 /* The object under a key, which is added if there is none. */
 json_object *ballast_memo_part(json_object *parent, const gchar *key);
 
-/* A new object with each move that the statement does not allow, and why: those that are made before
- * compilation, or the others. */
+/* A new object with each move that the statement does not allow, and why: those that are made
+ * before compilation, or the others. */
 json_object *ballast_moves_hinder(const BallastReading *reading, const BallastBranch *branch,
                                   const BallastSettings *settings, gboolean early);
 

@@ -6,8 +6,8 @@
 
 gchar *ballast_definition_label(json_object *table)
 {
-    return g_strconcat(ballast_json_text(table, "db", ""), ".", ballast_json_text(table, "name", ""),
-                       NULL);
+    return g_strconcat(ballast_json_text(table, "db", ""), ".",
+                       ballast_json_text(table, "name", ""), NULL);
 }
 
 gint ballast_fields_find(json_object *fields, const gchar *name)

@@ -4,8 +4,8 @@
 
 #include "advice/advice.h"
 #include "base/text.h"
-#include "source.h"
 #include "pieces/pieces.h"
+#include "source.h"
 
 #define PARQUET_ROW_GROUP (128 << 20)
 #define TEZ_LEAST_SPLIT (50 << 20)
@@ -50,8 +50,8 @@ static void describe_hive(json_object *json, json_object *hive)
 /* What all descriptions have. `table` is the one that the decision is logged under. */
 static json_object *begin(const BallastReading *reading, json_object *table)
 {
-    static const gchar *const copied[] = {"query_id", "settings", "server_settings", "millis_left",
-                                          "private_values", "tabulates"};
+    static const gchar *const copied[] = {"query_id",    "settings",       "server_settings",
+                                          "millis_left", "private_values", "tabulates"};
     json_object *json = json_object_new_object();
     for (gsize i = 0; i < G_N_ELEMENTS(copied); i++)
         ballast_json_share(json, copied[i], ballast_json_get(reading->request, copied[i]));
@@ -204,7 +204,8 @@ json_object *ballast_describe_insert(const BallastReading *reading, const Ballas
     if (splits)
         ballast_read_split_insert(ballast_json_add_object(json, "split"), reading, branch);
     if (advises)
-        ballast_read_advice(ballast_json_add_object(json, "advice"), reading, branch->table, branch);
+        ballast_read_advice(ballast_json_add_object(json, "advice"), reading, branch->table,
+                            branch);
     return json;
 }
 
@@ -250,7 +251,8 @@ json_object *ballast_describe_other(const BallastReading *reading, gboolean spli
         ballast_read_advice(section, reading, target, NULL);
         BALLAST_EACH (scan, ballast_json_get(section, "scans")) {
             bytes += ballast_json_number(scan, "bytes");
-            if (!largest || ballast_json_number(scan, "bytes") > ballast_json_number(largest, "bytes"))
+            if (!largest ||
+                ballast_json_number(scan, "bytes") > ballast_json_number(largest, "bytes"))
                 largest = scan;
         }
         if (!largest)

@@ -2,7 +2,8 @@
 
 static const gchar *bare_name(const BallastNode *node)
 {
-    return ballast_node_is(node, "TOK_TABLE_OR_COL") ? ballast_node_name(ballast_node_at(node, 0)) : "";
+    return ballast_node_is(node, "TOK_TABLE_OR_COL") ? ballast_node_name(ballast_node_at(node, 0))
+                                                     : "";
 }
 
 /* The clause names the query's columns, not the table's. */
@@ -12,7 +13,7 @@ static gboolean names_selected_key(const BallastNode *term, const BallastNode *s
     gboolean found = FALSE;
     BALLAST_CHILDREN (item, select, NULL) {
         const BallastNode *value = ballast_node_at(item, 0);
-        const BallastNode *alias = item->count > 1                ? ballast_node_last(item)
+        const BallastNode *alias = item->count > 1                 ? ballast_node_last(item)
                                    : ballast_node_is(value, "DOT") ? ballast_node_last(value)
                                                                    : NULL;
         gboolean named = *name && g_str_equal(name, ballast_node_name(alias));
@@ -49,7 +50,8 @@ const BallastNode *ballast_distribution_by_keys(const BallastSyntax *syntax,
                      !ballast_node_child(ballast_node_at(insert, 0), "TOK_TABCOLNAME");
     BALLAST_CHILDREN (term, clause, NULL) {
         if (plain ? !names_selected_key(term, select, branch->keys)
-                  : !ballast_node_is(clause, "TOK_DISTRIBUTEBY") || !names_partition_key(term, branch))
+                  : !ballast_node_is(clause, "TOK_DISTRIBUTEBY") ||
+                        !names_partition_key(term, branch))
             return NULL;
     }
     return clause;

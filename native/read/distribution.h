@@ -4,6 +4,7 @@
 #include "reading.h"
 
 /* The insert's DISTRIBUTE or CLUSTER BY, if it names just dynamic keys and nothing depends on it;
- * or NULL. Only for a table that one clause alone writes, so that clause and insert surely match. */
+ * or NULL. Only for a table that one clause alone writes, so that clause and insert surely match.
+ */
 const BallastNode *ballast_distribution_by_keys(const BallastSyntax *syntax,
                                                 const BallastBranch *branch);

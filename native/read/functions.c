@@ -33,11 +33,13 @@ static const gchar SCALARS[] =
     "ArrayCompact ArrayContains ArrayDistinct ArrayExcept ArrayIntersect ArrayJoin ArrayMax "
     "ArrayMin ArrayPosition ArrayRemove ArraySlice ArrayUnion Index Map MapKeys MapValues "
     "NamedStruct Size SortArray SortArrayByField Struct StructField Union ExtractUnion ";
-static const gchar TABLES[] = "Explode PosExplode Inline Stack JSONTuple ParseUrlTuple ReplicateRows";
+static const gchar TABLES[] =
+    "Explode PosExplode Inline Stack JSONTuple ParseUrlTuple ReplicateRows";
 
 static gchar *shorten(const gchar *name)
 {
-    static const gchar *const prefixes[] = {"generic.GenericUDTF", "generic.GenericUDF", "UDTF", "UDF"};
+    static const gchar *const prefixes[] = {"generic.GenericUDTF", "generic.GenericUDF", "UDTF",
+                                            "UDF"};
     for (gsize i = 0; i < G_N_ELEMENTS(prefixes); i++) {
         if (g_str_has_prefix(name, prefixes[i])) {
             name += strlen(prefixes[i]);
@@ -65,7 +67,9 @@ static gchar *name_call(json_object *node, const gchar *call)
 {
     g_autofree gchar *own = ballast_function_own_name(call);
     const gchar *written = ballast_json_text(node, "name", "");
-    return *written ? g_ascii_strdown(written, -1) : *own ? g_ascii_strdown(own, -1) : shorten(call);
+    return *written ? g_ascii_strdown(written, -1)
+           : *own   ? g_ascii_strdown(own, -1)
+                    : shorten(call);
 }
 
 gchar *ballast_functions_find_unlisted(json_object *expression)
@@ -74,7 +78,8 @@ gchar *ballast_functions_find_unlisted(json_object *expression)
         json_object *node = ballast_json_at(expression, i - 1);
         json_object *calls = ballast_json_get(node, "calls");
         if (ballast_json_is(node, "kind", "unread") ||
-            (ballast_json_is(node, "kind", "ExprNodeGenericFuncDesc") && !ballast_json_at(calls, 0)))
+            (ballast_json_is(node, "kind", "ExprNodeGenericFuncDesc") &&
+             !ballast_json_at(calls, 0)))
             return g_strdup("a call that Ballast did not read");
         for (guint call = 0; call < ballast_json_length(calls); call++) {
             if (!lists_call(ballast_json_text_at(calls, call)))

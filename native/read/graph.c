@@ -45,7 +45,8 @@ static void add_parts(BallastGraph *self, json_object *tables)
     BALLAST_EACH (json, ballast_json_get(self->json, "operators")) {
         BallastOperator op = {.json = json,
                               .place = json_at.index,
-                              .table = ballast_json_get(tables, ballast_json_text(json, "table", "")),
+                              .table =
+                                  ballast_json_get(tables, ballast_json_text(json, "table", "")),
                               .vertex = find(self->works, ballast_json_get(json, "vertex")),
                               .work = find(self->works, ballast_json_get(json, "work"))};
         if (!op.vertex || !op.work)

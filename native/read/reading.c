@@ -118,23 +118,24 @@ static void judge(const BallastReading *reading, BallastBranch *self)
     plan->reducers = ballast_json_number(self->writer->json, "tasks");
     plan->feeders = count_feeders(self);
     self->fixed = why_files_are_fixed(reading, self);
-    self->no_shuffle = self->fixed || !moving
-                           ? self->fixed
-                           : ballast_graph_keep(reading->graph,
-                                                "a shuffle could lose or double rows, since %s",
-                                                moving);
+    self->no_shuffle =
+        self->fixed || !moving
+            ? self->fixed
+            : ballast_graph_keep(reading->graph, "a shuffle could lose or double rows, since %s",
+                                 moving);
     plan->no_route = why_not_routed(reading, self, &variation);
     plan->no_cut = BALLAST_OR(variation.rows, variation.values);
     if (!plan->no_route && ballast_json_flag(self->json, "sorts_files"))
         plan->no_spread = "the statement sorts the rows of each partition";
     else if (plan->feeders == 1 && plan->no_cut)
-        plan->no_spread = ballast_graph_keep(reading->graph, "one task sends all of its rows, and %s",
-                                             plan->no_cut);
+        plan->no_spread = ballast_graph_keep(
+            reading->graph, "one task sends all of its rows, and %s", plan->no_cut);
 }
 
 static BallastBranch *new_branch(const BallastReading *reading, json_object *json, guint place)
 {
-    g_autoptr(GPtrArray) sinks = ballast_graph_pick(reading->graph, ballast_json_get(json, "sinks"));
+    g_autoptr(GPtrArray) sinks =
+        ballast_graph_pick(reading->graph, ballast_json_get(json, "sinks"));
     if (sinks->len == 0)
         return NULL;
     BallastBranch *self = g_new0(BallastBranch, 1);
@@ -196,7 +197,8 @@ void ballast_reading_free(BallastReading *self)
 /* A trial's plan is that of the statement without its EXPLAIN. */
 gboolean ballast_reading_explains(const BallastReading *self)
 {
-    return ballast_json_flag(self->graph->json, "explain") || (self->syntax && self->syntax->explained);
+    return ballast_json_flag(self->graph->json, "explain") ||
+           (self->syntax && self->syntax->explained);
 }
 
 const BallastBranch *ballast_reading_branch(const BallastReading *self, guint place)
@@ -234,9 +236,10 @@ json_object *ballast_branch_key(const BallastBranch *self, guint key)
 /* The last letters of a shuffle's order are those of the table's SORTED BY. */
 static const gchar *file_order(const BallastBranch *self, const gchar *field)
 {
-    const gchar *order = self->senders->len == 0
-                             ? ""
-                             : ballast_json_text(ballast_operator_at(self->senders, 0)->json, field, "");
+    const gchar *order =
+        self->senders->len == 0
+            ? ""
+            : ballast_json_text(ballast_operator_at(self->senders, 0)->json, field, "");
     gsize length = strlen(order);
     return order + length - (gsize)MIN(ballast_json_number(self->table, "sort_columns"), length);
 }

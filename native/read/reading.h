@@ -9,10 +9,10 @@
  */
 #pragma once
 
+#include "definition.h"
 #include "hive.h"
 #include "origin.h"
 #include "syntax.h"
-#include "definition.h"
 
 /* One INSERT of a statement that writes dynamic partitions. */
 typedef struct {
@@ -69,4 +69,5 @@ json_object *ballast_branch_key(const BallastBranch *self, guint key);
 /* Whether two plans sort the table's files in the same directions, with NULLs in the same place. */
 gboolean ballast_branch_sorts_alike(const BallastBranch *self, const BallastBranch *other);
 
-#define ballast_branch_origin(self, i) ((const BallastOrigin *)g_ptr_array_index((self)->origins, i))
+#define ballast_branch_origin(self, i)                                                             \
+    ((const BallastOrigin *)g_ptr_array_index((self)->origins, i))

@@ -60,8 +60,9 @@ static const gchar *judge_scan(const BallastGraph *graph, json_object *table)
 {
     if (ballast_json_flag(table, "storage_handler"))
         return "a storage handler may give other rows" AGAIN;
-    return BALLAST_OR(ballast_repeats_reader(graph, ballast_json_text(table, "serde", NULL)),
-                      ballast_repeats_reader(graph, ballast_json_text(table, "input_format", NULL)));
+    return BALLAST_OR(
+        ballast_repeats_reader(graph, ballast_json_text(table, "serde", NULL)),
+        ballast_repeats_reader(graph, ballast_json_text(table, "input_format", NULL)));
 }
 
 const gchar *ballast_repeats_operator(const BallastGraph *graph, const BallastOperator *op)

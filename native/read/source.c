@@ -1,7 +1,7 @@
 #include "source.h"
 
-#include "expression.h"
 #include "definition.h"
+#include "expression.h"
 
 #define MAX_CASTS 20
 
@@ -109,7 +109,8 @@ void ballast_source_describe(json_object *json, const BallastOrigin *origin)
     ballast_json_set_text(json, "db", ballast_json_text(table, "db", ""));
     ballast_json_set_text(json, "table", ballast_json_text(table, "name", ""));
     ballast_json_set_flag(json, "temporary",
-                          ballast_json_flag(table, "temporary") || ballast_json_flag(table, "dummy"));
+                          ballast_json_flag(table, "temporary") ||
+                              ballast_json_flag(table, "dummy"));
     ballast_json_set_count(json, "bytes", ballast_json_number(scan->json, "bytes"));
     ballast_json_set_count(json, "rows", ballast_json_number(scan->json, "guessed_rows"));
     ballast_json_set_count(json, "analyzed_bytes", ballast_definition_number(table, "totalSize"));

@@ -1,7 +1,7 @@
 #include "trace.h"
 
-#include "expression.h"
 #include "definition.h"
+#include "expression.h"
 
 /* A union of a thousand tables is not worth a thousand estimates. */
 #define MAX_ORIGINS 64
@@ -124,7 +124,8 @@ static BallastOrigin *enter_side(Tracer *self, const BallastOperator *join, cons
     guint place = 0;
     for (const gchar **tag = tags; *tag; tag++) {
         BALLAST_EACH (column, ballast_json_get(sides, *tag)) {
-            const gchar *name = ballast_json_text_at(ballast_operator_get(join, "outputs"), place++);
+            const gchar *name =
+                ballast_json_text_at(ballast_operator_get(join, "outputs"), place++);
             if (ballast_json_find(needed, name) >= 0)
                 json_object_object_add(columns, name,
                                        g_str_equal(*tag, side)
@@ -179,7 +180,8 @@ static void follow_join(Tracer *self, const BallastOperator *join, const Ballast
     follow_all(self, feeders, of_large);
 }
 
-static void follow_lateral_view(Tracer *self, const BallastOperator *op, const BallastOrigin *origin)
+static void follow_lateral_view(Tracer *self, const BallastOperator *op,
+                                const BallastOrigin *origin)
 {
     g_autoptr(json_object) columns = json_object_new_object();
     json_object *names = ballast_operator_get(op, "joined");
@@ -216,9 +218,9 @@ static BallastOrigin *across(const BallastOperator *op, const BallastOrigin *ori
     }
     if (ballast_operator_is(op, "UDTFDesc ScriptDesc"))
         return ballast_origin_through(origin, columns, BALLAST_RELATION_EXPLODED);
-    BallastOrigin *copy = ballast_origin_copy(origin, ballast_operator_is(op, "LimitDesc")
-                                                          ? BALLAST_RELATION_GROUPED
-                                                          : BALLAST_RELATION_SAME);
+    BallastOrigin *copy =
+        ballast_origin_copy(origin, ballast_operator_is(op, "LimitDesc") ? BALLAST_RELATION_GROUPED
+                                                                         : BALLAST_RELATION_SAME);
     if (ballast_operator_is(op, "FilterDesc"))
         ballast_origin_filter(copy, ballast_operator_get(op, "predicate"));
     return copy;

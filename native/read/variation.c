@@ -1,10 +1,10 @@
 #include "variation.h"
 
 #include "base/text.h"
+#include "definition.h"
 #include "doubts.h"
 #include "expression.h"
 #include "repeats.h"
-#include "definition.h"
 
 /* Of operators, one behind the other. Each is a few calls deep on the server's stack. */
 #define MAX_DEPTH 400
@@ -49,10 +49,9 @@ static const BallastDoubts *spoil(Proof *self, const gchar *reason)
 
 static const BallastDoubts *spoil_by(Proof *self, const BallastOperator *op)
 {
-    return spoil(self,
-                 ballast_graph_keep(self->graph,
-                                    "the plan's %s operator is not known to repeat its rows",
-                                    ballast_json_text(op->json, "name", "")));
+    return spoil(self, ballast_graph_keep(self->graph,
+                                          "the plan's %s operator is not known to repeat its rows",
+                                          ballast_json_text(op->json, "name", "")));
 }
 
 static const BallastDoubts *scan(Proof *self, const BallastOperator *op)
@@ -175,7 +174,8 @@ static const BallastDoubts *group(Proof *self, const BallastOperator *op, const 
  * reduce sinks. */
 static const BallastDoubts *join(Proof *self, const BallastOperator *op, const BallastDoubts *in)
 {
-    gboolean shuffled = ballast_json_flag(op->json, "merges") && ballast_work_is(op->work, "reduce");
+    gboolean shuffled =
+        ballast_json_flag(op->json, "merges") && ballast_work_is(op->work, "reduce");
     g_autoptr(json_object) filters = ballast_join_gather(op, "filters");
     g_autoptr(json_object) keys = shuffled ? NULL : ballast_join_gather(op, "side_keys");
     g_autoptr(json_object) columns = ballast_join_gather(op, "sides");
@@ -185,8 +185,8 @@ static const BallastDoubts *join(Proof *self, const BallastOperator *op, const B
     self->multiplied = TRUE;
     note_choice(self, ballast_json_flag(op->json, "outer") ? self->found.rows : NULL);
     if (condition || ballast_json_length(columns) != ballast_json_length(names))
-        return spoil(self, BALLAST_OR(BALLAST_OR(condition, ballast_doubts_of_all(in, columns)),
-                                      in->any));
+        return spoil(
+            self, BALLAST_OR(BALLAST_OR(condition, ballast_doubts_of_all(in, columns)), in->any));
     BallastDoubts *out = make(self, NULL);
     ballast_doubts_compute(out, "", names, columns, in);
     const gchar *residual = ballast_doubts_of_all(out, ballast_operator_get(op, "residual"));

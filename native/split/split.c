@@ -3,12 +3,12 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/lines.h"
+#include "base/text.h"
 #include "change.h"
 #include "condition.h"
-#include "counters.h"
-#include "base/lines.h"
 #include "cost/predict.h"
-#include "base/text.h"
+#include "counters.h"
 #include "pruning.h"
 #include "statement.h"
 
@@ -136,8 +136,7 @@ static const gchar *hinder_multi_insert(const BallastSplit *self)
     gdouble files_each = request->buckets > 0 || ballast_statement_shuffles(&statement)
                              ? MAX(request->buckets, 1)
                              : ballast_predict_writers(request, &request->stock);
-    if (!self->to_run &&
-        self->job->estimate.count.likely * files_each > request->hive.files.value)
+    if (!self->to_run && self->job->estimate.count.likely * files_each > request->hive.files.value)
         return "its branches together would pass the limit on files";
     return NULL;
 }
@@ -203,7 +202,8 @@ static const gchar *make(BallastSplit *self, const BallastProfile *profile)
     return write_statements(self);
 }
 
-static BallastSplit *new_split(const BallastJob *job, const BallastProfile *profile, gboolean to_run)
+static BallastSplit *new_split(const BallastJob *job, const BallastProfile *profile,
+                               gboolean to_run)
 {
     BallastSplit *self = g_new(BallastSplit, 1);
     *self = (BallastSplit){.job = job,
@@ -220,7 +220,8 @@ static BallastSplit *new_split(const BallastJob *job, const BallastProfile *prof
 
 static gboolean is_wanted(const BallastRequest *request)
 {
-    return ballast_json_get(request->json, "split") && request->settings.split != BALLAST_SPLIT_OFF &&
+    return ballast_json_get(request->json, "split") &&
+           request->settings.split != BALLAST_SPLIT_OFF &&
            request->input_bytes >= (gdouble)request->settings.min_bytes;
 }
 

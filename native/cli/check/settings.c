@@ -53,7 +53,7 @@ static gboolean check_own(gpointer name, gpointer value, gpointer findings)
     if (unknown) {
         ballast_findings_add(findings, BALLAST_FAULT, "setting", "%s: %s.", (gchar *)name, unknown);
         ballast_findings_mend(findings, "At %s, correct or remove it: see docs/%s.md.",
- property->place, page);
+                              property->place, page);
     } else if (!valid) {
         ballast_findings_add(findings, BALLAST_FAULT, "setting", "%s.", error->message);
         ballast_findings_mend(findings, "At %s, correct or remove %s: see docs/settings.md.",

@@ -1,8 +1,8 @@
 /* Words that the terminal and the page share. */
 #pragma once
 
-#include "cli/report/summary.h"
 #include "base/text.h"
+#include "cli/report/summary.h"
 
 #define BALLAST_EXCESS_MEANS                                                                       \
     "Excess rows: what the busiest reducer gets above an even share in Hive's own plan, summed."

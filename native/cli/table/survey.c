@@ -1,9 +1,9 @@
 #include "cli/table/survey.h"
 
 #include "advise/lookup.h"
+#include "base/error.h"
 #include "cli/text.h"
 #include "metastore/limits.h"
-#include "base/error.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 #include "cli/table/views.h"
 
-#include "cli/text.h"
 #include "base/text.h"
+#include "cli/text.h"
 
 #include <stdio.h>
 

@@ -47,7 +47,8 @@ static gboolean copies_into(const BallastGraph *graph, json_object *table)
     }
     g_autoptr(GPtrArray) upstream = ballast_graph_upstream(graph, sinks);
     BALLAST_OPERATORS (op, upstream) {
-        if (!ballast_operator_is(op, "TableScanDesc SelectDesc ReduceSinkDesc UnionDesc FileSinkDesc") ||
+        if (!ballast_operator_is(
+                op, "TableScanDesc SelectDesc ReduceSinkDesc UnionDesc FileSinkDesc") ||
             ballast_json_flag(op->json, "limited"))
             return FALSE;
     }
@@ -146,8 +147,9 @@ void ballast_read_advice(json_object *json, const BallastReading *reading, json_
     json_object *scans = ballast_json_add_list(json, "scans");
     ballast_scans_describe(scans, reading->graph);
     ballast_joins_describe(ballast_json_add_list(json, "joins"), reading->graph, scans);
-    ballast_json_set_count(json, "independent_stages",
-                           count_independent_stages(ballast_json_get(reading->graph->json, "tasks")));
+    ballast_json_set_count(
+        json, "independent_stages",
+        count_independent_stages(ballast_json_get(reading->graph->json, "tasks")));
     if (target) {
         json_object *written = ballast_json_add_object(json, "target");
         ballast_json_set_flag(written, "copies", copies_into(reading->graph, target));
@@ -170,8 +172,8 @@ static gboolean describe_create(json_object *json, const BallastLine *text)
     json_object *used = ballast_json_add_list(json, "used");
     BALLAST_BELOW (key, ballast_node_child(root, "TOK_TABLEPARTCOLS"), "TOK_TABCOL")
         ballast_json_append_text(keys, ballast_node_name(ballast_node_at(key, 0)));
-    json_object_object_add(json, "list",
-                           ballast_line_span(text, ballast_node_at(list, 0), ballast_node_last(list)));
+    json_object_object_add(
+        json, "list", ballast_line_span(text, ballast_node_at(list, 0), ballast_node_last(list)));
     gboolean repeats = FALSE;
     BALLAST_CHILDREN (column, list, NULL) {
         gboolean constraint = !ballast_node_is(column, "TOK_TABCOL");
@@ -203,7 +205,8 @@ static gchar *describe_partition_spec(json_object *json, const BallastReading *r
         given += key->count > 1;
     gboolean fails =
         keys ? off || (given == 0 && ballast_setting_is(reading->hive, DYNAMIC ".mode", "strict"))
-             : off && ballast_json_find(ballast_json_get(reading->request, "partitioned"), label) >= 0;
+             : off &&
+                   ballast_json_find(ballast_json_get(reading->request, "partitioned"), label) >= 0;
     if (!fails || !ballast_clause_is_dynamic(clause))
         return NULL;
     json_object *spec = ballast_json_add_object(json, "partition_spec");

@@ -32,8 +32,9 @@ static const gchar *name_item(const BallastNode *item)
     const BallastNode *last = ballast_node_last(item);
     if (item->count > 1)
         return last->name;
-    return ballast_node_is(last, "TOK_TABLE_OR_COL DOT") ? ballast_node_name(ballast_node_last(last))
-                                                         : "";
+    return ballast_node_is(last, "TOK_TABLE_OR_COL DOT")
+               ? ballast_node_name(ballast_node_last(last))
+               : "";
 }
 
 static void add_starred(json_object *items, json_object *fields)
@@ -138,7 +139,8 @@ void ballast_clauses_random(json_object *json, const BallastLine *text, const Ba
             by_alias |= ballast_json_flag(aliases, ballast_node_name(ballast_node_at(column, 0)));
         /* A window's PARTITION BY has the same token. With LIMIT, any rows will do. */
         if ((calls == 0 && !by_alias) || !ballast_node_is(owner, "TOK_INSERT") ||
-            (own && owner != own && owner->parent == root) || ballast_node_child(owner, "TOK_LIMIT"))
+            (own && owner != own && owner->parent == root) ||
+            ballast_node_child(owner, "TOK_LIMIT"))
             continue;
         json_object *entry = ballast_json_append_object(list);
         ballast_line_set_span(text, entry, "span", clause);

@@ -105,7 +105,8 @@ void ballast_joins_describe(json_object *joins, const BallastGraph *graph, json_
 {
     BALLAST_OPERATORS (op, graph->operators) {
         json_object *conditions = ballast_operator_get(op, "conditions");
-        if (ballast_json_length(conditions) != 1 || !ballast_json_is(op->work->job, "engine", "tez"))
+        if (ballast_json_length(conditions) != 1 ||
+            !ballast_json_is(op->work->job, "engine", "tez"))
             continue;
         g_autoptr(json_object) sides = json_object_new_array();
         const gchar *kind = read_sides(&(Join){graph, scans, sides}, op);

@@ -52,9 +52,9 @@ static void describe_equality(json_object *list, json_object *condition, json_ob
     json_object *json = ballast_json_append_object(list);
     ballast_json_set_text(json, "column", column);
     ballast_json_set_reason(json, "type", ballast_definition_type_of(table, column));
-    ballast_json_set_count(
-        json, "values",
-        constants + ballast_json_number(ballast_expression_root(condition), "omitted"));
+    ballast_json_set_count(json, "values",
+                           constants +
+                               ballast_json_number(ballast_expression_root(condition), "omitted"));
 }
 
 static void describe_filters(json_object *json, const BallastOperator *scan)
@@ -116,8 +116,9 @@ static void describe_scan(json_object *json, const BallastOperator *scan)
                            ballast_operator_get(scan, "guessed_rows")
                                ? ballast_json_number(scan->json, "guessed_rows")
                                : ballast_definition_number(table, "numRows"));
-    json_object_object_add(json, "column_share",
-                           json_object_new_double(needed ? ballast_json_length(needed) / columns : 1));
+    json_object_object_add(
+        json, "column_share",
+        json_object_new_double(needed ? ballast_json_length(needed) / columns : 1));
     ballast_json_set_flag(json, "stops_early", reaches_limit(scan));
     describe_layout(json, table);
     describe_filters(json, scan);

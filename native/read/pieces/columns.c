@@ -75,7 +75,8 @@ static gboolean list_table(Namer *self, const BallastNode *name, json_object *na
     if (cte)
         return list_cte(self, cte, names);
     g_autofree gchar *label = ballast_syntax_table(syntax, name);
-    json_object *table = ballast_json_get(ballast_json_get(self->reading->request, "tables"), label);
+    json_object *table =
+        ballast_json_get(ballast_json_get(self->reading->request, "tables"), label);
     BALLAST_EACH (column, ballast_json_get(table, "columns"))
         ballast_json_append_text(names, ballast_field_name(column));
     BALLAST_EACH (key, ballast_json_get(table, "keys"))

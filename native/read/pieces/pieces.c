@@ -78,7 +78,8 @@ static gboolean describe_keys(json_object *keys, const BallastReading *reading,
         ballast_json_append_text(written, ballast_field_name(ballast_branch_key(branch, key)));
     for (guint key = 0; key < branch->keys; key++) {
         json_object *json = ballast_json_append_object(keys);
-        gint column = ballast_json_find(written, ballast_field_name(ballast_branch_key(branch, key)));
+        gint column =
+            ballast_json_find(written, ballast_field_name(ballast_branch_key(branch, key)));
         if (column >= 0)
             ballast_json_set_count(json, "column", column);
         /* Unchecked, even a sum of two ints may hold more bits than its type. */
@@ -94,18 +95,20 @@ static gboolean has_typed_keys(const BallastReading *reading, const BallastBranc
     gboolean typed = TRUE;
     guint first = (guint)MIN(ballast_json_number(branch->json, "first_key"), G_MAXINT32);
     for (guint key = 0; key < branch->keys; key++)
-        typed &= g_str_equal(ballast_json_text_at(ballast_json_get(branch->json, "types"), first + key),
-                             ballast_field_type(ballast_branch_key(branch, key)));
-    return typed ||
-           (!ballast_hive_is_3(reading->hive) &&
-            ballast_setting_is(reading->hive, "hive.exec.dynamic.partition.type.conversion", "true"));
+        typed &=
+            g_str_equal(ballast_json_text_at(ballast_json_get(branch->json, "types"), first + key),
+                        ballast_field_type(ballast_branch_key(branch, key)));
+    return typed || (!ballast_hive_is_3(reading->hive) &&
+                     ballast_setting_is(reading->hive,
+                                        "hive.exec.dynamic.partition.type.conversion", "true"));
 }
 
 static const gchar *take_apart(json_object *json, const BallastReading *reading,
                                const BallastBranch *branch, const BallastColumns *columns)
 {
     const BallastSyntax *syntax = reading->syntax;
-    const BallastNode *destination = ballast_node_at(ballast_node_child(syntax->root, "TOK_INSERT"), 0);
+    const BallastNode *destination =
+        ballast_node_at(ballast_node_child(syntax->root, "TOK_INSERT"), 0);
     const BallastNode *column_list = ballast_node_child(destination, "TOK_TABCOLNAME");
     gint body = ballast_syntax_find(syntax, find_start(syntax), "KW_FROM KW_INSERT");
     gint target = ballast_syntax_find(syntax, body, "KW_INSERT");

@@ -37,10 +37,10 @@ static gint find_qualified(const Tail *self, const BallastNode *term)
 
 static gint find_column(const Tail *self, const BallastNode *term)
 {
-    gint column = ballast_node_is(term, "TOK_TABLE_OR_COL")
-                      ? ballast_json_find(self->columns->names,
-                                          ballast_node_name(ballast_node_at(term, 0)))
-                      : -1;
+    gint column =
+        ballast_node_is(term, "TOK_TABLE_OR_COL")
+            ? ballast_json_find(self->columns->names, ballast_node_name(ballast_node_at(term, 0)))
+            : -1;
     for (guint i = 0; column < 0 && term->count > 0 && i < self->columns->items->len; i++) {
         if (ballast_node_equal(ballast_node_at(self->columns->items->pdata[i], 0), term))
             column = (gint)i;
@@ -70,7 +70,8 @@ static gboolean describe_term(const Tail *self, json_object *json, const Ballast
         if (!is_unchanged(self, ballast_node_name(ballast_node_at(name, 0))))
             return FALSE;
     }
-    g_autofree gchar *text = ballast_syntax_between(self->syntax, term->first, term->last + 1, NULL);
+    g_autofree gchar *text =
+        ballast_syntax_between(self->syntax, term->first, term->last + 1, NULL);
     ballast_json_set_text(json, "text", text);
     return TRUE;
 }

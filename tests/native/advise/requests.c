@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "../decide/scene.h"
-#include "decide/lines.h"
 #include "base/text.h"
+#include "decide/lines.h"
 #include "suite.h"
 
 #define ADVICE "/record/advice"

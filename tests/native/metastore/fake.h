@@ -1,9 +1,9 @@
 /* A metastore that answers from a script, and a sample of each call that the client makes. */
 #pragma once
 
+#include "base/error.h"
 #include "metastore/limits.h"
 #include "metastore/metastore.h"
-#include "base/error.h"
 #include "suite.h"
 #include "wire.h"
 

@@ -1,7 +1,7 @@
 /* Prints as JSON what the socket transport reads about a table, or the error that stopped it. */
+#include "base/error.h"
 #include "estimate/kll.h"
 #include "metastore/metastore.h"
-#include "base/error.h"
 
 #include <json.h>
 #include <stdio.h>
