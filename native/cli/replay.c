@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/text.h"
 #include "model/settings.h"
+#include "moves/move.h"
 #include "protocol/protocol.h"
 
 #include <glib/gstdio.h>
@@ -61,6 +62,12 @@ static gboolean put_options(json_object *request, GError **error)
             !ballast_settings_set(&checked, g_strstrip(pair[0]), pair[1], &cause)) {
             g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "--set %s",
                         cause ? cause->message : "takes NAME=VALUE");
+            return FALSE;
+        }
+        g_autofree gchar *unknown = ballast_moves_check_names(checked.moves_off);
+        if (unknown) {
+            g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, "--set %s: %s", pair[0],
+                        unknown);
             return FALSE;
         }
         put_setting(request, pair[0], pair[1]);
