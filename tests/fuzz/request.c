@@ -1,7 +1,6 @@
 /* Any request gets a reply that is JSON. The input also holds what its host answers. */
-#include "decide/decide.h"
-#include "decide/tape.h"
 #include "fuzz.h"
+#include "protocol/protocol.h"
 
 int LLVMFuzzerTestOneInput(const guint8 *data, gsize size)
 {
@@ -10,9 +9,7 @@ int LLVMFuzzerTestOneInput(const guint8 *data, gsize size)
     /* With this it would write files. */
     if (ballast_json_get(ballast_json_get(request, "server_settings"), "ballast.request.dir"))
         return 0;
-    BallastTape tape = {.answers = ballast_json_get(request, "evidence")};
-    BallastHost host = ballast_tape_host(&tape);
-    g_autoptr(GBytes) reply = ballast_decide_bytes(text, &host);
+    g_autoptr(GBytes) reply = ballast_answer_bytes(text, NULL);
     g_assert(g_bytes_get_size(reply) >= 2 && *(const gchar *)g_bytes_get_data(reply, NULL) == '{');
     return 0;
 }

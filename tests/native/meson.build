@@ -2,11 +2,13 @@ check = dependency('check', include_type: 'system', required: false, disabler: t
 suite_dep = declare_dependency(sources: files('main.c'), include_directories: '.',
   dependencies: [core_dep, check])
 # GLib's own allocator would hide leaks and overruns from the sanitizers.
-suite_env = {'G_SLICE': 'always-malloc', 'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1'}
+suite_env = {'G_SLICE': 'always-malloc', 'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+  'BALLAST_STORED': meson.current_source_dir() / 'cli/stored'}
 
 subdir('cli')
 subdir('metastore')
 subdir('route')
-subdir('decide')
+subdir('read')
+subdir('planner')
 subdir('split')
 subdir('advise')

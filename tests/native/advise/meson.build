@@ -1,6 +1,6 @@
 foreach name : ['quoting', 'requests', 'stored']
   test('advise-' + name,
-    executable('advise-' + name, name + '.c', '../decide/scene.c', link_with: metastore_fakes,
+    executable('advise-' + name, name + '.c', '../planner/scene.c', link_with: metastore_fakes,
       dependencies: suite_dep),
     env: suite_env, timeout: 120)
 endforeach

@@ -2,9 +2,9 @@
  * fails every call. */
 #include <string.h>
 
-#include "../decide/scene.h"
+#include "../planner/scene.h"
+#include "base/lines.h"
 #include "base/text.h"
-#include "decide/lines.h"
 #include "suite.h"
 
 #define ADVICE "/record/advice"
@@ -80,7 +80,7 @@ START_TEST(private_values_are_not_shown)
     ck_assert(scene_says(scene, ADVICE, "key0") && scene_says(scene, ADVICE, "'7'"));
     scene_set(scene, "/private_values", "true");
     ck_assert_uint_eq(count_advice(scene), 2);
-    json_object_object_del(scene->reply, "changes"); /* for the tasks, and never logged */
+    json_object_object_del(scene->reply, "edits"); /* for the tasks, and never logged */
     ck_assert(!scene_says(scene, "", "key0") && !scene_says(scene, "", "'7'"));
 }
 END_TEST
@@ -153,14 +153,14 @@ START_TEST(no_field_of_the_section_changes_the_decision)
     g_autoptr(Scene) scene = scene_new(10, 0.9);
     scene_set(scene, "/advice", EVERYTHING);
     ck_assert_uint_eq(count_advice(scene), 7);
-    g_autoptr(json_object) changes = json_object_get(scene_get(scene, "/changes"));
+    g_autoptr(json_object) changes = json_object_get(scene_get(scene, "/edits"));
     g_autoptr(GPtrArray) pointers = g_ptr_array_new_with_free_func(g_free);
     list_pointers(pointers, "/advice", ballast_json_get(scene->request, "advice"));
     for (guint i = 0; i < pointers->len; i++) {
         scene_set(scene, "/advice", EVERYTHING);
         scene_set(scene, pointers->pdata[i], ODDITIES[_i]);
         ck_assert_str_eq(scene_decide(scene), "balanced");
-        ck_assert(json_object_equal(changes, scene_get(scene, "/changes")));
+        ck_assert(json_object_equal(changes, scene_get(scene, "/edits")));
     }
 }
 END_TEST

@@ -74,6 +74,17 @@ START_TEST(hiveserver2_site_wins_unless_the_property_is_final)
 }
 END_TEST
 
+START_TEST(a_move_that_is_turned_off_must_be_one)
+{
+    write_text("conf/hive-site.xml",
+               SITE(RIGHT PROPERTY("ballast.moves.off", " Merge, skip-merge")));
+    assert_findings(USUAL_PLACES, "");
+    write_text("conf/hive-site.xml", SITE(RIGHT PROPERTY("ballast.moves.off", "merge,rout")));
+    assert_findings(USUAL_PLACES, "fault:setting");
+    assert_has(last.out, "'rout' is not a move");
+}
+END_TEST
+
 START_TEST(the_projects_snippet_needs_only_tez)
 {
     g_autofree gchar *snippet = read_snippet("hive-site.xml");
@@ -131,6 +142,7 @@ void add_tests(TCase *tests)
     use_installation(tests);
     tcase_add_loop_test(tests, hive_site_is_read_as_hadoop_reads_it, 0, G_N_ELEMENTS(sites));
     tcase_add_test(tests, hiveserver2_site_wins_unless_the_property_is_final);
+    tcase_add_test(tests, a_move_that_is_turned_off_must_be_one);
     tcase_add_test(tests, the_projects_snippet_needs_only_tez);
     tcase_add_test(tests, a_conf_that_cannot_be_read_is_one_fault);
     tcase_add_test(tests, the_terminal_gets_the_mend_and_no_control_character);

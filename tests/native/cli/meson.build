@@ -2,7 +2,6 @@ stand_in = shared_module('stand-in', 'stand-in.c')
 cli_env = suite_env + {
   'BALLAST_COMMAND': cli.full_path(),
   'BALLAST_STAND_IN': stand_in.full_path(),
-  'BALLAST_STORED': meson.current_source_dir() / 'stored',
   'BALLAST_CONF': meson.project_source_root() / 'conf',
 }
 
@@ -10,7 +9,7 @@ foreach name, helpers : {
   'dispatch': [],
   'check-conf': ['installation.c'],
   'check-files': ['installation.c'],
-  'replay': ['../decide/scene.c'],
+  'replay': [],
   'report-input': [],
   'report-content': [],
   'table': ['../metastore/fake.c', '../metastore/wire.c', '../../../native/cli/table/survey.c',

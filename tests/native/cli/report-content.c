@@ -111,6 +111,27 @@ START_TEST(causes_are_counted_with_their_latest_reason)
 }
 END_TEST
 
+/* `files` and `open-files` are what older logs have for `reshaped`. */
+static const gchar *const CAUSES[][2] = {
+    {"applied", "uneven"}, {"applied", "merged"},     {"advised", "reshaped"}, {"declined", "off"},
+    {"applied", "files"},  {"advised", "open-files"}, {"applied", "balanced"}};
+
+START_TEST(old_and_new_causes_are_shown_with_their_reason)
+{
+    g_autofree gchar *log = g_strdup_printf(
+        RECORD(
+            "t", "1",
+            "'outcome':'%s','cause':'%s','reason':'in plain words','moves':['sort'],"
+            "'stock':{'rows_per_reducer':[9,1]},"
+            "'candidates':[{'moves':['sort'],'seconds':2,'files':3},{'moves':[],'refused':'x'}]"),
+        CAUSES[_i][0], CAUSES[_i][1]);
+    g_autofree gchar *page = report(log);
+    g_autofree gchar *outcome = g_strconcat("/", CAUSES[_i][0], NULL);
+    assert_at(outcome, "1");
+    assert_has(page, "in plain words");
+}
+END_TEST
+
 START_TEST(results_fall_in_bands_and_are_not_decisions)
 {
     g_autofree gchar *page = report(measured_log);
@@ -214,6 +235,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, before_and_after_share_one_scale);
     tcase_add_test(tests, thousands_of_reducers_keep_their_peak);
     tcase_add_test(tests, causes_are_counted_with_their_latest_reason);
+    tcase_add_loop_test(tests, old_and_new_causes_are_shown_with_their_reason, 0,
+                        G_N_ELEMENTS(CAUSES));
     tcase_add_test(tests, results_fall_in_bands_and_are_not_decisions);
     tcase_add_test(tests, advice_goes_to_the_table_that_it_names);
     tcase_add_test(tests, a_long_sentence_is_cut_but_a_statement_never);

@@ -1,5 +1,5 @@
 /* What a whole decision says of its split plan. */
-#include "decide/scene.h"
+#include "planner/scene.h"
 #include "split/ranges.h"
 #include "split/split.h"
 #include "suite.h"
@@ -38,8 +38,8 @@ START_TEST(a_split_beats_a_plan_that_is_held_to_its_buckets)
     g_autoptr(Scene) scene = new_scene(80, 1.0 / 80);
     scene_set(scene, "/insert/plan", "{'shape':'bucket-locked','reducers':4}");
     scene_set(scene, "/insert/buckets", "4");
-    scene_set(scene, "/insert/no_route", "'buckets'");
-    scene_set(scene, "/insert/no_reshape", "'no hook'");
+    scene_set(scene, "/insert/plan/no_route", "'buckets'");
+    scene_set(scene, "/insert/refusals/sort", "'no hook'");
     scene_decide(scene);
     ck_assert(scene_says(scene, "/record/split/better", "split"));
     ck_assert_int_eq(scene_number(scene, "/record/split/predicted/reducers"), 32);
@@ -148,15 +148,20 @@ END_TEST
 
 START_TEST(a_section_of_any_shape_is_survived)
 {
-    static const gchar *const sections[] = {
-        "7", "{'keys':[{'column':9}],'columns':['k']}", "{'keys':[{'column':0}],'columns':[null]}",
-        "{'keys':{},'tail':3}", "{'applied':{'plan':3},'branch':1}"};
+    static const gchar *const sections[] = {"7", "{'keys':[{'column':9}],'columns':['k']}",
+                                            "{'keys':[{'column':0}],'columns':[null]}",
+                                            "{'keys':{},'tail':3}"};
     g_autoptr(Scene) scene = new_scene(10, 0.5);
     for (guint i = 0; i < G_N_ELEMENTS(sections); i++) {
         scene_set(scene, "/split", sections[i]);
         ck_assert_str_eq(scene_decide(scene), "balanced");
         ck_assert(!scene_get(scene, "/record/split"));
     }
+    scene_set(scene, "/insert/made", "['split']");
+    scene_set(scene, "/insert/branch", "1");
+    scene_set(scene, "/insert/kept", "{'split':{'plan':3}}");
+    ck_assert_str_ne(scene_decide(scene), "error");
+    ck_assert(!scene_get(scene, "/record/split"));
 }
 END_TEST
 

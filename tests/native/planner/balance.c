@@ -6,7 +6,7 @@ START_TEST(a_hot_partition_is_cut_into_files_of_a_good_size)
 {
     g_autoptr(Scene) scene = scene_new(61, 0.9);
     ck_assert_str_eq(scene_decide(scene), "balanced");
-    ck_assert_int_eq(scene_number(scene, "/changes/reducers"), 32);
+    ck_assert_int_eq(scene_number(scene, "/edits/route/reducers"), 32);
     ck_assert_int_le(scene_number(scene, "/record/routed/files"), 61 + 32);
 }
 END_TEST
@@ -16,10 +16,10 @@ START_TEST(slots_and_hives_maximum_cap_the_reducers)
     g_autoptr(Scene) scene = scene_new(61, 0.9);
     scene_set(scene, "/hive/slots", "10");
     scene_decide(scene);
-    ck_assert_int_eq(scene_number(scene, "/changes/reducers"), 10);
+    ck_assert_int_eq(scene_number(scene, "/edits/route/reducers"), 10);
     scene_set(scene, "/hive/max_reducers", "7");
     scene_decide(scene);
-    ck_assert_int_eq(scene_number(scene, "/changes/reducers"), 7);
+    ck_assert_int_eq(scene_number(scene, "/edits/route/reducers"), 7);
 }
 END_TEST
 
@@ -29,7 +29,7 @@ START_TEST(more_data_than_slots_runs_in_full_waves)
     scene_set(scene, "/hive/slots", "10");
     scene_set(scene, "/insert/plan/reducers", "23");
     scene_decide(scene);
-    ck_assert_int_eq(scene_number(scene, "/changes/reducers"), 30);
+    ck_assert_int_eq(scene_number(scene, "/edits/route/reducers"), 30);
 }
 END_TEST
 
@@ -38,10 +38,10 @@ START_TEST(one_slot_gains_nothing_unless_the_count_is_fixed)
     g_autoptr(Scene) scene = scene_new(61, 0.9);
     scene_set(scene, "/hive/slots", "1");
     ck_assert_str_eq(scene_decide(scene), "slots");
-    ck_assert_ptr_null(scene_get(scene, "/changes/routing"));
+    ck_assert_ptr_null(scene_get(scene, "/edits/route"));
     scene_set(scene, "/settings/ballast.reducers", "'16'");
     ck_assert_str_eq(scene_decide(scene), "balanced");
-    ck_assert_int_eq(scene_number(scene, "/changes/reducers"), 16);
+    ck_assert_int_eq(scene_number(scene, "/edits/route/reducers"), 16);
 }
 END_TEST
 
@@ -50,7 +50,7 @@ START_TEST(the_setting_for_slots_wins_over_the_hosts_count)
     g_autoptr(Scene) scene = scene_new(61, 0.9);
     scene_set(scene, "/settings/ballast.slots", "' 6 '");
     scene_decide(scene);
-    ck_assert_int_eq(scene_number(scene, "/changes/reducers"), 6);
+    ck_assert_int_eq(scene_number(scene, "/edits/route/reducers"), 6);
 }
 END_TEST
 
@@ -73,14 +73,14 @@ START_TEST(only_a_merge_of_few_files_is_skipped)
 {
     g_autoptr(Scene) many = scene_new(610, 0.9);
     scene_decide(many);
-    ck_assert_ptr_null(scene_get(many, "/changes/skip_merge"));
+    ck_assert_ptr_null(scene_get(many, "/edits/hive.merge.smallfiles.avgsize"));
     scene_set(many, "/insert/merges", "true");
     scene_decide(many);
-    ck_assert_ptr_nonnull(scene_get(many, "/changes/skip_merge"));
+    ck_assert_ptr_nonnull(scene_get(many, "/edits/hive.merge.smallfiles.avgsize"));
     g_autoptr(Scene) few = scene_new(61, 0.9);
     scene_set(few, "/insert/merges", "true");
     ck_assert_str_eq(scene_decide(few), "balanced");
-    ck_assert_ptr_null(scene_get(few, "/changes/skip_merge"));
+    ck_assert_ptr_null(scene_get(few, "/edits/hive.merge.smallfiles.avgsize"));
 }
 END_TEST
 
@@ -91,8 +91,11 @@ START_TEST(a_sample_is_no_ground_to_take_the_shuffle_away)
     scene_set(scene, "/hive/slots", "2");
     scene_set(scene, "/insert/buckets", "8");
     scene_set(scene, "/insert/orc_columns", "2");
-    scene_set(scene, "/insert/may_unsort", "true");
+    scene_set(scene, "/insert/bucket_values", "1000000");
+    scene_set(scene, "/compiling", "true");
+    scene_set(scene, "/authorized", "true");
     ck_assert_str_ne(scene_decide(scene), "unsorted");
+    ck_assert_str_ne(scene_refusal(scene, "unsort"), "");
     ck_assert_uint_eq(scene->samples_taken, 1);
 }
 END_TEST
@@ -103,7 +106,7 @@ START_TEST(many_even_partitions_are_left_alone_but_a_few_are_not)
     ck_assert_str_eq(scene_decide(many), "even");
     g_autoptr(Scene) few = scene_new(3, 1.0 / 3);
     ck_assert_str_eq(scene_decide(few), "balanced");
-    ck_assert_int_gt(scene_number(few, "/changes/reducers"), 3);
+    ck_assert_int_gt(scene_number(few, "/edits/route/reducers"), 3);
 }
 END_TEST
 
@@ -112,10 +115,10 @@ START_TEST(buckets_go_whole_onto_more_reducers_than_buckets)
     g_autoptr(Scene) scene = scene_new(200, 0.05);
     scene_set(scene, "/insert/buckets", "8");
     ck_assert_str_eq(scene_decide(scene), "balanced");
-    ck_assert_int_eq(scene_number(scene, "/changes/reducers"), 100);
-    ck_assert_uint_eq(
-        ballast_json_length(scene_get(scene, "/changes/routing/partitions/0/reducers")), 8);
-    ck_assert_ptr_null(scene_get(scene, "/changes/routing/partitions/0/shares"));
+    ck_assert_int_eq(scene_number(scene, "/edits/route/reducers"), 100);
+    ck_assert_uint_eq(ballast_json_length(scene_get(scene, "/edits/route/partitions/0/reducers")),
+                      8);
+    ck_assert_ptr_null(scene_get(scene, "/edits/route/partitions/0/shares"));
     ck_assert_int_eq(scene_number(scene, "/record/routed/files"), 1600);
 }
 END_TEST
@@ -123,8 +126,8 @@ END_TEST
 START_TEST(what_may_not_be_spread_never_is)
 {
     g_autoptr(Scene) scene = scene_new(61, 0.3);
-    scene_set(scene, "/insert/no_spread", "'of a window'");
-    ck_assert_str_eq(scene_decide(scene), "balanced");
+    scene_set(scene, "/insert/plan/no_spread", "'of a window'");
+    ck_assert_str_eq(scene_decide(scene), "uneven");
     ck_assert_int_eq(scene_number(scene, "/record/routed/files"), 61);
 }
 END_TEST
@@ -133,11 +136,12 @@ START_TEST(rows_that_may_differ_are_spread_but_never_cut)
 {
     g_autoptr(Scene) scene = scene_new(61, 0.9);
     scene_decide(scene);
-    ck_assert_ptr_nonnull(scene_get(scene, "/changes/routing/cutting"));
-    scene_set(scene, "/insert/no_cut", "'of a UDF'");
-    scene_set(scene, "/insert/feeders", "6");
-    ck_assert_str_eq(scene_decide(scene), "balanced");
-    ck_assert_ptr_null(scene_get(scene, "/changes/routing/cutting"));
+    ck_assert_ptr_nonnull(scene_get(scene, "/edits/route/cutting"));
+    scene_set(scene, "/insert/plan/no_cut", "'of a UDF'");
+    scene_set(scene, "/insert/plan/feeders", "6");
+    scene_decide(scene);
+    ck_assert_str_eq(scene_moves(scene), "route");
+    ck_assert_ptr_null(scene_get(scene, "/edits/route/cutting"));
     ck_assert_int_le(scene_number(scene, "/record/routed/files"), 60 + 6);
     ck_assert_int_ge(scene_number(scene, "/record/routed/busiest_rows"), 9000000 / 6);
 }
@@ -164,18 +168,18 @@ START_TEST(no_change_is_predicted_to_be_slower_or_takes_reducers_away)
         set_any(scene, random, "/insert/plan/reducers", "1 2 4 23 200");
         set_any(scene, random, "/insert/plan/shape",
                 sorted ? "'sorted'" : "'map-only' 'fused' 'distributed'");
-        set_any(scene, random, "/insert/no_spread", "null null 'sorted'");
+        set_any(scene, random, "/insert/plan/no_spread", "null null 'sorted'");
         set_any(scene, random, "/hive/slots", "1 2 8 100");
         set_any(scene, random, "/settings/ballast.min.bytes", "'0' ''");
         set_any(scene, random, "/settings/ballast.file.cost.bytes", "'0' '' '1MB'");
         scene_decide(scene);
-        if (!scene_get(scene, "/changes/reducers"))
+        if (!*scene_moves(scene))
             continue;
         changed++;
         ck_assert(json_object_get_double(scene_get(scene, "/record/predicted_gain")) >= 1);
         ck_assert(!scene_says(scene, "/record/reason", "(null)"));
         if (sorted)
-            ck_assert_int_ge(scene_number(scene, "/changes/reducers"),
+            ck_assert_int_ge(scene_number(scene, "/edits/route/reducers"),
                              scene_number(scene, "/record/stock/reducers"));
     }
     ck_assert_uint_gt(changed, 50);
@@ -186,7 +190,7 @@ START_TEST(a_plan_with_no_count_of_partitions_has_a_reason)
 {
     g_autoptr(Scene) scene = scene_new(0, 0);
     scene_set(scene, "/insert/plan", "{'shape':'map-only'}");
-    scene_set(scene, "/insert/no_route", "'mappers write'");
+    scene_set(scene, "/insert/plan/no_route", "'mappers write'");
     ballast_json_set_count(scene->sample, "rows", 0);
     ck_assert_str_eq(scene_decide(scene), "no-evidence");
     ck_assert(!scene_says(scene, "/record/reason", "(null)"));
@@ -203,7 +207,7 @@ START_TEST(advising_changes_nothing)
     scene_set(scene, PASSIVE[_i][0], PASSIVE[_i][1]);
     ck_assert_str_eq(scene_decide(scene), "balanced");
     ck_assert(scene_says(scene, "/record/outcome", "advised"));
-    ck_assert_ptr_null(scene_get(scene, "/changes"));
+    ck_assert_ptr_null(scene_get(scene, "/edits"));
 }
 END_TEST
 
@@ -214,7 +218,7 @@ START_TEST(nothing_is_sampled_while_compiling)
     scene_set(scene, "/insert/buckets", "4");
     scene_set(scene, "/insert/plan/shape", "'bucket-locked'");
     scene_decide(scene);
-    ck_assert(json_object_get_boolean(scene_get(scene, "/changes/reshape")));
+    ck_assert_str_eq(scene_moves(scene), "sort");
     ck_assert_uint_eq(scene->samples_taken, 0);
     scene_set(scene, "/hive/slots", "4");
     ck_assert_str_eq(scene_decide(scene), "slots");
@@ -229,7 +233,7 @@ START_TEST(private_values_stay_out_of_the_log)
     scene_set(scene, "/private_values", "true");
     scene_decide(scene);
     ck_assert(!scene_says(scene, "/record", "key0") && !scene_says(scene, "/lines", "key0"));
-    ck_assert(scene_says(scene, "/changes/routing", "key0"));
+    ck_assert(scene_says(scene, "/edits/route", "key0"));
 }
 END_TEST
 

@@ -8,15 +8,17 @@
 #define ROWS 1e7
 
 static const gchar REQUEST[] =
-    "{'version':1,'query_id':'q','settings':{'ballast.split':'off'},'server_settings':{},"
+    "{'query_id':'q','settings':{'ballast.split':'off'},'server_settings':{},"
     "'hive':{'slots':100,'max_reducers':1009,'bytes_per_reducer':256000000,'split_bytes':50000000,"
-    " 'task_memory':800000000,'load_threads':15,'default_partition':'DEFAULT','limits':{"
+    " 'task_memory':800000000,'load_threads':15,'merge_under':16000000,"
+    " 'default_partition':'DEFAULT','limits':{"
     "  'hive.exec.max.dynamic.partitions':{'value':1000},"
     "  'hive.exec.max.dynamic.partitions.pernode':{'value':100},"
     "  'hive.exec.max.created.files':{'value':100000}}},"
     "'insert':{'db':'d','table':'t','temporary':true,'buckets':0,'input_bytes':1073741824,"
     " 'rows':10000000,'plan':{'shape':'sorted','reducers':4},'keys':[{'name':'k','type':'string'}],"
-    " 'sources':[{'db':'d','table':'s','temporary':true,'bytes':1073741824,'rows':10000000,"
+    " 'refusals':{},'sources':[{'db':'d','table':'s','temporary':true,'bytes':1073741824,'rows':"
+    "10000000,"
     "  'relation':'same','columns':[{'name':'k','type':'string','partition':-1}],"
     "  'keys':[{'text':'k','plain':true,'columns':[0]}]}]}}";
 
@@ -38,11 +40,18 @@ Scene *scene_new(guint keys, gdouble hot)
     return self;
 }
 
+static void forget(Scene *self)
+{
+    g_clear_pointer(&self->weighing, ballast_weighing_free);
+    g_clear_pointer(&self->evidence, json_object_put);
+    g_clear_pointer(&self->reply, json_object_put);
+}
+
 void scene_free(Scene *self)
 {
+    forget(self);
     json_object_put(self->request);
     json_object_put(self->sample);
-    json_object_put(self->reply);
     g_free(self);
 }
 
@@ -63,11 +72,54 @@ static GBytes *serve(gpointer data, BallastCall kind, GBytes *argument G_GNUC_UN
     return ballast_json_print(self->sample);
 }
 
+static void add_edits(json_object *reply, const BallastDecision *decision)
+{
+    g_auto(BallastEdits) edits;
+    ballast_edits_init(&edits, 0);
+    ballast_decision_edit(decision, &edits);
+    json_object *named = ballast_json_add_object(reply, "edits");
+    BALLAST_EACH (edit, edits.now) {
+        if (ballast_json_is(edit, "edit", "set"))
+            ballast_json_share(named, ballast_json_text(edit, "name", ""),
+                               ballast_json_get(edit, "value"));
+        else
+            ballast_json_share(named, ballast_json_text(edit, "edit", ""), edit);
+    }
+}
+
 const gchar *scene_decide(Scene *self)
 {
-    json_object_put(self->reply);
-    self->reply = ballast_decide(self->request, &(BallastHost){serve, self});
+    forget(self);
+    self->evidence = json_object_new_object();
+    self->host = (BallastHost){serve, self};
+    BallastWeighing *weighing = self->weighing =
+        ballast_weighing_new(json_object_get(self->request), NULL, self->evidence, &self->host);
+    self->reply = weighing->account ? json_object_get(weighing->account) : json_object_new_object();
+    if (weighing->decided && !weighing->request->compiling &&
+        ballast_decision_may_act(&weighing->decision))
+        add_edits(self->reply, &weighing->decision);
     return ballast_json_text(scene_get(self, "/record"), "cause", "");
+}
+
+const gchar *scene_join(json_object *list)
+{
+    g_auto(GStrv) texts = ballast_json_strv(list);
+    g_autofree gchar *joined = g_strjoinv(",", texts);
+    return g_intern_string(joined);
+}
+
+json_object *scene_candidate(const Scene *self, const gchar *moves)
+{
+    BALLAST_EACH (candidate, scene_get(self, "/record/candidates")) {
+        if (g_str_equal(scene_join(ballast_json_get(candidate, "moves")), moves))
+            return candidate;
+    }
+    return NULL;
+}
+
+const gchar *scene_refusal(const Scene *self, const gchar *moves)
+{
+    return ballast_json_text(scene_candidate(self, moves), "refused", "");
 }
 
 json_object *scene_get(const Scene *self, const gchar *pointer)

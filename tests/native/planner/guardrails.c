@@ -1,9 +1,9 @@
 #include "scene.h"
 #include "suite.h"
 
-#define TOTAL "/changes/limits/hive.exec.max.dynamic.partitions"
-#define PER_NODE TOTAL ".pernode"
-#define FILES "/changes/limits/hive.exec.max.created.files"
+#define TOTAL "/edits/hive.exec.max.dynamic.partitions"
+#define PER_NODE "/edits/limit-partitions/most"
+#define FILES "/edits/hive.exec.max.created.files"
 
 START_TEST(an_exact_count_is_met_and_no_more)
 {
@@ -20,7 +20,7 @@ START_TEST(mappers_times_partitions_may_pass_the_cap_on_files)
 {
     g_autoptr(Scene) scene = scene_new(1500, 0.001);
     scene_set(scene, "/insert/plan", "{'shape':'map-only'}");
-    scene_set(scene, "/insert/no_route", "'mappers write'");
+    scene_set(scene, "/insert/plan/no_route", "'mappers write'");
     scene_set(scene, "/hive/split_bytes", "10000000");
     scene_decide(scene);
     ck_assert_int_eq(scene_number(scene, PER_NODE), 1500);
@@ -43,7 +43,7 @@ START_TEST(past_the_ceiling_nothing_is_raised)
     g_autoptr(Scene) scene = scene_new(2001, 0.5);
     ck_assert_str_eq(scene_decide(scene), "runaway");
     ck_assert(scene_says(scene, "/record/reason", "the key k has 2,001 values"));
-    ck_assert_int_eq(json_object_object_length(scene_get(scene, "/changes/limits")), 0);
+    ck_assert_int_eq(json_object_object_length(scene_get(scene, "/edits")), 0);
 }
 END_TEST
 
@@ -76,7 +76,7 @@ START_TEST(a_limit_that_the_session_set_is_never_raised)
               "{'value':50,'set_by_session':true}");
     ck_assert_str_eq(scene_decide(scene), "limit");
     ck_assert_ptr_null(scene_get(scene, PER_NODE));
-    ck_assert_ptr_null(scene_get(scene, "/changes/routing"));
+    ck_assert_ptr_null(scene_get(scene, "/edits/route"));
 }
 END_TEST
 

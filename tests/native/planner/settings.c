@@ -84,7 +84,7 @@ START_TEST(only_the_admins_lists_count)
     ck_assert_str_eq(scene_decide(scene), LISTS[_i][2]);
     gboolean excluded = g_str_equal(LISTS[_i][2], "excluded");
     ck_assert_uint_eq(scene->samples_taken, !excluded);
-    ck_assert_int_eq(scene_get(scene, "/changes") == NULL, excluded);
+    ck_assert_int_eq(scene_get(scene, "/edits") == NULL, excluded);
 }
 END_TEST
 

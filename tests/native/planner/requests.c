@@ -1,6 +1,7 @@
 /* No request and no answer from the host, however wrong, may abort the server. */
 #include <string.h>
 
+#include "protocol/protocol.h"
 #include "scene.h"
 #include "suite.h"
 
@@ -25,8 +26,13 @@ static const gchar *const ODD[] = {"null",
                                    "'%s'",
                                    "[{}]",
                                    "'bucket-locked'"};
-static const gchar *const OPTIONAL[] = {"/compiling", "/insert/replaced_plan", "/insert/no_route",
-                                        "/insert/no_spread", "/insert/sources/0/partitions"};
+static const gchar *const OPTIONAL[] = {"/compiling",
+                                        "/insert/shaped_plan",
+                                        "/insert/made",
+                                        "/insert/merges",
+                                        "/insert/plan/no_route",
+                                        "/insert/plan/no_spread",
+                                        "/insert/sources/0/partitions"};
 
 static json_object *new_odd(GRand *random)
 {
@@ -61,14 +67,17 @@ START_TEST(a_mutated_request_gets_a_reply)
         g_autoptr(Scene) scene = scene_new(g_rand_int_range(random, 0, 9), 0.9);
         for (gsize i = 0; i < G_N_ELEMENTS(OPTIONAL); i++) {
             if (g_rand_int_range(random, 0, 8) == 0)
-                scene_set(scene, OPTIONAL[i], i == 1 ? "{'shape':'fused','reducers':3}" : "'x'");
+                scene_set(scene, OPTIONAL[i],
+                          i == 1   ? "{'shape':'fused','reducers':3}"
+                          : i == 2 ? "['sort']"
+                                   : "'x'");
         }
         mutate(scene->request, random);
         mutate(scene->sample, random);
         scene_decide(scene);
         ck_assert(json_object_is_type(scene->reply, json_type_object));
-        gint reducers = scene_number(scene, "/changes/reducers");
-        ck_assert(!scene_get(scene, "/changes/routing") || (reducers >= 1 && reducers <= 4096));
+        gint reducers = scene_number(scene, "/edits/route/reducers");
+        ck_assert(!scene_get(scene, "/edits/route") || (reducers >= 1 && reducers <= 4096));
         routed += reducers > 0;
     }
     ck_assert_uint_gt(routed, 300);
@@ -78,18 +87,17 @@ END_TEST
 static void assert_refused(gchar *text, const gchar *why)
 {
     g_autoptr(GBytes) request = g_bytes_new_take(text, strlen(text));
-    g_autoptr(GBytes) bytes = ballast_decide_bytes(request, NULL);
+    g_autoptr(GBytes) bytes = ballast_answer_bytes(request, NULL);
     g_autoptr(json_object) reply = ballast_json_parse(bytes, "the reply", NULL);
-    json_object *record = ballast_json_get(reply, "record");
-    ck_assert_str_eq(ballast_json_text(record, "outcome", ""), "error");
-    ck_assert_ptr_nonnull(strstr(ballast_json_text(record, "reason", ""), why));
+    ck_assert_ptr_nonnull(strstr(ballast_json_text(reply, "error", ""), why));
+    ck_assert_ptr_null(ballast_json_get(reply, "edits"));
 }
 
 START_TEST(what_is_no_request_is_refused_by_name)
 {
     assert_refused(g_strdup(""), "ends early");
     assert_refused(g_strdup("[1]"), "another kind of value");
-    assert_refused(g_strdup("{\"version\":2}"), "version 1");
+    assert_refused(g_strdup("{\"version\":3}"), "version 1 or 2");
     assert_refused(g_strnfill(100000, '['), "too deep");
     assert_refused(g_strnfill(BALLAST_MAX_JSON_BYTES + 1, ' '), "limit of 32 MB");
 }
@@ -101,7 +109,7 @@ START_TEST(a_failing_host_changes_nothing)
     scene_set(scene, "/insert/sources/0/temporary", "false");
     ck_assert_str_eq(scene_decide(scene), "error");
     ck_assert(scene_says(scene, "/lines/0", "the host only samples"));
-    ck_assert_ptr_null(scene_get(scene, "/changes"));
+    ck_assert_ptr_null(scene_get(scene, "/edits"));
 }
 END_TEST
 

@@ -1,12 +1,17 @@
 /* A first load of 1 GB from a temporary table, so that the only evidence is the host's sample. */
 #pragma once
 
-#include "decide/decide.h"
+#include "protocol/weighing.h"
 
 typedef struct {
-    json_object *request;
+    json_object *request; /* the facts of the insert, as model/request.h parses them */
     json_object *sample;
+    /* The account's `record` and `lines`, and the pre-execution hook's `edits`: each setting's
+     * value under its name, and any other edit under its kind. */
     json_object *reply;
+    BallastWeighing *weighing;
+    json_object *evidence;
+    BallastHost host;
     guint samples_taken;
 } Scene;
 
@@ -20,6 +25,16 @@ void scene_set(Scene *self, const gchar *pointer, const gchar *json);
 
 /* Decides, and returns the cause. */
 const gchar *scene_decide(Scene *self);
+
+/* The moves of the last decision, with commas between. */
+#define scene_moves(self) scene_join(scene_get(self, "/record/moves"))
+/* A list of texts, with commas between. The result is interned. */
+const gchar *scene_join(json_object *list);
+
+/* The logged candidate that has just these moves; or NULL. */
+json_object *scene_candidate(const Scene *self, const gchar *moves);
+/* Why it was refused; "" if it was not, or is not there. */
+const gchar *scene_refusal(const Scene *self, const gchar *moves);
 
 /* From the last reply; NULL and 0 where it has no such thing. */
 json_object *scene_get(const Scene *self, const gchar *pointer);

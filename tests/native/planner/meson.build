@@ -1,0 +1,5 @@
+foreach name : ['settings', 'balance', 'guardrails', 'requests', 'candidates', 'moves']
+  test('planner-' + name,
+    executable('planner-' + name, name + '.c', 'scene.c', dependencies: suite_dep),
+    env: suite_env, timeout: 120)
+endforeach

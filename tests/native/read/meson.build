@@ -1,0 +1,4 @@
+foreach name : ['columns', 'requests']
+  test('read-' + name, executable('read-' + name, name + '.c', dependencies: suite_dep),
+    env: suite_env, timeout: 120)
+endforeach
