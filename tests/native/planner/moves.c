@@ -1,4 +1,4 @@
-/* When the merge is chosen, and ballast.moves.off. */
+/* When merge and unsort are chosen, and ballast.moves.off. */
 #include <string.h>
 
 #include "protocol/protocol.h"
@@ -52,6 +52,22 @@ static Scene *for_split(void)
     return scene;
 }
 
+/* A sample never lets unsort win, so this is a real request whose evidence is exact statistics.
+ * With one slot, no routing gains. */
+static Scene *for_unsort(void)
+{
+    Scene *scene = scene_new(0, 0);
+    g_autofree gchar *path = g_build_filename(g_getenv("BALLAST_STORED"), "request-1.json", NULL);
+    json_object_put(scene->request);
+    scene->request = json_object_from_file(path);
+    scene_set(scene, "/settings", "{'ballast.min.bytes':'0'}");
+    scene_set(scene, "/compiling", "true");
+    scene_set(scene, "/insert/orc_columns", "1");
+    scene_set(scene, "/hive/merge_under", "16000000");
+    scene_set(scene, "/hive/slots", "1");
+    return scene;
+}
+
 START_TEST(many_small_files_in_few_partitions_are_merged)
 {
     g_autoptr(Scene) scene = for_merge();
@@ -82,7 +98,7 @@ START_TEST(a_merge_that_is_useless_or_barred_is_not_chosen)
 }
 END_TEST
 
-/* Each move, a scene that it wins, and a way to write its name. A sample never lets unsort win. */
+/* Each move, a scene that it wins, and a way to write its name. */
 static const struct {
     const gchar *move;
     Scene *(*new_scene)(void);
@@ -90,6 +106,7 @@ static const struct {
 } WINNERS[] = {
     {"merge", for_merge, "'merge'"},
     {"sort", for_sort, "' SORT '"},
+    {"unsort", for_unsort, "'UnSort'"},
     {"route", for_route, "'merge, Route'"},
     {"skip-merge", for_skip_merge, "',Skip-Merge,\\r\\n\\tsplit,'"},
     {"split", for_split, "'unsort split'"},
@@ -121,6 +138,17 @@ START_TEST(the_cause_says_that_the_faster_plan_is_off)
 }
 END_TEST
 
+START_TEST(unsort_is_refused_if_it_leaves_many_small_files)
+{
+    g_autoptr(Scene) scene = for_unsort();
+    ck_assert_str_eq(scene_decide(scene), "unsorted");
+    scene_set(scene, "/hive/slots", "8");
+    scene_set(scene, "/hive/split_bytes", "100");
+    scene_decide(scene);
+    ck_assert(strstr(scene_refusal(scene, "unsort"), "most of them small"));
+}
+END_TEST
+
 static const gchar *const HOOKS[] = {"settings", "analyzer", "pre-execution"};
 
 START_TEST(a_name_that_is_no_moves_is_an_error)
@@ -143,6 +171,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_merge_that_is_useless_or_barred_is_not_chosen, 0,
                         G_N_ELEMENTS(NO_MERGE));
     tcase_add_loop_test(tests, a_move_that_is_off_is_never_made, 0, G_N_ELEMENTS(WINNERS));
+    tcase_add_test(tests, unsort_is_refused_if_it_leaves_many_small_files);
     tcase_add_test(tests, the_cause_says_that_the_faster_plan_is_off);
     tcase_add_loop_test(tests, a_name_that_is_no_moves_is_an_error, 0, G_N_ELEMENTS(HOOKS));
 }

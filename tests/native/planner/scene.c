@@ -90,7 +90,8 @@ static void add_edits(json_object *reply, const BallastDecision *decision)
 const gchar *scene_decide(Scene *self)
 {
     forget(self);
-    self->evidence = json_object_new_object();
+    json_object *saved = ballast_json_get(self->request, "evidence");
+    self->evidence = saved ? json_object_get(saved) : json_object_new_object();
     self->host = (BallastHost){serve, self};
     BallastWeighing *weighing = self->weighing =
         ballast_weighing_new(json_object_get(self->request), NULL, self->evidence, &self->host);
