@@ -252,10 +252,11 @@ void ballast_split_suggest_batches(const BallastJob *job, json_object *record, j
     g_autoptr(BallastProfile) profile =
         ballast_change_profile(job->facts, ballast_json_get(request->json, "split"), &error);
     g_autoptr(BallastSplit) self = has_ranges(profile) ? new_split(job, profile, FALSE) : NULL;
-    const gchar *obstacle = error ? error->message : self ? self->obstacle : NULL;
-    if (obstacle)
-        ballast_split_log_obstacle(record, obstacle);
-    if (obstacle || !self)
+    if (error || (self && self->obstacle)) {
+        ballast_split_log_obstacle(record, error ? error->message : self->obstacle);
+        return;
+    }
+    if (!self)
         return;
     ballast_json_share(record, "split", self->json);
     ballast_json_set_text(record, "evidence", profile->evidence);
