@@ -1,24 +1,34 @@
 /* merge: Hive's own job joins the small files of each partition, after tasks that each wrote their
  * own. It lets a statement do without the sorted shuffle, and leave no more files.
  *
- * Only whole ORC stripes are copied, so no row is read or written again. But the merged file's
- * footer is written anew, without the table's ORC options: a calendar among them would shift old
- * dates. And files that are each in order are no longer so when joined. */
+ * Hive copies whole stripes only of a table with its own ORC reader. It reads any other back and
+ * writes it again, which is slow, and would store whatever a user's reader makes of the rows. And
+ * files that are each in order are no longer so when joined. */
+#include <string.h>
+
 #include "cost/predict.h"
 #include "move.h"
 
+#define ORC "org.apache.hadoop.hive.ql.io.orc.Orc"
 #define MERGING "hive.merge.tezfiles"
 #define BY_STRIPES "hive.merge.orcfile.stripe.level"
 
-static gboolean has_only_plain_options(json_object *table)
+/* The job writes its files' footers without the table's options, so few are allowed. Hive's ORC
+ * reader cannot open a file that has a time zone's type. */
+static gboolean is_plain_orc(json_object *table)
 {
+    gboolean plain = ballast_json_is(table, "input_format", ORC "InputFormat") &&
+                     ballast_json_is(table, "output_format", ORC "OutputFormat") &&
+                     ballast_json_is(table, "serde", ORC "Serde") &&
+                     !ballast_json_flag(table, "transactional") &&
+                     !ballast_json_flag(table, "list_bucketed");
     g_autofree const gchar **names = ballast_json_keys(ballast_json_get(table, "properties"));
-    for (const gchar **name = names; *name; name++) {
-        if (g_str_has_prefix(*name, "orc.") &&
-            !ballast_text_is_among(*name, "orc.compress orc.compress.size orc.stripe.size"))
-            return FALSE;
-    }
-    return TRUE;
+    for (const gchar **name = names; *name; name++)
+        plain &= !g_str_has_prefix(*name, "orc.") ||
+                 ballast_text_is_among(*name, "orc.compress orc.compress.size orc.stripe.size");
+    BALLAST_EACH (column, ballast_json_get(table, "columns"))
+        plain &= !strstr(ballast_field_type(column), "local time zone");
+    return plain;
 }
 
 static const gchar *hinder(const BallastReading *reading, const BallastBranch *branch,
@@ -38,10 +48,10 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
                                                         : NULL;
     if (reading->branches->len > 1 || branch->sinks->len > 1)
         return "it has several branches, or a union";
-    if (!ballast_definition_is_stored_as(branch->table, "orc") ||
-        ballast_json_flag(branch->table, "transactional") || !has_only_plain_options(branch->table))
-        return "the table is not plain ORC: it is of another format, transactional, or has other "
-               "ORC options than its compression and stripe size";
+    if (!is_plain_orc(branch->table))
+        return "the table is not plain ORC: it has another format or reader, transactions, list "
+               "bucketing, a column with a time zone, or other ORC options than compression and "
+               "sizes";
     if (!ballast_text_matches(ballast_json_text(branch->table, "location", ""),
                               "(hdfs|viewfs|file):.*"))
         return "the table is not on HDFS";
@@ -65,6 +75,9 @@ static void prepare(const BallastJob *job G_GNUC_UNUSED,
                     const BallastBranch *branch G_GNUC_UNUSED, BallastEdits *edits)
 {
     ballast_edits_set(edits->now, MERGING, "true");
+    /* If Hive cannot list the files to merge, it loads none of them, and reports success. */
+    ballast_edits_add(edits->after, "guard-merge");
+    g_clear_pointer(&edits->otherwise, json_object_put);
 }
 
 static const gchar *check(const BallastTrial *trial)

@@ -37,6 +37,9 @@ typedef struct {
     const gchar *name;
     /* The Hive settings that it reads, beyond those in read/hive.c. It ends with NULL. */
     const gchar *const *settings;
+    /* The decision's cause when Hive's plan stays only because this move was hindered. With NULL,
+     * that is told in the list of candidates alone. */
+    const gchar *cause;
 
     /* NULL, or why the statement does not allow the move. The analyzer hook asks first with no
      * `branch`, before anything is compiled. */

@@ -9,6 +9,7 @@
 #include "move.h"
 #include "read/counters.h"
 #include "read/distribution.h"
+#include "read/expression.h"
 #include "read/planners.h"
 
 static const gchar *hinder(const BallastReading *reading, const BallastBranch *branch,
@@ -103,7 +104,7 @@ static gboolean writers_compute(const BallastBranch *branch)
     BALLAST_OPERATORS (op, branch->upstream) {
         BALLAST_EACH (column,
                       op->work == branch->writer ? ballast_operator_get(op, "columns") : NULL) {
-            if (ballast_json_length(column) > 1 ||
+            if (ballast_json_length(column) > 1 || ballast_expression_is_cut(column) ||
                 ballast_json_get(ballast_json_at(column, 0), "calls"))
                 return TRUE;
         }
@@ -158,8 +159,9 @@ static gchar *say_why(const BallastAccount *account)
     if (own->plan.shape == BALLAST_SHAPE_BUCKET_LOCKED)
         return g_strdup_printf("Hive would have one reducer for each of the %u buckets, not %u",
                                own->writers, account->chosen->writers);
-    return g_strdup_printf("%u writers make about %s files without a shuffle and %s with one",
-                           own->writers, ballast_count(own->files).text,
+    return g_strdup_printf("it writes about %s files without a shuffle%s and %s with one",
+                           ballast_count(own->written_files).text,
+                           own->files < own->written_files ? ", for a second job to merge," : "",
                            ballast_count(account->chosen->files).text);
 }
 
@@ -183,14 +185,14 @@ static void tell(BallastAccount *account)
         ballast_account_explain(account, sorted->cause, "%s", sorted->refused);
     } else {
         ballast_account_explain(account, "shuffle-cost",
-                                "%u writers make about %s files without a shuffle and %s with one, "
+                                "it writes about %s files without a shuffle and %s with one, "
                                 "which is not worth its cost",
-                                own->writers, ballast_count(own->files).text,
-                                ballast_count(sorted->files).text);
+                                ballast_count(own->files).text, ballast_count(sorted->files).text);
     }
 }
 
 const BallastMove ballast_move_sort = {.name = "sort",
+                                       .cause = "shape",
                                        .hinder = hinder,
                                        .offer = offer,
                                        .prepare = prepare,

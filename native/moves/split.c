@@ -228,6 +228,9 @@ static void tell_made(BallastAccount *account, json_object *plan)
     if (account->silent || !json_object_is_type(plan, json_type_object))
         return;
     ballast_json_set_flag(plan, "applied", account->acts);
+    if (request->settings.mode != BALLAST_MODE_APPLY || request->no_change)
+        ballast_json_set_text(plan, "not_applied",
+                              BALLAST_OR(request->no_change, "the settings ask only for advice"));
     ballast_json_share(account->record, "split", plan);
     ballast_say(account->lines,
                 "%s as a multi-insert over %u ranges, the largest with %s of the rows",

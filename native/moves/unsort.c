@@ -81,6 +81,8 @@ static const gchar *find_obstacle(const BallastJob *job, const BallastCandidate 
         return "Ballast knows the memory of an open file only for ORC";
     if (ballast_predict_slots(request) == 0)
         return "the reducer count is fixed, or the slots are not known";
+    if (candidate->writers > BALLAST_MAX_REDUCERS / 2)
+        return "its writers might number over 4,096, which ACID row ids have no room for";
     if (request->bucket_values < BALLAST_VALUES_PER_BUCKET * request->buckets)
         return "the statistics do not show enough values in the bucket column to fill the buckets "
                "evenly";

@@ -93,14 +93,10 @@ static void explain_obstacle(BallastAccount *self)
     if (!best)
         return;
     g_autofree gchar *name = ballast_candidate_name(best);
-    if (ballast_candidate_has(best, "sort"))
-        ballast_account_explain(
-            self, best->cause, "%s. A sorted shuffle would gain, but %s",
-            BALLAST_OR(self->own->plan.no_route, "its shuffle is the statement's own"),
-            best->refused);
-    else
-        ballast_account_explain(self, best->cause, "a faster plan (%s) was refused: %s", name,
-                                best->refused);
+    if (self->own->plan.no_route)
+        ballast_account_explain(self, NULL, "%s", self->own->plan.no_route);
+    ballast_account_explain(self, best->cause, "a faster plan (%s) was refused: %s", name,
+                            best->refused);
 }
 
 static void say_profile(json_object *lines, const BallastJob *job, const gchar *table)

@@ -58,12 +58,21 @@ static gboolean is_better(const BallastCandidate *candidate, const BallastCandid
                                               : candidate->work_seconds < best->work_seconds);
 }
 
+static const gchar *find_cause(const BallastCandidate *candidate)
+{
+    for (const BallastMove *const *move = ballast_moves; *move; move++) {
+        if ((*move)->cause && ballast_candidate_has(candidate, (*move)->name))
+            return (*move)->cause;
+    }
+    return NULL;
+}
+
 static void explain_loss(const BallastJob *job, BallastCandidate *loser,
                          const BallastCandidate *chosen, const BallastCandidate *own)
 {
     if (!fits_compiled_plan(job->request, loser) && loser != own)
         ballast_candidate_refuse(
-            loser, ballast_candidate_has(loser, "sort") ? "shape" : NULL,
+            loser, find_cause(loser),
             "the evidence did not show its gain before the statement was compiled");
     else if (!fits_compiled_plan(job->request, loser))
         ballast_candidate_refuse(loser, NULL, "the statement is compiled in another shape");

@@ -27,8 +27,7 @@ static BallastCandidate *derive(const BallastJob *job, const BallastMove *move,
     const gchar *refusal = made ? NULL : ballast_json_text(request->refusals, move->name, NULL);
     g_autoptr(BallastCandidate) candidate = ballast_candidate_derive(from, move->name);
     if (refusal)
-        ballast_candidate_refuse(candidate, move == &ballast_move_sort ? "shape" : NULL, "%s",
-                                 refusal);
+        ballast_candidate_refuse(candidate, move->cause, "%s", refusal);
     if (!move->offer(job, candidate))
         return NULL;
     if (ballast_move_is_off(move, &request->settings))

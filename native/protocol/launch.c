@@ -38,6 +38,15 @@ static void recall_moves(const BallastAsking *self, const BallastBranch *branch,
     gboolean applied = ballast_json_flag(self->memo, "applied");
     if (!ballast_json_get(entry, "made"))
         return;
+    /* Another insert of the statement kept the hook from acting, or ballast.mode did so then. */
+    if (!applied && self->settings->mode == BALLAST_MODE_APPLY &&
+        !ballast_json_get(insert, "no_change")) {
+        BALLAST_EACH (move, ballast_json_get(entry, "made"))
+            ballast_json_set_text(ballast_json_get(insert, "refusals"),
+                                  json_object_get_string(move),
+                                  "the analyzer hook could only advise on this statement");
+        return;
+    }
     ballast_json_share(insert, "made", ballast_json_get(entry, "made"));
     ballast_json_share(insert, "kept", ballast_json_get(entry, "kept"));
     ballast_json_set_flag(insert, "shape_changed", applied);

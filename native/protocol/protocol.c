@@ -35,11 +35,20 @@ static void answer_saved(json_object *request, const BallastHost *host, json_obj
         json_object_array_add(decisions, json_object_get(weighing->account));
 }
 
-static gboolean may_save(const BallastRequest *common)
+/* A request holds the whole statement, so one insert that Ballast must keep out of bars it. */
+static gboolean may_save(const BallastRequest *common, const BallastAsking *asking)
 {
-    return common->settings.request_dir && !common->private_values &&
-           ballast_json_flag(common->json, "logs_values") &&
-           !ballast_json_flag(ballast_json_get(common->json, "statement"), "redacted");
+    gboolean may = common->settings.request_dir && !common->private_values &&
+                   ballast_json_flag(common->json, "logs_values") &&
+                   !ballast_json_flag(ballast_json_get(common->json, "statement"), "redacted");
+    BALLAST_EACH (decision, ballast_json_get(asking->reply, "decisions"))
+        may &= !ballast_json_is(ballast_json_get(decision, "record"), "cause", "excluded");
+    for (guint i = 0; may && i < asking->reading->branches->len; i++) {
+        g_autofree gchar *excluded =
+            ballast_lists_exclude(common, ballast_reading_branch(asking->reading, i)->label);
+        may = !excluded;
+    }
+    return may;
 }
 
 /* The request's memo is left as it came, but for its evidence, so that it can be saved. */
@@ -60,7 +69,7 @@ static void answer_hook(const BallastRequest *common, const BallastHost *host, j
     BallastAsking asking = {reading, &common->settings, host, memo, reply};
     gboolean analyzes = ballast_json_is(request, "hook", "analyzer");
     (analyzes ? ballast_answer_analyzer : ballast_answer_launch)(&asking);
-    if (may_save(common))
+    if (may_save(common, &asking))
         ballast_save_request(request, reply, common->settings.request_dir);
     if (!analyzes)
         return;

@@ -25,6 +25,14 @@ gboolean ballast_expression_is_constant(json_object *expression)
     return ballast_json_is(ballast_expression_root(expression), "kind", "ExprNodeConstantDesc");
 }
 
+gboolean ballast_expression_is_cut(json_object *expression)
+{
+    gboolean cut = FALSE;
+    BALLAST_EACH (node, expression)
+        cut |= ballast_json_is(node, "kind", "unread");
+    return cut;
+}
+
 gboolean ballast_expression_is_cast(json_object *expression)
 {
     return ballast_json_flag(ballast_expression_root(expression), "cast");

@@ -9,6 +9,8 @@ json_object *ballast_expression_root(json_object *expression);
 /* The name of the column that it is, or NULL. */
 const gchar *ballast_expression_column(json_object *expression);
 gboolean ballast_expression_is_constant(json_object *expression);
+/* Whether the bridge left out a part of it, and so some of the columns that it reads. */
+gboolean ballast_expression_is_cut(json_object *expression);
 gboolean ballast_expression_is_cast(json_object *expression);
 /* Whether it calls one of Hive's own `functions`, named as in functions.c with spaces between. */
 gboolean ballast_expression_calls(json_object *expression, const gchar *functions);

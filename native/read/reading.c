@@ -176,6 +176,8 @@ BallastReading *ballast_reading_new(json_object *request, json_object *compiled)
                                       ballast_json_text(self->hive, "database", ""));
     if (!self->syntax)
         self->no_syntax = ballast_json_text(statement, "fault", "its text could not be read");
+    self->no_text = self->syntax && self->syntax->end == 0 ? "the statement is over 128 KB long"
+                                                           : self->no_syntax;
     self->graph = ballast_graph_new(plan, ballast_json_get(request, "tables"));
     self->compiled = plan != NULL;
     self->optimized = ballast_json_flag(compiled, "optimized");

@@ -40,6 +40,7 @@ typedef struct {
     json_object *hive;
     BallastSyntax *syntax; /* NULL if it could not be read, and `no_syntax` then says why */
     const gchar *no_syntax;
+    const gchar *no_text; /* why it has no tokens either, or only its tree */
     BallastGraph *graph;
     gboolean compiled;  /* there is a plan; without, the graph is empty */
     gboolean optimized; /* by the cost-based planner: see planners.h */

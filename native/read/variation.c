@@ -122,7 +122,8 @@ static const BallastDoubts *project(Proof *self, const BallastOperator *op, cons
 static const BallastDoubts *filter(Proof *self, json_object *predicate, const BallastDoubts *in)
 {
     note_rows(self, ballast_doubts_of(in, predicate));
-    note_choice(self, self->multiplied ? ballast_doubts_of(in, predicate) : NULL);
+    if (self->multiplied || ballast_expression_is_cut(predicate))
+        note_choice(self, ballast_doubts_of(in, predicate));
     BALLAST_EACH (node, predicate) {
         if (json_object_is_type(node, json_type_string) &&
             g_strcmp0(ballast_doubts_of_column(in, json_object_get_string(node)),

@@ -158,7 +158,7 @@ void ballast_read_advice(json_object *json, const BallastReading *reading, json_
         BALLAST_EACH (column, ballast_json_get(target, "columns"))
             ballast_json_append_text(columns, ballast_field_name(column));
     }
-    if (reading->syntax)
+    if (!reading->no_text)
         describe_text(json, reading, target, branch);
 }
 
@@ -218,7 +218,7 @@ static gchar *describe_partition_spec(json_object *json, const BallastReading *r
 gchar *ballast_read_failure(json_object *json, const BallastReading *reading)
 {
     const BallastSyntax *syntax = reading->syntax;
-    if (!syntax)
+    if (reading->no_text)
         return NULL;
     describe_settings(json, reading->hive);
     g_auto(BallastLine) text;

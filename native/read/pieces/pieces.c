@@ -137,7 +137,7 @@ static const gchar *check_text(const BallastReading *reading)
 {
     if (ballast_json_flag(ballast_json_get(reading->request, "statement"), "redacted"))
         return "a hook redacts the statement";
-    return reading->no_syntax;
+    return reading->no_text;
 }
 
 static const gchar *check_insert(const BallastReading *reading, const BallastBranch *branch)

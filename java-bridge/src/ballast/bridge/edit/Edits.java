@@ -21,10 +21,14 @@ import java.util.function.Consumer;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.Context;
+import org.apache.hadoop.hive.ql.exec.ConditionalTask;
 import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.ParseException;
 import org.apache.hadoop.hive.ql.parse.ParseUtils;
+import org.apache.hadoop.hive.ql.plan.ConditionalResolver;
+import org.apache.hadoop.hive.ql.plan.ConditionalResolverMergeFiles;
 import org.apache.hadoop.hive.ql.plan.DynamicPartitionCtx;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.OperatorDesc;
@@ -110,6 +114,10 @@ public final class Edits {
                 BranchStatistics.mend(plan);
                 PartitionGuard.install(plan.roots, edit.get("most").asLong());
                 break;
+            case "guard-merge":
+                Graph.tasks(plan.roots).stream().filter(ConditionalTask.class::isInstance)
+                    .forEach(task -> guardMerge((ConditionalTask) task));
+                break;
             default:
                 throw new Trouble("the library asks for an edit that the jar does not know");
         }
@@ -131,6 +139,17 @@ public final class Edits {
     private void limit(DynamicPartitionCtx keys, int most) {
         change(keys.getMaxPartitionsPerNode(), Math.max(most, keys.getMaxPartitionsPerNode()),
             keys::setMaxPartitionsPerNode);
+    }
+
+    /** Where Hive chooses no task, this chooses the first, which moves the files as they are. */
+    private void guardMerge(ConditionalTask choice) {
+        ConditionalResolver hives = choice.getResolver();
+        if (hives instanceof ConditionalResolverMergeFiles) {
+            change(hives, (settings, context) -> {
+                List<Task<?>> chosen = hives.getTasks(settings, context);
+                return chosen.isEmpty() ? new ArrayList<>(choice.getListTasks().subList(0, 1)) : chosen;
+            }, choice::setResolver);
+        }
     }
 
     /** Tokens are not touched, so masking, which parses the text again, finds what it expects. */

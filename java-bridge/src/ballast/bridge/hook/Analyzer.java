@@ -156,15 +156,16 @@ final class Analyzer {
         statement.overrides.restore(conf);
         for (JsonNode step : statement.shaping.path("after")) {
             Edits edits = new Edits(conf, statement.overrides);
-            Plan plan = new Plan(roots, null, statement.tables);
             try {
-                edits.apply(step.get("edits"), plan, null);
+                edits.apply(step.get("edits"), new Plan(roots, null, statement.tables), null);
             } catch (Exception | LinkageError e) {
                 if (!step.has("otherwise")) {
                     throw e;
                 }
                 Trouble.trace(e);
-                edits.apply(step.get("otherwise"), plan, null);
+                if (step.get("otherwise").size() > 0) {
+                    edits.apply(step.get("otherwise"), new Plan(roots, null, statement.tables), null);
+                }
             }
         }
     }

@@ -29,8 +29,10 @@ import org.apache.hadoop.hive.ql.parse.ParseException;
 
 /** Hive's parse trees. Nodes are told by the names of their types, which each version numbers anew. */
 public final class Syntax {
-    /** The library needs several hundred bytes for each token. */
-    private static final int MAX_CHARS = 128 << 10;
+    /** The library needs several hundred bytes for each token and node. Only a rewrite needs tokens. */
+    private static final int MAX_TOKENS_CHARS = 128 << 10;
+    private static final int MAX_CHARS = 2 << 20;
+    private static final int MAX_NODES = 200_000;
     private static final Map<Integer, String> KINDS = new HashMap<>();
 
     static {
@@ -50,18 +52,20 @@ public final class Syntax {
 
     /** The tokens of a statement and its tree, parsed anew: the compiler rewrites its own tree. */
     public static ObjectNode describe(String command, HiveConf conf) throws ParseException, Trouble {
-        Trouble.unless(command.length() <= MAX_CHARS, "the statement is over 128 KB long");
+        Trouble.unless(command.length() <= MAX_CHARS, "the statement is over 2 MB long");
         Pair<ASTNode, TokenRewriteStream> parsed = Dialect.parse(command, conf);
         ObjectNode json = Json.MAPPER.createObjectNode();
         for (Token token : parsed.getRight().getTokens()) {
-            if (token.getType() != Token.EOF) {
+            if (token.getType() != Token.EOF && command.length() <= MAX_TOKENS_CHARS) {
                 CommonToken place = (CommonToken) token; // its own text has lost its backticks
                 json.withArray("tokens").add(KINDS.getOrDefault(token.getType(), ""));
                 json.withArray("words").add(token.getChannel() != Token.DEFAULT_CHANNEL ? ""
                     : command.substring(place.getStartIndex(), place.getStopIndex() + 1));
             }
         }
-        for (ASTNode node : nodes(parsed.getLeft())) {
+        List<ASTNode> nodes = nodes(parsed.getLeft());
+        Trouble.unless(nodes.size() <= MAX_NODES, "the statement has over 200,000 names, values and clauses");
+        for (ASTNode node : nodes) {
             json.withArray("nodes").addArray().add(kind(node)).add(StringUtils.defaultString(node.getText()))
                 .add(node.getChildCount()).add(node.getTokenStartIndex()).add(node.getTokenStopIndex());
         }

@@ -47,6 +47,7 @@ public final class Tables {
             .put("name", table.getTableName()).put("type", table.getTTable().getTableType())
             .put("temporary", table.isTemporary()).put("dummy", table.isDummyTable())
             .put("storage_handler", table.isNonNative()).put("full_acid", AcidUtils.isFullAcidTable(table))
+            .put("list_bucketed", table.isStoredAsSubDirectories())
             .put("transactional", AcidUtils.isTransactionalTable(table))
             .put("location", table.getSd().getLocation()).put("serde", table.getSerializationLib())
             .put("input_format", table.getSd().getInputFormat())

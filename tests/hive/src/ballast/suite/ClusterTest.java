@@ -126,6 +126,16 @@ class ClusterTest extends OwnServerCase {
     }
 
     @Test
+    void filesAreMergedOnHdfs() throws Exception {
+        hive.sql("set ballast.reducers=; set ballast.moves.off=sort; set ballast.file.cost.bytes=100MB;"
+            + "set hive.optimize.sort.dynamic.partition.threshold=-1");
+        Twins twins = twins(PLAIN + " stored as orc", "insert into $t select id, k from " + source);
+        assertEquals(List.of("merge"), moves(twins.decision()), twins.decision()::toString);
+        assertTrue(MergeTest.merged(twins.on()) && twins.routed().files < twins.stock().files);
+        assertOnHdfs(twins);
+    }
+
+    @Test
     void mapReduceSpreads() throws Exception {
         hive.sql("set hive.execution.engine=mr; set hive.merge.mapfiles=false; set ballast.reducers=2;"
             + Sandbox.sortAlways());

@@ -12,12 +12,14 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What an admin changes while the server runs. Its metastore is embedded, and other hooks run too. */
 @Tag("slow")
@@ -79,17 +81,22 @@ class ControlsTest extends OwnServerCase {
     }
 
     @Test
-    void theListsKeepItOut() throws Exception {
+    void theListsKeepItOut(@TempDir Path requests) throws Exception {
         String table = create(PLAIN);
         hive.sql("set ballast.tables.allow=*; set ballast.tables.deny=");
         for (Map<String, String> lists : List.of(Map.of("ballast.tables.allow", "sales.*"),
             Map.of("ballast.tables.deny", "DEFAULT." + table),
             Map.of("ballast.tables.deny", "*." + skewed))) {
-            server.editSite(lists);
+            Map<String, String> site = new HashMap<>(lists);
+            site.put("ballast.request.dir", requests.toString());
+            server.editSite(site);
             assertEquals("excluded", explain(insert(table)).get("cause").asText(), lists::toString);
+            assertEquals(List.of(), List.of(requests.toFile().list()));
         }
-        server.editSite(Map.of("ballast.tables.allow", "default." + table));
+        server.editSite(Map.of("ballast.tables.allow", "default." + table, "ballast.request.dir",
+            requests.toString()));
         assertEquals("balanced", explain(insert(table)).get("cause").asText());
+        assertTrue(requests.toFile().list().length > 0);
     }
 
     @Test

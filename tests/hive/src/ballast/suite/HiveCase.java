@@ -8,6 +8,7 @@ import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
 import ballast.sandbox.Session;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -107,6 +108,17 @@ abstract class HiveCase {
     /** The decision that a statement would get, without running a job. */
     JsonNode explain(String sql) throws Exception {
         return hive.run("explain " + sql).decision();
+    }
+
+    /** Of a decision, or of one of its candidates. */
+    static List<String> moves(JsonNode owner) {
+        return List.of(new ObjectMapper().convertValue(owner.get("moves"), String[].class));
+    }
+
+    static JsonNode candidate(JsonNode decision, String... moves) {
+        return decision.get("candidates").findParents("moves").stream()
+            .filter(candidate -> moves(candidate).equals(List.of(moves))).findFirst()
+            .orElseThrow(() -> new AssertionError("no candidate " + List.of(moves) + " in " + decision));
     }
 
     Snapshot snapshot(String table) throws Exception {

@@ -107,7 +107,7 @@ class RepeatsTest extends HiveCase {
         hive.sql(Sandbox.sortAlways());
         JsonNode decision = reload(loaded,
             "select row_number() over (partition by k order by v), v, k from $s");
-        assertEquals("balanced", decision.get("cause").asText(), decision::toString);
+        assertEquals(List.of("route"), moves(decision), decision::toString);
     }
 
     /** With one feeder, a partition gets several files only if that feeder's rows are cut. */

@@ -103,7 +103,7 @@ class ReshapeTest extends HiveCase {
 
     @Test
     void aReshapedPlanIsRightWhenThePreExecutionHookFails() throws Exception {
-        hive.sql(Detour.to(Detour.closedPort()));
+        hive.sql(Detour.toError());
         Twins twins = twins(BUCKETED, "insert into $t select * from " + few);
         assertEquals("error", twins.text("outcome"));
         assertTrue(twins.on().lines().toString().contains("shape that Ballast gave it"),
@@ -147,13 +147,27 @@ class ReshapeTest extends HiveCase {
     @Test
     void theJobThatMergesFilesIsNoInsert() throws Exception {
         hive.sql("set hive.merge.tezfiles=true");
-        twins("create external table $t (id int) partitioned by (k string)",
-            "insert into $t select * from " + few).assertDeclined("shuffle-cost", "not worth");
+        String insert = "insert into $t select * from " + few;
+        Twins spared = twins(PLAIN, insert);
+        assertEquals(List.of("sort"), moves(spared.decision()));
+        assertTrue(spared.text("reason").contains("for a second job to merge"), spared.decision()::toString);
+        assertTrue(MergeTest.merged(spared.off()) && !MergeTest.merged(spared.on()));
+        hive.sql("set ballast.moves.off=sort");
+        assertTrue(MergeTest.merged(twins(PLAIN, insert).assertDeclined("off", "has sort").on()));
+    }
+
+    @Test
+    void aLongStatementIsReshapedButNotSplit() throws Exception {
+        hive.sql("set ballast.split=suggest");
+        JsonNode decision = explain("insert into " + create(BUCKETED) + " select * from " + few
+            + " where k <> '" + "x".repeat(140_000) + "'");
+        assertEquals("bucket-locked", decision.path("reshaped").asText(), decision::toString);
+        assertTrue(decision.get("no_split").asText().contains("over 128 KB"));
     }
 
     @Test
     void aBranchThatHiveSortedKeepsItsPlanBesideAReshapedOne() throws Exception {
-        hive.sql(Detour.to(Detour.closedPort()) + "; set hive.stats.column.autogather=false");
+        hive.sql(Detour.toError() + "; set hive.stats.column.autogather=false");
         String reshaped = create(BUCKETED);
         String sorted = create("create external table $t (id int) partitioned by (n int, k string) "
             + "clustered by (id) into 2 buckets");

@@ -59,7 +59,7 @@ class SplitLimitsTest extends SplitCase {
         String folder = rig.hive.sql("SELECT regexp_extract(INPUT__FILE__NAME, '(.*)/', 1) FROM sp_stale")
             .get(0);
         rig.hive.sql("CREATE EXTERNAL TABLE sp_behind (id int, k int) LOCATION '" + folder + "';"
-            + "INSERT INTO sp_behind VALUES (5, 8), (6, 9), (7, 21), (8, 22);"
+            + "INSERT INTO sp_behind VALUES (5, 8), (6, 9), (7, 21), (8, 22); SET ballast.sample.bytes=0;"
             + "SET ballast.file.cost.bytes=0; SET ballast.split=apply; SET " + SplitRig.THRESHOLD + "=1");
         for (String kind : List.of("",
             " CLUSTERED BY (id) INTO 2 BUCKETS STORED AS ORC TBLPROPERTIES ('transactional'='true')",

@@ -95,7 +95,8 @@ class SplitTest extends SplitCase {
     void theSettingsSayWhetherAPlanIsLogged() throws Exception {
         rig.target(PLAIN);
         String statement = INSERT + "SELECT id, day FROM sp_days";
-        rig.hive.sql("SET ballast.mode=advise; SET ballast.split=apply");
+        rig.hive.sql("SET ballast.mode=advise; SET ballast.split=apply; SET ballast.slots=8;"
+            + "SET ballast.file.cost.bytes=0");
         Run advised = rig.hive.run(statement);
         assertTrue(advised.decision().at("/split/not_applied").asText().contains("advice"));
         assertTrue(List.of("routing", "split", "neither")
@@ -134,7 +135,8 @@ class SplitTest extends SplitCase {
 
     @Test
     void anAppliedInsertIntoMergesEachRangesColumnStatistics() throws Exception {
-        rig.hive.sql("SET hive.stats.column.autogather=true; SET ballast.file.cost.bytes=0");
+        rig.hive.sql("SET hive.stats.column.autogather=true; SET ballast.file.cost.bytes=0;"
+            + "SET ballast.slots=8");
         rig.target(PLAIN + "; INSERT INTO sp_t VALUES (100, 'b'), (-1, 'd'), (101, 'f')");
         SplitRig.assertApplied(rig.apply("INSERT INTO sp_t SELECT id, day FROM sp_days"));
         assertEquals(List.of("100", "4", "101"), columnMaxima());

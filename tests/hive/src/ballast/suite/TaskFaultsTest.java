@@ -99,6 +99,23 @@ class TaskFaultsTest extends OwnServerCase {
     }
 
     @Test
+    void filesThatCannotBeListedForAMergeAreLoadedAsTheyAre() throws Exception {
+        hive.sql("set hive.optimize.sort.dynamic.partition.threshold=-1; set ballast.moves.off=sort;"
+            + "set ballast.file.cost.bytes=100MB; set ballast.slots=4; set tez.grouping.min-size=40000;"
+            + "set mapreduce.input.fileinputformat.split.maxsize=40000");
+        for (boolean byBallast : new boolean[] {true, false}) {
+            String table = create(PLAIN + " stored as orc");
+            Path fault = Files.createFile(server.home().resolve("log/unlisted"));
+            Run run = hive.run("insert into " + table + " select * from " + source);
+            assertFalse(Files.exists(fault), "the fault did not strike");
+            assertEquals(byBallast, moves(run.decision()).contains("merge"), run.decision()::toString);
+            // With its own setting, Hive reports success and loads nothing.
+            assertEquals(byBallast ? ROWS : 0, hive.sql("select id from " + table).size());
+            hive.sql("set hive.merge.tezfiles=true");
+        }
+    }
+
+    @Test
     void aSpeculativeWriterWins() throws Exception {
         assertSameTable(PLAIN, "stall");
         assertFalse(Files.exists(server.home().resolve("log/outwaited")), "nothing took its place");

@@ -2,6 +2,7 @@ package ballast.bench;
 
 import ballast.sandbox.Run;
 import ballast.sandbox.TaskRecord;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,6 +36,8 @@ record Lap(Run run, Instant start, double cpu, long files, long bytes) {
         all.put("bytes", (double) bytes);
         run.decisions().stream().filter(decision -> decision.has("predicted_gain"))
             .forEach(decision -> all.put("predicted_gain", decision.get("predicted_gain").asDouble()));
+        run.decisions().stream().map(decision -> decision.at("/candidates/0/seconds"))
+            .filter(JsonNode::isNumber).forEach(seconds -> all.put("predicted", seconds.asDouble()));
         if (replay == null) {
             return all;
         }

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** One way to write a workload's table. */
 record Plan(String name, Kind kind, Map<String, String> settings, String statement) {
@@ -15,6 +16,8 @@ record Plan(String name, Kind kind, Map<String, String> settings, String stateme
     static final String UNSORTED = "sorted shuffle off";
     static final String MULTI_INSERT = "multi-insert of 11";
     static final String BALLAST = "Ballast";
+    /** The start of the name of a candidate that is timed by turning the other moves off. */
+    static final String ONLY = ", only ";
     static final String REDUCERS = "mapreduce.job.reduces";
     /** The cluster that the headline figures are replayed on. */
     static final int CLUSTER = 32;
@@ -51,6 +54,12 @@ record Plan(String name, Kind kind, Map<String, String> settings, String stateme
         /** The plan that Ballast would make on a cluster, for the replay. */
         Plan forCluster(String suffix, Map<String, String> settings) {
             return ballast(FOR_CLUSTER + suffix, and(settings, Map.of("ballast.slots", "" + CLUSTER)));
+        }
+
+        /** {@code known} has the moves of every candidate. */
+        Plan only(List<String> moves, List<String> known) {
+            return ballast(ONLY + String.join(" and ", moves), Map.of("ballast.moves.off",
+                known.stream().filter(move -> !moves.contains(move)).collect(Collectors.joining(","))));
         }
 
         Plan ballastOn16() {

@@ -1,5 +1,6 @@
 package ballast.bench;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -42,6 +43,9 @@ final class Race {
         Plan.Maker plans = track.plans;
         int stock = enter(plans.stock());
         int chosen = enter(plans.ballast("", Map.of()));
+        if (replay != null && plan(Plan.BALLAST) != null) {
+            enterCandidates();
+        }
         enter(plans.unsorted());
         enter(plans.sorted("", chosen == stock ? 0 : chosen));
         enter(plans.merged());
@@ -57,6 +61,30 @@ final class Race {
             enter(plans.sorted(Plan.ON_16, 16));
             enter(plans.ballastOn16());
         }
+    }
+
+    /** Each candidate, other than Hive's own plan, that Ballast takes once the other moves are off. */
+    private void enterCandidates() throws SQLException, IOException {
+        JsonNode decision = laps.get(plan(Plan.BALLAST)).get(0).run().decision();
+        List<String> known = decision.get("candidates").findValues("moves").stream()
+            .flatMap(moves -> names(moves).stream()).distinct().toList();
+        for (JsonNode moves : decision.get("candidates").findValues("moves")) {
+            Plan plan = track.plans.only(names(moves), known);
+            if (!moves.isEmpty() && !moves.equals(decision.get("moves")) && moves.equals(track.moves(plan))) {
+                enter(plan);
+            }
+        }
+    }
+
+    private static List<String> names(JsonNode moves) {
+        return List.of(Report.JSON.convertValue(moves, String[].class));
+    }
+
+    /** The quickest of Hive's own plan and Ballast's other candidates. */
+    Optional<String> bestCandidate() {
+        return laps.keySet().stream().map(Plan::name)
+            .filter(plan -> plan.equals(Plan.STOCK) || plan.startsWith(Plan.BALLAST + Plan.ONLY))
+            .min(Comparator.comparingDouble(plan -> median(plan, "statement")));
     }
 
     /** The first round of {@code hot} at ten times the size. */

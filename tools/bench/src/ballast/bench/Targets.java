@@ -19,15 +19,15 @@ record Targets(Map<String, Race> races, Sheet sheet) {
             ON_CLUSTER, 2.5);
         faster("buckets", "the statement" + SIMULATED, statement, Plan.UNSORTED, ON_CLUSTER, 1.11);
         faster("buckets", "the statement" + SIMULATED, statement, Plan.MULTI_INSERT, ON_CLUSTER, 1);
+        races.values().forEach(this::againstCandidates);
         races.values().forEach(race -> againstBest(race, Plan.BALLAST, "statement", ""));
         races.values().forEach(race -> againstBest(race, ON_CLUSTER, statement, SIMULATED));
         races.values().forEach(this::bytes);
         if (races.containsKey("even") && races.get("even").plan(Plan.BALLAST) != null) {
             untouched(races.get("even"));
         }
-        races.values().forEach(race -> predicted(race, Plan.BALLAST, "job", ""));
-        races.values().forEach(race ->
-            predicted(race, ON_CLUSTER, Lap.simulated("job", Plan.CLUSTER), SIMULATED));
+        races.values().forEach(race -> predicted(race, Plan.BALLAST, "statement", ""));
+        races.values().forEach(race -> predicted(race, ON_CLUSTER, statement, SIMULATED));
     }
 
     void untouched(Race race) throws SQLException {
@@ -46,6 +46,14 @@ record Targets(Map<String, Race> races, Sheet sheet) {
                 "%.2fx: %.2f s against %.2f s", ratio, race.median(plan, measure),
                 race.median(peer, measure));
         }
+    }
+
+    private void againstCandidates(Race race) {
+        race.bestCandidate().filter(best -> race.plan(Plan.BALLAST) != null).ifPresent(best -> {
+            double ratio = race.median(Plan.BALLAST, "statement") / race.median(best, "statement");
+            sheet.check(race.name + ": at most 1.05x the fastest other candidate", ratio <= 1.05,
+                "%.2fx the time of \"%s\"", ratio, best);
+        });
     }
 
     private void againstBest(Race race, String plan, String measure, String where) {
@@ -73,7 +81,7 @@ record Targets(Map<String, Race> races, Sheet sheet) {
         double measured = race.median(Plan.STOCK, measure) / race.median(plan, measure);
         double predicted = race.median(plan, "predicted_gain");
         if (!Double.isNaN(measured + predicted)) {
-            sheet.note(race.name + where + ": the job's gain over stock",
+            sheet.note(race.name + where + ": the gain over stock",
                 "predicted %.2fx, measured %.2fx: %+.0f%%", predicted, measured,
                 100 * (predicted / measured - 1));
         }

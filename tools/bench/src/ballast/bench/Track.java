@@ -3,6 +3,7 @@ package ballast.bench;
 import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
 import ballast.sandbox.Session;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -91,6 +92,12 @@ final class Track {
     List<Object> shape(Plan plan) throws SQLException {
         return List.of(plan.settings().getOrDefault(Plan.REDUCERS, ""),
             hive.with(plan.settings(), () -> hive.plan(plan.statement())));
+    }
+
+    /** Those that Ballast would make. */
+    JsonNode moves(Plan plan) throws SQLException, IOException {
+        return hive.with(plan.settings(), () -> hive.run("explain " + plan.statement())).decision()
+            .get("moves");
     }
 
     void drop() throws SQLException {

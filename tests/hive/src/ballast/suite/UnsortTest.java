@@ -24,8 +24,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What Ballast takes out of a plan: a sorted shuffle that only costs, and a merge that gains little. */
-class TuningTest extends HiveCase {
+/** The move that takes away a sorted shuffle which only costs. */
+class UnsortTest extends HiveCase {
     private static final String ORC = PLAIN + " stored as orc";
     private static final String BUCKETED = PLAIN + " clustered by (id) into 2 buckets stored as orc";
     private static final String THRESHOLD = "hive.optimize.sort.dynamic.partition.threshold";
@@ -45,7 +45,7 @@ class TuningTest extends HiveCase {
     void createSources() throws Exception {
         hive.sql("set ballast.reducers=");
         if (many == null) {
-            many = source(COLUMNS, ROWS, TuningTest::row);
+            many = source(COLUMNS, ROWS, UnsortTest::row);
             hive.sql("analyze table " + many + " compute statistics for columns");
             daily = create("create external table $t (id int, v string) partitioned by (k string)");
             runOff("insert into " + daily + " partition (k) select * from " + many);
@@ -121,7 +121,7 @@ class TuningTest extends HiveCase {
     }
 
     @ParameterizedTest(name = "the shuffle stays after: {0}")
-    @ValueSource(strings = {"set ballast.slots=3", "set ballast.reducers=2", "set mapreduce.job.reduces=2",
+    @ValueSource(strings = {"set ballast.slots=4", "set ballast.reducers=2", "set mapreduce.job.reduces=2",
         "set " + THRESHOLD + "=1", "set hive.tez.container.size=20",
         "set hive.tez.container.size=1024; set hive.tez.java.opts=-server -Xmx16m"})
     void theShuffleStays(String setting) throws Exception {
@@ -132,6 +132,8 @@ class TuningTest extends HiveCase {
 
     @Test
     void itStaysWhereFilesOrOrderWouldSuffer() throws Exception {
+        assertGoes(ORC, insert(many));
+        hive.sql("set ballast.file.cost.bytes=1");
         assertStays(ORC, insert(many));
         assertStays(PLAIN + " stored as parquet", insert(daily));
         assertStays(ORC, insert(daily) + " sort by id");
@@ -150,7 +152,7 @@ class TuningTest extends HiveCase {
 
     @Test
     void itStaysWhenFilesCameInBehindHivesBack() throws Exception {
-        String source = source(COLUMNS, ROWS, TuningTest::row);
+        String source = source(COLUMNS, ROWS, UnsortTest::row);
         hive.sql("analyze table " + source + " compute statistics for columns");
         assertGoes(BUCKETED, insert(source));
         String file = hive.sql("select input__file__name from " + source + " limit 1").get(0);
@@ -176,22 +178,6 @@ class TuningTest extends HiveCase {
             .mapToObj(i -> ", c" + i + " string").collect(Collectors.joining()));
         assertShuffle(stays, ddl, insert(many).replace("id", "id" + IntStream.range(0, columns)
             .mapToObj(i -> ", concat(v, " + i + ")").collect(Collectors.joining())));
-    }
-
-    @Test
-    void aDecimalIsOneColumn() throws Exception {
-        for (int columns : new int[] {1, 3}) {
-            sandbox.editSite(Map.of("ballast.request.dir", sandbox.home().resolve("log").toString()));
-            try {
-                JsonNode decision = explain("insert into " + create(ORC.replace("id int", columns == 1
-                    ? "id decimal(10,2)" : "id struct<a:decimal(10,2),b:int>")) + " select " + (columns == 1
-                    ? "id" : "named_struct('a', cast(id as decimal(10,2)), 'b', id)") + ", k from " + many);
-                JsonNode saved = new ObjectMapper().readTree(new File(decision.get("request_file").asText()));
-                assertEquals(columns, saved.at("/insert/orc_columns").asInt());
-            } finally {
-                sandbox.editSite(Map.of());
-            }
-        }
     }
 
     @ParameterizedTest(name = "it stays for uneven buckets: {0}")
@@ -220,7 +206,8 @@ class TuningTest extends HiveCase {
             JsonNode decision = hive.run(insert).decision();
             assertEquals("small 22", decision.get("cause").asText() + " " + decision.get("partitions"));
             JsonNode saved = new ObjectMapper().readTree(new File(decision.get("request_file").asText()));
-            assertEquals("{}", saved.get("evidence").toString());
+            saved.at("/memo/evidence").forEach(answers -> assertEquals("{}", answers.toString()));
+            assertEquals(1, saved.at("/memo/evidence").size());
         } finally {
             sandbox.editSite(Map.of());
         }
@@ -233,27 +220,6 @@ class TuningTest extends HiveCase {
         assertEquals("advised unsorted", twins.text("outcome") + " " + twins.text("cause"));
         assertTrue(twins.on().tasks().stream().filter(task -> !task.table().isEmpty())
             .allMatch(task -> task.vertex().startsWith("Reducer")));
-    }
-
-    private static boolean merged(Run run) {
-        return run.tasks().stream().anyMatch(task -> task.vertex().startsWith("File Merge"));
-    }
-
-    @Tag("twins")
-    @Test
-    void aMergeThatWouldRemoveFewFilesIsSkipped() throws Exception {
-        String source = source("id int, k string", ROWS, i -> i + "\t" + (i % 5 > 0 ? "hot" : i / 5 % 40));
-        sortOnHive3();
-        hive.sql("set hive.merge.tezfiles=true; set ballast.reducers=3");
-        Twins few = twins(ORC, insert(source)).assertApplied();
-        assertTrue(few.decision().path("skip_merge").asBoolean(), few.decision()::toString);
-        assertFalse(merged(few.on()));
-
-        hive.sql("set ballast.reducers=12");
-        Run more = hive.run(insert(source).replace("$t", create(ORC)));
-        assertTrue(merged(more) && !more.decision().has("skip_merge"));
-        hive.sql("set ballast.reducers=3; set hive.merge.smallfiles.avgsize=1000000");
-        assertTrue(merged(hive.run(insert(source).replace("$t", create(ORC)))));
     }
 
     @Test
