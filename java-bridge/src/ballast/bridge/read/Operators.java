@@ -76,7 +76,8 @@ final class Operators {
             put("alias", scan.getAlias()).put("limited", scan.getRowLimit() >= 0)
                 .put("metadata_only", scan.getIsMetadataOnly()).put("needed", scan.getNeededColumns())
                 .put("predicate", scan.getFilterExpr())
-                .put("in_view", operator instanceof TableScanOperator && ((TableScanOperator) operator).isInsideView());
+                .put("in_view", operator instanceof TableScanOperator
+                    && ((TableScanOperator) operator).isInsideView());
         } else if (desc instanceof SelectDesc && !((SelectDesc) desc).isSelStarNoCompute()) {
             put("outputs", ((SelectDesc) desc).getOutputColumnNames())
                 .put("columns", ((SelectDesc) desc).getColList());
