@@ -9,7 +9,7 @@ class TextTest {
     @Test
     void controlAndDirectionCharactersAreSpeltOut() {
         assertEquals("Zürich\\x1b[2J\\u009b\\u202e\\u2066\\u2028",
-            Trouble.visible("Zürich" + new String(new int[] {0x1b, '[', '2', 'J', 0x9b, 0x202e, 0x2066, 0x2028},
-                0, 8)));
+            Trouble.visible("Zürich"
+                + new String(new int[] {0x1b, '[', '2', 'J', 0x9b, 0x202e, 0x2066, 0x2028}, 0, 8)));
     }
 }
