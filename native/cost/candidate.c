@@ -11,6 +11,7 @@ BallastCandidate *ballast_candidate_new(const BallastPlan *plan)
 BallastCandidate *ballast_candidate_derive(const BallastCandidate *from, const gchar *move)
 {
     BallastCandidate *self = g_memdup2(from, sizeof *from);
+    self->from = from;
     self->moves = json_object_new_array();
     ballast_json_append_all(self->moves, from->moves);
     ballast_json_append_text(self->moves, move);

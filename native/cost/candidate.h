@@ -4,15 +4,22 @@
 
 #include "job.h"
 
-typedef struct {
+typedef struct BallastCandidate {
+    const struct BallastCandidate *from; /* the one without its last move; NULL for Hive's own */
+    gboolean keeps_files;                /* that move leaves every row in the file that it had */
+
     /* What a move may change. */
     json_object *moves; /* their names, in the order that they are made */
     BallastPlan plan;
     guint writers;
     gdouble *shares;         /* of the rows, for each writer, largest first */
     gdouble written_files;   /* before any merge */
-    BallastRouting *routing; /* or NULL; over the parts of the profile, in their order */
+    BallastRouting *routing; /* or NULL; over the parts of the profile after the `laned` */
     gboolean spread;         /* the routing was free to cut a partition */
+    guint laned;             /* the first parts of the profile, which feeders write themselves */
+    gdouble lane_share;      /* of the rows; a guess if there is no profile */
+    gdouble lane_files;      /* those of `written_files` that feeders write */
+    gboolean batches;        /* the ORC writers get whole batches */
     gboolean merges;         /* Hive's job that merges small files follows */
     gboolean reshuffled;     /* other tasks than Hive's own choice write the rows */
     gdouble file_limit;      /* the least that hive.exec.max.created.files must be; or 0 */

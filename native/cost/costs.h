@@ -23,6 +23,21 @@
 #define BALLAST_BUCKET_SEND_COST 0.3
 #define BALLAST_BUCKET_RECEIVE_COST 0.15
 
+/* What a gate adds to each byte that a feeder reads, and what whole batches save an ORC writer. */
+#define BALLAST_GATE_COST 0.02
+#define BALLAST_BATCH_SAVING 0.2
+
+/* A feeder gives a partition a lane if it has so many times ballast.file.cost.bytes of it, and at
+ * least this share of its rows. */
+#define BALLAST_LANE_FILE_COSTS 64
+#define BALLAST_LEAST_LANE_SHARE 0.05
+#define BALLAST_MOST_LANES 16
+/* With no evidence. The gate costs little where it finds nothing, so it is worth trying. */
+#define BALLAST_GUESSED_LANE_SHARE 0.5
+#define BALLAST_GUESSED_ROW_BYTES 100
+/* Of a task's heap, the most that Tez gives its sort buffers. */
+#define BALLAST_MOST_SORT_SHARE 0.7
+
 /* A reducer with less work than this is not worth starting. */
 #define BALLAST_LEAST_TASK_BYTES (8.0 * (1 << 20))
 /* A hot partition is not cut into files much smaller than this. */

@@ -24,7 +24,8 @@ static gdouble need_when_changed(const BallastJob *job, const BallastCandidate *
         return luckless_share(partitions * width, candidate->writers);
     if (job->estimate.profile->any_value) /* a listed cell stands for any number of days */
         return partitions * width;
-    gdouble unlisted = MAX(partitions - job->estimate.profile->parts->len, 0) * width;
+    gdouble unlisted =
+        MAX(partitions - job->estimate.profile->parts->len, 0) * width + candidate->laned;
     return routing->most_cells +
            luckless_share(unlisted + routing->hashed_cells, routing->reducers);
 }

@@ -79,11 +79,23 @@ static void find_load(BallastJob *self)
 
 gboolean ballast_job_estimate(BallastJob *self, gboolean count_only, GError **error)
 {
-    if (!ballast_estimate(self->facts, count_only, &self->estimate, error) ||
-        !find_runaway(self, error))
+    if (self->request->keys->len == 0) /* a static insert */
+        self->estimate.count = (BallastCount){1, 1, 1};
+    else if (!ballast_estimate(self->facts, count_only, &self->estimate, error) ||
+             !find_runaway(self, error))
         return FALSE;
     find_load(self);
     return TRUE;
+}
+
+BallastJob ballast_job_tail(const BallastJob *self, guint parts, gdouble share)
+{
+    BallastJob tail = *self;
+    tail.load.bytes += parts;
+    tail.load.partitions -= parts;
+    tail.partitions = MAX(self->partitions - parts, 0);
+    tail.left_out = share;
+    return tail;
 }
 
 gdouble ballast_job_largest_cell(const BallastJob *self)
@@ -94,7 +106,10 @@ gdouble ballast_job_largest_cell(const BallastJob *self)
 gdouble ballast_job_bytes(const BallastJob *self)
 {
     const BallastProfile *profile = self->estimate.profile;
-    return MAX(profile && profile->bytes > 0 ? profile->bytes : self->request->input_bytes, 1);
+    gdouble all = profile && profile->bytes > 0 ? profile->bytes : self->request->input_bytes;
+    if (self->request->written_bytes > 0)
+        all = MIN(all, self->request->written_bytes);
+    return MAX(all * (1 - self->left_out), 1);
 }
 
 gchar *ballast_job_name_part(const BallastJob *self, guint part)

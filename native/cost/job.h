@@ -14,6 +14,7 @@ typedef struct {
      * partitions are taken to be equal. */
     BallastRouteInput load;
     gdouble partitions; /* listed there or not */
+    gdouble left_out;   /* the share of the rows that is no part of this job: see `tail` below */
 } BallastJob;
 
 void ballast_job_init(BallastJob *self, const BallastRequest *request, const BallastHost *host);
@@ -21,6 +22,10 @@ void ballast_job_clear(BallastJob *self);
 
 /* With `count_only`, it finds out no more than Hive's limits need. */
 gboolean ballast_job_estimate(BallastJob *self, gboolean count_only, GError **error);
+
+/* What is left to shuffle without the first `parts` of the load, which have `share` of the rows.
+ * It borrows from `self`, and is not to be cleared. */
+BallastJob ballast_job_tail(const BallastJob *self, guint parts, gdouble share);
 
 /* The bytes that will be written, in bytes of input; and those of the largest cell. */
 gdouble ballast_job_bytes(const BallastJob *self);

@@ -11,14 +11,20 @@ static gdouble at_once(const BallastJob *job, gdouble tasks)
     return MAX(slots > 0 ? MIN(slots, tasks) : tasks, 1);
 }
 
-/* In bytes of input, as are the two below. */
+static gdouble batch_saving(const BallastCandidate *candidate)
+{
+    return candidate->batches ? BALLAST_BATCH_SAVING : 0;
+}
+
+/* In bytes of input, as are those below. */
 static gdouble price_reducers(const BallastJob *job, const BallastCandidate *candidate,
                               gdouble files)
 {
     gboolean by_bucket = candidate->plan.shape == BALLAST_SHAPE_SORTED && job->load.buckets > 0;
-    gdouble bytes = ballast_job_bytes(job) * (by_bucket ? 1 + BALLAST_BUCKET_RECEIVE_COST : 1);
+    gdouble bytes = ballast_job_bytes(job) *
+                    (1 - batch_saving(candidate) + (by_bucket ? BALLAST_BUCKET_RECEIVE_COST : 0));
     gdouble running = at_once(job, candidate->writers);
-    gdouble time = (bytes + files) / running;
+    gdouble time = (bytes * (1 - candidate->lane_share) + files) / running;
     /* Of the largest k * running + 1 tasks, some slot runs k + 1. */
     for (guint task = 0, waves = 1; task < candidate->writers;
          task += (guint)ceil(running), waves++)
@@ -45,6 +51,7 @@ static gdouble price_feeding(const BallastJob *job, const BallastCandidate *cand
     gdouble send = shape == BALLAST_SHAPE_MAP_ONLY
                        ? 0
                        : BALLAST_SEND_COST + (by_bucket ? BALLAST_BUCKET_SEND_COST : 0);
+    send = send * (1 - candidate->lane_share) + (candidate->lane_share > 0 ? BALLAST_GATE_COST : 0);
     gdouble time =
         (request->input_bytes * BALLAST_READ_COST + bytes * send) / count_running_mappers(job);
     /* The reducers that wrote the table stay, to feed a shuffle that is added. */
@@ -54,25 +61,41 @@ static gdouble price_feeding(const BallastJob *job, const BallastCandidate *cand
     return time;
 }
 
+/* Mappers that write with no shuffle are priced as feeders with every row in a lane. */
 static gdouble price_writing(const BallastJob *job, const BallastCandidate *candidate)
 {
-    gdouble files = candidate->written_files * job->load.file_cost * BALLAST_WRITERS_FILE_SHARE;
-    return candidate->plan.shape == BALLAST_SHAPE_MAP_ONLY
-               ? (ballast_job_bytes(job) * (1 - BALLAST_RECEIVE_COST) + files) /
-                     count_running_mappers(job)
-               : price_reducers(job, candidate, files);
+    gdouble file = job->load.file_cost * BALLAST_WRITERS_FILE_SHARE;
+    gdouble direct = ballast_job_bytes(job) * (1 - BALLAST_RECEIVE_COST - batch_saving(candidate));
+    if (candidate->plan.shape == BALLAST_SHAPE_MAP_ONLY)
+        return (direct + candidate->written_files * file) / count_running_mappers(job);
+    gdouble feeders = at_once(job, ballast_predict_feeders(job->request, &candidate->plan));
+    return (direct * candidate->lane_share + candidate->lane_files * file) / feeders +
+           price_reducers(job, candidate,
+                          (candidate->written_files - candidate->lane_files) * file);
+}
+
+/* Of the part `i` of the job's load. */
+static gdouble count_pieces(const BallastJob *job, const BallastCandidate *candidate, guint i)
+{
+    const BallastRouting *routing = candidate->routing;
+    guint laned = candidate->laned;
+    if (i < laned)
+        return candidate->lane_files / laned;
+    if (routing)
+        return routing->first[i - laned + 1] - routing->first[i - laned];
+    return laned > 0 ? 1 : candidate->written_files / MAX(job->partitions, 1);
 }
 
 BallastMerging ballast_price_merging(const BallastJob *job, const BallastCandidate *candidate)
 {
-    const BallastRouting *routing = candidate->routing;
     BallastMerging merging = {0};
     gdouble tasks = 0;
     /* Each listed partition stands for its share of those that are not. */
-    gdouble alike = routing ? 1 : job->partitions / MAX(job->load.partitions, 1);
+    gdouble alike = candidate->routing || candidate->laned > 0
+                        ? 1
+                        : job->partitions / MAX(job->load.partitions, 1);
     for (guint i = 0; job->load.buckets == 0 && i < job->load.partitions; i++) {
-        gdouble pieces = routing ? routing->first[i + 1] - routing->first[i]
-                                 : candidate->written_files / MAX(job->partitions, 1);
+        gdouble pieces = count_pieces(job, candidate, i);
         gdouble bytes = job->load.bytes[i] * BALLAST_YIELD / alike;
         if (pieces <= 1 || bytes / pieces >= job->request->hive.merge_under)
             continue;

@@ -78,6 +78,8 @@ static BallastHive read_hive(json_object *hive)
         .bytes_per_reducer = ballast_json_number(hive, "bytes_per_reducer"),
         .split_bytes = ballast_json_number(hive, "split_bytes"),
         .task_memory = ballast_json_number(hive, "task_memory"),
+        .sort_bytes = ballast_json_number(hive, "sort_bytes"),
+        .keeps_larger_file = ballast_json_flag(hive, "keeps_larger_file"),
         .load_threads = ballast_json_number(hive, "load_threads"),
         .merge_under = ballast_json_number(hive, "merge_under"),
         .default_partition = ballast_json_text(hive, "default_partition", ""),
@@ -96,6 +98,7 @@ static BallastPlan read_plan(json_object *plan)
         .no_route = ballast_json_text(plan, "no_route", NULL),
         .no_spread = ballast_json_text(plan, "no_spread", NULL),
         .no_cut = ballast_json_text(plan, "no_cut", NULL),
+        .no_lanes = ballast_json_text(plan, "no_lanes", NULL),
     };
 }
 
@@ -108,6 +111,7 @@ json_object *ballast_plan_to_json(const BallastPlan *plan)
     ballast_json_set_reason(json, "no_route", plan->no_route);
     ballast_json_set_reason(json, "no_spread", plan->no_spread);
     ballast_json_set_reason(json, "no_cut", plan->no_cut);
+    ballast_json_set_reason(json, "no_lanes", plan->no_lanes);
     return json;
 }
 
@@ -187,6 +191,10 @@ static void read_insert(BallastRequest *self, json_object *insert)
     self->table = ballast_json_text(insert, "table", "");
     self->temporary = ballast_json_flag(insert, "temporary");
     self->closed = ballast_json_flag(insert, "closed");
+    self->transactional = ballast_json_flag(insert, "transactional");
+    self->sorts_files = ballast_json_flag(insert, "sorts_files");
+    self->sinks = ballast_json_get(insert, "sinks");
+    self->inserts = MAX(ballast_json_number(insert, "inserts"), 1);
     self->buckets = (guint)MIN(ballast_json_number(insert, "buckets"), MAX_BUCKETS);
     self->writer_memory = ballast_json_number(insert, "writer_memory");
     self->orc_columns = ballast_json_number(insert, "orc_columns");
@@ -198,6 +206,7 @@ static void read_insert(BallastRequest *self, json_object *insert)
     self->bucket_nulls = MIN(ballast_json_number(insert, "bucket_nulls"), 1);
     self->merges = ballast_json_flag(insert, "merges");
     self->input_bytes = ballast_json_number(insert, "input_bytes");
+    self->written_bytes = ballast_json_number(insert, "written_bytes");
     self->rows = ballast_json_number(insert, "rows");
     read_keys(self, ballast_json_get(insert, "keys"));
 

@@ -81,6 +81,8 @@ typedef struct {
     gdouble bytes_per_reducer;
     gdouble split_bytes; /* the least that a mapper reads */
     gdouble task_memory;
+    gdouble sort_bytes;         /* the buffer that each reduce sink asks for */
+    gboolean keeps_larger_file; /* of two attempts of a task, and not the later one's */
     gdouble load_threads;
     gdouble merge_under; /* the mean size below which Hive's merge joins a partition's files */
     const gchar *default_partition;
@@ -97,6 +99,7 @@ typedef struct {
     const gchar *no_route;
     const gchar *no_spread; /* a partition over several reducers */
     const gchar *no_cut;    /* nor even what one feeder has of it */
+    const gchar *no_lanes;
 } BallastPlan;
 
 json_object *ballast_plan_to_json(const BallastPlan *plan);
@@ -118,7 +121,11 @@ typedef struct {
     const gchar *table;
     gboolean temporary; /* the metastore does not know it, or not yet */
     gboolean closed;    /* the user may not read it, so neither may Ballast */
+    gboolean transactional;
+    gboolean sorts_files; /* its sorted shuffle also orders the rows of each partition */
     guint buckets;
+    json_object *sinks;    /* the places of its file sinks in the plan */
+    gdouble inserts;       /* in the statement, this one too */
     gdouble writer_memory; /* the most that one open file buffers */
     gdouble orc_columns;   /* with nested ones; 0 for another format */
     gdouble orc_texts;     /* those of them that are text */
@@ -127,10 +134,11 @@ typedef struct {
     gdouble bucket_nulls;  /* the share of its rows that are NULL */
     gboolean merges;       /* a job follows to merge its small files, and no other table's */
     GArray *static_keys;   /* BallastKey */
-    GArray *keys;          /* the dynamic BallastKey; none when there is no insert */
+    GArray *keys;          /* the dynamic BallastKey; none for any other statement */
     GArray *sources;       /* BallastSource */
     gdouble input_bytes;   /* on disk, of every table that feeds it */
     gdouble rows;          /* Hive's guess at what is written */
+    gdouble written_bytes; /* the same in bytes, for a static insert */
 
     gdouble senders_beside; /* the reduce sinks that share a feeder's heap, its own among them */
     const gchar *sorter;    /* NULL, or the setting by which its shuffle can be kept in order */

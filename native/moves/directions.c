@@ -28,7 +28,7 @@ static void add_part(json_object *parts, const BallastJob *job, const BallastCan
 {
     const BallastRouting *routing = self->routing;
     json_object *json = ballast_json_append_object(parts);
-    GStrv values = ballast_profile_part(job->estimate.profile, part)->values;
+    GStrv values = ballast_profile_part(job->estimate.profile, self->laned + part)->values;
     json_object_object_add(json, "values", ballast_json_new_strv((const gchar *const *)values));
     json_object *reducers = ballast_json_add_list(json, "reducers");
     guint pieces = routing->first[part + 1] - routing->first[part];
@@ -39,7 +39,7 @@ static void add_part(json_object *parts, const BallastJob *job, const BallastCan
             json_object_array_add(shares, ballast_json_new_count(routing->pieces[p].share));
     }
     if (shares)
-        describe_spread(json, job, part, pieces);
+        describe_spread(json, job, self->laned + part, pieces);
 }
 
 void ballast_directions_add(json_object *json, const BallastJob *job, const BallastCandidate *self)
@@ -47,7 +47,7 @@ void ballast_directions_add(json_object *json, const BallastJob *job, const Ball
     const BallastProfile *profile = job->estimate.profile;
     ballast_json_set_count(json, "any_value", profile->any_value);
     json_object *parts = ballast_json_add_list(json, "partitions");
-    for (guint i = 0; i < profile->parts->len; i++) {
+    for (guint i = 0; self->laned + i < profile->parts->len; i++) {
         if (self->routing->first[i] < self->routing->first[i + 1])
             add_part(parts, job, self, i);
     }

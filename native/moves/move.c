@@ -33,6 +33,11 @@ const BallastCandidate *ballast_account_find(const BallastAccount *self, const g
     return NULL;
 }
 
+gboolean ballast_candidate_keeps_files(const BallastCandidate *self)
+{
+    return !self->from || (self->keeps_files && ballast_candidate_keeps_files(self->from));
+}
+
 void ballast_account_explain(BallastAccount *self, const gchar *cause, const gchar *format, ...)
 {
     g_string_append(self->reason, self->reason->len > 0 ? "; " : "");

@@ -40,9 +40,12 @@ typedef struct {
     /* The decision's cause when Hive's plan stays only because this move was hindered. With NULL,
      * that is told in the list of candidates alone. */
     const gchar *cause;
+    /* It leaves every row in the file that it had. Such a move serves static inserts too, and its
+     * gain never makes up for a plan that would not be chosen without it. */
+    gboolean keeps_files;
 
-    /* NULL, or why the statement does not allow the move. The analyzer hook asks first with no
-     * `branch`, before anything is compiled. */
+    /* NULL, or why the statement does not allow the move. There is no `branch` for a static insert,
+     * nor when the analyzer hook asks first, before anything is compiled. */
     const gchar *(*hinder)(const BallastReading *reading, const BallastBranch *branch,
                            const BallastSettings *settings);
 
@@ -72,8 +75,10 @@ typedef struct {
     MOVE(sort) \
     MOVE(unsort) \
     MOVE(merge) \
+    MOVE(lanes) \
     MOVE(route) \
-    MOVE(skip_merge)
+    MOVE(skip_merge) \
+    MOVE(batch)
 // clang-format on
 
 #define BALLAST_DECLARE_MOVE(name) extern const BallastMove ballast_move_##name;
@@ -89,6 +94,9 @@ gboolean ballast_move_is_off(const BallastMove *self, const BallastSettings *set
 
 /* The candidate that has just these moves, named as by ballast_candidate_name(); or NULL. */
 const BallastCandidate *ballast_account_find(const BallastAccount *self, const gchar *moves);
+
+/* Whether the candidate's files are those of Hive's own plan. */
+gboolean ballast_candidate_keeps_files(const BallastCandidate *self);
 
 /* Adds a clause to the reason. The first cause that is not NULL stands. */
 void ballast_account_explain(BallastAccount *self, const gchar *cause, const gchar *format, ...)

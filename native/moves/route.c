@@ -13,7 +13,8 @@
 static gboolean is_even(const BallastJob *job, guint reducers)
 {
     const BallastRequest *request = job->request;
-    return request->settings.min_bytes > 0 && ballast_request_fixed_reducers(request) == 0 &&
+    return job->left_out == 0 && request->settings.min_bytes > 0 &&
+           ballast_request_fixed_reducers(request) == 0 &&
            request->stock.shape == BALLAST_SHAPE_SORTED &&
            !ballast_profile_is_skewed(job->estimate.profile) &&
            ballast_job_largest_cell(job) * reducers <= ballast_job_bytes(job);
@@ -41,7 +42,13 @@ static guint round_to_feeders(const BallastJob *job, const BallastCandidate *can
     return empty;
 }
 
-static void route(const BallastJob *job, BallastCandidate *candidate)
+/* What the candidate leaves to its shuffle. */
+static BallastJob find_tail(const BallastJob *job, const BallastCandidate *candidate)
+{
+    return ballast_job_tail(job, candidate->laned, candidate->lane_share);
+}
+
+static void route(const BallastJob *job, gdouble all_bytes, BallastCandidate *candidate)
 {
     BallastPlan *plan = &candidate->plan;
     BallastRouteInput input = job->load;
@@ -63,14 +70,18 @@ static void route(const BallastJob *job, BallastCandidate *candidate)
         g_memdup2(candidate->routing->load, input.reducers * sizeof(gdouble));
     gdouble empty = input.spread && plan->no_cut ? round_to_feeders(job, candidate, loads) : 0;
     gdouble unlisted = (job->partitions - input.partitions) * MAX(input.buckets, 1);
-    ballast_candidate_set_writers(candidate, input.reducers, loads, ballast_job_bytes(job));
-    candidate->written_files = MAX(candidate->routing->files - empty + unlisted, 1);
+    ballast_candidate_set_writers(candidate, input.reducers, loads, all_bytes);
+    candidate->written_files =
+        MAX(candidate->routing->files - empty + unlisted, 1) + candidate->lane_files;
 }
 
 static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
 {
     const BallastProfile *profile = job->estimate.profile;
+    BallastJob tail = find_tail(job, candidate);
     if (!ballast_plan_hashes_keys(&candidate->plan) ||
+        (ballast_candidate_has(candidate, "lanes") &&
+         (candidate->from->refused || !profile || tail.load.partitions == 0)) ||
         (ballast_candidate_has(candidate, "split") && job->request->branch == 0))
         return FALSE;
     if (candidate->plan.no_route)
@@ -80,7 +91,7 @@ static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
     else if (profile->rows <= 0)
         ballast_candidate_refuse(candidate, "small", "it writes no rows");
     else
-        route(job, candidate);
+        route(&tail, ballast_job_bytes(job), candidate);
     return TRUE;
 }
 
@@ -152,6 +163,19 @@ static void tell_gain(BallastAccount *account)
                                 better->refused);
 }
 
+static void tell_tail(BallastAccount *account)
+{
+    const BallastCandidate *routed = account->chosen;
+    BallastShort busiest = ballast_percent(routed->shares[0]);
+    ballast_account_explain(account, NULL,
+                            "of the rest, the busiest of %u reducers gets %s of all the rows",
+                            routed->writers, busiest.text);
+    ballast_say(account->lines,
+                "%s the rest among %u reducers. Busiest reducer: %s of the rows -> %s",
+                account->acts ? "shared" : "would share", routed->writers,
+                ballast_percent(account->own->shares[0]).text, busiest.text);
+}
+
 static void tell_no_gain(BallastAccount *account, const BallastCandidate *tried)
 {
     const BallastCandidate *own = account->own;
@@ -177,7 +201,7 @@ static void tell_no_gain(BallastAccount *account, const BallastCandidate *tried)
 static void tell(BallastAccount *account)
 {
     if (ballast_candidate_has(account->chosen, "route")) {
-        tell_gain(account);
+        (account->chosen->laned > 0 ? tell_tail : tell_gain)(account);
         return;
     }
     if (account->cause)

@@ -53,6 +53,7 @@ static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
         candidate->doubt +=
             MIN(BALLAST_STAGE_SECONDS, work * BALLAST_SECONDS_PER_BYTE / candidate->writers);
     plan->no_route = NULL;
+    plan->no_lanes = NULL;
     if (ballast_json_find(request->made, "sort") >= 0)
         *plan = request->shaped;
     plan->shape = BALLAST_SHAPE_SORTED;
@@ -179,7 +180,8 @@ static void tell(BallastAccount *account)
         ballast_say(account->lines, "%s this %s plan a sorted shuffle: %s",
                     account->acts ? "gave" : "would give", ballast_shape_name(own->plan.shape),
                     why);
-    } else if (account->cause || account->chosen != own || !adds || !sorted) {
+    } else if (account->cause || !ballast_candidate_keeps_files(account->chosen) || !adds ||
+               !sorted) {
         return;
     } else if (g_strcmp0(sorted->cause, "no-evidence") == 0) {
         ballast_account_explain(account, sorted->cause, "%s", sorted->refused);

@@ -186,7 +186,8 @@ static const gchar *compare(const BallastAccount *account, const BallastCandidat
     const BallastCandidate *routed = NULL;
     for (guint i = 0; i < account->candidates->len; i++) {
         const BallastCandidate *some = account->candidates->pdata[i];
-        if (some->routing && some->gains && (!some->refused || account->chosen == split) &&
+        if (some->routing && some->gains && !some->keeps_files &&
+            (!some->refused || account->chosen == split) &&
             (!routed || some->seconds < routed->seconds))
             routed = some;
     }

@@ -86,6 +86,7 @@ static void explain_obstacle(BallastAccount *self)
     for (guint i = 1; i < self->candidates->len; i++) {
         const BallastCandidate *candidate = self->candidates->pdata[i];
         if (candidate->gains && candidate->cause &&
+            (!candidate->keeps_files || self->chosen == self->own) &&
             g_strcmp0(candidate->cause, "no-evidence") != 0 &&
             (!best || candidate->work_seconds < best->work_seconds))
             best = candidate;
@@ -186,7 +187,7 @@ json_object *ballast_account_new(const BallastDecision *decision)
         ballast_account_explain(&self, decision->cause, "%s", job->runaway);
     else if (decision->cause)
         explain_small(&self);
-    else if (!changes)
+    else if (ballast_candidate_keeps_files(decision->chosen))
         explain_obstacle(&self);
     for (const BallastMove *const *move = ballast_moves; *move; move++)
         (*move)->tell(&self);

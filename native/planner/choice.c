@@ -34,6 +34,8 @@ static void refuse_failure(const BallastJob *job, BallastCandidate *candidate)
 static gboolean gains(const BallastJob *job, const BallastCandidate *candidate,
                       const BallastCandidate *own)
 {
+    if (candidate->keeps_files && candidate->from != own)
+        return candidate->from->gains;
     gboolean relieves = ballast_price_memory(job, own) > BALLAST_WRITER_MEMORY_SHARE &&
                         ballast_price_memory(job, candidate) <= BALLAST_WRITER_MEMORY_SHARE;
     gdouble doubt = relieves || job->request->settings.min_bytes == 0

@@ -26,6 +26,7 @@ static BallastCandidate *derive(const BallastJob *job, const BallastMove *move,
     gboolean made = ballast_json_find(request->made, move->name) >= 0;
     const gchar *refusal = made ? NULL : ballast_json_text(request->refusals, move->name, NULL);
     g_autoptr(BallastCandidate) candidate = ballast_candidate_derive(from, move->name);
+    candidate->keeps_files = move->keeps_files;
     if (refusal)
         ballast_candidate_refuse(candidate, move->cause, "%s", refusal);
     if (!move->offer(job, candidate))
@@ -39,6 +40,8 @@ static BallastCandidate *derive(const BallastJob *job, const BallastMove *move,
 static void offer_all(BallastDecision *self)
 {
     for (const BallastMove *const *move = ballast_moves; *move; move++) {
+        if (self->job.request->keys->len == 0 && !(*move)->keeps_files)
+            continue;
         for (guint i = 0, before = self->candidates->len; i < before; i++) {
             BallastCandidate *candidate = derive(&self->job, *move, self->candidates->pdata[i]);
             if (candidate)
@@ -51,9 +54,9 @@ static const BallastCandidate *find_routed(const BallastDecision *self)
 {
     const BallastCandidate *routed = self->chosen->routing ? self->chosen : NULL;
     for (guint i = 0;
-         !routed && ballast_candidate_is_own(self->chosen) && i < self->candidates->len; i++) {
+         !routed && ballast_candidate_keeps_files(self->chosen) && i < self->candidates->len; i++) {
         const BallastCandidate *candidate = self->candidates->pdata[i];
-        routed = candidate->routing ? candidate : NULL;
+        routed = candidate->routing && candidate->laned == 0 ? candidate : NULL;
     }
     return routed;
 }

@@ -73,7 +73,10 @@ void ballast_figures_log(json_object *record, const BallastDecision *decision)
         log_profile(record, decision);
     if (job->estimate.count.likely > 0)
         ballast_json_set_count(record, "partitions", job->estimate.count.likely);
-    if (chosen != own && chosen->seconds < own->seconds && !own->refused)
+    if (chosen->laned > 0)
+        ballast_json_set_ratio(record, "lane_share", chosen->lane_share);
+    gboolean guessed = chosen->lane_share > 0 && chosen->laned == 0;
+    if (chosen != own && chosen->seconds < own->seconds && !own->refused && !guessed)
         ballast_json_set_ratio(record, "predicted_gain", own->seconds / chosen->seconds);
     ballast_json_set_reason(record, "runaway", job->runaway);
     ballast_json_share(record, "sample", job->facts->sample);
@@ -93,6 +96,8 @@ json_object *ballast_figures_predict(const BallastJob *job, const BallastCandida
     if (profile) {
         ballast_json_set_count(predicted, "rows", profile->rows);
         set_writers(predicted, runs, profile->rows);
+        if (runs->laned > 0)
+            ballast_json_set_count(predicted, "lane_rows", runs->lane_share * profile->rows);
     }
     if (partitions > 0) {
         ballast_json_set_count(predicted, "partitions", partitions);

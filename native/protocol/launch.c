@@ -83,8 +83,9 @@ static void add_audit(const BallastAsking *self, const BallastWeighing *weighing
     ballast_json_set_text(audit, "table", branch->label);
     ballast_json_set_text(audit, "counter", counter);
     json_object_object_add(audit, "predicted", ballast_figures_predict(&decision->job, runs));
-    if (!runs->reshuffled)
+    if (!runs->reshuffled && runs->lane_share == 0)
         return;
+    ballast_json_set_flag(audit, "laned", runs->lane_share > 0);
     json_object *tally = ballast_edits_add_own(edits, edits->now, "tally");
     ballast_edits_name_folder(edits, tally, "tallies");
     ballast_json_share(audit, "tallies", ballast_json_get(tally, "folder"));
@@ -128,10 +129,18 @@ void ballast_answer_launch(const BallastAsking *asking)
             : ballast_describe_other(asking->reading, asking->settings->split != BALLAST_SPLIT_OFF);
     if (!facts)
         return;
+    json_object_object_add(ballast_json_get(facts, "insert"), "refusals",
+                           ballast_moves_hinder(asking->reading, NULL, asking->settings, FALSE));
     /* Before compilation nobody is authorized, so the metastore is not asked. */
     g_autoptr(BallastWeighing) weighing =
         ballast_weighing_new(facts, NULL, ballast_memo_evidence(asking->memo, facts, 0),
                              asking->reading->compiled ? asking->host : NULL);
     if (weighing->account)
         json_object_array_add(decisions, json_object_get(weighing->account));
+    if (weighing->decided && ballast_decision_may_act(&weighing->decision)) {
+        g_auto(BallastEdits) edits;
+        ballast_edits_init(&edits, 0);
+        ballast_decision_edit(&weighing->decision, &edits);
+        ballast_edits_join(ballast_json_get(asking->reply, "edits"), edits.now);
+    }
 }

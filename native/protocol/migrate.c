@@ -53,7 +53,9 @@ void ballast_migrate_request(json_object *request)
     ballast_json_share(refusals, "split", ballast_json_get(split, "not_applied"));
     ballast_json_set_reason(refusals, "unsort",
                             ballast_json_flag(insert, "may_unsort") ? NULL : UNSAID);
-    ballast_json_set_text(refusals, "merge", UNSAID);
+    for (const gchar *const *move = (const gchar *const[]){"merge", "lanes", "batch", NULL}; *move;
+         move++)
+        ballast_json_set_text(refusals, *move, UNSAID);
     if (ballast_json_get(insert, "replaced_plan")) {
         note_move(insert, "sort");
         ballast_json_share(insert, "shaped_plan", ballast_json_get(insert, "plan"));

@@ -23,7 +23,8 @@ static GBytes *ask(gpointer data, BallastCall kind, GBytes *argument, GError **e
     return self->hive->call(self->hive->self, kind, fuller, error);
 }
 
-/* A statement with no dynamic-partition insert is logged only if there is something to say. */
+/* A statement with no dynamic-partition insert is logged only if there is something to say or do.
+ */
 static json_object *comment(BallastWeighing *self)
 {
     g_autoptr(json_object) account = ballast_account_new_comment(self->facts);
@@ -43,11 +44,13 @@ static json_object *weigh(BallastWeighing *self, GError **error)
     ballast_decision_init(&self->decision, self->request, &self->host);
     g_autofree gchar *table = g_strconcat(self->request->db, ".", self->request->table, NULL);
     g_autofree gchar *excluded = ballast_lists_exclude(self->request, table);
-    if (self->request->keys->len == 0)
-        return excluded ? NULL : comment(self);
+    gboolean dynamic = self->request->keys->len > 0;
     if (excluded)
-        return ballast_account_new_excluded(self->facts, excluded);
-    self->decided = ballast_decision_make(&self->decision, error);
+        return dynamic ? ballast_account_new_excluded(self->facts, excluded) : NULL;
+    if (dynamic || ballast_json_length(self->request->sinks) > 0)
+        self->decided = ballast_decision_make(&self->decision, error);
+    if (!dynamic && (!self->decided || ballast_candidate_is_own(self->decision.chosen)))
+        return comment(self);
     json_object *account = self->decided ? ballast_account_new(&self->decision) : NULL;
     if (account)
         ballast_advise_add(&self->decision, account);
@@ -107,7 +110,7 @@ json_object *ballast_moves_hinder(const BallastReading *reading, const BallastBr
 {
     json_object *refusals = json_object_new_object();
     for (const BallastMove *const *move = ballast_moves; *move; move++) {
-        if (early != ((*move)->prepare != NULL))
+        if (early != ((*move)->prepare != NULL) || (!early && !branch && !(*move)->keeps_files))
             continue;
         if (early && reading->no_syntax)
             ballast_json_set_text(refusals, (*move)->name, reading->no_syntax);

@@ -9,6 +9,7 @@
 
 #define PARQUET_ROW_GROUP (128 << 20)
 #define TEZ_LEAST_SPLIT (50 << 20)
+#define TEZ_SORT_MEGABYTES 100
 #define ACID_COLUMNS 5
 
 /* One that the server was started with, as by --hiveconf, is the admin's unless it is lower. */
@@ -37,6 +38,10 @@ static void describe_hive(json_object *json, json_object *hive)
         ballast_json_set_count(json, numbers[i][0], ballast_setting_number(hive, numbers[i][1], 0));
     ballast_json_set_count(json, "slots", ballast_json_number(hive, "slots"));
     ballast_json_set_count(json, "task_memory", ballast_json_number(hive, "heap"));
+    ballast_json_set_count(
+        json, "sort_bytes",
+        ballast_setting_number(hive, "tez.runtime.io.sort.mb", TEZ_SORT_MEGABYTES) * (1 << 20));
+    ballast_json_set_flag(json, "keeps_larger_file", ballast_hive_is_3(hive));
     ballast_json_set_count(json, "split_bytes",
                            ballast_setting_number(hive, "tez.grouping.min-size", TEZ_LEAST_SPLIT));
     ballast_json_set_text(json, "default_partition",
@@ -67,6 +72,7 @@ static json_object *begin(const BallastReading *reading, json_object *table)
     ballast_json_set_text(insert, "table", ballast_json_text(table, "name", ""));
     ballast_json_set_flag(insert, "closed", ballast_json_flag(table, "closed"));
     ballast_json_set_flag(insert, "temporary", ballast_json_flag(table, "temporary"));
+    ballast_json_set_flag(insert, "transactional", ballast_json_flag(table, "transactional"));
     ballast_json_set_count(insert, "buckets", ballast_definition_buckets(table));
     return json;
 }
@@ -140,16 +146,17 @@ static void describe_shuffle(json_object *json, const BallastReading *reading,
     ballast_json_set_count(json, "senders_beside", most);
 }
 
-static const gchar *why_only_advise(const BallastReading *reading, const BallastBranch *branch)
+static const gchar *why_only_advise(const BallastReading *reading, json_object *table,
+                                    const GPtrArray *upstream)
 {
     if (!ballast_hive_is_tested(reading->hive))
         return ballast_graph_keep(reading->graph, "Ballast has not been tested on Hive %s",
                                   ballast_json_text(reading->hive, "version", ""));
-    BALLAST_OPERATORS (op, branch->upstream) {
+    BALLAST_OPERATORS (op, upstream) {
         if (ballast_json_flag(op->vertex->json, "llap"))
             return "LLAP's daemons may not have Ballast's jar";
     }
-    return ballast_json_flag(branch->table, "storage_handler")
+    return ballast_json_flag(table, "storage_handler")
                ? "a storage handler lays out the table"
                : ballast_json_text(reading->hive, "jar_fault", NULL);
 }
@@ -192,7 +199,11 @@ json_object *ballast_describe_insert(const BallastReading *reading, const Ballas
             ballast_json_get(ballast_json_get(branch->json, "spec"), ballast_field_name(field)));
     }
     json_object_object_add(insert, "plan", ballast_plan_to_json(&branch->plan));
-    ballast_json_set_reason(insert, "no_change", why_only_advise(reading, branch));
+    ballast_json_set_reason(insert, "no_change",
+                            why_only_advise(reading, branch->table, branch->upstream));
+    ballast_json_share(insert, "sinks", ballast_json_get(branch->json, "sinks"));
+    ballast_json_share(insert, "sorts_files", ballast_json_get(branch->json, "sorts_files"));
+    ballast_json_set_count(insert, "inserts", reading->branches->len);
     ballast_json_set_flag(insert, "merges",
                           reading->branches->len == 1 &&
                               ballast_reading_count_merges(reading, FALSE) == 1 &&
@@ -234,6 +245,28 @@ static json_object *describe_failure(const BallastReading *reading)
     return json;
 }
 
+/* An aggregate may write next to nothing of all that it reads, so Hive's guess must agree. */
+static void describe_static(json_object *json, const BallastReading *reading, json_object *table)
+{
+    json_object *insert = ballast_json_get(json, "insert");
+    g_autoptr(GPtrArray) sinks = ballast_reading_static_sinks(reading);
+    json_object *places = ballast_json_add_list(insert, "sinks");
+    gdouble written = 0;
+    BALLAST_OPERATORS (sink, sinks) {
+        json_object_array_add(places, ballast_json_new_count(sink->place));
+        written += ballast_json_number(sink->json, "guessed_bytes");
+    }
+    const BallastWork *writer = ballast_operator_at(sinks, 0)->work;
+    BallastPlan plan = {.shape = ballast_work_is(writer, "reduce") ? BALLAST_SHAPE_FUSED
+                                                                   : BALLAST_SHAPE_MAP_ONLY,
+                        .reducers = ballast_json_number(writer->json, "tasks")};
+    json_object_object_add(insert, "plan", ballast_plan_to_json(&plan));
+    ballast_json_set_count(insert, "written_bytes", written);
+    ballast_json_set_flag(json, "explain", ballast_reading_explains(reading));
+    ballast_json_set_reason(insert, "no_change",
+                            why_only_advise(reading, table, reading->graph->operators));
+}
+
 json_object *ballast_describe_other(const BallastReading *reading, gboolean splits)
 {
     if (!reading->compiled)
@@ -264,6 +297,8 @@ json_object *ballast_describe_other(const BallastReading *reading, gboolean spli
                                                  ballast_json_text(largest, "table", "")));
     ballast_json_set_count(ballast_json_get(json, "insert"), "input_bytes", bytes);
     ballast_json_share(json, change ? "split" : "advice", section);
+    if (target && !change)
+        describe_static(json, reading, target);
     return json;
 }
 

@@ -47,6 +47,7 @@ static const gchar *const SETTINGS[] = {
     "tez.counters.max",
     "tez.grouping.min-size",
     "tez.runtime.internal.sorter.class",
+    "tez.runtime.io.sort.mb",
     "tez.task.generate.counters.per.io",
 };
 

@@ -124,6 +124,10 @@ static void judge(const BallastReading *reading, BallastBranch *self)
             : ballast_graph_keep(reading->graph, "a shuffle could lose or double rows, since %s",
                                  moving);
     plan->no_route = why_not_routed(reading, self, &variation);
+    plan->no_lanes =
+        ballast_json_number(self->json, "gates") > 0 || plan->no_route
+            ? plan->no_route
+            : ballast_json_text(self->json, "no_gates", "its shuffle was not recognised");
     plan->no_cut = BALLAST_OR(variation.rows, variation.values);
     if (!plan->no_route && ballast_json_flag(self->json, "sorts_files"))
         plan->no_spread = "the statement sorts the rows of each partition";
@@ -218,6 +222,17 @@ json_object *ballast_reading_inputs(const BallastReading *self)
             json_object_array_add(inputs, json_object_get(ballast_json_get(tables, *name)));
     }
     return inputs;
+}
+
+GPtrArray *ballast_reading_static_sinks(const BallastReading *self)
+{
+    GPtrArray *sinks = g_ptr_array_new();
+    BALLAST_OPERATORS (op, self->graph->operators) {
+        if (ballast_operator_is(op, "FileSinkDesc") && op->table &&
+            !ballast_json_flag(op->json, "creates"))
+            g_ptr_array_add(sinks, (gpointer)op);
+    }
+    return sinks;
 }
 
 guint ballast_reading_count_merges(const BallastReading *self, gboolean dynamic)

@@ -60,6 +60,10 @@ const BallastBranch *ballast_reading_branch(const BallastReading *self, guint pl
 /* A new list of the tables and views that the statement reads, as JSON objects. */
 json_object *ballast_reading_inputs(const BallastReading *self);
 
+/* Of a statement with no branches: a new list of the file sinks that write to a table that exists.
+ */
+GPtrArray *ballast_reading_static_sinks(const BallastReading *self);
+
 /* The number of jobs that Hive runs if it finds the written files small; or of those of them that
  * are for dynamic partitions. */
 guint ballast_reading_count_merges(const BallastReading *self, gboolean dynamic);

@@ -14,7 +14,7 @@ import org.apache.hadoop.mapred.OutputCollector;
  * <p>{@code hive.mapred.partitioner} would not do: it serves every shuffle of the query, is told no
  * edge, and cannot fold a key before the sort.
  */
-public final class RouteOperator extends Sibling {
+public final class RouteOperator extends AddedOperator {
     private static final long serialVersionUID = 1L;
 
     private Operator<?> sink;

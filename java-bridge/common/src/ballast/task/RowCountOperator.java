@@ -13,7 +13,7 @@ import org.apache.hadoop.hive.ql.metadata.HiveException;
  * credits k=1. This sibling closes just before it, and pads the digits until no folder can hold them.
  * By then the sink uses those names for nothing else.
  */
-public final class RowCountOperator extends Sibling {
+public final class RowCountOperator extends AddedOperator {
     private static final long serialVersionUID = 1L;
 
     private Operator<?> sink;

@@ -6,12 +6,16 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.slf4j.LoggerFactory;
 
 /**
  * Counts what one writer writes, as the file sink's sibling. Tez shows a hook only the sum over all
  * tasks, so each leaves an empty file in the statement's scratch folder, named task_rows_files.
  */
-public final class TallyOperator extends Sibling {
+public final class TallyOperator extends AddedOperator {
+    /** Begins the name that a feeder leaves for its lanes. */
+    public static final String LANE = "lane";
+
     private static final long serialVersionUID = 1L;
 
     private String folder;
@@ -39,18 +43,20 @@ public final class TallyOperator extends Sibling {
 
     @Override
     protected void closeOp(boolean abort) {
-        if (abort) {
-            return;
-        }
-        try {
+        if (!abort && reporter != null) {
             Configuration job = getConfiguration();
-            long files = reporter.getCounter(job.get("hive.counters.group.name", "HIVE"),
-                HIVE_COUNTER_CREATED_FILES).getValue();
-            Path tally = new Path(folder, job.getInt("mapred.task.partition", 0) + "_" + rows + "_"
-                + files);
+            leave(folder, "" + job.getInt("mapred.task.partition", 0), rows, reporter.getCounter(
+                job.get("hive.counters.group.name", "HIVE"), HIVE_COUNTER_CREATED_FILES).getValue(), job);
+        }
+    }
+
+    static void leave(String folder, String writer, long rows, long files, Configuration job) {
+        try {
+            Path tally = new Path(folder, writer + "_" + rows + "_" + files);
             tally.getFileSystem(job).create(tally).close();
         } catch (IOException | RuntimeException e) {
-            LOG.warn("Ballast could not record this writer's rows; the insert goes on", e);
+            LoggerFactory.getLogger(TallyOperator.class)
+                .warn("Ballast could not record this writer's rows; the insert goes on", e);
         }
     }
 }

@@ -4,9 +4,11 @@ import ballast.bridge.base.TaskJar;
 import ballast.bridge.base.Trouble;
 import ballast.bridge.read.Graph;
 import ballast.bridge.read.Insert;
+import ballast.bridge.read.OrcSink;
 import ballast.bridge.read.Plan;
 import ballast.bridge.read.Shuffle;
 import ballast.bridge.read.Syntax;
+import ballast.task.BatchOperator;
 import ballast.task.RouteOperator;
 import ballast.task.RowCountOperator;
 import ballast.task.TallyOperator;
@@ -41,6 +43,7 @@ public final class Edits {
     private final HiveConf conf;
     private final Overrides overrides;
     private final Deque<Runnable> undo = new ArrayDeque<>();
+    private final List<Runnable> deferred = new ArrayList<>();
     private ASTNode query;
     private Plan plan;
     private Path scratch;
@@ -68,8 +71,10 @@ public final class Edits {
             for (JsonNode edit : edits) {
                 make(edit, edit.has("insert") ? plan.inserts.get(edit.get("insert").asInt()) : null);
             }
+            deferred.forEach(Runnable::run);
             undo.clear();
         } finally {
+            deferred.clear();
             while (!undo.isEmpty()) {
                 undo.pop().run();
             }
@@ -102,6 +107,16 @@ public final class Edits {
                 break;
             case "route":
                 Router.install(this, insert, new Shuffle(insert, conf), edit);
+                break;
+            case "lanes":
+                Gates.install(this, insert, new Shuffle(insert, conf), edit);
+                break;
+            case "batch":
+                for (JsonNode place : edit.get("sinks")) {
+                    Operator<?> sink = plan.operators.get(place.asInt());
+                    Trouble.unless(OrcSink.obstacle(sink) == null, OrcSink.obstacle(sink));
+                    last(() -> interpose(new BatchOperator(sink), sink));
+                }
                 break;
             case "tally":
                 attach(insert, new TallyOperator(insert.sinks.get(0), folder(edit)), insert.sinks.get(0),
@@ -169,6 +184,24 @@ public final class Edits {
         } finally {
             context.clear();
         }
+    }
+
+    /** For a step after which the other edits would not recognise the plan. */
+    void last(Runnable step) {
+        deferred.add(step);
+    }
+
+    /** Between {@code sink} and its parent, on Tez. */
+    void interpose(Operator<? extends OperatorDesc> added, Operator<?> sink) {
+        Operator<?> parent = sink.getParentOperators().get(0);
+        List<Operator<?>> children = Graph.children(parent);
+        children.set(children.indexOf(sink), added);
+        added.setParentOperators(new ArrayList<>(Collections.singleton(parent)));
+        added.setChildOperators(new ArrayList<>(Collections.singleton(sink)));
+        TaskJar.send(conf, true);
+        change(parent.getChildOperators(), children, parent::setChildOperators);
+        change(sink.getParentOperators(), new ArrayList<>(Collections.singleton(added)),
+            sink::setParentOperators);
     }
 
     /** As a sibling of {@code sink}, in place of any that routed it before. Siblings close in their order. */

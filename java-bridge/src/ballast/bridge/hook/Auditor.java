@@ -1,10 +1,12 @@
 package ballast.bridge.hook;
 
 import ballast.bridge.base.Json;
+import ballast.task.TallyOperator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +39,7 @@ final class Auditor {
             measure(actual, insert, context);
             if (insert.has("tallies")) {
                 addTallies(actual, new Path(statement.scratch, insert.get("tallies").asText()),
-                    context.getConf());
+                    insert.path("laned").asBoolean(), context.getConf());
             }
             if (insert.path("merged").asBoolean()) { // the writers counted the files before the merge
                 actual.remove("files");
@@ -65,15 +67,22 @@ final class Auditor {
     }
 
     /** Two attempts of one task leave the same name. */
-    private static void addTallies(ObjectNode actual, Path folder, HiveConf conf) throws IOException {
+    private static void addTallies(ObjectNode actual, Path folder, boolean laned, HiveConf conf)
+        throws IOException {
         FileSystem files = folder.getFileSystem(conf);
         Map<String, String[]> tasks = new TreeMap<>();
         for (FileStatus tally : files.exists(folder) ? files.listStatus(folder) : new FileStatus[0]) {
             String[] fields = tally.getPath().getName().split("_");
             tasks.put(fields[0], fields);
         }
-        List<Long> rows = tasks.values().stream().map(fields -> Long.valueOf(fields[1]))
-            .sorted(Collections.reverseOrder()).collect(Collectors.toList());
+        Map<Boolean, List<Long>> byLane = tasks.values().stream().collect(Collectors.partitioningBy(
+            fields -> fields[0].startsWith(TallyOperator.LANE),
+            Collectors.mapping(fields -> Long.valueOf(fields[1]), Collectors.toCollection(ArrayList::new))));
+        List<Long> rows = byLane.get(false);
+        rows.sort(Collections.reverseOrder());
+        if (laned) {
+            actual.put("lane_rows", byLane.get(true).stream().mapToLong(Long::longValue).sum());
+        }
         ArrayNode list = actual.put("reducers", rows.size())
             .put("busiest_rows", rows.isEmpty() ? 0 : rows.get(0))
             .put("files", tasks.values().stream().mapToLong(fields -> Long.parseLong(fields[2])).sum())

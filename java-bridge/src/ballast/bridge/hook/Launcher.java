@@ -36,15 +36,16 @@ final class Launcher {
             return;
         }
         statement.overrides.restore(conf);
-        statement.ran |= !plan.inserts.isEmpty();
+        boolean again = statement.again || statement.ran;
+        statement.ran = true;
         statement.audits = MissingNode.getInstance();
         try {
             Settings settings = new Settings(conf);
             Consultation consultation =
                 new Consultation("pre-execution", conf, statement, settings, settings.timeoutMillis);
             consultation.addText(compilation.getCmd());
-            consultation.request.put("no_trial", statement.noTrial).set("memo",
-                statement.shaping.get("memo"));
+            consultation.request.put("no_trial", statement.noTrial).put("again", again)
+                .set("memo", statement.shaping.get("memo"));
             JsonNode reply = consultation.ask(plan, conf, context.getInputs());
             statement.scratch = reply.path("edits").findValue("folder") == null ? null
                 : compilation.getMRTmpPath();

@@ -108,10 +108,12 @@ public final class Insert {
         try {
             if (json.get("sorted").asBoolean()) {
                 json.put("gathers_statistics", Shuffle.gathersStatistics(this));
-                json.put("sorts_files", new Shuffle(this, conf).sortsFiles);
+                Shuffle shuffle = new Shuffle(this, conf);
+                json.put("sorts_files", shuffle.sortsFiles);
+                json.put("gates", new Bypass(this, shuffle).gates.size());
             }
         } catch (Trouble e) {
-            json.put("unrecognised", e.getMessage());
+            json.put(json.has("sorts_files") ? "no_gates" : "unrecognised", e.getMessage());
         }
     }
 

@@ -108,6 +108,8 @@ final class Operators {
             FileSinkDesc sink = (FileSinkDesc) desc;
             put("changes_rows", Insert.changesRows(sink))
                 .put("creates", Dialect.createsTable(sink) || sink.isMaterialization());
+            String obstacle = OrcSink.obstacle(operator);
+            put("takes_batches", obstacle == null).put("no_batches", obstacle);
         }
     }
 

@@ -2,6 +2,7 @@ package ballast.bridge.read;
 
 import ballast.bridge.base.Trouble;
 import ballast.bridge.dialect.Dialect;
+import ballast.task.Gate;
 import ballast.task.RowCountOperator;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,6 +45,8 @@ public final class Shuffle {
     public final KeyCodec bucket;
     /** Whether the key goes on, past the cell, with columns to sort by. */
     public final boolean sortsFiles;
+    /** What the file sink gets, in terms of the shuffle's columns. */
+    final List<ExprNodeDesc> written;
 
     private final Insert insert;
     private final ReduceSinkDesc sink;
@@ -62,7 +65,8 @@ public final class Shuffle {
             keys.add(codec(i));
         }
         bucket = insert.buckets() > 0 ? codec(insert.dynamicKeys()) : null;
-        checkColumns(writtenColumns());
+        written = writtenColumns();
+        checkColumns(written);
     }
 
     /** Whether the writers also compute column statistics, each for its whole partitions. */
@@ -111,6 +115,8 @@ public final class Shuffle {
                 || desc.getDistinctColumnIndices().isEmpty()), "the shuffle also limits its rows");
             Trouble.unless(keyFormat(desc).equals(keyFormat((ReduceSinkDesc) senders.get(0).getConf()))
                 && insert.graph.parents(sender).size() == 1, "the shuffle's senders differ");
+            // Its lanes are numbered from the count of reducers.
+            Trouble.unless(!(insert.graph.parents(sender).get(0) instanceof Gate), "it has lanes already");
         }
     }
 
@@ -130,7 +136,7 @@ public final class Shuffle {
             insert.desc().getDynPartCtx().getDefaultPartitionName());
     }
 
-    /** What the file sink gets, in terms of the shuffle's columns. Only selects may lie between. */
+    /** Only selects may lie between the shuffle and the file sink. */
     private List<ExprNodeDesc> writtenColumns() throws Trouble {
         List<ExprNodeDesc> columns = null;
         Operator<?> child = insert.sinks.get(0);

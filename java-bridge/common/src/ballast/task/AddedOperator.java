@@ -6,15 +6,15 @@ import org.apache.hadoop.hive.ql.exec.ForwardOperator;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.plan.ForwardDesc;
 
-/** An operator of Ballast's, which stands beside one of Hive's sinks and passes no row on. */
-abstract class Sibling extends ForwardOperator {
+/** An operator of Ballast's, which stands beside one of Hive's sinks, or in front of it. */
+abstract class AddedOperator extends ForwardOperator {
     private static final long serialVersionUID = 1L;
 
     /** For Kryo. */
-    Sibling() {
+    AddedOperator() {
     }
 
-    Sibling(Operator<?> sink) {
+    AddedOperator(Operator<?> sink) {
         super(sink.getCompilationOpContext());
         setConf(new ForwardDesc());
     }

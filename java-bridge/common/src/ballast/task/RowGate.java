@@ -1,0 +1,116 @@
+package ballast.task;
+
+import java.util.Arrays;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils.ObjectInspectorCopyOption;
+import org.apache.hadoop.hive.serde2.objectinspector.StructField;
+import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
+
+/** The gate of a task that is not vectorized. It copies rows, and holds a few back to judge them by. */
+public final class RowGate extends Gate {
+    private static final long serialVersionUID = 1L;
+    private static final int HELD = 256;
+
+    private String[] needed;
+    private transient StructField[] fields;
+    /** For each written column: its place in a held row, or -1 and its constant. */
+    private transient int[] places;
+    private transient Object[] laneRow;
+    private transient ObjectInspector[] inspectors;
+    private transient Object[][] held;
+    private transient Lanes.Way[] ways;
+    private transient int size;
+
+    /** For Kryo. */
+    RowGate() {
+    }
+
+    /** {@code needed} has the columns that the reduce sink reads. */
+    public RowGate(Operator<?> sender, ExprNodeDesc[] written, List<String> needed) {
+        super(sender, written);
+        this.needed = needed.toArray(new String[0]);
+    }
+
+    @Override
+    protected void initializeOp(Configuration conf) throws HiveException {
+        super.initializeOp(conf);
+        fields = Arrays.stream(needed).map(input()::getStructFieldRef).toArray(StructField[]::new);
+        ObjectInspector[] copied = Arrays.stream(fields).map(field -> standard(field.getFieldObjectInspector()))
+            .toArray(ObjectInspector[]::new);
+        outputObjInspector =
+            ObjectInspectorFactory.getStandardStructObjectInspector(Arrays.asList(needed), Arrays.asList(copied));
+        places = new int[written.length];
+        laneRow = new Object[written.length];
+        inspectors = new ObjectInspector[written.length];
+        for (int i = 0; i < written.length; i++) {
+            boolean constant = written[i] instanceof ExprNodeConstantDesc;
+            places[i] =
+                constant ? -1 : Arrays.asList(needed).indexOf(((ExprNodeColumnDesc) written[i]).getColumn());
+            laneRow[i] = constant ? BatchRows.constant(written[i]) : null;
+            inspectors[i] = constant ? standard(written[i].getWritableObjectInspector()) : copied[places[i]];
+        }
+        held = new Object[HELD][];
+        ways = new Lanes.Way[HELD];
+        size = 0;
+    }
+
+    private StructObjectInspector input() {
+        return (StructObjectInspector) inputObjInspectors[0];
+    }
+
+    private static ObjectInspector standard(ObjectInspector inspector) {
+        return ObjectInspectorUtils.getStandardObjectInspector(inspector, ObjectInspectorCopyOption.WRITABLE);
+    }
+
+    @Override
+    ObjectInspector[] inspectors() {
+        return inspectors;
+    }
+
+    private Object[] asWritten(Object[] copy) {
+        for (int i = 0; i < places.length; i++) {
+            if (places[i] >= 0) {
+                laneRow[i] = copy[places[i]];
+            }
+        }
+        return laneRow;
+    }
+
+    @Override
+    public void process(Object row, int tag) throws HiveException {
+        Object[] copy = new Object[fields.length];
+        for (int i = 0; i < copy.length; i++) {
+            copy[i] = ObjectInspectorUtils.copyToStandardObject(input().getStructFieldData(row, fields[i]),
+                fields[i].getFieldObjectInspector(), ObjectInspectorCopyOption.WRITABLE);
+        }
+        ways[size] = find(asWritten(copy));
+        held[size++] = copy;
+        if (size == HELD) {
+            drain();
+        }
+    }
+
+    @Override
+    void drain() throws HiveException {
+        int rows = size;
+        size = 0;
+        lanes.decide(ways, rows);
+        for (int row = 0; row < rows; row++) {
+            if (ways[row].isLane()) {
+                laneSink().process(asWritten(held[row]), 0);
+            } else {
+                reduceSink().process(held[row], 0);
+            }
+            held[row] = null;
+        }
+    }
+}

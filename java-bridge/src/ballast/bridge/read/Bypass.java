@@ -1,0 +1,95 @@
+package ballast.bridge.read;
+
+import ballast.bridge.base.Trouble;
+import ballast.task.Gate;
+import ballast.task.RowGate;
+import ballast.task.VectorGate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.exec.Utilities.ReduceField;
+import org.apache.hadoop.hive.ql.exec.vector.VectorizationContext;
+import org.apache.hadoop.hive.ql.exec.vector.VectorizationOperator;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
+import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
+
+/**
+ * The guard of lanes: a sorted shuffle that only carries its rows, so that a feeder has every one of
+ * them just as the reducer would write it.
+ */
+public final class Bypass {
+    /** Their folders are named alike before a shuffle and after it, and a batch holds them as longs or text. */
+    private static final String KEY_TYPES = "string|(var)?char\\(\\d+\\)|(tiny|small|big)?int|boolean|date";
+
+    /** One for each of the shuffle's senders, not yet in the plan. */
+    public final List<Gate> gates = new ArrayList<>();
+
+    public Bypass(Insert insert, Shuffle shuffle) throws Trouble {
+        Trouble.unless(insert.graph.tez != null, "lanes need Tez");
+        Trouble.unless(shuffle.bucket == null, "a bucket must have one writer");
+        Trouble.unless(!shuffle.sortsFiles, "the statement sorts the rows of each partition");
+        Trouble.unless(!Shuffle.gathersStatistics(insert), "its writers also compute statistics");
+        Trouble.unless(!insert.desc().isLinkedFileSink() && !insert.table.isStoredAsSubDirectories(),
+            "its partitions have subfolders");
+        for (ExprNodeDesc key : shuffle.written.subList(shuffle.written.size() - shuffle.keys.size(),
+            shuffle.written.size())) {
+            Trouble.unless(key.getTypeString().matches(KEY_TYPES), "a key has the type " + key.getTypeString());
+        }
+        for (Operator<?> sender : shuffle.senders) {
+            gates.add(gate(sender, shuffle));
+        }
+    }
+
+    private static boolean isPlain(ExprNodeDesc column) {
+        return column instanceof ExprNodeColumnDesc ? !((ExprNodeColumnDesc) column).getColumn().contains(".")
+            : column instanceof ExprNodeConstantDesc && column.getTypeInfo() instanceof PrimitiveTypeInfo
+                && !"void".equals(column.getTypeString());
+    }
+
+    private static Gate gate(Operator<?> sender, Shuffle shuffle) throws Trouble {
+        ReduceSinkDesc desc = (ReduceSinkDesc) sender.getConf();
+        List<ExprNodeDesc> read = Stream.of(desc.getKeyCols(), desc.getValueCols(), desc.getPartitionCols())
+            .flatMap(List::stream).collect(Collectors.toList());
+        Trouble.unless(read.stream().allMatch(Bypass::isPlain)
+            && (desc.getBucketCols() == null || desc.getBucketCols().isEmpty()), "its shuffle computes columns");
+        ExprNodeDesc[] written = new ExprNodeDesc[shuffle.written.size()];
+        for (int i = 0; i < written.length; i++) {
+            ExprNodeDesc column = shuffle.written.get(i);
+            written[i] = column instanceof ExprNodeColumnDesc
+                ? origin(((ExprNodeColumnDesc) column).getColumn(), desc) : column;
+            Trouble.unless(written[i] != null && isPlain(written[i])
+                && written[i].getTypeInfo().equals(column.getTypeInfo()), "its writers compute or convert columns");
+        }
+        if (!(sender instanceof VectorizationOperator)) {
+            return new RowGate(sender, written, new ArrayList<>(Expressions.columns(read).keySet()));
+        }
+        VectorizationContext batch = ((VectorizationOperator) sender).getInputVectorizationContext();
+        int[] places = new int[written.length];
+        try {
+            for (int i = 0; i < written.length; i++) {
+                places[i] = written[i] instanceof ExprNodeConstantDesc ? -1
+                    : batch.getInputColumnIndex(((ExprNodeColumnDesc) written[i]).getColumn());
+            }
+        } catch (HiveException e) {
+            throw new Trouble("its columns cannot be followed");
+        }
+        return new VectorGate(sender, written, places);
+    }
+
+    /** What the reduce sink sends under the name that the reducer has for it; or null. */
+    private static ExprNodeDesc origin(String name, ReduceSinkDesc desc) {
+        boolean key = name.startsWith(ReduceField.KEY + ".");
+        List<String> names = key ? desc.getOutputKeyColumnNames() : desc.getOutputValueColumnNames();
+        List<ExprNodeDesc> sent = key ? desc.getKeyCols() : desc.getValueCols();
+        String column = name.substring(name.indexOf('.') + 1);
+        int place = names.indexOf(column);
+        return place >= 0 && place == names.lastIndexOf(column) && names.size() == sent.size() ? sent.get(place)
+            : null;
+    }
+}

@@ -1,0 +1,179 @@
+/* lanes: each feeder writes its heavy partitions itself, and only the rest is shuffled. This sets
+ * the policy. The gate in each feeder decides the rest from the rows in front of it.
+ *
+ * Hive keeps the files of a feeder's last attempt, and reducers may have the rows of its first. So
+ * every attempt must have the same rows in each partition: a plan's `no_lanes` says if that is not
+ * sure. */
+#include <math.h>
+
+#include "cost/costs.h"
+#include "cost/predict.h"
+#include "move.h"
+
+#define SPECULATION "tez.am.speculation.enabled"
+#define PIPELINING "tez.runtime.pipelined-shuffle.enabled"
+#define FORMATS                                                                                    \
+    "org\\.apache\\.hadoop\\.hive\\.ql\\.io\\.(orc\\.Orc|parquet\\.MapredParquet|avro\\."          \
+    "AvroContainer|HiveIgnoreKeyText)OutputFormat"
+/* A file's name has six digits for its writer, and a row's ACID id has 12 bits. */
+#define MOST_WRITER 999999
+
+static const gchar *hinder(const BallastReading *reading, const BallastBranch *branch,
+                           const BallastSettings *settings G_GNUC_UNUSED)
+{
+    if (!ballast_hive_runs_tez(reading->hive))
+        return "lanes need Tez";
+    if (ballast_json_flag(reading->request, "again"))
+        return "Hive is running the statement a second time, perhaps for want of memory";
+    if (ballast_setting_is(reading->hive, PIPELINING, "true"))
+        return PIPELINING " lets reducers take rows before a task has settled its lanes";
+    /* It commits what a failed attempt wrote, and keeps every attempt's transactional files. */
+    if (ballast_hive_is_3(reading->hive) &&
+        (ballast_json_flag(branch->table, "transactional") ||
+         ballast_setting_is(reading->hive, SPECULATION, "true")))
+        return "on Hive 3, a transactional table or speculation could keep the files of two "
+               "attempts of one task";
+    if (!ballast_text_matches(ballast_json_text(branch->table, "output_format", ""), FORMATS))
+        return "Ballast knows the memory of an open file only for ORC, Parquet, Avro and text";
+    return BALLAST_OR(ballast_definition_shuffle_fault(branch->table), branch->no_shuffle);
+}
+
+/* The most that one lane's file can come to hold. */
+static gdouble find_writer_bytes(const BallastRequest *request)
+{
+    return MAX(ballast_predict_writer_memory(request, 1, G_MAXDOUBLE), BALLAST_OPEN_FILE_BYTES);
+}
+
+/* Tez holds its sort buffers to a share of the heap. */
+static gdouble find_reserved_bytes(const BallastRequest *request)
+{
+    return request->hash_tables + MIN(request->senders_beside * request->hive.sort_bytes,
+                                      BALLAST_MOST_SORT_SHARE * request->hive.task_memory);
+}
+
+static gdouble find_heap_share(const BallastRequest *request)
+{
+    return BALLAST_WRITER_MEMORY_SHARE / request->inserts;
+}
+
+static gdouble count_lanes(const BallastRequest *request)
+{
+    gdouble fit = (request->hive.task_memory - find_reserved_bytes(request)) *
+                  find_heap_share(request) / find_writer_bytes(request);
+    gdouble most = MIN(BALLAST_MOST_LANES, request->hive.partitions_per_node.value);
+    return floor(MAX(MIN(fit, most), 0));
+}
+
+static gdouble find_least_bytes(const BallastJob *job)
+{
+    return job->load.file_cost * BALLAST_LANE_FILE_COSTS;
+}
+
+static gdouble find_least_share(const BallastJob *job, const BallastPlan *plan)
+{
+    gdouble each = ballast_job_bytes(job) / ballast_predict_feeders(job->request, plan);
+    return MAX(find_least_bytes(job) / each, BALLAST_LEAST_LANE_SHARE);
+}
+
+static void open_lanes(const BallastJob *job, BallastCandidate *candidate)
+{
+    gdouble total = ballast_job_bytes(job);
+    gdouble least = find_least_share(job, &candidate->plan) * total;
+    gdouble most = MIN(count_lanes(job->request), job->load.partitions);
+    if (job->estimate.profile) {
+        while (candidate->laned < most && job->load.bytes[candidate->laned] >= least)
+            candidate->lane_share += job->load.bytes[candidate->laned++] / total;
+    } else if (least <= total) {
+        candidate->lane_share = BALLAST_GUESSED_LANE_SHARE;
+    }
+    if (candidate->lane_share == 0) {
+        ballast_candidate_refuse(
+            candidate, NULL, "no partition has the %s of the rows that earn a file in each task",
+            ballast_percent(MIN(least / total, 1)).text);
+        return;
+    }
+    candidate->lane_share = MIN(candidate->lane_share, 1);
+    candidate->lane_files =
+        (gdouble)MAX(candidate->laned, 1) * ballast_predict_feeders(job->request, &candidate->plan);
+    BallastJob tail = ballast_job_tail(job, candidate->laned, candidate->lane_share);
+    gdouble files = job->estimate.profile ? tail.partitions : candidate->written_files;
+    if (job->estimate.profile && tail.load.partitions > 0)
+        ballast_predict_unrouted(&tail, candidate);
+    for (guint i = 0; i < candidate->writers; i++)
+        candidate->shares[i] *= 1 - candidate->lane_share;
+    candidate->written_files = files + candidate->lane_files;
+}
+
+static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
+{
+    const BallastRequest *request = job->request;
+    if (candidate->plan.shape != BALLAST_SHAPE_SORTED || request->buckets > 0 ||
+        candidate->from->refused || ballast_candidate_has(candidate, "split"))
+        return FALSE;
+    if (candidate->plan.no_lanes)
+        ballast_candidate_refuse(candidate, NULL, "%s", candidate->plan.no_lanes);
+    else if (ballast_request_fixed_reducers(request) > 0)
+        ballast_candidate_refuse(candidate, NULL, "the session fixes the count of writers");
+    else if (count_lanes(request) < 1)
+        ballast_candidate_refuse(candidate, NULL, "a task's heap has no room for an open file");
+    else
+        open_lanes(job, candidate);
+    return TRUE;
+}
+
+static void edit(const BallastJob *job, const BallastCandidate *chosen, BallastEdits *edits)
+{
+    const BallastRequest *request = job->request;
+    const BallastProfile *profile = job->estimate.profile;
+    json_object *json = ballast_edits_add_own(edits, edits->now, "lanes");
+    ballast_edits_name_folder(edits, json, "lanes");
+    ballast_edits_name_folder(edits, ballast_json_add_object(json, "tallies"), "tallies");
+    json_object *expected = ballast_json_add_list(json, "expected");
+    for (guint i = 0; i < chosen->laned; i++)
+        json_object_array_add(
+            expected,
+            ballast_json_new_strv((const gchar *const *)ballast_profile_part(profile, i)->values));
+    ballast_json_set_count(json, "any_value", profile ? profile->any_value : 0);
+    gdouble row_bytes = profile && profile->rows > 0 ? ballast_job_bytes(job) / profile->rows
+                                                     : BALLAST_GUESSED_ROW_BYTES;
+    ballast_json_set_ratio(json, "least_share", find_least_share(job, &chosen->plan));
+    ballast_json_set_count(json, "least_rows", find_least_bytes(job) / row_bytes);
+    ballast_json_set_count(json, "most_open", count_lanes(request));
+    ballast_json_set_count(json, "most_writer",
+                           request->transactional ? BALLAST_MAX_REDUCERS - 1 : MOST_WRITER);
+    ballast_json_set_count(json, "writer_bytes", find_writer_bytes(request));
+    ballast_json_set_count(json, "reserved_bytes", find_reserved_bytes(request));
+    ballast_json_set_ratio(json, "heap_share", find_heap_share(request));
+    ballast_json_set_flag(json, "removes_earlier", request->hive.keeps_larger_file);
+    ballast_json_set_flag(json, "batches", ballast_candidate_has(chosen, "batch"));
+}
+
+static void tell(BallastAccount *account)
+{
+    const BallastCandidate *chosen = account->chosen;
+    if (!ballast_candidate_has(chosen, "lanes"))
+        return;
+    g_autofree gchar *name = chosen->laned == 1 ? ballast_job_name_part(account->job, 0) : NULL;
+    g_autofree gchar *what = chosen->laned == 0 ? g_strdup("any partition that it finds heavy")
+                             : name             ? g_steal_pointer(&name)
+                                    : g_strdup_printf("the %u largest partitions", chosen->laned);
+    g_autofree gchar *rest = chosen->laned == 0
+                                 ? g_strdup("How the rows are divided is unknown")
+                                 : g_strdup_printf("Rows shuffled: 100%% -> %s. Files: %s -> %s",
+                                                   ballast_percent(1 - chosen->lane_share).text,
+                                                   ballast_count(account->own->files).text,
+                                                   ballast_count(chosen->files).text);
+    ballast_account_explain(account, "laned", "each task that feeds the shuffle writes %s itself",
+                            what);
+    ballast_say(account->lines, "%s each task write %s itself, with no shuffle. %s",
+                account->acts ? "had" : "would have", what, rest);
+}
+
+const BallastMove ballast_move_lanes = {
+    .name = "lanes",
+    .settings = (const gchar *const[]){SPECULATION, PIPELINING, NULL},
+    .hinder = hinder,
+    .offer = offer,
+    .edit = edit,
+    .tell = tell,
+};
