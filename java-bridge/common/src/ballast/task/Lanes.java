@@ -104,8 +104,7 @@ public final class Lanes {
 
     /** Takes the way of each row of a batch, and settles those that are new. */
     public void decide(Way[] batch, int size) {
-        // One wrong guess may leave a small file. There is no second until that file has grown.
-        boolean mayGuess = !undecided.isEmpty() && open.stream().allMatch(way -> way.rows >= policy.leastRows);
+        boolean mayGuess = !undecided.isEmpty() && mayGuess(size);
         int runs = 0;
         for (int row = 0; row < size; row++) {
             batch[row].rows++;
@@ -122,6 +121,15 @@ public final class Lanes {
             }
         }
         undecided.clear();
+    }
+
+    /**
+     * A wrong guess leaves a small file, so there is no other until that file has grown. A short batch, such
+     * as a window gives, tells little: it is trusted only where there is nothing else to go by.
+     */
+    private boolean mayGuess(int size) {
+        return size >= TELLING_ROWS ? open.stream().allMatch(way -> way.rows >= policy.leastRows)
+            : open.isEmpty() && policy.expected.length == 0;
     }
 
     private boolean isExpected(Way way) {

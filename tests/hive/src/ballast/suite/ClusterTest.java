@@ -3,22 +3,14 @@ package ballast.suite;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ballast.sandbox.MiniCluster;
 import ballast.sandbox.Sandbox;
-import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.hdfs.MiniDFSCluster;
-import org.apache.hadoop.mapred.ShuffleHandler;
-import org.apache.hadoop.yarn.conf.YarnConfiguration;
-import org.apache.hadoop.yarn.server.MiniYARNCluster;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -28,62 +20,20 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 @Tag("cluster")
 class ClusterTest extends OwnServerCase {
-    @TempDir
-    static Path folder;
-    private static MiniDFSCluster hdfs;
-    private static MiniYARNCluster yarn;
+    private static MiniCluster cluster;
 
     private String source;
 
     @BeforeAll
     static void start() throws Exception {
-        Configuration conf = new YarnConfiguration();
-        System.setProperty("test.build.data", folder.toString());
-        hdfs = new MiniDFSCluster.Builder(conf, folder.resolve("hdfs").toFile()).build();
-        conf.set(YarnConfiguration.NM_AUX_SERVICES, "mapreduce_shuffle");
-        conf.set("yarn.nodemanager.aux-services.mapreduce_shuffle.class", ShuffleHandler.class.getName());
-        conf.setInt(ShuffleHandler.SHUFFLE_PORT_CONFIG_KEY, 0);
-        conf.setInt(YarnConfiguration.YARN_MINICLUSTER_NM_PMEM_MB, 4096);
-        conf.setBoolean(YarnConfiguration.NM_VMEM_CHECK_ENABLED, false);
-        conf.setBoolean(YarnConfiguration.NM_DISK_HEALTH_CHECK_ENABLE, false);
-        conf.set("yarn.scheduler.capacity.root.queues", "default");
-        conf.set("yarn.scheduler.capacity.root.default.capacity", "100");
-        conf.set("yarn.scheduler.capacity.maximum-am-resource-percent", "1");
-        yarn = new MiniYARNCluster("ballast", 1, 1, 1);
-        yarn.init(conf);
-        yarn.start();
-        server = new Sandbox(site(yarn.getConfig())).start(Sandbox.QUICK, "-Dhive.aux.jars.path=");
-    }
-
-    private static Map<String, String> site(Configuration cluster) throws Exception {
-        Map<String, String> site = new HashMap<>();
-        for (String key : List.of("fs.defaultFS", YarnConfiguration.RM_ADDRESS,
-            YarnConfiguration.RM_SCHEDULER_ADDRESS)) {
-            site.put(key, cluster.get(key));
-        }
-        for (String key : List.of("hive.metastore.warehouse.dir", "hive.exec.scratchdir", "tez.staging-dir",
-            "hive.user.install.directory", "yarn.app.mapreduce.am.staging-dir")) {
-            site.put(key, "/" + key);
-        }
-        for (String key : List.of("tez.am.launch.cmd-opts", "hive.tez.java.opts", "mapreduce.map.java.opts",
-            "mapreduce.reduce.java.opts", "yarn.app.mapreduce.am.command-opts")) {
-            site.put(key, "-Xmx700m " + Sandbox.QUICK + " " + String.join(" ", Sandbox.OPENS));
-        }
-        // Containers log through Hadoop's Log4j 1, which clashes with Hive's bridge to Log4j 2.
-        String classpath = Sandbox.classpath().replaceAll(":[^:]*/log4j-1.2-api-[^:]*", "");
-        site.putAll(Map.of("tez.local.mode", "false", "tez.local.mode.without.network", "false",
-            "tez.runtime.optimize.local.fetch", "false", "mapreduce.framework.name", "yarn",
-            "hive.tez.container.size", "1024", "yarn.app.mapreduce.am.resource.mb", "1024",
-            "tez.cluster.additional.classpath.prefix", classpath,
-            "mapreduce.application.classpath", classpath, "dfs.replication", "1"));
-        return site;
+        cluster = new MiniCluster(4096);
+        server = new Sandbox(cluster.site(Sandbox.QUICK)).start(Sandbox.QUICK, "-Dhive.aux.jars.path=");
     }
 
     @AfterAll
     static void stopCluster() {
         server.close(); // the inherited method would run after this one
-        yarn.stop();
-        hdfs.shutdown();
+        cluster.close();
     }
 
     @BeforeEach
@@ -127,11 +77,22 @@ class ClusterTest extends OwnServerCase {
 
     @Test
     void filesAreMergedOnHdfs() throws Exception {
-        hive.sql("set ballast.reducers=; set ballast.moves.off=sort; set ballast.file.cost.bytes=100MB;"
+        hive.sql("set ballast.reducers=; set ballast.moves.off=lanes,batch,sort; set ballast.file.cost.bytes=100MB;"
             + "set hive.optimize.sort.dynamic.partition.threshold=-1");
         Twins twins = twins(PLAIN + " stored as orc", "insert into $t select id, k from " + source);
         assertEquals(List.of("merge"), moves(twins.decision()), twins.decision()::toString);
         assertTrue(MergeTest.merged(twins.on()) && twins.routed().files < twins.stock().files);
+        assertOnHdfs(twins);
+    }
+
+    @ParameterizedTest(name = "lanes and whole batches on HDFS{0}")
+    @ValueSource(strings = {"", LaneCase.INSERT_ONLY})
+    void feedersWriteTheHotPartition(String storage) throws Exception {
+        hive.sql(LaneCase.SETTINGS);
+        Twins twins = twins((storage.isEmpty() ? PLAIN : PLAIN.replace("external ", "")) + " stored as orc"
+            + storage, "insert into $t select id, k from " + source);
+        assertTrue(moves(twins.decision()).containsAll(List.of("lanes", "batch")), twins.decision()::toString);
+        assertEquals(ROWS / 5, LaneCase.shuffled(twins.on(), twins.table()));
         assertOnHdfs(twins);
     }
 

@@ -247,12 +247,14 @@ final class RandomDraw {
     /** Sets all that any case sets, so that none depends on the one before. */
     private String settings() {
         boolean mixed = is(Subject.MIXED);
-        boolean sorted = plan == Plan.SORTED || plan == Plan.SORTED_BUCKETS;
+        boolean sorted = plan == Plan.SORTED || plan == Plan.LANES || plan == Plan.SORTED_BUCKETS;
         // Each file has a mapper of its own, or one mapper has them all.
         int group = plan == Plan.MAP_ONLY || random.nextInt(4) > 0 ? 100 : 50_000_000;
         // Hive 3's vectorized sorted shuffle cannot write buckets.
         boolean vectorized = random.nextBoolean() && !(Sandbox.isHive3() && sorted && buckets > 0);
-        return "set ballast.reducers=" + (mixed ? any(2, 3, 3, 4) : any(4, 4, 5))
+        return "set ballast.moves.off=; set hive.exec.reducers.max=" + (plan == Plan.LANES ? 4 : 1009)
+            + "; set hive.exec.reducers.bytes.per.reducer=" + (plan == Plan.LANES ? 100 : 256_000_000)
+            + "; set ballast.reducers=" + (plan == Plan.LANES ? "" : mixed ? any(2, 3, 3, 4) : any(4, 4, 5))
             + "; set ballast.sample.bytes=" + (mixed ? any("", "", "", "0") : "")
             + "; set ballast.file.cost.bytes=" + (plan == Plan.MAP_ONLY ? "1MB" : "0")
             + "; set tez.grouping.min-size=" + group + "; set tez.grouping.max-size=" + group

@@ -33,7 +33,8 @@ record RandomKind(Subject subject, Plan plan) {
         }
     }
 
-    enum Plan { SORTED, SORTED_BUCKETS, MAP_ONLY, BUCKET_LOCKED, DISTRIBUTED, ANY }
+    /** LANES is the sorted shuffle with no fixed count of reducers, which would rule lanes out. */
+    enum Plan { SORTED, LANES, SORTED_BUCKETS, MAP_ONLY, BUCKET_LOCKED, DISTRIBUTED, ANY }
 
     static final List<RandomKind> TURN = List.of(
         new RandomKind(Subject.RANDOM_KEY, Plan.MAP_ONLY),
@@ -59,7 +60,13 @@ record RandomKind(Subject subject, Plan plan) {
         new RandomKind(Subject.REPEATABLE, Plan.SORTED),
         new RandomKind(Subject.LATER_EXTERNAL, Plan.SORTED_BUCKETS),
         new RandomKind(Subject.UDF_VALUE, Plan.ANY),
-        new RandomKind(Subject.MIXED, Plan.ANY));
+        new RandomKind(Subject.MIXED, Plan.ANY),
+        new RandomKind(Subject.UDF_VALUE, Plan.LANES),
+        new RandomKind(Subject.LATER_ACID, Plan.LANES),
+        new RandomKind(Subject.LATER_INSERT_ONLY, Plan.LANES),
+        new RandomKind(Subject.LATER_EXTERNAL, Plan.LANES),
+        new RandomKind(Subject.ORDERED, Plan.LANES),
+        new RandomKind(Subject.DEDUPE, Plan.LANES));
 
     static RandomKind of(int seed) {
         return TURN.get(Math.floorMod(seed - 1, TURN.size()));

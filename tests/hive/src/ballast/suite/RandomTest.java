@@ -30,8 +30,8 @@ import org.junit.jupiter.api.TestFactory;
 /** Seeded cases of each {@link RandomKind}, loaded into two tables alike with Ballast off and on. */
 @Tag("random")
 class RandomTest extends OwnServerCase {
-    private static final int FIRST = Integer.parseInt(System.getenv().getOrDefault("RANDOM_FIRST", "1"));
-    private static final int CASES = Integer.parseInt(System.getenv().getOrDefault("RANDOM_CASES", "24"));
+    static final int FIRST = Integer.parseInt(System.getenv().getOrDefault("RANDOM_FIRST", "1"));
+    static final int CASES = Integer.parseInt(System.getenv().getOrDefault("RANDOM_CASES", "30"));
     private static final int DRAWS = 6;
     private static final String REWRITTEN = "rewritten";
     private static final String RAN_TWICE = "feeders ran twice";
@@ -74,7 +74,7 @@ class RandomTest extends OwnServerCase {
         if (!Sandbox.isHive3()) {
             hive.sql("set hive.concatenate.external.table=true");
         }
-        Stream.concat(Stream.of(REWRITTEN, RAN_TWICE), Stream.of(RandomLater.Step.values()))
+        Stream.concat(Stream.of(REWRITTEN, RAN_TWICE, "lanes", "batch"), Stream.of(RandomLater.Step.values()))
             .forEach(what -> tally.put(what.toString(), 0));
     }
 
@@ -145,9 +145,10 @@ class RandomTest extends OwnServerCase {
         }
         RandomTable.check(decisions.size() >= draw.inserts.size() && !decided("error"), "decisions",
             decisions.toString());
-        if (decided("applied")) {
+        if (decided("applied") && !decisions.stream().allMatch(one -> moves(one).equals(List.of("batch")))) {
             count(REWRITTEN);
         }
+        decisions.stream().flatMap(decision -> moves(decision).stream()).distinct().forEach(this::count);
         decisions.stream().filter(decision -> decision.has("reshaped"))
             .map(decision -> "reshaped " + decision.get("reshaped").asText()).distinct().forEach(this::count);
         if (draw.rerun && Files.exists(logFile("ran-twice"))) {

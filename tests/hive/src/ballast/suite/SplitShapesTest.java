@@ -129,6 +129,7 @@ class SplitShapesTest extends SplitCase {
 
     @Test
     void appliedToAnInsertOnlyTableWithAnEmptyBranch() throws Exception {
+        rig.hive.sql("SET ballast.sample.bytes=0"); // a sample would show that one partition gets no rows
         checkApplied(BUCKETED + " TBLPROPERTIES ('transactional'='true', 'transactional_properties'="
             + "'insert_only'); INSERT INTO sp_t VALUES (9, 'old', 'a'), (9, 'old', 'b')",
             INSERT + "SELECT * FROM sp_src WHERE id > 3");

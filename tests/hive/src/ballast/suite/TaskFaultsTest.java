@@ -30,12 +30,7 @@ class TaskFaultsTest extends OwnServerCase {
     static void start() throws Exception {
         server = new Sandbox(Map.of("fs.file.impl", FaultyFileSystem.class.getName(),
             "tez.am.task.max.failed.attempts", "4"));
-        // Hive 4 refuses speculation if it sees the setting, so only Tez's own file has it.
-        server.editSite(Map.of("tez.am.speculation.enabled", "true",
-            "tez.am.legacy.speculative.slowtask.threshold", "0.1", "tez.am.soonest.retry.after.no.speculate",
-            "500"));
-        Files.write(server.home().resolve("conf/tez-site.xml"), Files.readAllBytes(server.siteFile()));
-        server.editSite(Map.of());
+        server.speculate();
         server.start(Sandbox.QUICK);
     }
 
@@ -100,7 +95,7 @@ class TaskFaultsTest extends OwnServerCase {
 
     @Test
     void filesThatCannotBeListedForAMergeAreLoadedAsTheyAre() throws Exception {
-        hive.sql("set hive.optimize.sort.dynamic.partition.threshold=-1; set ballast.moves.off=sort;"
+        hive.sql("set hive.optimize.sort.dynamic.partition.threshold=-1; set ballast.moves.off=lanes,batch,sort;"
             + "set ballast.file.cost.bytes=100MB; set ballast.slots=4; set tez.grouping.min-size=40000;"
             + "set mapreduce.input.fileinputformat.split.maxsize=40000");
         for (boolean byBallast : new boolean[] {true, false}) {

@@ -1,5 +1,6 @@
 package ballast.bench;
 
+import ballast.sandbox.MiniCluster;
 import ballast.sandbox.Sandbox;
 import ballast.sandbox.Session;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -62,10 +63,20 @@ public final class Bench {
 
     static void run(Choices choices) throws Exception {
         Files.createDirectories(choices.out());
-        if (choices.url() == null) {
+        if (choices.yarn()) {
+            onYarn(choices);
+        } else if (choices.url() == null) {
             inSandbox(choices);
         } else {
-            elsewhere(choices);
+            elsewhere(choices, choices.url());
+        }
+    }
+
+    private static void onYarn(Choices choices) throws Exception {
+        say("starting HDFS, YARN and Hive %s", Sandbox.HIVE_VERSION);
+        try (MiniCluster cluster = new MiniCluster(3072);
+            Sandbox sandbox = new Sandbox(Plan.and(SITE, cluster.site(""))).start()) {
+            elsewhere(choices, sandbox.url());
         }
     }
 
@@ -78,9 +89,9 @@ public final class Bench {
     }
 
     /** In a database of its own, which it drops. */
-    private static void elsewhere(Choices choices) throws Exception {
+    private static void elsewhere(Choices choices, String url) throws Exception {
         String database = "ballast_bench_" + System.currentTimeMillis();
-        try (Session hive = Session.connect(choices.url())) {
+        try (Session hive = Session.connect(url)) {
             hive.sql("create database " + database + "; use " + database);
             say("working in the new database %s", database);
             try {
@@ -140,13 +151,15 @@ public final class Bench {
         if (choices.has(TENFOLD)) {
             say("making %s", TENFOLD);
             Track large = new Track(sandbox, hive, Workload.HOT, "tenfold", 10 * choices.rows());
-            race(TENFOLD, large, Race::enterPair, 1);
+            race(TENFOLD, large, Race::enterLarge, 1);
             overheads.ofRows(track(Workload.HOT), large);
+            overheads.ofMemory(track(Workload.HOT), large);
             large.drop();
         }
         if (choices.has("profile")) {
             Profile profile = new Profile(sandbox, sheet);
-            for (Workload workload : List.of(Workload.HOT, Workload.BUCKETS, Workload.NULLS)) {
+            for (Workload workload : List.of(Workload.HOT, Workload.WIDE, Workload.STATIC, Workload.JOINED,
+                Workload.NULLS, Workload.BUCKETS)) {
                 profile.record(track(workload));
             }
             json.putPOJO("profile", profile.print());

@@ -13,14 +13,14 @@ import org.apache.commons.cli.Option;
  *
  * @param url null for the sandbox
  */
-record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, Path out) {
+record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, boolean yarn, Path out) {
     /** A source of fewer rows is under Ballast's default for ballast.min.bytes. */
     private static final int LEAST_ROWS = 700_000;
 
     static Choices parse(String[] args) {
         Arguments arguments = Arguments.parse(args, 3_000_000, new Option(null, "quick", false, ""),
-            Arguments.valued("rounds"), Arguments.valued("only"), Arguments.valued("plans"),
-            Arguments.valued("url"), Arguments.valued("out"));
+            new Option(null, "yarn", false, ""), Arguments.valued("rounds"), Arguments.valued("only"),
+            Arguments.valued("plans"), Arguments.valued("url"), Arguments.valued("out"));
         CommandLine line = arguments.line();
         boolean quick = line.hasOption("quick");
         String rounds = line.getOptionValue("rounds", quick ? "1" : "3");
@@ -29,13 +29,15 @@ record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, P
         }
         Choices choices = new Choices(quick && !line.hasOption("rows") ? LEAST_ROWS : arguments.rows(),
             Integer.parseInt(rounds), pattern(line, "only", quick ? "hot|buckets" : ".*"),
-            pattern(line, "plans", ".*"), line.getOptionValue("url"),
+            pattern(line, "plans", ".*"), line.getOptionValue("url"), line.hasOption("yarn"),
             Path.of(line.getOptionValue("out", Sandbox.ROOT + "/build/bench")));
         if (Bench.PARTS.stream().noneMatch(choices::has)) {
             throw new Refusal("--only matches none of: " + String.join(", ", Bench.PARTS));
         }
-        if (choices.url != null && Arrays.stream(Workload.values()).noneMatch(w -> choices.has("" + w))) {
-            throw new Refusal("with --url, --only must match one of " + Arrays.toString(Workload.values()));
+        if ((choices.url != null || choices.yarn)
+            && Arrays.stream(Workload.values()).noneMatch(w -> choices.has("" + w))) {
+            throw new Refusal("with --url or --yarn, --only must match one of "
+                + Arrays.toString(Workload.values()));
         }
         return choices;
     }

@@ -34,7 +34,8 @@ public final class Figures {
         String only = arguments.line().getOptionValue("only", ".*");
         Sheet sheet = new Sheet();
         try (Sandbox sandbox = new Sandbox(Map.of()).start()) {
-            for (Workload workload : Workload.values()) {
+            for (Workload workload : List.of(Workload.HOT, Workload.BUCKETS, Workload.NULLS, Workload.DAILY,
+                Workload.ROLLUP, Workload.EVEN)) {
                 try (Session hive = sandbox.connect()) {
                     if (workload.toString().matches(only)) {
                         new Figures(sandbox, hive, arguments.rows(), sheet).measure(workload);
@@ -55,7 +56,7 @@ public final class Figures {
     private void measure(Workload workload) throws Exception {
         String source = workload + "_source";
         workload.createSource(hive, source, rows, false);
-        hive.sql("set ballast.min.bytes=" + Math.min(64 << 20, 20L * rows));
+        hive.sql("set ballast.moves.off=batch; set ballast.min.bytes=" + Math.min(64 << 20, 20L * rows));
         if (workload == Workload.EVEN) {
             measureControl(workload, source);
             return;
@@ -180,7 +181,7 @@ public final class Figures {
         hive.sql("set ballast.mode=apply");
         boolean same = stock.equals(hive.plan(insert(workload, table)));
         JsonNode decision = hive.run(insert(workload, table)).decision();
-        sheet.check("even, with defaults", same && decision.get("outcome").asText().equals("declined")
+        sheet.check("even, with no count of reducers set", same && decision.get("outcome").asText().equals("declined")
             && !decision.has("limits"), "the plan is unchanged: %s", decision.get("reason").asText());
     }
 }

@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
 
@@ -35,10 +36,10 @@ record Overheads(Sandbox sandbox, Session hive, Sheet sheet) {
                 "%.2f%%: %.2f of %.1f ms", 100 * hook / compile, 1e3 * hook / runs.size(),
                 1e3 * compile / runs.size());
         }
-        Race race = new Race("small", 2 * ROUNDS + 1, small, null, Pattern.compile(Plan.BALLAST));
+        Race race = new Race("small", 2 * ROUNDS + 1, small, null, Pattern.compile(Plan.STOCK + "|" + Plan.BALLAST));
         race.enterAll();
         race.finish();
-        new Targets(Map.of(), sheet).untouched(race);
+        new Targets(Map.of(), sheet).atMost(race, Plan.STOCK, 1);
         small.drop();
     }
 
@@ -90,6 +91,27 @@ record Overheads(Sandbox sandbox, Session hive, Sheet sheet) {
             costs.add(cost(explain, median(repeat(explain, 2 * ROUNDS), Clock::hook)));
         }
         checkGrowth("rows", costs.get(0), costs.get(1));
+    }
+
+    /** Both slots' tasks run in the server, so this is what its heap holds at most during an untimed run. */
+    void ofMemory(Track small, Track large) throws Exception {
+        double[] megabytes = {peakHeap(small), peakHeap(large)};
+        sheet.check("ten times the rows: the live heap, at most 1.25x", megabytes[1] <= 1.25 * megabytes[0],
+            "%.0f MB, then %.0f MB", megabytes[0], megabytes[1]);
+    }
+
+    private double peakHeap(Track track) throws Exception {
+        FutureTask<Run> insert = new FutureTask<>(() -> hive.run(track.plans.ballast("", Map.of()).statement()));
+        new Thread(insert).start();
+        double most = 0;
+        while (!insert.isDone()) {
+            List<String> classes = sandbox.jcmd("GC.class_histogram");
+            most = Math.max(most, Double.parseDouble(classes.get(classes.size() - 1).split(" +")[2]) / 1e6);
+            Thread.sleep(track.rows / 10_000);
+        }
+        insert.get();
+        track.reset();
+        return most;
     }
 
     /** The command decides again from the saved answers, with no metastore and no JVM around it. */

@@ -9,10 +9,11 @@ import java.util.stream.Collectors;
 
 /** One way to write a workload's table. */
 record Plan(String name, Kind kind, Map<String, String> settings, String statement) {
-    /** An unsafe plan can lose rows when a task is run again. */
-    enum Kind { PEER, UNSAFE, BALLAST }
+    /** An unsafe plan can lose rows when a task is run again. The floor writes a table with no partitions. */
+    enum Kind { PEER, UNSAFE, BALLAST, FLOOR }
 
     static final String STOCK = "stock";
+    static final String FLOOR = "the floor";
     static final String UNSORTED = "sorted shuffle off";
     static final String MULTI_INSERT = "multi-insert of 11";
     static final String BALLAST = "Ballast";
@@ -29,21 +30,20 @@ record Plan(String name, Kind kind, Map<String, String> settings, String stateme
         "hive.exec.max.dynamic.partitions.pernode", "2000");
 
     private static final int RANGES = 11;
-    private static final int ROW_BYTES = 106;
-    /** Tez's defaults: mappers for each slot, and the least input of one. */
-    private static final double WAVES = 1.7;
-    private static final long LEAST_SPLIT = 50L << 20;
-
-    /** With the mappers that Tez would make on the cluster. For 2 slots it makes a few of any size. */
-    Plan cutForCluster(int rows) {
-        long split = Math.max(LEAST_SPLIT, (long) (1.0 * ROW_BYTES * rows / (WAVES * CLUSTER)));
-        return new Plan(name, kind, and(settings, Map.of("tez.grouping.max-size", "" + split)), statement);
-    }
 
     /** The plans of one insert. */
     record Maker(Workload workload, String source, String table, boolean hive3) {
         Plan stock() {
             return peer(STOCK, Map.of());
+        }
+
+        Plan floor() {
+            return new Plan(FLOOR, Kind.FLOOR, OFF,
+                "insert overwrite table " + flatTable() + " " + workload.query(source));
+        }
+
+        String flatTable() {
+            return table + "_flat";
         }
 
         Plan ballast(String suffix, Map<String, String> settings) {
@@ -115,8 +115,7 @@ record Plan(String name, Kind kind, Map<String, String> settings, String stateme
         }
 
         private String insert() {
-            return "insert overwrite table " + table + " partition (" + String.join(", ", workload.keys())
-                + ") ";
+            return "insert overwrite table " + table + " partition (" + workload.spec() + ") ";
         }
 
         private Map<String, String> sorting(boolean on) {

@@ -5,8 +5,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Draws each workload's statement time for stock Hive, for the best safe peer that writes no more files
- * than Ballast, and for Ballast.
+ * Draws each workload's statement time for stock Hive, for the fastest safe peer, and for Ballast.
  */
 record Plot(Map<String, Race> races, boolean simulates) {
     private static final int LABELS = 70;
@@ -16,7 +15,7 @@ record Plot(Map<String, Race> races, boolean simulates) {
     private static final int BAR = 15;
     private static final List<String> COLOURS = List.of("#9aa0a6", "#e0a030", "#1a66c2");
     private static final List<String> KEY =
-        List.of("stock Hive", "best safe peer with no more files", "Ballast");
+        List.of("stock Hive", "the fastest safe setting by hand", "Ballast");
 
     String svg() {
         List<Race> shown = races.values().stream().filter(race -> race.plan(Plan.STOCK) != null).toList();
@@ -62,7 +61,7 @@ record Plot(Map<String, Race> races, boolean simulates) {
     }
 
     private static List<String> plans(Race race, String ballast, String measure) {
-        return List.of(Plan.STOCK, race.bestPeer(ballast, measure).orElse(""), ballast);
+        return List.of(Plan.STOCK, race.bestPeer(measure).orElse(""), ballast);
     }
 
     private static String bar(int x, int y, int width, int series) {

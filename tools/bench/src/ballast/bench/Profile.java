@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
 
-/** Where the server's Java code spends a routed insert, by the JDK's Flight Recorder. */
+/** Where the server's Java code spends an insert, by the JDK's Flight Recorder. */
 final class Profile {
     private static final String PARTITIONER = "the partitioner";
     private static final String OTHER = "other";
@@ -22,9 +22,11 @@ final class Profile {
     private static final List<Map.Entry<String, Pattern>> KINDS = List.of(
         kind("reading", "\\.MapRecordSource"),
         kind(PARTITIONER, "^ballast\\.task\\.(Partitioner|Rout|Journal)"),
+        kind("the gate", "^ballast\\.task\\.(\\w*Gate|Lanes)$"),
+        kind("windows and joins", "PTFOperator|JoinOperator|VectorMapJoin"),
         kind("the shuffle", "tez\\.runtime\\.library|ReduceSink|ReduceRecordSource|KVOutputCollector"),
         kind("column statistics", "GroupByOperator"),
-        kind("writing files", "FileSinkOperator"),
+        kind("writing files", "FileSinkOperator|^ballast\\.task\\.(OrcBatches|BatchOperator)"),
         kind("loading and the metastore", "MoveTask|StatsTask|ql\\.stats\\.|metadata\\.Hive$|\\.HMSHandler"));
 
     private final Sandbox sandbox;
@@ -56,7 +58,7 @@ final class Profile {
     void record(Track track) throws Exception {
         String name = track.plans.workload().toString();
         Bench.say("profiling %s", name);
-        Plan plan = track.plans.forCluster("", Map.of());
+        Plan plan = track.plans.ballast("", Map.of());
         if (all.isEmpty()) {
             sandbox.jcmd("JFR.configure stackdepth=256");
             sandbox.jcmd("JFR.start name=bench settings=none +jdk.ExecutionSample#enabled=true "
@@ -72,8 +74,11 @@ final class Profile {
             .collect(Collectors.groupingBy(Profile::kindOf, Collectors.counting())));
         long[] time = inMappers(bySort.get(false));
         long[] allocations = inMappers(bySort.get(true));
+        if (time[0] == 0) { // it was not routed
+            return;
+        }
         sheet.check(name + ": the partitioner, at most 3% of the mappers' CPU, allocating nothing",
-            time[0] > 0 && time[0] <= 0.03 * time[1] && allocations[0] == 0 && allocations[1] > 0,
+            time[0] <= 0.03 * time[1] && allocations[0] == 0 && allocations[1] > 0,
             "%.1f%% of %,d samples; %d of %,d sampled allocations", 100.0 * time[0] / time[1], time[1],
             allocations[0], allocations[1]);
     }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The plans of one workload, run in turn for several rounds. */
 final class Race {
@@ -46,11 +47,15 @@ final class Race {
         if (replay != null && plan(Plan.BALLAST) != null) {
             enterCandidates();
         }
+        enter(plans.floor());
+        enter(plans.merged());
+        if (plans.workload() == Workload.STATIC) {
+            return;
+        }
         enter(plans.unsorted());
         enter(plans.sorted("", chosen == stock ? 0 : chosen));
-        enter(plans.merged());
         enter(plans.random());
-        if (!laps.isEmpty()) {
+        if (track.hasRun()) {
             enter(plans.multiInsert(track.keyValues()));
         }
         if (replay != null) {
@@ -63,12 +68,20 @@ final class Race {
         }
     }
 
-    /** Each candidate, other than Hive's own plan, that Ballast takes once the other moves are off. */
+    /**
+     * Each candidate, other than Hive's own plan, that Ballast takes once the other moves are off. Whole
+     * batches go with any plan, so only the chosen one is timed without them.
+     */
     private void enterCandidates() throws SQLException, IOException {
         JsonNode decision = laps.get(plan(Plan.BALLAST)).get(0).run().decision();
         List<String> known = decision.get("candidates").findValues("moves").stream()
             .flatMap(moves -> names(moves).stream()).distinct().toList();
+        List<List<String>> all = decision.get("candidates").findValues("moves").stream().map(Race::names).toList();
         for (JsonNode moves : decision.get("candidates").findValues("moves")) {
+            List<String> batched = Stream.concat(names(moves).stream(), Stream.of("batch")).toList();
+            if (all.contains(batched) && !batched.equals(names(decision.get("moves")))) {
+                continue;
+            }
             Plan plan = track.plans.only(names(moves), known);
             if (!moves.isEmpty() && !moves.equals(decision.get("moves")) && moves.equals(track.moves(plan))) {
                 enter(plan);
@@ -88,9 +101,10 @@ final class Race {
     }
 
     /** The first round of {@code hot} at ten times the size. */
-    void enterPair() throws SQLException, IOException {
-        enter(track.plans.sorted(Plan.ON_16, 16).cutForCluster(track.rows));
-        enter(track.plans.forCluster("", Map.of()).cutForCluster(track.rows));
+    void enterLarge() throws SQLException, IOException {
+        enter(track.plans.stock());
+        enter(track.plans.ballast("", Map.of()));
+        enter(track.plans.floor());
     }
 
     /** The first round of what is left once the writers are even, one setting at a time. */
@@ -107,18 +121,11 @@ final class Race {
             Map.of("hive.merge.tezfiles", "true", "hive.merge.smallfiles.avgsize", "16000000")));
     }
 
-    /** The quickest safe peer that writes no more files than {@code plan}. */
-    Optional<String> bestPeer(String plan, String measure) {
-        double files = median(plan, "files");
+    /** The quickest safe peer, however many files it writes. */
+    Optional<String> bestPeer(String measure) {
         return laps.keySet().stream().filter(peer -> peer.kind() == Plan.Kind.PEER).map(Plan::name)
-            .filter(peer -> median(peer, "files") <= files && median(peer, measure) > 0)
+            .filter(peer -> median(peer, measure) > 0)
             .min(Comparator.comparingDouble(peer -> median(peer, measure)));
-    }
-
-    boolean keptStockPlan() throws SQLException {
-        return track.shape(track.plans.stock()).equals(track.shape(plan(Plan.BALLAST)))
-            && laps.get(plan(Plan.BALLAST)).stream()
-                .allMatch(lap -> lap.run().lines().toString().contains("left the plan as it is"));
     }
 
     /** Returns the reducers that it ran on, or 0. */

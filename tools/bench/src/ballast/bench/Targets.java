@@ -1,41 +1,67 @@
 package ballast.bench;
 
-import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 
 /** Holds the races to the figures that Ballast aims at. One whose plans did not run is left out. */
 record Targets(Map<String, Race> races, Sheet sheet) {
     private static final String ON_CLUSTER = Plan.BALLAST + Plan.FOR_CLUSTER;
-    private static final String SIMULATED = ", simulated on " + Plan.CLUSTER + " slots";
     private static final String SORTED_16 = Plan.SORTED + Plan.ON_16;
 
-    void check() throws SQLException {
+    void check() {
         String statement = Lap.simulated("statement", Plan.CLUSTER);
-        faster("hot", "the slowest writer", "slowest_writer", SORTED_16, Plan.BALLAST + Plan.ON_16, 8);
-        faster("hot", "the job", "job", SORTED_16, Plan.BALLAST, 1.4);
-        faster(Bench.TENFOLD, "the job" + SIMULATED, Lap.simulated("job", Plan.CLUSTER), SORTED_16,
-            ON_CLUSTER, 10);
-        faster("buckets", "the write stage" + SIMULATED, Lap.simulated("write", Plan.CLUSTER), Plan.UNSORTED,
-            ON_CLUSTER, 2.5);
-        faster("buckets", "the statement" + SIMULATED, statement, Plan.UNSORTED, ON_CLUSTER, 1.11);
-        faster("buckets", "the statement" + SIMULATED, statement, Plan.MULTI_INSERT, ON_CLUSTER, 1);
-        races.values().forEach(this::againstCandidates);
-        races.values().forEach(race -> againstBest(race, Plan.BALLAST, "statement", ""));
-        races.values().forEach(race -> againstBest(race, ON_CLUSTER, statement, SIMULATED));
-        races.values().forEach(this::bytes);
-        if (races.containsKey("even") && races.get("even").plan(Plan.BALLAST) != null) {
-            untouched(races.get("even"));
+        for (String name : List.of("hot", "wide", "daily", "joined", Bench.TENFOLD)) {
+            atMost(races.get(name), Plan.FLOOR, 1.10);
         }
+        Map.of("hot", 1.9, "wide", 1.9, Bench.TENFOLD, 1.9, "nulls", 1.25, "rollup", 1.25, "static", 1.15)
+            .entrySet().stream().sorted(Map.Entry.comparingByKey()).forEach(target ->
+                faster(target.getKey(), "the statement", "statement", Plan.STOCK, Plan.BALLAST, target.getValue()));
+        atMost(races.get("even"), Plan.STOCK, 1);
+        faster("hot", "the slowest writer", "slowest_writer", SORTED_16, Plan.BALLAST + Plan.ON_16, 8);
+        faster("buckets", "the write stage" + simulated(Plan.CLUSTER), Lap.simulated("write", Plan.CLUSTER),
+            Plan.UNSORTED, ON_CLUSTER, 2.5);
+        faster("buckets", "the statement" + simulated(Plan.CLUSTER), statement, Plan.MULTI_INSERT, ON_CLUSTER, 1);
+        races.values().forEach(this::againstCandidates);
+        races.values().forEach(race -> againstBest(race, Plan.BALLAST, "statement", "", 1.03));
+        for (int slots : new int[] {Plan.CLUSTER, 256}) {
+            races.values().forEach(race ->
+                againstBest(race, ON_CLUSTER, Lap.simulated("statement", slots), simulated(slots), 1));
+        }
+        races.values().forEach(this::files);
+        races.values().forEach(this::bytes);
         races.values().forEach(race -> predicted(race, Plan.BALLAST, "statement", ""));
-        races.values().forEach(race -> predicted(race, ON_CLUSTER, statement, SIMULATED));
+        races.values().forEach(race -> predicted(race, ON_CLUSTER, statement, simulated(Plan.CLUSTER)));
     }
 
-    void untouched(Race race) throws SQLException {
-        double hook = race.median(Plan.BALLAST, "hook");
-        double share = hook / race.median(Plan.BALLAST, "statement");
-        boolean same = race.keptStockPlan();
-        sheet.check(race.name + ": the plan is unchanged, and the hook takes under 2%", same && share < 0.02,
-            "%s; %.2f%%, or %.0f ms", same ? "unchanged" : "changed", 100 * share, 1e3 * hook);
+    private static String simulated(int slots) {
+        return ", simulated on " + slots + " slots";
+    }
+
+    void atMost(Race race, String other, double most) {
+        double ratio =
+            race == null ? Double.NaN : race.median(Plan.BALLAST, "statement") / race.median(other, "statement");
+        if (!Double.isNaN(ratio)) {
+            sheet.check("%s: at most %.2fx the time of \"%s\"".formatted(race.name, most, other), ratio <= most,
+                "%.2fx: %.2f s against %.2f s", ratio, race.median(Plan.BALLAST, "statement"),
+                race.median(other, "statement"));
+        }
+    }
+
+    /** A key is heavy if it has a twentieth of the rows. */
+    private void files(Race race) {
+        if (race.plan(Plan.BALLAST) == null || race.track.plans.workload() == Workload.STATIC) {
+            return;
+        }
+        Lap lap = race.laps.get(race.plan(Plan.BALLAST)).get(0);
+        long heavy = lap.run().decision().path("hottest").findValues("share").stream()
+            .filter(share -> share.asDouble() >= 0.05).count();
+        long feeders = lap.run().tasks().stream().filter(task -> task.vertex().equals("Map 1")).count();
+        long most = race.track.cells() + heavy * feeders;
+        if (feeders > 0) {
+            sheet.check(race.name + ": at most the sorted shuffle's files, and one for each feeder and heavy key",
+                race.median(Plan.BALLAST, "files") <= most, "%.0f against %d", race.median(Plan.BALLAST, "files"),
+                most);
+        }
     }
 
     private void faster(String name, String what, String measure, String peer, String plan, double least) {
@@ -56,12 +82,12 @@ record Targets(Map<String, Race> races, Sheet sheet) {
         });
     }
 
-    private void againstBest(Race race, String plan, String measure, String where) {
-        if (race.plan(Plan.STOCK) != null) {
-            race.bestPeer(plan, measure).ifPresent(best -> {
+    private void againstBest(Race race, String plan, String measure, String where, double most) {
+        if (race.plan(Plan.STOCK) != null && race.plan(plan) != null) {
+            race.bestPeer(measure).ifPresent(best -> {
                 double ratio = race.median(plan, measure) / race.median(best, measure);
-                sheet.check(race.name + where + ": at most 1.05x the best safe peer with no more files",
-                    ratio <= 1.05, "%.2fx the time of \"%s\"", ratio, best);
+                sheet.check("%s%s: at most %.2fx the fastest safe peer".formatted(race.name, where, most),
+                    ratio <= most, "%.2fx the time of \"%s\"", ratio, best);
             });
         }
     }

@@ -30,9 +30,21 @@ final class Track {
             hive.sql("select version()").get(0).startsWith("3."));
         workload.createSource(hive, plans.source(), rows, true);
         workload.createTarget(hive, plans.table(), plans.source());
-        selected = hive.sql("select count(*), sum(murmur_hash(id, payload"
-            + (workload.buckets() > 0 ? ", ts" : "") + ")) from (" + workload.query(plans.source()) + ") q")
-            .get(0);
+        workload.createFlatTarget(hive, plans.flatTable());
+        selected = sum("(" + workload.query(plans.source()) + ") q");
+    }
+
+    private String sum(String from) throws SQLException {
+        return hive.sql("select count(*), sum(murmur_hash(" + workload.columnNames() + ")) from " + from).get(0);
+    }
+
+    /** The partitions, or bucket files, that the insert writes, once a plan has run. */
+    int cells() {
+        return first.cells().size();
+    }
+
+    boolean hasRun() {
+        return first != null;
     }
 
     static void requireBallast(Run run) {
@@ -60,12 +72,30 @@ final class Track {
         if (plan.kind() == Plan.Kind.BALLAST) {
             requireBallast(run);
         }
+        if (plan.kind() == Plan.Kind.FLOOR) {
+            return finishFloor(run, start[0], cpu[0]);
+        }
         Contents written = verify(plan);
-        long bytes = hive.sql("show table extended like '" + plans.table() + "'").stream()
-            .filter(line -> line.startsWith("totalFileSize:"))
-            .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", ""))).sum();
+        long bytes = size(plans.table(), "totalFileSize:");
         reset();
         return new Lap(run, start[0], cpu[0], written.files(), bytes);
+    }
+
+    private Lap finishFloor(Run run, Instant start, double cpu) throws SQLException {
+        String table = plans.flatTable();
+        if (!selected.equals(sum(table))) {
+            throw new Refusal(workload + ", " + Plan.FLOOR + ": THE TABLE IS WRONG");
+        }
+        Lap lap = new Lap(run, start, cpu, size(table, "totalNumberFiles:"), size(table, "totalFileSize:"));
+        hive.sql("drop table " + table);
+        workload.createFlatTarget(hive, table);
+        return lap;
+    }
+
+    private long size(String table, String field) throws SQLException {
+        return hive.sql("show table extended like '" + table + "'").stream()
+            .filter(line -> line.startsWith(field))
+            .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", ""))).sum();
     }
 
     void reset() throws SQLException {
@@ -101,7 +131,8 @@ final class Track {
     }
 
     void drop() throws SQLException {
-        hive.sql("drop table " + plans.table() + "; drop table " + plans.source());
+        hive.sql("drop table " + plans.table() + "; drop table " + plans.flatTable() + "; drop table "
+            + plans.source());
     }
 
     private double serverCpu() {

@@ -8,8 +8,8 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * The benchmark's inserts. Each source is text with rows of about 100 bytes. Hive makes it from a
- * seed, so any server can. In a column's expression, $u and $v are uniform draws from 0 to 1.
+ * The benchmark's inserts. A source is text with rows of about 100 bytes, or ORC with more. Hive makes
+ * it from a seed, so any server can. In a column's expression, $u and $v are uniform draws from 0 to 1.
  */
 enum Workload {
     /** 61 partitions, one with 90% of the rows. */
@@ -28,11 +28,27 @@ enum Workload {
     ROLLUP("shop int", "day string",
         "int($v * 100), date_add('2018-01-01', 6 * int(log2(1 + 63 * $u) * 60.8))",
         "month string", "substr(day, 1, 7) month from $s s join $s_shops on s.shop = $s_shops.shop"),
+    /** As {@code hot}, from ORC, with 16 more columns. */
+    WIDE(Workload.MORE_COLUMNS + ", advertiser string", "", Workload.MORE_VALUES + ", " + Workload.ADVERTISER,
+        "advertiser string", Workload.MORE_NAMES + ", advertiser from $s"),
+    /** The latest row of each event, with the region of its shop. One region has 80% of the rows. */
+    JOINED("event bigint, shop int", "", "if(id % 20 = 0, id + 1, id), int($v * 100)", "region string",
+        "region from (select *, row_number() over (partition by event order by id desc) place from $s) s "
+            + "join $s_shops on s.shop = $s_shops.shop where place = 1"),
+    /** The rows of {@code wide}, into one partition that the statement names. */
+    STATIC(Workload.MORE_COLUMNS, "", Workload.MORE_VALUES, "day string", Workload.MORE_NAMES + " from $s"),
     /** The control: equal partitions, and a source that is partitioned alike. */
     EVEN("shop int", "day string", "int($v * 100), date_add('2024-01-01', int($u * 60))", "day string",
         "day from $s");
 
     private static final String ADVERTISER = "if($u < 0.9, 'acme', concat('advertiser', int($v * 60)))";
+    private static final String MORE_NAMES = "i1, i2, i3, i4, i5, i6, i7, i8, s1, s2, s3, s4, d1, d2, d3, d4";
+    private static final String MORE_COLUMNS = "i1 int, i2 int, i3 int, i4 int, i5 int, i6 int, i7 int, i8 int, "
+        + "s1 string, s2 string, s3 string, s4 string, d1 double, d2 double, d3 double, d4 double";
+    private static final String MORE_VALUES = "id % 2, id % 24, id % 365, int(id / 1000), int($v * 100), "
+        + "int($v * 1e4) % 100, int($v * 1e6), int($v * 1e9) % 1000, concat('os', id % 5), "
+        + "concat('country', int($v * 50)), concat('page', int($v * 1e6) % 1000), concat('u', id % 100000), "
+        + "round($v * 100, 2), id % 1000 / 8, round($u, 4), $v";
     private static final String TODAY = "2024-01-08";
     private static final String PURGED = " tblproperties ('external.table.purge'='true')";
     private static final int BLOCK = 1000;
@@ -69,7 +85,7 @@ enum Workload {
     void createSource(Session hive, String source, int rows, boolean statistics) throws SQLException {
         hive.sql("create external table " + source + " (id bigint, payload string, " + columns + ")"
             + (sourceKey.isEmpty() ? "" : " partitioned by (" + sourceKey + ")")
-            + " row format delimited fields terminated by '\\t'" + PURGED);
+            + (isWide() ? " stored as orc" : " row format delimited fields terminated by '\\t'") + PURGED);
         String ids = "select pos * " + BLOCK + "L + n id from (select pos from " + numbers(rows / BLOCK + 1)
             + " p distribute by pos) b lateral view posexplode(split(space(" + (BLOCK - 1)
             + "), ' ')) r as n, x";
@@ -83,21 +99,45 @@ enum Workload {
         if (statistics) {
             hive.sql("analyze table " + source + " compute statistics for columns");
         }
-        if (this == ROLLUP) {
+        if (this == ROLLUP || this == JOINED) {
             hive.sql("create external table " + source + "_shops stored as orc" + PURGED
-                + " as select pos shop from " + numbers(100) + " p");
+                + " as select pos shop" + (this == ROLLUP ? "" : ", if(pos < 80, 'north', concat('region', pos)) region")
+                + " from " + numbers(100) + " p");
         }
     }
 
     /** An empty table. That of {@code daily} has three earlier days, without their payload. */
     void createTarget(Session hive, String table, String source) throws SQLException {
-        hive.sql("create external table " + table + " (id bigint, payload string"
-            + (this == BUCKETS ? ", ts bigint" : "") + ") partitioned by (" + targetKeys + ")"
-            + (this == BUCKETS ? " clustered by (ts) sorted by (ts) into 8 buckets" : "") + " stored as orc"
-            + PURGED);
+        hive.sql("create external table " + table + " (" + targetColumns() + ") partitioned by (" + targetKeys
+            + ")" + (this == BUCKETS ? " clustered by (ts) sorted by (ts) into 8 buckets" : "")
+            + " stored as orc" + PURGED);
         if (this == DAILY) {
             addEarlierDays(hive, table, source, 0);
         }
+    }
+
+    /** The floor's table, where the keys are columns like the others. */
+    void createFlatTarget(Session hive, String table) throws SQLException {
+        hive.sql("create external table " + table + " (" + targetColumns()
+            + (this == STATIC ? "" : ", " + targetKeys) + ") stored as orc" + PURGED);
+    }
+
+    private boolean isWide() {
+        return this == WIDE || this == STATIC;
+    }
+
+    private String targetColumns() {
+        return "id bigint, payload string" + (this == BUCKETS ? ", ts bigint" : isWide() ? ", " + MORE_COLUMNS : "");
+    }
+
+    /** The target's columns, less its keys. */
+    String columnNames() {
+        return targetColumns().replaceAll(" (bigint|int|string|double)", "");
+    }
+
+    /** What follows PARTITION in the insert. */
+    String spec() {
+        return this == STATIC ? "day='" + TODAY + "'" : String.join(", ", keys());
     }
 
     /** Gives each of three days a third of the source. {@code turn} chooses which third. */

@@ -194,6 +194,15 @@ public final class Sandbox implements AutoCloseable {
         return this;
     }
 
+    /** Hive 4 refuses speculation if it sees the setting, so only Tez's own file gets it. */
+    public void speculate() throws Exception {
+        editSite(Map.of("tez.am.speculation.enabled", "true",
+            "tez.am.legacy.speculative.slowtask.threshold", "0.1", "tez.am.soonest.retry.after.no.speculate",
+            "500"));
+        Files.write(home().resolve("conf/tez-site.xml"), Files.readAllBytes(siteFile()));
+        editSite(Map.of());
+    }
+
     public Session connect() throws SQLException {
         return connect(System.getProperty("user.name"));
     }

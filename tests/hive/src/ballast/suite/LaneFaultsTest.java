@@ -1,0 +1,144 @@
+package ballast.suite;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ballast.sandbox.Run;
+import ballast.sandbox.Sandbox;
+import ballast.server.AttemptWatcher;
+import ballast.server.FaultyFileSystem;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Feeders with lanes that fail, are killed or run twice. Later attempts see their rows in reverse. */
+@Tag("faults")
+class LaneFaultsTest extends OwnServerCase {
+    private static final String TABLE = "table $t (id int, v string) partitioned by (k int) stored as orc";
+
+    private TypedSource source;
+    private String insert;
+
+    @BeforeAll
+    static void start() throws Exception {
+        server = new Sandbox(Map.of("fs.file.impl", FaultyFileSystem.class.getName(),
+            "tez.test.recovery-service-class", AttemptWatcher.class.getName(), "tez.runtime.io.sort.mb", "8",
+            "tez.am.inline.task.execution.max-tasks", "8", "tez.am.task.max.failed.attempts", "4"));
+        if (!Sandbox.isHive3()) {
+            server.speculate();
+        }
+        server.start(Sandbox.QUICK);
+    }
+
+    /** With no sample, the order of a mapper's rows decides which of the keys -2 and -3 gets a lane. */
+    @BeforeEach
+    void createSource() throws Exception {
+        source = TypedSource.create(sandbox);
+        hive.sql(LaneCase.SETTINGS + "; set ballast.sample.bytes=0; set tez.am.task.max.failed.attempts=4;"
+            + "set mapreduce.input.fileinputformat.split.minsize=256000000; set tez.grouping.min-size=100;"
+            + "set mapreduce.input.fileinputformat.split.maxsize=256000000; set tez.grouping.max-size=100");
+        insert = "insert into $t partition (k) select id, s, m from " + source.text();
+    }
+
+    static Stream<String> storages() {
+        return Stream.of("", LaneCase.INSERT_ONLY, LaneCase.FULL_ACID).filter(LaneCase::allows);
+    }
+
+    /** Each is what a feeder opens or renames, and how many of those it gets through first. */
+    static Stream<Arguments> strikes() {
+        List<Arguments> all = new ArrayList<>();
+        storages().forEach(storage -> Map.of(
+            "as it opens its second lane", ".*/k=.* 1",
+            "as it publishes its lanes", ".*/lanes-0/\\d+/(?!draft).* 0",
+            "during its commit", storage.isEmpty() ? ".*/_tmp\\.[^/]*/k=[^/]*/\\d.* 1" : ".*\\.manifest 0",
+            "after its commit", ".*/tmpstats.* 0").forEach((when, where) -> {
+                all.add(Arguments.of("fail", when, storage, where));
+                if (!Sandbox.isHive3()) {
+                    all.add(Arguments.of("stall", when, storage, where));
+                }
+            }));
+        return all.stream();
+    }
+
+    private Run assertSameTable(String storage, String fault, List<String> lines) throws Exception {
+        String ddl = "create " + (storage.isEmpty() ? "external " : "") + TABLE + storage;
+        String stock = create(ddl);
+        String table = create(ddl);
+        Run off = runOff(insert.replace("$t", stock));
+        Path file = Files.write(server.home().resolve("log/" + fault), Stream.concat(lines.stream(),
+            source.files().stream().map(Path::toString)).toList());
+        Run run = hive.run(insert.replace("$t", table));
+        assertFalse(Files.exists(file), "the fault did not strike");
+        assertTrue(moves(run.decisions().get(0)).contains("lanes"), run.decisions()::toString);
+        Snapshot written = snapshot(table);
+        assertEquals(TypedSource.ROWS, written.allRows().size());
+        assertEquals(snapshot(stock).allRows(), written.allRows());
+        assertEquals(snapshot(stock).numRows, written.numRows);
+        LaneCase.assertNoStrayFile(sandbox, stock, table, written);
+        String statistics = "describe formatted %s partition (k=-1) id";
+        assertEquals(hive.sql(statistics.formatted(stock)).subList(0, 6),
+            hive.sql(statistics.formatted(table)).subList(0, 6));
+        assertEquals(List.of(), off.decisions());
+        return run;
+    }
+
+    /** One that stalls is killed, once a speculative attempt has run beside it and won. */
+    @ParameterizedTest(name = "a feeder is made to {0} {1}{2}")
+    @MethodSource("strikes")
+    void aFeederIsStruck(String how, String when, String storage, String where) throws Exception {
+        assertSameTable(storage, "lane", List.of(how + " " + where));
+        assertFalse(Files.exists(server.home().resolve("log/outwaited")), "nothing took its place");
+    }
+
+    @ParameterizedTest(name = "feeders run again after reducers have fetched their rows{0}")
+    @MethodSource("storages")
+    void feedersRunAgain(String storage) throws Exception {
+        Files.deleteIfExists(server.home().resolve("log/ran-twice"));
+        assertSameTable(storage, "rerun", List.of());
+        assertTrue(Files.exists(server.home().resolve("log/ran-twice")));
+    }
+
+    @ParameterizedTest(name = "Hive runs the statement again{0}")
+    @MethodSource("storages")
+    void theStatementRunsAgainWithoutLanes(String storage) throws Exception {
+        hive.sql("set tez.am.task.max.failed.attempts=1; set hive.query.reexecution.enabled=true;"
+            + "set hive.query.reexecution.strategies=overlay" + (Sandbox.isHive3() ? "" : ",recompile_without_cbo")
+            + "; set reexec.overlay.ballast.slots=7");
+        Run run = assertSameTable(storage, "rerun", List.of());
+        assertTrue(candidate(run.decisions().get(1), "lanes").get("refused").asText().contains("second time"));
+    }
+
+    /** Shows that the tests above need the attempts to agree. */
+    @Test
+    void rowsInReverseWouldGetOtherLanes() throws Exception {
+        List<Map<String, Integer>> files = new ArrayList<>();
+        for (int turn = 0; turn < 2; turn++) {
+            String table = create("create external " + TABLE);
+            hive.sql(insert.replace("$t", table));
+            Map<String, Integer> counts = new HashMap<>();
+            hive.sql("select distinct k, input__file__name from " + table)
+                .forEach(row -> counts.merge(row.split("\t")[0], 1, Integer::sum));
+            files.add(counts);
+            for (Path file : source.files()) {
+                List<String> rows = Files.readAllLines(file);
+                Collections.reverse(rows);
+                Files.write(file, rows);
+            }
+        }
+        assertNotEquals(files.get(0), files.get(1));
+    }
+}

@@ -1,0 +1,181 @@
+package ballast.suite;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ballast.sandbox.Run;
+import ballast.sandbox.Sandbox;
+import ballast.server.Stamp;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Feeders that write their heavy partitions themselves. */
+class LanesTest extends HiveCase {
+    private static final String TABLE = "create external table $t (id int, v string) partitioned by (k string)";
+    private static final String ORC = TABLE + " stored as orc";
+    private static final int MAPPERS = 3;
+
+    private String insert;
+
+    @BeforeEach
+    void allowLanes() throws Exception {
+        hive.sql(LaneCase.SETTINGS);
+        insert = "insert into $t partition (k) select id, v, k from " + skewed;
+    }
+
+    private Twins assertLaned(Twins twins, long shuffled) throws Exception {
+        assertEquals("applied", twins.text("outcome"), twins.decision()::toString);
+        assertTrue(moves(twins.decision()).contains("lanes"), twins.decision()::toString);
+        assertEquals(shuffled, LaneCase.shuffled(twins.on(), twins.table()));
+        LaneCase.assertNoStrayFile(sandbox, twins.offTable(), twins.table(), twins.routed());
+        return twins;
+    }
+
+    @Tag("twins")
+    @ParameterizedTest(name = "{0}, vectorized: {1}")
+    @CsvSource({"orc, true", "orc, false", "parquet, true", "avro, true", "textfile, false"})
+    void theHotPartitionIsNotShuffled(String format, boolean vectorized) throws Exception {
+        vectorize(vectorized, false);
+        Twins twins = assertLaned(twins(TABLE + " stored as " + format, insert), ROWS / 5);
+        assertSameColumnStatistics(twins);
+        assertEquals(vectorized && format.equals("orc"), moves(twins.decision()).contains("batch"));
+        assertEquals("laned", twins.text("cause"));
+        assertTrue(twins.on().lines().get(1).contains("had each task write k=hot itself"));
+        JsonNode actual = twins.on().records().get(1).get("actual");
+        assertEquals(List.of(ROWS, ROWS * 4 / 5, twins.routed().files), List.of(actual.get("rows").asInt(),
+            actual.get("lane_rows").asInt(), actual.get("files").asInt()));
+    }
+
+    @Tag("twins")
+    @ParameterizedTest(name = "transactional:{0}")
+    @ValueSource(strings = {LaneCase.INSERT_ONLY, LaneCase.FULL_ACID})
+    void aTransactionalTableGetsLanesWhereThatIsSafe(String properties) throws Exception {
+        Twins twins = twins(ORC.replace("external ", "") + properties + ";" + insert + " where id < 50",
+            insert.replace("into", "overwrite table"));
+        assertEquals(LaneCase.allows(properties), moves(twins.decision()).contains("lanes"));
+        assertEquals(LaneCase.allows(properties) ? ROWS / 5 : ROWS, LaneCase.shuffled(twins.on(), twins.table()));
+        assertEquals(ROWS, twins.routed().allRows().size());
+    }
+
+    @Tag("twins")
+    @ParameterizedTest(name = "with no statistics and no sample, vectorized: {0}")
+    @ValueSource(booleans = {true, false})
+    void theGateFindsTheHotPartitionByItself(boolean vectorized) throws Exception {
+        vectorize(vectorized, false);
+        hive.sql("set ballast.sample.bytes=0");
+        Twins twins = assertLaned(twins(ORC, insert), ROWS / 5);
+        assertEquals("none", twins.text("evidence"));
+        assertFalse(twins.decision().has("predicted_gain"));
+        assertEquals(twins.stock().files + MAPPERS - 1, twins.routed().files);
+    }
+
+    @Tag("twins")
+    @ParameterizedTest(name = "behind {0}")
+    @CsvSource(delimiter = '|', value = {
+        "a shuffled join | select a.id, a.v, b.k from $s a join $s b on a.id = b.id | 2400",
+        "a window | select id, string(rank() over (partition by id % 7 order by id)), k from $s | 2400",
+        "a union | select id, v, k from $s union all select -id, upper(v), k from $s | 4800"})
+    void otherFeedersHaveLanesToo(String what, String query, int shuffled) throws Exception {
+        hive.sql("set hive.auto.convert.join=false; set hive.exec.reducers.max=12; set ballast.moves.off=route");
+        assertLaned(twins(ORC, "insert into $t partition (k) " + query.replace("$s", skewed)), shuffled);
+    }
+
+    @Test
+    void aUsersFunctionMayGiveAnotherColumn() throws Exception {
+        hive.sql("create temporary function stamp as '" + Stamp.class.getName() + "'");
+        String table = create(ORC);
+        Run run = hive.run(insert.replace("$t", table).replace(" v,", " string(stamp(id)),"));
+        assertEquals(ROWS / 5, LaneCase.shuffled(run, table));
+        assertEquals(sorted("select id from " + skewed), sorted("select id from " + table));
+    }
+
+    @Tag("twins")
+    @Test
+    void eachBranchOfAMultiInsertHasItsOwnLanes() throws Exception {
+        String ddl = ORC.replace("(k string)", "(part int, k string)");
+        Twins twins = twins(ddl, "from " + skewed + " insert into $t partition (part=1, k) select id, v, k"
+            + " insert into $t partition (part=2, k) select id, 'same', k where id >= 6000");
+        assertEquals(2, twins.on().decisions().stream().filter(one -> moves(one).contains("lanes")).count());
+        assertEquals(ROWS / 5 + ROWS / 10, LaneCase.shuffled(twins.on(), twins.table()));
+    }
+
+    @Test
+    void keysThatShareAFolderShareALane() throws Exception {
+        String source = source("id int, k string", ROWS,
+            i -> i + "\t" + List.of("\\N", "", "__HIVE_DEFAULT_PARTITION__", "\\N", "k" + i % 150).get(i % 5));
+        String table = create(PLAIN + " stored as orc");
+        Run run = hive.run("insert into " + table + " select * from " + source);
+        assertEquals(ROWS / 5, LaneCase.shuffled(run, table));
+        assertEquals("" + ROWS * 4 / 5, snapshot(table).numRows.get("[__HIVE_DEFAULT_PARTITION__]"));
+        assertEquals(sorted("select id from " + source), sorted("select id from " + table));
+    }
+
+    @Test
+    void aSourceInOrderOfTheKeyGetsNoMoreLanesThanTheHeapHolds() throws Exception {
+        hive.sql("set ballast.sample.bytes=0; set tez.grouping.min-size=9000000; set hive.tez.container.size=640;"
+            + "set mapreduce.input.fileinputformat.split.maxsize=9000000; set ballast.slots=1");
+        String source = source("id int, k string", ROWS, i -> i + "\tk" + i / 1500);
+        assertLaned(twins(PLAIN + " stored as orc", "insert into $t select * from " + source), ROWS - 2 * 1500);
+    }
+
+    @Test
+    void aRunawayKeyStillFails() throws Exception {
+        hive.sql("set ballast.sample.bytes=0");
+        String runaway = "insert into " + create(ORC) + " select id, v, if(n = 0, 'hot', v) from " + skewed;
+        assertTrue(moves(explain(runaway)).contains("lanes"));
+        assertTrue(assertThrows(SQLException.class, () -> hive.sql(runaway)).getMessage().contains("20004"));
+    }
+
+    @Test
+    void aPlanWithoutAShuffleGetsOneForItsSmallPartitionsAlone() throws Exception {
+        String source = source("id int, v string, k string", ROWS,
+            i -> i + "\t" + "v".repeat(5000) + "\t" + (i % 5 > 0 ? "hot" : "k" + i / 5 % 90));
+        hive.sql("set ballast.file.cost.bytes=150KB; set ballast.moves.off=merge; set ballast.slots=2;"
+            + "set tez.grouping.min-size=20000000; set mapreduce.input.fileinputformat.split.maxsize=20000000;"
+            + RandomDraw.SORT_BY_DEFAULT + "; set hive.tez.container.size=24000;" // Hive then sees room for all
+            + "analyze table " + source + " compute statistics for columns");
+        Twins twins = assertLaned(twins(ORC, "insert into $t select * from " + source), ROWS / 5);
+        assertEquals(List.of("sort", "lanes"), moves(twins.decision()).subList(0, 2));
+        assertTrue(twins.routed().files < twins.stock().files / 2);
+    }
+
+    @ParameterizedTest(name = "no lanes: {3}")
+    @CsvSource(delimiter = '|', value = {
+        " | select id, v, if(rand() < 0.9, k, 0) from $s | | rand",
+        " | select id, v, k from $s where rand() < 0.9 | | rand",
+        " | select id, v, k from $s order by id | | sorts the rows",
+        "stored as sequencefile | select id, v, k from $s | | only for ORC",
+        "tblproperties (\"skip.header.line.count\"=\"1\") | select id, v, k from $s | | skip.header",
+        " | select id, v, k from $s | set mapreduce.job.reduces=3 | fixes the count",
+        " | select id, v, k from $s | set tez.runtime.pipelined-shuffle.enabled=TRUE | pipelined",
+        "stored as parquet | select id, v, k from $s | set hive.tez.container.size=400 | no room",
+        " | select id, v, string(id % 50) from $s | | no partition has"})
+    void lanesAreRefused(String storage, String query, String setting, String reason) throws Exception {
+        hive.sql(setting == null ? "" : setting);
+        JsonNode decision = explain("insert into " + create(TABLE + " " + (storage == null ? "" : storage)) + " "
+            + query.replace("$s", skewed));
+        assertTrue(candidate(decision, "lanes").path("refused").asText().contains(reason), decision::toString);
+    }
+
+    @Tag("twins")
+    @Test
+    void theRestIsRoutedAroundTheLanes() throws Exception {
+        hive.sql("set hive.exec.reducers.bytes.per.reducer=1000000000; set hive.tez.container.size="
+            + (Sandbox.isHive3() ? 480 : 512) + "; set hive.exec.reducers.max=8; set ballast.slots=3");
+        String source = source("id int, k string", ROWS,
+            i -> i + "\t" + (i % 10 < 6 ? "hot" : i % 10 < 9 ? "warm" : "k" + i / 10 % 9));
+        Twins twins = assertLaned(twins(PLAIN + " stored as orc", "insert into $t select * from " + source),
+            ROWS * 4 / 10);
+        assertEquals(List.of("lanes", "route", "batch"), moves(twins.decision()));
+        assertTrue(twins.on().records().get(1).at("/actual/busiest_rows").asInt() < ROWS * 3 / 10);
+    }
+}

@@ -1,0 +1,73 @@
+package ballast.sandbox;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.io.FileUtils;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.apache.hadoop.mapred.ShuffleHandler;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.server.MiniYARNCluster;
+
+/** Real HDFS and YARN on one node, whose tasks run in JVMs of their own. It needs a network namespace. */
+public final class MiniCluster implements AutoCloseable {
+    private final Path folder = Files.createTempDirectory("cluster");
+    private final MiniDFSCluster hdfs;
+    private final MiniYARNCluster yarn;
+
+    /** Each container takes 1,024 of the node's {@code megabytes}, and a job's master is one of them. */
+    public MiniCluster(int megabytes) throws IOException {
+        Configuration conf = new YarnConfiguration();
+        System.setProperty("test.build.data", folder.toString());
+        hdfs = new MiniDFSCluster.Builder(conf, folder.resolve("hdfs").toFile()).build();
+        conf.set(YarnConfiguration.NM_AUX_SERVICES, "mapreduce_shuffle");
+        conf.set("yarn.nodemanager.aux-services.mapreduce_shuffle.class", ShuffleHandler.class.getName());
+        conf.setInt(ShuffleHandler.SHUFFLE_PORT_CONFIG_KEY, 0);
+        conf.setInt(YarnConfiguration.YARN_MINICLUSTER_NM_PMEM_MB, megabytes);
+        conf.setBoolean(YarnConfiguration.NM_VMEM_CHECK_ENABLED, false);
+        conf.setBoolean(YarnConfiguration.NM_DISK_HEALTH_CHECK_ENABLE, false);
+        conf.set("yarn.scheduler.capacity.root.queues", "default");
+        conf.set("yarn.scheduler.capacity.root.default.capacity", "100");
+        conf.set("yarn.scheduler.capacity.maximum-am-resource-percent", "1");
+        yarn = new MiniYARNCluster("ballast", 1, 1, 1);
+        yarn.init(conf);
+        yarn.start();
+    }
+
+    /** What a sandbox needs to run on it, with these options for each JVM. */
+    public Map<String, String> site(String options) throws IOException {
+        Configuration cluster = yarn.getConfig();
+        Map<String, String> site = new HashMap<>();
+        for (String key : List.of("fs.defaultFS", YarnConfiguration.RM_ADDRESS,
+            YarnConfiguration.RM_SCHEDULER_ADDRESS)) {
+            site.put(key, cluster.get(key));
+        }
+        for (String key : List.of("hive.metastore.warehouse.dir", "hive.exec.scratchdir", "tez.staging-dir",
+            "hive.user.install.directory", "yarn.app.mapreduce.am.staging-dir")) {
+            site.put(key, "/" + key);
+        }
+        for (String key : List.of("tez.am.launch.cmd-opts", "hive.tez.java.opts", "mapreduce.map.java.opts",
+            "mapreduce.reduce.java.opts", "yarn.app.mapreduce.am.command-opts")) {
+            site.put(key, "-Xmx700m " + options + " " + String.join(" ", Sandbox.OPENS));
+        }
+        // Containers log through Hadoop's Log4j 1, which clashes with Hive's bridge to Log4j 2.
+        String classpath = Sandbox.classpath().replaceAll(":[^:]*/log4j-1.2-api-[^:]*", "");
+        site.putAll(Map.of("tez.local.mode", "false", "tez.local.mode.without.network", "false",
+            "tez.runtime.optimize.local.fetch", "false", "mapreduce.framework.name", "yarn",
+            "hive.tez.container.size", "1024", "yarn.app.mapreduce.am.resource.mb", "1024",
+            "tez.cluster.additional.classpath.prefix", classpath,
+            "mapreduce.application.classpath", classpath, "dfs.replication", "1"));
+        return site;
+    }
+
+    @Override
+    public void close() {
+        yarn.stop();
+        hdfs.shutdown();
+        FileUtils.deleteQuietly(folder.toFile());
+    }
+}
