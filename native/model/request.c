@@ -191,7 +191,6 @@ static void read_insert(BallastRequest *self, json_object *insert)
     self->table = ballast_json_text(insert, "table", "");
     self->temporary = ballast_json_flag(insert, "temporary");
     self->closed = ballast_json_flag(insert, "closed");
-    self->transactional = ballast_json_flag(insert, "transactional");
     self->sorts_files = ballast_json_flag(insert, "sorts_files");
     self->sinks = ballast_json_get(insert, "sinks");
     self->inserts = MAX(ballast_json_number(insert, "inserts"), 1);

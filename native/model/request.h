@@ -121,7 +121,6 @@ typedef struct {
     const gchar *table;
     gboolean temporary; /* the metastore does not know it, or not yet */
     gboolean closed;    /* the user may not read it, so neither may Ballast */
-    gboolean transactional;
     gboolean sorts_files; /* its sorted shuffle also orders the rows of each partition */
     guint buckets;
     json_object *sinks;    /* the places of its file sinks in the plan */

@@ -15,8 +15,34 @@
 #define FORMATS                                                                                    \
     "org\\.apache\\.hadoop\\.hive\\.ql\\.io\\.(orc\\.Orc|parquet\\.MapredParquet|avro\\."          \
     "AvroContainer|HiveIgnoreKeyText)OutputFormat"
-/* A file's name has six digits for its writer, and a row's ACID id has 12 bits. */
-#define MOST_WRITER 999999
+#define MOST_WRITER 999999 /* a file's name has six digits for it */
+
+/* A transactional table's files are written in place, and the statement's own scans see them. */
+static gboolean reads_own_target(const BallastReading *reading, const BallastBranch *branch)
+{
+    gboolean reads = ballast_json_flag(branch->table, "input");
+    BALLAST_OPERATORS (op, reading->graph->operators)
+        reads |= ballast_operator_is(op, "TableScanDesc") && op->table == branch->table;
+    return reads && ballast_json_flag(branch->table, "transactional");
+}
+
+/* As under a subquery's SORT BY: a reducer's rows then depend on the order in which they were sent.
+ */
+static gboolean deals_rows_blindly(const BallastReading *reading, const BallastBranch *branch)
+{
+    BALLAST_OPERATORS (op, branch->upstream) {
+        if (op->parents->len > 0 || op->work == branch->writer ||
+            !ballast_work_is(op->work, "reduce") ||
+            ballast_json_number(op->work->json, "tasks") == 1)
+            continue;
+        g_autoptr(GPtrArray) senders = ballast_graph_shuffled(reading->graph, op);
+        BALLAST_OPERATORS (sender, senders) {
+            if (ballast_json_length(ballast_operator_get(sender, "partition_by")) == 0)
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
 
 static const gchar *hinder(const BallastReading *reading, const BallastBranch *branch,
                            const BallastSettings *settings G_GNUC_UNUSED)
@@ -33,6 +59,11 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
          ballast_setting_is(reading->hive, SPECULATION, "true")))
         return "on Hive 3, a transactional table or speculation could keep the files of two "
                "attempts of one task";
+    if (reads_own_target(reading, branch))
+        return "the statement reads the transactional table that it writes, and would see the "
+               "files of its own lanes";
+    if (deals_rows_blindly(reading, branch))
+        return "an earlier shuffle has no key, so a task that is run again may get other rows";
     if (!ballast_text_matches(ballast_json_text(branch->table, "output_format", ""), FORMATS))
         return "Ballast knows the memory of an open file only for ORC, Parquet, Avro and text";
     return BALLAST_OR(ballast_definition_shuffle_fault(branch->table), branch->no_shuffle);
@@ -62,6 +93,12 @@ static gdouble count_lanes(const BallastRequest *request)
                   find_heap_share(request) / find_writer_bytes(request);
     gdouble most = MIN(BALLAST_MOST_LANES, request->hive.partitions_per_node.value);
     return floor(MAX(MIN(fit, most), 0));
+}
+
+/* A row's ACID id has 12 bits for its writer, and any ORC table may be made transactional later. */
+static gdouble find_most_writer(const BallastRequest *request)
+{
+    return request->orc_columns > 0 ? BALLAST_MAX_REDUCERS - 1 : MOST_WRITER;
 }
 
 static gdouble find_least_bytes(const BallastJob *job)
@@ -114,6 +151,11 @@ static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
         ballast_candidate_refuse(candidate, NULL, "%s", candidate->plan.no_lanes);
     else if (ballast_request_fixed_reducers(request) > 0)
         ballast_candidate_refuse(candidate, NULL, "the session fixes the count of writers");
+    else if (candidate->writers + 2.0 * ballast_predict_feeders(request, &candidate->plan) >
+             find_most_writer(request))
+        ballast_candidate_refuse(
+            candidate, NULL,
+            "its writers might number over 4,096, which ACID row ids have no room for");
     else if (count_lanes(request) < 1)
         ballast_candidate_refuse(candidate, NULL, "a task's heap has no room for an open file");
     else
@@ -139,8 +181,7 @@ static void edit(const BallastJob *job, const BallastCandidate *chosen, BallastE
     ballast_json_set_ratio(json, "least_share", find_least_share(job, &chosen->plan));
     ballast_json_set_count(json, "least_rows", find_least_bytes(job) / row_bytes);
     ballast_json_set_count(json, "most_open", count_lanes(request));
-    ballast_json_set_count(json, "most_writer",
-                           request->transactional ? BALLAST_MAX_REDUCERS - 1 : MOST_WRITER);
+    ballast_json_set_count(json, "most_writer", find_most_writer(request));
     ballast_json_set_count(json, "writer_bytes", find_writer_bytes(request));
     ballast_json_set_count(json, "reserved_bytes", find_reserved_bytes(request));
     ballast_json_set_ratio(json, "heap_share", find_heap_share(request));

@@ -72,7 +72,6 @@ static json_object *begin(const BallastReading *reading, json_object *table)
     ballast_json_set_text(insert, "table", ballast_json_text(table, "name", ""));
     ballast_json_set_flag(insert, "closed", ballast_json_flag(table, "closed"));
     ballast_json_set_flag(insert, "temporary", ballast_json_flag(table, "temporary"));
-    ballast_json_set_flag(insert, "transactional", ballast_json_flag(table, "transactional"));
     ballast_json_set_count(insert, "buckets", ballast_definition_buckets(table));
     return json;
 }

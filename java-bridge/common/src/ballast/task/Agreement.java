@@ -50,14 +50,21 @@ final class Agreement {
 
     /** If it throws, the attempt must fail. */
     void publish(String digest) throws IOException {
-        if (draft != null) {
-            draft.close();
-            if (agrees(digest) && !files.rename(named(DRAFT), named(digest))) {
-                throw new IOException("Ballast could not rename " + named(DRAFT));
+        boolean agreed = false;
+        try {
+            if (draft != null) {
+                draft.close();
+                if (agrees(digest) && !files.rename(named(DRAFT), named(digest))) {
+                    throw new IOException("Ballast could not rename " + named(DRAFT));
+                }
+            }
+            agreed = agrees(digest) && (draft == null || files.exists(named(digest)));
+        } finally {
+            if (!agreed) {
+                files.delete(named(digest), false);
             }
         }
-        if (!agrees(digest) || draft != null && !files.exists(named(digest))) {
-            files.delete(named(digest), false);
+        if (!agreed) {
             throw new IOException("Ballast failed this attempt, because another attempt of the task sent "
                 + "other rows to the reducers. The next attempt will follow that one");
         }

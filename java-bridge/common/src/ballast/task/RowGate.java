@@ -1,24 +1,30 @@
 package ballast.task;
 
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.hive.serde2.io.HiveBaseCharWritable;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils.ObjectInspectorCopyOption;
 import org.apache.hadoop.hive.serde2.objectinspector.StructField;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
+import org.apache.hadoop.io.BinaryComparable;
 
 /** The gate of a task that is not vectorized. It copies rows, and holds a few back to judge them by. */
 public final class RowGate extends Gate {
     private static final long serialVersionUID = 1L;
     private static final int HELD = 256;
+    private static final long HELD_BYTES = 4 << 20;
+    private static final int OBJECT_BYTES = 32;
 
     private String[] needed;
     private transient StructField[] fields;
@@ -29,6 +35,7 @@ public final class RowGate extends Gate {
     private transient Object[][] held;
     private transient Lanes.Way[] ways;
     private transient int size;
+    private transient long bytes;
 
     /** For Kryo. */
     RowGate() {
@@ -91,18 +98,30 @@ public final class RowGate extends Gate {
         for (int i = 0; i < copy.length; i++) {
             copy[i] = ObjectInspectorUtils.copyToStandardObject(input().getStructFieldData(row, fields[i]),
                 fields[i].getFieldObjectInspector(), ObjectInspectorCopyOption.WRITABLE);
+            bytes += weigh(copy[i]);
         }
         ways[size] = find(asWritten(copy));
         held[size++] = copy;
-        if (size == HELD) {
+        if (size == HELD || bytes > HELD_BYTES) {
             drain();
         }
+    }
+
+    /** Roughly, the memory of a copied value. */
+    private static long weigh(Object value) {
+        if (value instanceof Map) {
+            return weigh(((Map<?, ?>) value).keySet()) + weigh(((Map<?, ?>) value).values());
+        }
+        Object text = value instanceof HiveBaseCharWritable ? ((HiveBaseCharWritable) value).getTextValue() : value;
+        return OBJECT_BYTES + (text instanceof BinaryComparable ? ((BinaryComparable) text).getLength()
+            : value instanceof Collection ? ((Collection<?>) value).stream().mapToLong(RowGate::weigh).sum() : 0);
     }
 
     @Override
     void drain() throws HiveException {
         int rows = size;
         size = 0;
+        bytes = 0;
         lanes.decide(ways, rows);
         for (int row = 0; row < rows; row++) {
             if (ways[row].isLane()) {

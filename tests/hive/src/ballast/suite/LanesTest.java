@@ -152,6 +152,8 @@ class LanesTest extends HiveCase {
     @CsvSource(delimiter = '|', value = {
         " | select id, v, if(rand() < 0.9, k, 0) from $s | | rand",
         " | select id, v, k from $s where rand() < 0.9 | | rand",
+        " | select id, v, k from (select * from $s sort by v) s where id > 0 | set hive.remove.orderby.in.subquery"
+            + "=false | has no key",
         " | select id, v, k from $s order by id | | sorts the rows",
         "stored as sequencefile | select id, v, k from $s | | only for ORC",
         "tblproperties (\"skip.header.line.count\"=\"1\") | select id, v, k from $s | | skip.header",
@@ -164,6 +166,16 @@ class LanesTest extends HiveCase {
         JsonNode decision = explain("insert into " + create(TABLE + " " + (storage == null ? "" : storage)) + " "
             + query.replace("$s", skewed));
         assertTrue(candidate(decision, "lanes").path("refused").asText().contains(reason), decision::toString);
+    }
+
+    /** A scan that lists its files late would take a lane's new folder for part of the table. */
+    @Test
+    void aTransactionalTableThatIsAlsoReadGetsNoLanes() throws Exception {
+        String table = create(ORC.replace("external ", "") + LaneCase.INSERT_ONLY);
+        String view = create("create view $t as select * from " + table);
+        JsonNode decision = explain(insert.replace("$t", table) + " union all select * from " + view);
+        assertTrue(candidate(decision, "lanes").path("refused").asText().contains("its own lanes"),
+            decision::toString);
     }
 
     @Tag("twins")
