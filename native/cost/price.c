@@ -52,8 +52,9 @@ static gdouble price_feeding(const BallastJob *job, const BallastCandidate *cand
                        ? 0
                        : BALLAST_SEND_COST + (by_bucket ? BALLAST_BUCKET_SEND_COST : 0);
     send = send * (1 - candidate->lane_share) + (candidate->lane_share > 0 ? BALLAST_GATE_COST : 0);
-    gdouble time =
-        (request->input_bytes * BALLAST_READ_COST + bytes * send) / count_running_mappers(job);
+    send -= candidate->skips_repeats ? BALLAST_REPEATS_SAVING * request->repeating : 0;
+    gdouble time = MAX(request->input_bytes * BALLAST_READ_COST + bytes * send, 0) /
+                   count_running_mappers(job);
     /* The reducers that wrote the table stay, to feed a shuffle that is added. */
     if (request->stock.shape == BALLAST_SHAPE_FUSED && shape != BALLAST_SHAPE_FUSED)
         time += bytes * BALLAST_SHUFFLE_COST /
@@ -106,6 +107,8 @@ BallastMerging ballast_price_merging(const BallastJob *job, const BallastCandida
             alike * (merged * BALLAST_MERGE_TASK_SECONDS + pieces * BALLAST_MERGE_FILE_SECONDS +
                      bytes * BALLAST_MERGE_BYTE_SECONDS);
     }
+    /* A routing may have more pieces than there are feeders to fill them. */
+    merging.removed = MIN(merging.removed, MAX(candidate->written_files - job->partitions, 0));
     if (tasks > 0)
         merging.seconds = BALLAST_MERGE_START_SECONDS + merging.seconds / at_once(job, tasks);
     return merging;

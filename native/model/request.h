@@ -119,8 +119,8 @@ typedef struct {
 
     const gchar *db;
     const gchar *table;
-    gboolean temporary; /* the metastore does not know it, or not yet */
-    gboolean closed;    /* the user may not read it, so neither may Ballast */
+    gboolean temporary;   /* the metastore does not know it, or not yet */
+    gboolean closed;      /* the user may not read it, so neither may Ballast */
     gboolean sorts_files; /* its sorted shuffle also orders the rows of each partition */
     guint buckets;
     json_object *sinks;    /* the places of its file sinks in the plan */
@@ -129,6 +129,7 @@ typedef struct {
     gdouble orc_columns;   /* with nested ones; 0 for another format */
     gdouble orc_texts;     /* those of them that are text */
     gdouble hash_tables;   /* the memory of its map joins, which open files must leave */
+    gdouble repeating;     /* the share of its columns that have few values, and get statistics */
     gdouble bucket_values; /* distinct ones in the bucket column, by Hive's statistics; or 0 */
     gdouble bucket_nulls;  /* the share of its rows that are NULL */
     gboolean merges;       /* a job follows to merge its small files, and no other table's */

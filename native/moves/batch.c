@@ -30,10 +30,7 @@ static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
                      candidate->plan.shape == BALLAST_SHAPE_SORTED) ||
                     (candidate->plan.shape == BALLAST_SHAPE_MAP_ONLY &&
                      ballast_predict_follows_source(request));
-    /* One refusal says it for every candidate. */
-    if (!runs || candidate->from->refused ||
-        (candidate->refused && !ballast_candidate_is_own(candidate->from)) ||
-        (ballast_candidate_has(candidate, "split") && request->branch == 0))
+    if (!runs || (ballast_candidate_has(candidate, "split") && request->branch == 0))
         return FALSE;
     candidate->batches = TRUE;
     return TRUE;
@@ -49,8 +46,6 @@ static void tell(BallastAccount *account)
 {
     if (!ballast_candidate_has(account->chosen, "batch"))
         return;
-    if (ballast_candidate_is_own(account->chosen->from))
-        account->cause = "batched";
     ballast_account_explain(account, NULL, "the ORC writers get whole batches of rows");
     ballast_say(account->lines, "%s the ORC writers whole batches of rows, not one row at a time",
                 account->acts ? "gave" : "would give");

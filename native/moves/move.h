@@ -78,7 +78,8 @@ typedef struct {
     MOVE(lanes) \
     MOVE(route) \
     MOVE(skip_merge) \
-    MOVE(batch)
+    MOVE(batch) \
+    MOVE(quick_stats)
 // clang-format on
 
 #define BALLAST_DECLARE_MOVE(name) extern const BallastMove ballast_move_##name;

@@ -167,9 +167,11 @@ static void tell_tail(BallastAccount *account)
 {
     const BallastCandidate *routed = account->chosen;
     BallastShort busiest = ballast_percent(routed->shares[0]);
-    ballast_account_explain(account, NULL,
-                            "of the rest, the busiest of %u reducers gets %s of all the rows",
-                            routed->writers, busiest.text);
+    ballast_account_explain(
+        account, NULL,
+        "the busiest of %u reducers gets %s of the rows, where Hive's busiest of %u gets %s",
+        routed->writers, busiest.text, account->own->writers,
+        ballast_percent(account->own->shares[0]).text);
     ballast_say(account->lines,
                 "%s the rest among %u reducers. Busiest reducer: %s of the rows -> %s",
                 account->acts ? "shared" : "would share", routed->writers,

@@ -191,6 +191,8 @@ json_object *ballast_account_new(const BallastDecision *decision)
         explain_obstacle(&self);
     for (const BallastMove *const *move = ballast_moves; *move; move++)
         (*move)->tell(&self);
+    if (changes && ballast_candidate_keeps_files(decision->chosen))
+        self.cause = "same-files";
     if (!self.cause)
         ballast_account_explain(&self, "gain", "no other plan is predicted to be faster");
     if (changes && job->request->no_change)

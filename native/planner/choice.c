@@ -34,7 +34,7 @@ static void refuse_failure(const BallastJob *job, BallastCandidate *candidate)
 static gboolean gains(const BallastJob *job, const BallastCandidate *candidate,
                       const BallastCandidate *own)
 {
-    if (candidate->keeps_files && candidate->from != own)
+    if (candidate->keeps_files && !ballast_candidate_keeps_files(candidate))
         return candidate->from->gains;
     gboolean relieves = ballast_price_memory(job, own) > BALLAST_WRITER_MEMORY_SHARE &&
                         ballast_price_memory(job, candidate) <= BALLAST_WRITER_MEMORY_SHARE;
@@ -86,7 +86,7 @@ static void explain_loss(const BallastJob *job, BallastCandidate *loser,
         ballast_candidate_refuse(
             loser, NULL,
             "it would take %.1f s against %.1f s, a gain within the prediction's error",
-            loser->seconds, own->seconds);
+            loser->seconds, chosen->seconds);
 }
 
 const BallastCandidate *ballast_choose(const BallastJob *job, GPtrArray *candidates)

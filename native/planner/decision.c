@@ -37,15 +37,31 @@ static BallastCandidate *derive(const BallastJob *job, const BallastMove *move,
     return g_steal_pointer(&candidate);
 }
 
+/* Moves that keep the files go with any plan, so they are added one after another, and not in every
+ * combination. Where one is refused, it is listed once. */
+static gboolean is_worth_listing(const BallastDecision *self, const BallastCandidate *candidate)
+{
+    if (!candidate->keeps_files)
+        return TRUE;
+    for (guint i = 0; i < self->candidates->len; i++) {
+        const BallastCandidate *other = self->candidates->pdata[i];
+        if (other->from == candidate->from && other->keeps_files && !other->refused)
+            return FALSE;
+    }
+    return !candidate->from->refused &&
+           (!candidate->refused || ballast_candidate_keeps_files(candidate));
+}
+
 static void offer_all(BallastDecision *self)
 {
     for (const BallastMove *const *move = ballast_moves; *move; move++) {
         if (self->job.request->keys->len == 0 && !(*move)->keeps_files)
             continue;
         for (guint i = 0, before = self->candidates->len; i < before; i++) {
-            BallastCandidate *candidate = derive(&self->job, *move, self->candidates->pdata[i]);
-            if (candidate)
-                g_ptr_array_add(self->candidates, candidate);
+            g_autoptr(BallastCandidate) candidate =
+                derive(&self->job, *move, self->candidates->pdata[i]);
+            if (candidate && is_worth_listing(self, candidate))
+                g_ptr_array_add(self->candidates, g_steal_pointer(&candidate));
         }
     }
 }

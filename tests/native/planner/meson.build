@@ -1,4 +1,4 @@
-foreach name : ['settings', 'balance', 'guardrails', 'requests', 'candidates', 'moves']
+foreach name : ['settings', 'balance', 'guardrails', 'requests', 'candidates', 'moves', 'lanes']
   test('planner-' + name,
     executable('planner-' + name, name + '.c', 'scene.c', dependencies: suite_dep),
     env: suite_env, timeout: 120)

@@ -62,6 +62,7 @@ static Scene *for_unsort(void)
     scene->request = json_object_from_file(path);
     scene_set(scene, "/settings", "{'ballast.min.bytes':'0'}");
     scene_set(scene, "/compiling", "true");
+    scene_set(scene, "/insert/refusals", "{'lanes':'of this scene','batch':'of this scene'}");
     scene_set(scene, "/insert/orc_columns", "1");
     scene_set(scene, "/hive/merge_under", "16000000");
     scene_set(scene, "/hive/slots", "1");

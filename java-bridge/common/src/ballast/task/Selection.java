@@ -7,6 +7,10 @@ import org.apache.hadoop.hive.ql.metadata.HiveException;
 
 /** Shows an operator some of a batch's rows. The batch is left as it was, for the next to read it. */
 final class Selection {
+    interface Reader {
+        void read(VectorizedRowBatch batch) throws HiveException;
+    }
+
     private int[] everyRow = new int[0];
     private int[] shown = new int[0];
 
@@ -22,6 +26,10 @@ final class Selection {
     }
 
     void send(Operator<?> to, VectorizedRowBatch batch, int[] rows, int from, int end) throws HiveException {
+        show(some -> to.process(some, 0), batch, rows, from, end);
+    }
+
+    void show(Reader to, VectorizedRowBatch batch, int[] rows, int from, int end) throws HiveException {
         if (from == end) {
             return;
         }
@@ -33,7 +41,7 @@ final class Selection {
         batch.selected = shown;
         batch.selectedInUse = true;
         try {
-            to.process(batch, 0);
+            to.read(batch);
         } finally {
             batch.size = size;
             batch.selected = selected;

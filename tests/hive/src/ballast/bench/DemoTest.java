@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 @Tag("slow")
 class DemoTest {
     @Test
-    void everyInsertIsRoutedAndEveryTableIsEqual() throws Exception {
-        assertTrue(Demo.run(60_000));
+    void everyInsertIsChangedAndEveryTableIsEqual() throws Exception {
+        assertTrue(Demo.run(700_000));
     }
 }

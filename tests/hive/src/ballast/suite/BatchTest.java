@@ -83,7 +83,7 @@ class BatchTest extends HiveCase {
         String insert = "insert into $t select id, v from " + skewed;
         String table = create("create table $t (id int, v string) stored as orc" + LaneCase.INSERT_ONLY);
         Run run = hive.run(insert.replace("$t", table));
-        assertEquals("applied batched", run.decision().get("outcome").asText() + " "
+        assertEquals("applied same-files", run.decision().get("outcome").asText() + " "
             + run.decision().get("cause").asText());
         assertEquals(List.of("Ballast: default." + table
             + ": gave the ORC writers whole batches of rows, not one row at a time."), run.lines());

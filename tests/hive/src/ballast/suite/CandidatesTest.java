@@ -43,7 +43,7 @@ class CandidatesTest extends HiveCase {
             .assertDeclined("off", "ballast.moves.off has route");
         assertEquals(List.of(), moves(twins.decision()));
 
-        hive.sql("set ballast.moves.off=lanes,batch,rout");
+        hive.sql("set ballast.moves.off=lanes,batch,quick-stats,rout");
         JsonNode decision = hive.run(insert()).decision();
         assertEquals("error", decision.get("outcome").asText());
         assertTrue(decision.get("reason").asText().contains("'rout' is not a move"), decision::toString);

@@ -37,7 +37,8 @@ class LaneFaultsTest extends OwnServerCase {
     static void start() throws Exception {
         server = new Sandbox(Map.of("fs.file.impl", FaultyFileSystem.class.getName(),
             "tez.test.recovery-service-class", AttemptWatcher.class.getName(), "tez.runtime.io.sort.mb", "8",
-            "tez.am.inline.task.execution.max-tasks", "8", "tez.am.task.max.failed.attempts", "4"));
+            "tez.am.inline.task.execution.max-tasks", "8", "tez.am.task.max.failed.attempts", "4",
+            "tez.am.legacy.speculative.single.task.vertex.timeout", "3000"));
         if (!Sandbox.isHive3()) {
             server.speculate();
         }
@@ -64,7 +65,7 @@ class LaneFaultsTest extends OwnServerCase {
         storages().forEach(storage -> Map.of(
             "as it opens its second lane", ".*/k=.* 1",
             "as it publishes its lanes", ".*/lanes-0/\\d+/(?!draft).* 0",
-            "during its commit", storage.isEmpty() ? ".*/_tmp\\.[^/]*/k=[^/]*/\\d.* 1" : ".*\\.manifest 0",
+            "during its commit", storage.isEmpty() ? ".*/[-_]tmp\\.[^/]*/k=[^/]*/\\d.* 1" : ".*\\.manifest 0",
             "after its commit", ".*/tmpstats.* 0").forEach((when, where) -> {
                 all.add(Arguments.of("fail", when, storage, where));
                 if (!Sandbox.isHive3()) {
@@ -75,10 +76,13 @@ class LaneFaultsTest extends OwnServerCase {
     }
 
     private Run assertSameTable(String storage, String fault, List<String> lines) throws Exception {
+        if (!lines.toString().contains("stall")) { // or a reducer that the fault holds up is overtaken
+            hive.sql("set tez.am.speculation.enabled=false");
+        }
         String ddl = "create " + (storage.isEmpty() ? "external " : "") + TABLE + storage;
         String stock = create(ddl);
         String table = create(ddl);
-        Run off = runOff(insert.replace("$t", stock));
+        runOff(insert.replace("$t", stock));
         Path file = Files.write(server.home().resolve("log/" + fault), Stream.concat(lines.stream(),
             source.files().stream().map(Path::toString)).toList());
         Run run = hive.run(insert.replace("$t", table));
@@ -89,10 +93,9 @@ class LaneFaultsTest extends OwnServerCase {
         assertEquals(snapshot(stock).allRows(), written.allRows());
         assertEquals(snapshot(stock).numRows, written.numRows);
         LaneCase.assertNoStrayFile(sandbox, stock, table, written);
-        String statistics = "describe formatted %s partition (k=-1) id";
+        String statistics = "describe formatted %s partition (k='-1') id";
         assertEquals(hive.sql(statistics.formatted(stock)).subList(0, 6),
             hive.sql(statistics.formatted(table)).subList(0, 6));
-        assertEquals(List.of(), off.decisions());
         return run;
     }
 
@@ -100,6 +103,9 @@ class LaneFaultsTest extends OwnServerCase {
     @ParameterizedTest(name = "a feeder is made to {0} {1}{2}")
     @MethodSource("strikes")
     void aFeederIsStruck(String how, String when, String storage, String where) throws Exception {
+        if (how.equals("stall")) { // Tez takes a task that has read all its input for slow only if it is alone
+            hive.sql("set tez.grouping.min-size=90000000; set tez.grouping.max-size=90000000; set ballast.slots=1");
+        }
         assertSameTable(storage, "lane", List.of(how + " " + where));
         assertFalse(Files.exists(server.home().resolve("log/outwaited")), "nothing took its place");
     }

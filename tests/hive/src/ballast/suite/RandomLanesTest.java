@@ -75,7 +75,7 @@ class RandomLanesTest extends OwnServerCase {
             + (second.isEmpty() ? "" : ", " + second + " j"));
         return new Draw("set hive.vectorized.execution.enabled=" + (!dynamic || random.nextInt(4) > 0)
             + "; set ballast.sample.bytes=" + any("0", "") + "; set hive.auto.convert.join=" + random.nextBoolean()
-            + "; set hive.stats.column.autogather=" + (random.nextInt(8) == 0),
+            + "; set hive.stats.column.autogather=" + (random.nextInt(4) == 0),
             "create " + (storage.isEmpty() ? "external " : "") + "table $t (id int" + TypedSource.declare(columns)
                 + ") partitioned by (" + (fixed ? "zone string, " : "") + "k " + (dynamic ? key[0] : "int")
                 + (second.isEmpty() ? "" : ", j string") + ") stored as " + format + storage,
@@ -120,6 +120,9 @@ class RandomLanesTest extends OwnServerCase {
         RandomTable.checkEqual(stock.rows, written.rows, "rows");
         RandomTable.checkEqual(stock.numRows, written.numRows, "numRows");
         RandomTable.checkEqual(stock.names, written.names, "file names");
+        if (run.decisions().stream().anyMatch(decision -> moves(decision).contains("quick-stats"))) {
+            RandomTable.checkEqual(stock.columnStatistics(), written.columnStatistics(), "column statistics");
+        }
         LaneCase.assertNoStrayFile(sandbox, stockName, name, written);
         return true;
     }

@@ -145,7 +145,7 @@ class RandomTest extends OwnServerCase {
         }
         RandomTable.check(decisions.size() >= draw.inserts.size() && !decided("error"), "decisions",
             decisions.toString());
-        if (decided("applied") && !decisions.stream().allMatch(one -> moves(one).equals(List.of("batch")))) {
+        if (decided("applied") && !outcomes().stream().allMatch("applied same-files"::equals)) {
             count(REWRITTEN);
         }
         decisions.stream().flatMap(decision -> moves(decision).stream()).distinct().forEach(this::count);

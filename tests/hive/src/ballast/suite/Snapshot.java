@@ -9,13 +9,17 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
+import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.GetTableRequest;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 import org.apache.hadoop.hive.metastore.conf.MetastoreConf;
+import org.apache.thrift.TBase;
 import org.apache.thrift.protocol.TBinaryProtocol;
 
 /** All of a table that must not depend on how it was written. Its first column is its sort key. */
@@ -30,13 +34,13 @@ final class Snapshot {
     final List<String> firstBucket = new ArrayList<>();
     final int buckets;
     final int files;
+    private final Configuration conf = MetastoreConf.newMetastoreConf();
+    private final Table table;
 
     Snapshot(Sandbox sandbox, Session hive, String name) throws Exception {
-        Configuration conf = MetastoreConf.newMetastoreConf();
         MetastoreConf.setVar(conf, MetastoreConf.ConfVars.THRIFT_URIS, sandbox.metastoreUri());
         HiveMetaStoreClient.setProcessorCapabilities(new String[] {"HIVEFULLACIDREAD",
             "HIVEMANAGEDINSERTREAD", "HIVEBUCKET2", "EXTREAD"});
-        Table table;
         try (HiveMetaStoreClient metastore = new HiveMetaStoreClient(conf)) {
             table = metastore.getTable(new GetTableRequest("default", name));
             // The client's own method makes a call that Hive 3 does not have.
@@ -67,6 +71,25 @@ final class Snapshot {
                 "select * from " + name + " tablesample(bucket 1 out of " + buckets + ")"));
             Collections.sort(firstBucket);
         }
+    }
+
+    /** By partition and column: the counts of NULLs and of distinct values. */
+    Map<String, String> columnStatistics() throws Exception {
+        Map<String, String> all = new TreeMap<>();
+        try (HiveMetaStoreClient metastore = new HiveMetaStoreClient(conf)) {
+            List<String> columns = table.getSd().getCols().stream().map(FieldSchema::getName).toList();
+            metastore.getPartitionColumnStatistics("default", table.getTableName(),
+                metastore.listPartitionNames("default", table.getTableName(), (short) -1), columns, "hive")
+                .forEach((partition, statistics) -> statistics.forEach(column -> all.put(partition + " "
+                    + column.getColName(), describe((TBase<?, ?>) column.getStatsData().getFieldValue()))));
+        }
+        return all;
+    }
+
+    /** The least and the largest of doubles with NaN among them depend on the order of the rows. */
+    private static String describe(TBase<?, ?> statistics) {
+        return Pattern.compile("(numNulls|numDVs):\\d+").matcher(statistics.toString()).results()
+            .map(MatchResult::group).toList().toString();
     }
 
     List<String> allRows() {

@@ -4,7 +4,6 @@ import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
 import ballast.sandbox.Session;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 
 /** {@code ./dev demo}: skewed inserts on real Hive, with Ballast off and on. */
@@ -17,56 +16,72 @@ public final class Demo {
     }
 
     public static void main(String[] args) throws Exception {
-        System.exit(run(Arguments.parse(args, 600_000).rows()) ? 0 : 1);
+        System.exit(run(Arguments.parse(args, 2_000_000).rows()) ? 0 : 1);
     }
 
-    /** Whether Ballast routed every insert, and each table equals stock Hive's. */
+    /** Whether Ballast changed every insert, and each table equals stock Hive's. */
     static boolean run(int rows) throws Exception {
         System.err.println("dev: starting Hive " + Sandbox.HIVE_VERSION);
-        boolean good = true;
-        try (Sandbox sandbox = new Sandbox(Map.of()).start(); Session hive = sandbox.connect()) {
-            System.out.printf("Each insert writes %,d rows on %d reducers. The sandbox runs two at a time, "
-                + "so the bars%n"
-                + "show what a cluster would wait for. They are Tez's own counters.%n", rows, REDUCERS);
-            System.out.println("These tables are small, so Ballast runs with " + SMALL + ".");
-            hive.sql("set mapreduce.job.reduces=" + REDUCERS
-                + "; set " + SMALL.replace(" and", "; set") + "; set ballast.split=off");
-            for (Workload workload : List.of(Workload.HOT, Workload.BUCKETS)) {
-                good &= show(hive, workload, rows);
+        try (Sandbox sandbox = new Sandbox(Map.of()).start()) {
+            boolean good;
+            try (Session hive = sandbox.connect()) {
+                good = showBalance(hive, rows / 3);
+            }
+            try (Session hive = sandbox.connect()) {
+                return showSpeed(hive, rows) && good;
             }
         }
-        return good;
     }
 
-    private static boolean show(Session hive, Workload workload, int rows) throws Exception {
-        String source = workload + "_source";
-        String stock = workload + "_stock";
-        String table = workload.toString();
-        boolean bucketed = workload.buckets() > 0;
-        workload.createSource(hive, source, rows, false);
-        workload.createTarget(hive, stock, source);
-        workload.createTarget(hive, table, source);
-        hive.sql("set ballast.mode=off");
-        System.out.printf("%n== %s: %s%n", workload, workload.query(source));
-        long[] off = hive.with(Plan.OFF,
-            () -> hive.run("insert overwrite table " + stock + " " + workload.query(source))).writers(stock);
-        Contents expected = Contents.of(hive, stock, bucketed);
+    /** A new table, the insert into it, and what it then holds. */
+    private record Load(String table, Run run, Contents contents) {
+        static Load of(Session hive, Workload workload, String suffix, Map<String, String> settings)
+            throws Exception {
+            String table = workload + "_" + suffix;
+            workload.createTarget(hive, table, workload + "_source");
+            Run run = hive.with(settings,
+                () -> hive.run("insert overwrite table " + table + " " + workload.query(workload + "_source")));
+            return new Load(table, run, Contents.of(hive, table, workload.buckets() > 0));
+        }
 
-        boolean good = true;
-        for (String occasion : List.of("A first load, with no statistics", "A reload")) {
-            hive.sql("set ballast.mode=apply");
-            Run on = hive.run("insert overwrite table " + table + " " + workload.query(source));
-            hive.sql("set ballast.mode=off; analyze table " + source + " compute statistics");
-            System.out.printf("%n%s. Outcome: %s. Evidence: %s.%n", occasion,
-                on.decision().get("outcome").asText(), on.decision().get("evidence").asText());
-            on.lines().forEach(System.out::println);
-            draw(off, on.writers(table));
-            Contents written = Contents.of(hive, table, bucketed);
-            boolean same = written.cells().equals(expected.cells());
-            System.out.printf("%s: %,d rows, checksums of %,d %s. Files: %,d off, %,d on.%n",
-                same ? "The tables are equal" : "THE TABLES DIFFER", written.rows(), written.cells().size(),
-                bucketed ? "bucket files" : "partitions", expected.files(), written.files());
-            good &= same && on.decision().get("outcome").asText().equals("applied");
+        boolean compare(Load stock) {
+            boolean same = contents.cells().equals(stock.contents.cells());
+            System.out.printf("%s: %,d rows, and the checksums of %,d partitions or buckets.%n",
+                same ? "The tables are equal" : "THE TABLES DIFFER", contents.rows(), contents.cells().size());
+            return same && run.decision().get("outcome").asText().equals("applied");
+        }
+    }
+
+    private static boolean showBalance(Session hive, int rows) throws Exception {
+        Workload workload = Workload.BUCKETS;
+        System.out.printf("%n== Balance: %,d rows into 200 uneven partitions of 8 buckets, on %d reducers%n%n"
+            + "The sandbox runs two tasks at a time, so the bars show what a cluster would wait for. They are%n"
+            + "Tez's own counters. The table is small, so Ballast runs with %s.%n%n", rows, REDUCERS, SMALL);
+        workload.createSource(hive, workload + "_source", rows, false);
+        hive.sql("set mapreduce.job.reduces=" + REDUCERS + "; set " + SMALL.replace(" and", "; set")
+            + "; set ballast.split=off");
+        Load off = Load.of(hive, workload, "off", Plan.OFF);
+        Load on = Load.of(hive, workload, "on", Map.of());
+        on.run.lines().forEach(System.out::println);
+        draw(off.run.writers(off.table), on.run.writers(on.table));
+        return on.compare(off);
+    }
+
+    private static boolean showSpeed(Session hive, int rows) throws Exception {
+        Workload workload = Workload.HOT;
+        System.out.printf("%n== Speed: %,d rows into 61 partitions, 90%% of them in one. No setting is changed%n%n",
+            rows);
+        workload.createSource(hive, workload + "_source", rows, false);
+        Load[] loads = new Load[4];
+        for (int i = 0; i < loads.length; i++) { // the first two warm the JVM up
+            loads[i] = Load.of(hive, workload, "load" + i, i % 2 == 0 ? Map.of("ballast.mode", "off") : Map.of());
+        }
+        loads[3].run.lines().forEach(System.out::println);
+        boolean good = loads[3].compare(loads[2]);
+        System.out.printf("%n%-12s %8s %6s%n", "", "seconds", "files");
+        for (int i = 2; i < loads.length; i++) {
+            System.out.printf("%-12s %8.1f %6d%n", i == 2 ? "stock Hive" : "Ballast", loads[i].run.millis() / 1e3,
+                loads[i].contents.files());
         }
         return good;
     }

@@ -12,10 +12,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The plans of one workload, run in turn for several rounds. */
 final class Race {
+    private static final List<String> KEEPING_FILES = List.of("batch", "quick-stats");
+
     final String name;
     final Track track;
     /** In the order of the first round. */
@@ -69,27 +70,30 @@ final class Race {
     }
 
     /**
-     * Each candidate, other than Hive's own plan, that Ballast takes once the other moves are off. Whole
-     * batches go with any plan, so only the chosen one is timed without them.
+     * Each candidate, other than Hive's own plan, that Ballast takes once the other moves are off. Moves that
+     * keep the files go with any plan, so only the chosen one is timed without them too.
      */
     private void enterCandidates() throws SQLException, IOException {
         JsonNode decision = laps.get(plan(Plan.BALLAST)).get(0).run().decision();
-        List<String> known = decision.get("candidates").findValues("moves").stream()
-            .flatMap(moves -> names(moves).stream()).distinct().toList();
-        List<List<String>> all = decision.get("candidates").findValues("moves").stream().map(Race::names).toList();
-        for (JsonNode moves : decision.get("candidates").findValues("moves")) {
-            List<String> batched = Stream.concat(names(moves).stream(), Stream.of("batch")).toList();
-            if (all.contains(batched) && !batched.equals(names(decision.get("moves")))) {
-                continue;
-            }
-            Plan plan = track.plans.only(names(moves), known);
-            if (!moves.isEmpty() && !moves.equals(decision.get("moves")) && moves.equals(track.moves(plan))) {
+        List<String> chosen = names(decision.get("moves"));
+        List<List<String>> all =
+            decision.get("candidates").findValues("moves").stream().map(Race::names).toList();
+        List<String> known = all.stream().flatMap(List::stream).distinct().toList();
+        for (List<String> moves : all) {
+            boolean lacking = !shaping(moves).equals(shaping(chosen))
+                && all.stream().anyMatch(more -> more.size() > moves.size() && shaping(more).equals(shaping(moves)));
+            Plan plan = track.plans.only(moves, known);
+            if (!moves.isEmpty() && !moves.equals(chosen) && !lacking && moves.equals(track.moves(plan))) {
                 enter(plan);
             }
         }
     }
 
-    private static List<String> names(JsonNode moves) {
+    private static List<String> shaping(List<String> moves) {
+        return moves.stream().filter(move -> !KEEPING_FILES.contains(move)).toList();
+    }
+
+    static List<String> names(JsonNode moves) {
         return List.of(Report.JSON.convertValue(moves, String[].class));
     }
 

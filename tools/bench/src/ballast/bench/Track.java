@@ -3,7 +3,6 @@ package ballast.bench;
 import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
 import ballast.sandbox.Session;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -125,9 +124,9 @@ final class Track {
     }
 
     /** Those that Ballast would make. */
-    JsonNode moves(Plan plan) throws SQLException, IOException {
-        return hive.with(plan.settings(), () -> hive.run("explain " + plan.statement())).decision()
-            .get("moves");
+    List<String> moves(Plan plan) throws SQLException, IOException {
+        return hive.with(plan.settings(), () -> hive.run("explain " + plan.statement())).decisions().stream()
+            .flatMap(decision -> Race.names(decision.get("moves")).stream()).toList();
     }
 
     void drop() throws SQLException {

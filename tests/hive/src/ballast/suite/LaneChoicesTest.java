@@ -1,0 +1,98 @@
+package ballast.suite;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import ballast.task.LanePolicy;
+import ballast.task.Lanes;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Which partitions a gate gives a lane, and how its attempts agree. */
+class LaneChoicesTest {
+    private static final int BATCH = 1000;
+
+    @TempDir
+    Path folder;
+    private final LanePolicy policy = new LanePolicy();
+
+    LaneChoicesTest() {
+        policy.expected = new String[0][];
+        policy.leastShare = 0.1;
+        policy.leastRows = 2500;
+    }
+
+    private Lanes attempt(int most, int feeders) throws IOException {
+        return new Lanes(policy, most, feeders, FileSystem.getLocal(new Configuration()).getRaw(),
+            new org.apache.hadoop.fs.Path(folder.toUri()));
+    }
+
+    /** Returns the keys that had a lane. */
+    private static Set<String> feed(Lanes lanes, int rows, int batch, IntFunction<String> key) {
+        Set<String> laned = new TreeSet<>();
+        for (int first = 0; first < rows; first += batch) {
+            List<String> keys = IntStream.range(first, first + batch).mapToObj(key).toList();
+            Lanes.Way[] ways = keys.stream().map(value -> lanes.find(List.of(value))).toArray(Lanes.Way[]::new);
+            lanes.decide(ways, batch);
+            IntStream.range(0, batch).filter(row -> ways[row].isLane()).mapToObj(keys::get).forEach(laned::add);
+        }
+        return laned;
+    }
+
+    @Test
+    void onlyHeavyKeysGetLanes() throws IOException {
+        assertEquals(Set.of("hot", "warm"), feed(attempt(8, 1), 9000, BATCH,
+            i -> i % 10 < 6 ? "hot" : i % 10 < 8 ? "warm" : "k" + i / 10 % 40));
+    }
+
+    @Test
+    void aSourceInOrderIsFollowedUntilARunIsTooShortForAFile() throws IOException {
+        assertEquals(Set.of("a", "b", "short"), feed(attempt(8, 1), 20_000, BATCH,
+            i -> i < 2990 ? "a" : i < 5995 ? "b" : i < 7000 ? "short" : "c"));
+    }
+
+    @Test
+    void rowsThatComeSinglyGiveOneGuess() throws IOException {
+        policy.leastRows = 0;
+        assertEquals(Set.of("k0"), feed(attempt(8, 1), 100, 1, i -> "k" + i % 9));
+    }
+
+    @Test
+    void anExpectedKeyNeedsNoShare() throws IOException {
+        policy.expected = new String[][] {{"k7"}};
+        assertEquals(Set.of("k7"), feed(attempt(8, 1), 2000, BATCH, i -> "k" + i % 50));
+    }
+
+    @Test
+    void aLaterAttemptHasTheLanesOfTheFirstAndNoOthers() throws IOException {
+        Lanes first = attempt(1, 3);
+        assertEquals(Set.of("é"), feed(first, 2000, BATCH, i -> i < 1000 ? "é" : "b"));
+        first.publish();
+        Lanes second = attempt(8, 3);
+        assertEquals(Set.of("é"), feed(second, 2000, BATCH, i -> i < 1999 ? "b" : "é"));
+        second.publish();
+        assertThrows(IOException.class, attempt(8, 4)::publish, "the feeders were cut anew");
+    }
+
+    @Test
+    void ofTwoAttemptsAtOnceThatDisagreeTheSecondFails() throws IOException {
+        Lanes none = attempt(8, 3);
+        Lanes some = attempt(8, 3);
+        assertEquals(Set.of(), feed(none, 1000, BATCH, i -> "k" + i % 50));
+        assertEquals(Set.of("k1"), feed(some, 1000, BATCH, i -> "k1"));
+        none.publish();
+        assertThrows(IOException.class, some::publish);
+        Lanes third = attempt(8, 3);
+        assertEquals(Set.of(), feed(third, 1000, BATCH, i -> "k1"));
+        third.publish();
+    }
+}
