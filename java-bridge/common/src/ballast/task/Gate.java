@@ -104,8 +104,10 @@ public abstract class Gate extends AddedOperator {
             if (!abort && lanes != null) {
                 drain();
                 lanes.publish();
-                for (int lane = 0; sink != null && policy.removesEarlier && lane < lanes.open.size(); lane++) {
-                    sink.removeEarlier(lanes.open.get(lane).partition);
+                if (sink != null && policy.removesEarlier) {
+                    for (Lanes.Way lane : lanes.open) {
+                        sink.removeEarlier(lane.partition);
+                    }
                 }
                 agreed = true;
             }
@@ -123,8 +125,8 @@ public abstract class Gate extends AddedOperator {
         if (sink != null) {
             sink.operator.close(!commit);
             if (commit) {
-                TallyOperator.leave(policy.tallies, TallyOperator.LANE + writer, sink.rows(), lanes.open.size(),
-                    getConfiguration());
+                TallyOperator.leave(policy.tallies, TallyOperator.LANE + writer, sink.rows(),
+                    lanes.open.size(), getConfiguration());
             }
         }
     }

@@ -134,7 +134,8 @@ public final class Lanes {
 
     private boolean isExpected(Way way) {
         return Arrays.stream(policy.expected).anyMatch(values -> IntStream.range(0, values.length)
-            .allMatch(key -> (policy.anyValue >> key & 1) == 1 || values[key].equals(way.partition.get(key))));
+            .filter(key -> (policy.anyValue >> key & 1) == 0)
+            .allMatch(key -> values[key].equals(way.partition.get(key))));
     }
 
     /** In a source that is in order of the key, what counts is whether the partition's run goes on. */

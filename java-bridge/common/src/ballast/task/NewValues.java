@@ -59,13 +59,14 @@ public final class NewValues extends VectorAggregateExpression {
     }
 
     @Override
-    public void aggregateInputSelection(VectorAggregationBufferRow[] groups, int place, VectorizedRowBatch batch)
-        throws HiveException {
+    public void aggregateInputSelection(VectorAggregationBufferRow[] groups, int place,
+                                        VectorizedRowBatch batch) throws HiveException {
         int count = sift(batch, null, groups, place);
         if (count < 0) {
             sketch.aggregateInputSelection(groups, place, batch);
         } else {
-            selection.show(some -> sketch.aggregateInputSelection(keptGroups, place, some), batch, kept, 0, count);
+            selection.show(some -> sketch.aggregateInputSelection(keptGroups, place, some), batch, kept, 0,
+                count);
         }
     }
 

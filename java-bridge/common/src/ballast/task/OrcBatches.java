@@ -4,7 +4,9 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.util.EnumSet;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.hadoop.hive.ql.exec.FileSinkOperator;
@@ -36,6 +38,10 @@ public final class OrcBatches {
     private static final MethodHandle FLUSH = method("flushInternalBatch");
     private static final MethodHandle SET =
         method("setColumn", int.class, ColumnVector.class, ObjectInspector.class, Object.class);
+    private static final Set<PrimitiveCategory> PLAIN = EnumSet.of(PrimitiveCategory.BOOLEAN,
+        PrimitiveCategory.BYTE, PrimitiveCategory.SHORT, PrimitiveCategory.INT, PrimitiveCategory.LONG,
+        PrimitiveCategory.FLOAT, PrimitiveCategory.DOUBLE, PrimitiveCategory.STRING,
+        PrimitiveCategory.BINARY);
     private static final byte[] EMPTY = {};
 
     private OrcBatches() {
@@ -56,7 +62,7 @@ public final class OrcBatches {
         return Stream.of(WRITERS, ROWS, SEEN, WRITER, BATCH, FLUSH, SET).allMatch(Objects::nonNull);
     }
 
-    /** Adds the rows at {@code places[from]} to {@code places[end - 1]} to the file of the sink's last row. */
+    /** Adds the rows at {@code places[from]} and on, up to {@code end}, to the file of the last row. */
     static void append(FileSinkOperator sink, BatchRows rows, int columns, VectorizedRowBatch batch,
                        int[] places, int from, int end) throws HiveException {
         try {
@@ -71,7 +77,8 @@ public final class OrcBatches {
                     ColumnVector source = rows.columns[column] < 0 ? null : batch.cols[rows.columns[column]];
                     if (!copy(source, type, places, start, count, to, own.size)) {
                         for (int i = 0; i < count; i++) {
-                            SET.invokeExact(own.size + i, to, type, rows.value(batch, places[start + i], column));
+                            SET.invokeExact(own.size + i, to, type,
+                                rows.value(batch, places[start + i], column));
                         }
                     }
                 }
@@ -94,7 +101,7 @@ public final class OrcBatches {
                                 int count, ColumnVector to, int first) {
         PrimitiveCategory type = inspector instanceof PrimitiveObjectInspector
             ? ((PrimitiveObjectInspector) inspector).getPrimitiveCategory() : PrimitiveCategory.UNKNOWN;
-        if (source == null || !isPlain(type)) {
+        if (source == null || !PLAIN.contains(type)) {
             return false;
         }
         for (int i = 0; i < count; i++) {
@@ -112,17 +119,11 @@ public final class OrcBatches {
                 ((DoubleColumnVector) to).vector[first + i] =
                     type == PrimitiveCategory.FLOAT ? (float) value : value;
             } else {
-                ((LongColumnVector) to).vector[first + i] = narrow(((LongColumnVector) source).vector[at], type);
+                long value = ((LongColumnVector) source).vector[at];
+                ((LongColumnVector) to).vector[first + i] = narrow(value, type);
             }
         }
         return true;
-    }
-
-    private static boolean isPlain(PrimitiveCategory type) {
-        return type == PrimitiveCategory.BOOLEAN || type == PrimitiveCategory.BYTE
-            || type == PrimitiveCategory.SHORT || type == PrimitiveCategory.INT || type == PrimitiveCategory.LONG
-            || type == PrimitiveCategory.FLOAT || type == PrimitiveCategory.DOUBLE
-            || type == PrimitiveCategory.STRING || type == PrimitiveCategory.BINARY;
     }
 
     /** A vector holds every whole number in 64 bits, and a cast leaves them all there. */

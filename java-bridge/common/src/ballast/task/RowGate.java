@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
@@ -51,10 +52,10 @@ public final class RowGate extends Gate {
     protected void initializeOp(Configuration conf) throws HiveException {
         super.initializeOp(conf);
         fields = Arrays.stream(needed).map(input()::getStructFieldRef).toArray(StructField[]::new);
-        ObjectInspector[] copied = Arrays.stream(fields).map(field -> standard(field.getFieldObjectInspector()))
-            .toArray(ObjectInspector[]::new);
+        List<ObjectInspector> copied = Arrays.stream(fields)
+            .map(field -> standard(field.getFieldObjectInspector())).collect(Collectors.toList());
         outputObjInspector =
-            ObjectInspectorFactory.getStandardStructObjectInspector(Arrays.asList(needed), Arrays.asList(copied));
+            ObjectInspectorFactory.getStandardStructObjectInspector(Arrays.asList(needed), copied);
         places = new int[written.length];
         laneRow = new Object[written.length];
         inspectors = new ObjectInspector[written.length];
@@ -63,7 +64,8 @@ public final class RowGate extends Gate {
             places[i] =
                 constant ? -1 : Arrays.asList(needed).indexOf(((ExprNodeColumnDesc) written[i]).getColumn());
             laneRow[i] = constant ? BatchRows.constant(written[i]) : null;
-            inspectors[i] = constant ? standard(written[i].getWritableObjectInspector()) : copied[places[i]];
+            inspectors[i] =
+                constant ? standard(written[i].getWritableObjectInspector()) : copied.get(places[i]);
         }
         held = new Object[HELD][];
         ways = new Lanes.Way[HELD];
@@ -112,9 +114,13 @@ public final class RowGate extends Gate {
         if (value instanceof Map) {
             return weigh(((Map<?, ?>) value).keySet()) + weigh(((Map<?, ?>) value).values());
         }
-        Object text = value instanceof HiveBaseCharWritable ? ((HiveBaseCharWritable) value).getTextValue() : value;
-        return OBJECT_BYTES + (text instanceof BinaryComparable ? ((BinaryComparable) text).getLength()
-            : value instanceof Collection ? ((Collection<?>) value).stream().mapToLong(RowGate::weigh).sum() : 0);
+        if (value instanceof Collection) {
+            return OBJECT_BYTES + ((Collection<?>) value).stream().mapToLong(RowGate::weigh).sum();
+        }
+        if (value instanceof HiveBaseCharWritable) {
+            return weigh(((HiveBaseCharWritable) value).getTextValue());
+        }
+        return value instanceof BinaryComparable ? ((BinaryComparable) value).getLength() : OBJECT_BYTES;
     }
 
     @Override

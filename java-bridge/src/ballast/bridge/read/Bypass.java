@@ -24,7 +24,7 @@ import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
  * them just as the reducer would write it.
  */
 public final class Bypass {
-    /** Their folders are named alike before a shuffle and after it, and a batch holds them as longs or text. */
+    /** Their folders are named alike with a shuffle and without, and a batch has them as longs or text. */
     private static final String KEY_TYPES = "string|(var)?char\\(\\d+\\)|(tiny|small|big)?int|boolean|date";
 
     /** One for each of the shuffle's senders, not yet in the plan. */
@@ -39,7 +39,8 @@ public final class Bypass {
             "its partitions have subfolders");
         for (ExprNodeDesc key : shuffle.written.subList(shuffle.written.size() - shuffle.keys.size(),
             shuffle.written.size())) {
-            Trouble.unless(key.getTypeString().matches(KEY_TYPES), "a key has the type " + key.getTypeString());
+            Trouble.unless(key.getTypeString().matches(KEY_TYPES),
+                "a key has the type " + key.getTypeString());
         }
         for (Operator<?> sender : shuffle.senders) {
             gates.add(gate(sender, shuffle));
@@ -57,14 +58,16 @@ public final class Bypass {
         List<ExprNodeDesc> read = Stream.of(desc.getKeyCols(), desc.getValueCols(), desc.getPartitionCols())
             .flatMap(List::stream).collect(Collectors.toList());
         Trouble.unless(read.stream().allMatch(Bypass::isPlain)
-            && (desc.getBucketCols() == null || desc.getBucketCols().isEmpty()), "its shuffle computes columns");
+            && (desc.getBucketCols() == null || desc.getBucketCols().isEmpty()),
+            "its shuffle computes columns");
         ExprNodeDesc[] written = new ExprNodeDesc[shuffle.written.size()];
         for (int i = 0; i < written.length; i++) {
             ExprNodeDesc column = shuffle.written.get(i);
             written[i] = column instanceof ExprNodeColumnDesc
                 ? origin(((ExprNodeColumnDesc) column).getColumn(), desc) : column;
             Trouble.unless(written[i] != null && isPlain(written[i])
-                && written[i].getTypeInfo().equals(column.getTypeInfo()), "its writers compute or convert columns");
+                && written[i].getTypeInfo().equals(column.getTypeInfo()),
+                "its writers compute or convert columns");
         }
         if (!(sender instanceof VectorizationOperator)) {
             return new RowGate(sender, written, new ArrayList<>(Expressions.columns(read).keySet()));
@@ -89,7 +92,7 @@ public final class Bypass {
         List<ExprNodeDesc> sent = key ? desc.getKeyCols() : desc.getValueCols();
         String column = name.substring(name.indexOf('.') + 1);
         int place = names.indexOf(column);
-        return place >= 0 && place == names.lastIndexOf(column) && names.size() == sent.size() ? sent.get(place)
-            : null;
+        boolean sure = place >= 0 && place == names.lastIndexOf(column) && names.size() == sent.size();
+        return sure ? sent.get(place) : null;
     }
 }

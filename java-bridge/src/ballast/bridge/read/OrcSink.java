@@ -25,7 +25,8 @@ public final class OrcSink {
         if (desc.getWriteType() != AcidUtils.Operation.NOT_ACID && !desc.isMmTable()) {
             return "a full ACID table's writer gives each row an id";
         }
-        if (desc.isMultiFileSpray() || desc.getDpSortState() == FileSinkDesc.DPSortState.PARTITION_BUCKET_SORTED
+        if (desc.isMultiFileSpray()
+            || desc.getDpSortState() == FileSinkDesc.DPSortState.PARTITION_BUCKET_SORTED
             || desc.getLbCtx() != null && desc.getLbCtx().isSkewedStoredAsDir()
             || desc.getTableInfo().getProperties().containsKey("compactiontable")) {
             return "each row chooses its own bucket or subfolder";

@@ -10,7 +10,7 @@ import org.apache.hadoop.hive.ql.exec.vector.VectorGroupByOperator;
 import org.apache.hadoop.hive.ql.exec.vector.expressions.IdentityExpression;
 import org.apache.hadoop.hive.ql.plan.VectorGroupByDesc;
 
-/** The guard of quicker column statistics: Hive 4's vectorized sketches of a plain column's distinct values. */
+/** The guard of quick-stats: Hive 4's vectorized sketches of a plain column's distinct values. */
 public final class Sketches {
     /** Each with the type of the vector that it reads. */
     private static final List<String> KNOWN = Arrays.asList("VectorUDAFComputeBitVectorLong LONG",
@@ -23,10 +23,13 @@ public final class Sketches {
         if (!(operator instanceof VectorGroupByOperator)) {
             return Collections.emptyList();
         }
-        return Arrays.stream(((VectorGroupByDesc) ((VectorGroupByOperator) operator).getVectorDesc())
-            .getVecAggrDescs()).filter(call -> call.getInputExpression() instanceof IdentityExpression
-                && call.getInputExpression().getChildExpressions() == null
-                && KNOWN.contains(call.getVecAggrClass().getSimpleName() + " " + call.getInputColVectorType()))
-            .collect(Collectors.toList());
+        VectorGroupByDesc desc = (VectorGroupByDesc) ((VectorGroupByOperator) operator).getVectorDesc();
+        return Arrays.stream(desc.getVecAggrDescs()).filter(Sketches::isKnown).collect(Collectors.toList());
+    }
+
+    private static boolean isKnown(VectorAggregationDesc call) {
+        return KNOWN.contains(call.getVecAggrClass().getSimpleName() + " " + call.getInputColVectorType())
+            && call.getInputExpression() instanceof IdentityExpression
+            && call.getInputExpression().getChildExpressions() == null;
     }
 }

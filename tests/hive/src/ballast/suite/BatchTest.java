@@ -21,7 +21,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class BatchTest extends HiveCase {
     /** Hive vectorizes no function that makes a nested value. */
     private static final List<TypedSource.Column> COLUMNS =
-        TypedSource.COLUMNS.stream().filter(column -> !column.value().matches("(map|array|named_struct)\\(.*"))
+        TypedSource.COLUMNS.stream()
+        .filter(column -> !column.value().matches("(map|array|named_struct)\\(.*"))
             .toList();
     private static TypedSource typed;
 
@@ -29,7 +30,8 @@ class BatchTest extends HiveCase {
     void allowBatches() throws Exception {
         typed = typed == null ? TypedSource.create(sandbox) : typed;
         hive.sql("set ballast.reducers=; set ballast.moves.off=lanes,route,sort,unsort,merge;"
-            + "set tez.grouping.min-size=90000000; set mapreduce.input.fileinputformat.split.maxsize=90000000;"
+            + "set tez.grouping.min-size=90000000;"
+            + "set mapreduce.input.fileinputformat.split.maxsize=90000000;"
             + "set hive.stats.column.autogather=false");
     }
 
@@ -37,7 +39,8 @@ class BatchTest extends HiveCase {
         Path folder = sandbox.home().resolve("warehouse/" + table);
         List<Path> files;
         try (Stream<Path> paths = Files.walk(folder)) {
-            files = paths.filter(path -> path.getFileName().toString().matches("\\d+_\\d+")).sorted().toList();
+            files = paths.filter(path -> path.getFileName().toString().matches("\\d+_\\d+")).sorted()
+                .toList();
         }
         String[] digests = new String[files.size()];
         for (int i = 0; i < digests.length; i++) {
@@ -52,7 +55,8 @@ class BatchTest extends HiveCase {
     @ParameterizedTest(name = "the same bytes for every type: {0}")
     @CsvSource(delimiter = '|', value = {
         "no partitions | | | | | batch",
-        "a static partition, and a filter | partitioned by (k int) | partition (k=1) | | where id % 3 > 0 | batch",
+        "a static partition, and a filter | partitioned by (k int) | partition (k=1) | | where id % 3 > 0 | "
+        + "batch",
         "reducers | partitioned by (k int) | partition (k) | , m | | batch",
         "lanes | partitioned by (k int) | partition (k) | , m | | lanes"})
     void filesKeepTheirBytes(String what, String layout, String spec, String key, String filter, String move)
@@ -66,12 +70,14 @@ class BatchTest extends HiveCase {
             tables[batches] = create("create external table $t (id int" + TypedSource.declare(COLUMNS) + ") "
                 + (layout == null ? "" : layout) + " stored as orc");
             hive.sql("set ballast.moves.off=" + others + (batches == 0 ? ",batch" : ""));
-            Run run = hive.run("insert into " + tables[batches] + " " + (spec == null ? "" : spec) + " select id"
+            Run run = hive.run("insert into " + tables[batches] + " " + (spec == null ? "" : spec)
+                + " select id"
                 + TypedSource.select(COLUMNS) + (key == null ? "" : key) + " from " + source + " "
                 + (filter == null ? "" : filter));
             assertTrue(batches == 0 || moves(run.decision()).containsAll(List.of(move, "batch")),
                 run.records()::toString);
-            assertEquals(batches == 1, run.decisions().stream().anyMatch(one -> moves(one).contains("batch")));
+            assertEquals(batches == 1, run.decisions().stream()
+                .anyMatch(one -> moves(one).contains("batch")));
         }
         assertTrue(digests(tables[0]).size() > 0);
         assertEquals(digests(tables[0]), digests(tables[1]));
@@ -112,9 +118,11 @@ class BatchTest extends HiveCase {
         "stored as orc tblproperties (\"transactional\"=\"true\") | gives each row an id"})
     void batchesAreRefused(String storage, String reason) throws Exception {
         hive.sql(Sandbox.sortAlways());
-        String table = create((storage.contains("transactional") ? PLAIN.replace("external ", "") : PLAIN) + " "
+        String table = create((storage.contains("transactional") ? PLAIN.replace("external ", "") : PLAIN)
+            + " "
             + storage);
         JsonNode decision = explain("insert into " + table + " select id, k from " + skewed);
-        assertTrue(candidate(decision, "batch").path("refused").asText().contains(reason), decision::toString);
+        assertTrue(candidate(decision, "batch").path("refused").asText().contains(reason),
+            decision::toString);
     }
 }

@@ -77,7 +77,8 @@ class ClusterTest extends OwnServerCase {
 
     @Test
     void filesAreMergedOnHdfs() throws Exception {
-        hive.sql("set ballast.reducers=; set ballast.moves.off=lanes,batch,quick-stats,sort; set ballast.file.cost.bytes=100MB;"
+        hive.sql("set ballast.reducers=; set ballast.moves.off=lanes,batch,quick-stats,sort;"
+            + "set ballast.file.cost.bytes=100MB;"
             + "set hive.optimize.sort.dynamic.partition.threshold=-1");
         Twins twins = twins(PLAIN + " stored as orc", "insert into $t select id, k from " + source);
         assertEquals(List.of("merge"), moves(twins.decision()), twins.decision()::toString);
@@ -91,7 +92,8 @@ class ClusterTest extends OwnServerCase {
         hive.sql(LaneCase.SETTINGS);
         Twins twins = twins((storage.isEmpty() ? PLAIN : PLAIN.replace("external ", "")) + " stored as orc"
             + storage, "insert into $t select id, k from " + source);
-        assertTrue(moves(twins.decision()).containsAll(List.of("lanes", "batch")), twins.decision()::toString);
+        assertTrue(moves(twins.decision()).containsAll(List.of("lanes", "batch")),
+            twins.decision()::toString);
         assertEquals(ROWS / 5, LaneCase.shuffled(twins.on(), twins.table()));
         assertOnHdfs(twins);
     }

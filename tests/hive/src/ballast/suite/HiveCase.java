@@ -56,7 +56,8 @@ abstract class HiveCase {
         skewed = SKEWED.get(sandbox);
         // Small splits give three mappers of one size, which must all route alike.
         hive.sql("set ballast.min.bytes=0; set ballast.file.cost.bytes=0; set ballast.reducers=" + REDUCERS
-            + "; set ballast.moves.off=lanes,batch,quick-stats; set ballast.split=off; set hive.query.reexecution."
+            + "; set ballast.moves.off=lanes,batch,quick-stats; set ballast.split=off;"
+            + "set hive.query.reexecution."
             + (Sandbox.isHive3() ? "enabled=false" : "strategies=recompile_without_cbo")
             + "; set tez.am.task.max.failed.attempts=1; set tez.grouping.min-size=92000"
             + "; set mapreduce.input.fileinputformat.split.maxsize=92000"

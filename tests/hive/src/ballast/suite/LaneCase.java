@@ -15,7 +15,8 @@ import java.util.stream.Stream;
 final class LaneCase {
     /** Every move is on, and Hive plans the sorted shuffle with several reducers. */
     static final String SETTINGS = "set ballast.moves.off=; set ballast.reducers=; set ballast.slots=8;"
-        + "set hive.exec.reducers.bytes.per.reducer=100; set hive.exec.reducers.max=3;" + Sandbox.sortAlways();
+        + "set hive.exec.reducers.bytes.per.reducer=100; set hive.exec.reducers.max=3;"
+        + Sandbox.sortAlways();
     static final String INSERT_ONLY =
         " tblproperties ('transactional'='true', 'transactional_properties'='insert_only')";
     static final String FULL_ACID =
@@ -27,7 +28,7 @@ final class LaneCase {
     /** Whether this Hive allows lanes into a table with these properties. */
     static boolean allows(String properties) {
         return properties.isEmpty()
-            || !Sandbox.isHive3() && !(properties.equals(FULL_ACID) && Sandbox.HIVE_VERSION.startsWith("4.0"));
+            || (properties.equals(FULL_ACID) ? Sandbox.routesAcid(false) : !Sandbox.isHive3());
     }
 
     /** The rows that reached the table's last stage of writers, by Tez's counters. */
@@ -40,7 +41,8 @@ final class LaneCase {
     }
 
     /** No file is there that a query does not read, and nothing hidden that stock Hive does not leave. */
-    static void assertNoStrayFile(Sandbox sandbox, String stock, String table, Snapshot read) throws Exception {
+    static void assertNoStrayFile(Sandbox sandbox, String stock, String table, Snapshot read)
+        throws Exception {
         assertEquals(read.files, list(sandbox, table).filter(path -> !isHidden(path)).count(),
             () -> "files of " + table);
         List<String> left = hidden(sandbox, table);

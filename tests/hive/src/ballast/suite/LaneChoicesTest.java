@@ -41,9 +41,11 @@ class LaneChoicesTest {
         Set<String> laned = new TreeSet<>();
         for (int first = 0; first < rows; first += batch) {
             List<String> keys = IntStream.range(first, first + batch).mapToObj(key).toList();
-            Lanes.Way[] ways = keys.stream().map(value -> lanes.find(List.of(value))).toArray(Lanes.Way[]::new);
+            Lanes.Way[] ways = keys.stream().map(value -> lanes.find(List.of(value)))
+                .toArray(Lanes.Way[]::new);
             lanes.decide(ways, batch);
-            IntStream.range(0, batch).filter(row -> ways[row].isLane()).mapToObj(keys::get).forEach(laned::add);
+            IntStream.range(0, batch).filter(row -> ways[row].isLane()).mapToObj(keys::get)
+                .forEach(laned::add);
         }
         return laned;
     }

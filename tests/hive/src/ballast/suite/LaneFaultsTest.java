@@ -103,8 +103,10 @@ class LaneFaultsTest extends OwnServerCase {
     @ParameterizedTest(name = "a feeder is made to {0} {1}{2}")
     @MethodSource("strikes")
     void aFeederIsStruck(String how, String when, String storage, String where) throws Exception {
-        if (how.equals("stall")) { // Tez takes a task that has read all its input for slow only if it is alone
-            hive.sql("set tez.grouping.min-size=90000000; set tez.grouping.max-size=90000000; set ballast.slots=1");
+        // Tez takes a task that has read all its input for slow only if it is alone
+        if (how.equals("stall")) {
+            hive.sql("set tez.grouping.min-size=90000000; set tez.grouping.max-size=90000000;"
+                + "set ballast.slots=1");
         }
         assertSameTable(storage, "lane", List.of(how + " " + where));
         assertFalse(Files.exists(server.home().resolve("log/outwaited")), "nothing took its place");
@@ -122,10 +124,12 @@ class LaneFaultsTest extends OwnServerCase {
     @MethodSource("storages")
     void theStatementRunsAgainWithoutLanes(String storage) throws Exception {
         hive.sql("set tez.am.task.max.failed.attempts=1; set hive.query.reexecution.enabled=true;"
-            + "set hive.query.reexecution.strategies=overlay" + (Sandbox.isHive3() ? "" : ",recompile_without_cbo")
+            + "set hive.query.reexecution.strategies=overlay"
+            + (Sandbox.isHive3() ? "" : ",recompile_without_cbo")
             + "; set reexec.overlay.ballast.slots=7");
         Run run = assertSameTable(storage, "rerun", List.of());
-        assertTrue(candidate(run.decisions().get(1), "lanes").get("refused").asText().contains("second time"));
+        assertTrue(candidate(run.decisions().get(1), "lanes").get("refused").asText()
+            .contains("second time"));
     }
 
     /** Shows that the tests above need the attempts to agree. */

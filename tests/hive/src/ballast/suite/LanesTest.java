@@ -20,7 +20,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Feeders that write their heavy partitions themselves. */
 class LanesTest extends HiveCase {
-    private static final String TABLE = "create external table $t (id int, v string) partitioned by (k string)";
+    private static final String TABLE =
+        "create external table $t (id int, v string) partitioned by (k string)";
     private static final String ORC = TABLE + " stored as orc";
     private static final int MAPPERS = 3;
 
@@ -62,7 +63,8 @@ class LanesTest extends HiveCase {
         Twins twins = twins(ORC.replace("external ", "") + properties + ";" + insert + " where id < 50",
             insert.replace("into", "overwrite table"));
         assertEquals(LaneCase.allows(properties), moves(twins.decision()).contains("lanes"));
-        assertEquals(LaneCase.allows(properties) ? ROWS / 5 : ROWS, LaneCase.shuffled(twins.on(), twins.table()));
+        assertEquals(LaneCase.allows(properties) ? ROWS / 5 : ROWS,
+            LaneCase.shuffled(twins.on(), twins.table()));
         assertEquals(ROWS, twins.routed().allRows().size());
     }
 
@@ -85,7 +87,8 @@ class LanesTest extends HiveCase {
         "a window | select id, string(rank() over (partition by id % 7 order by id)), k from $s | 2400",
         "a union | select id, v, k from $s union all select -id, upper(v), k from $s | 4800"})
     void otherFeedersHaveLanesToo(String what, String query, int shuffled) throws Exception {
-        hive.sql("set hive.auto.convert.join=false; set hive.exec.reducers.max=12; set ballast.moves.off=route");
+        hive.sql("set hive.auto.convert.join=false; set hive.exec.reducers.max=12;"
+            + "set ballast.moves.off=route");
         assertLaned(twins(ORC, "insert into $t partition (k) " + query.replace("$s", skewed)), shuffled);
     }
 
@@ -111,7 +114,8 @@ class LanesTest extends HiveCase {
     @Test
     void keysThatShareAFolderShareALane() throws Exception {
         String source = source("id int, k string", ROWS,
-            i -> i + "\t" + List.of("\\N", "", "__HIVE_DEFAULT_PARTITION__", "\\N", "k" + i % 150).get(i % 5));
+            i -> i + "\t" + List.of("\\N", "", "__HIVE_DEFAULT_PARTITION__", "\\N", "k" + i % 150)
+            .get(i % 5));
         String table = create(PLAIN + " stored as orc");
         Run run = hive.run("insert into " + table + " select * from " + source);
         assertEquals(ROWS / 5, LaneCase.shuffled(run, table));
@@ -121,10 +125,12 @@ class LanesTest extends HiveCase {
 
     @Test
     void aSourceInOrderOfTheKeyGetsNoMoreLanesThanTheHeapHolds() throws Exception {
-        hive.sql("set ballast.sample.bytes=0; set tez.grouping.min-size=9000000; set hive.tez.container.size=640;"
+        hive.sql("set ballast.sample.bytes=0; set tez.grouping.min-size=9000000;"
+            + "set hive.tez.container.size=640;"
             + "set mapreduce.input.fileinputformat.split.maxsize=9000000; set ballast.slots=1");
         String source = source("id int, k string", ROWS, i -> i + "\tk" + i / 1500);
-        assertLaned(twins(PLAIN + " stored as orc", "insert into $t select * from " + source), ROWS - 2 * 1500);
+        assertLaned(twins(PLAIN + " stored as orc", "insert into $t select * from " + source),
+            ROWS - 2 * 1500);
     }
 
     @Test
@@ -140,8 +146,10 @@ class LanesTest extends HiveCase {
         String source = source("id int, v string, k string", ROWS,
             i -> i + "\t" + "v".repeat(5000) + "\t" + (i % 5 > 0 ? "hot" : "k" + i / 5 % 90));
         hive.sql("set ballast.file.cost.bytes=150KB; set ballast.moves.off=merge; set ballast.slots=2;"
-            + "set tez.grouping.min-size=20000000; set mapreduce.input.fileinputformat.split.maxsize=20000000;"
-            + RandomDraw.SORT_BY_DEFAULT + "; set hive.tez.container.size=24000;" // Hive then sees room for all
+            + "set tez.grouping.min-size=20000000;"
+            + "set mapreduce.input.fileinputformat.split.maxsize=20000000;"
+            + RandomDraw.SORT_BY_DEFAULT
+            + "; set hive.tez.container.size=24000;" // Hive then sees room for all
             + "analyze table " + source + " compute statistics for columns");
         Twins twins = assertLaned(twins(ORC, "insert into $t select * from " + source), ROWS / 5);
         assertEquals(List.of("sort", "lanes"), moves(twins.decision()).subList(0, 2));
@@ -152,7 +160,8 @@ class LanesTest extends HiveCase {
     @CsvSource(delimiter = '|', value = {
         " | select id, v, if(rand() < 0.9, k, 0) from $s | | rand",
         " | select id, v, k from $s where rand() < 0.9 | | rand",
-        " | select id, v, k from (select * from $s sort by v) s where id > 0 | set hive.remove.orderby.in.subquery"
+        " | select id, v, k from (select * from $s sort by v) s where id > 0 | set "
+        + "hive.remove.orderby.in.subquery"
             + "=false | has no key",
         " | select id, v, k from $s order by id | | sorts the rows",
         "stored as sequencefile | select id, v, k from $s | | only for ORC",
@@ -163,9 +172,11 @@ class LanesTest extends HiveCase {
         " | select id, v, string(id % 50) from $s | | no partition has"})
     void lanesAreRefused(String storage, String query, String setting, String reason) throws Exception {
         hive.sql(setting == null ? "" : setting);
-        JsonNode decision = explain("insert into " + create(TABLE + " " + (storage == null ? "" : storage)) + " "
+        JsonNode decision = explain("insert into " + create(TABLE + " " + (storage == null ? "" : storage))
+            + " "
             + query.replace("$s", skewed));
-        assertTrue(candidate(decision, "lanes").path("refused").asText().contains(reason), decision::toString);
+        assertTrue(candidate(decision, "lanes").path("refused").asText().contains(reason),
+            decision::toString);
     }
 
     /** A scan that lists its files late would take a lane's new folder for part of the table. */

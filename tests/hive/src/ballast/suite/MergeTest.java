@@ -65,7 +65,8 @@ class MergeTest extends HiveCase {
     @ParameterizedTest(name = "files are merged beside earlier ones, or in their place: {0}")
     @CsvSource({"into, 12001", "overwrite table, 12000"})
     void mappersFilesAreMergedUnderAStaticKey(String verb, int rows) throws Exception {
-        hive.sql("set ballast.moves.off=lanes,batch,quick-stats,sort; set ballast.file.cost.bytes=100MB; set ballast.slots=4;"
+        hive.sql("set ballast.moves.off=lanes,batch,quick-stats,sort; set ballast.file.cost.bytes=100MB; "
+            + "set ballast.slots=4;"
             + "set tez.grouping.min-size=92000; set mapreduce.input.fileinputformat.split.maxsize=92000;"
             + "set hive.optimize.sort.dynamic.partition.threshold=-1");
         Twins twins = twins("create external table $t (id int) partitioned by (day int, k string) stored as "

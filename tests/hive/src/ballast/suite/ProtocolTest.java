@@ -76,7 +76,8 @@ class ProtocolTest extends HiveCase {
         explain("insert into " + table + " (id, k)" + query);
         hive.with(Map.of("hive.auto.convert.join", "false"), () -> explain("insert into " + table + query));
 
-        hive.with(Map.of("ballast.moves.off", "", "ballast.reducers", "", "hive.stats.column.autogather", "true"),
+        hive.with(Map.of("ballast.moves.off", "", "ballast.reducers", "", "hive.stats.column.autogather",
+            "true"),
             () -> hive.run("insert into " + create(ORC) + " select id + 1, k from " + skewed));
         hive.with(Map.of("ballast.moves.off", "lanes,batch,sort", "ballast.file.cost.bytes", "100MB",
             "ballast.reducers", "", "ballast.slots", "4", "tez.grouping.min-size", "20000"),

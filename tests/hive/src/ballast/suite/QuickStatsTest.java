@@ -26,7 +26,8 @@ class QuickStatsTest extends HiveCase {
     @Tag("twins")
     @ParameterizedTest(name = "the same sketches: {0}")
     @CsvSource(delimiter = '|', value = {"dynamic partitions | k | , k | 1000000",
-        "a static partition | k=1 | | 1000000", "sketches that Hive writes out early, and uses again | k | , k | 4"})
+        "a static partition | k=1 | | 1000000",
+            "sketches that Hive writes out early, and uses again | k | , k | 4"})
     void sketchesAreTheSame(String what, String spec, String key, int entries) throws Exception {
         String source = source("id int, n bigint, d double, s string, nothing int, k string", ROWS,
             QuickStatsTest::row);

@@ -42,7 +42,8 @@ class RandomLanesTest extends OwnServerCase {
 
     @BeforeAll
     static void start() throws Exception {
-        server = new Sandbox(Map.of("tez.runtime.io.sort.mb", "8", "fs.file.impl", FaultyFileSystem.class.getName(),
+        server = new Sandbox(Map.of("tez.runtime.io.sort.mb", "8", "fs.file.impl",
+            FaultyFileSystem.class.getName(),
             "tez.test.recovery-service-class", AttemptWatcher.class.getName(),
             "tez.am.inline.task.execution.max-tasks", "8", "tez.am.task.max.failed.attempts", "4"))
             .start(Sandbox.QUICK);
@@ -66,7 +67,8 @@ class RandomLanesTest extends OwnServerCase {
             : any("orc", "orc", "orc", "orc", "parquet", "avro", "textfile");
         String[] key = any(KEYS);
         boolean fixed = random.nextInt(6) == 0;
-        boolean dynamic = !format.equals("orc") || storage.equals(LaneCase.FULL_ACID) || random.nextInt(6) > 0;
+        boolean dynamic = !format.equals("orc") || storage.equals(LaneCase.FULL_ACID)
+            || random.nextInt(6) > 0;
         String second = dynamic ? any("", "", "", "", "'one'") : "";
         boolean rerun = dynamic && random.nextInt(8) == 0;
         String query = (rerun ? QUERIES[0] : any(QUERIES)).replace("$s", rerun ? source.text()
@@ -74,9 +76,11 @@ class RandomLanesTest extends OwnServerCase {
             + (dynamic ? ", cast(" + key[1] + " as " + key[0] + ") k" : "")
             + (second.isEmpty() ? "" : ", " + second + " j"));
         return new Draw("set hive.vectorized.execution.enabled=" + (!dynamic || random.nextInt(4) > 0)
-            + "; set ballast.sample.bytes=" + any("0", "") + "; set hive.auto.convert.join=" + random.nextBoolean()
+            + "; set ballast.sample.bytes=" + any("0", "") + "; set hive.auto.convert.join="
+            + random.nextBoolean()
             + "; set hive.stats.column.autogather=" + (random.nextInt(4) == 0),
-            "create " + (storage.isEmpty() ? "external " : "") + "table $t (id int" + TypedSource.declare(columns)
+            "create " + (storage.isEmpty() ? "external " : "") + "table $t (id int"
+            + TypedSource.declare(columns)
                 + ") partitioned by (" + (fixed ? "zone string, " : "") + "k " + (dynamic ? key[0] : "int")
                 + (second.isEmpty() ? "" : ", j string") + ") stored as " + format + storage,
             "insert " + any("into", "overwrite") + " table $t partition (" + (fixed ? "zone='a/b', " : "")

@@ -82,8 +82,8 @@ class ReshapeTest extends HiveCase {
     @Tag("twins")
     @Test
     void noColumnStatisticsGoStaleUnnoticed() throws Exception {
-        String table = create("create table $t (id int) partitioned by (k string) stored as orc; set "
-            + "hive.stats.column.autogather=true; insert into $t partition (k='hot') values (1)");
+        String table = create("create table $t (id int) partitioned by (k string) stored as orc;"
+            + "set hive.stats.column.autogather=true; insert into $t partition (k='hot') values (1)");
         Run run = hive.run("insert into " + table + " partition (k) select id, k from " + few
             + " distribute by k");
         assertEquals("distributed", run.decision().path("reshaped").asText(), run.decision()::toString);

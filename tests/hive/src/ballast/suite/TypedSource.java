@@ -77,7 +77,8 @@ record TypedSource(String text, String orc, List<Path> files) {
         try (Session hive = sandbox.connect()) {
             hive.sql("set ballast.mode=off; set hive.stats.column.autogather=false;"
                 + "set tez.grouping.min-size=100; set tez.grouping.max-size=100;"
-                + "create external table " + source.text + columns + "row format delimited fields terminated by "
+                + "create external table " + source.text + columns
+                + "row format delimited fields terminated by "
                 + "'\\t' collection items terminated by ',' map keys terminated by ':' location 'file://"
                 + folder + "'; create external table " + source.orc + columns + "stored as orc;"
                 + "insert into " + source.orc + " select * from " + source.text);

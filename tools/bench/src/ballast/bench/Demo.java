@@ -39,15 +39,16 @@ public final class Demo {
             throws Exception {
             String table = workload + "_" + suffix;
             workload.createTarget(hive, table, workload + "_source");
-            Run run = hive.with(settings,
-                () -> hive.run("insert overwrite table " + table + " " + workload.query(workload + "_source")));
+            String insert = "insert overwrite table " + table + " " + workload.query(workload + "_source");
+            Run run = hive.with(settings, () -> hive.run(insert));
             return new Load(table, run, Contents.of(hive, table, workload.buckets() > 0));
         }
 
         boolean compare(Load stock) {
             boolean same = contents.cells().equals(stock.contents.cells());
             System.out.printf("%s: %,d rows, and the checksums of %,d partitions or buckets.%n",
-                same ? "The tables are equal" : "THE TABLES DIFFER", contents.rows(), contents.cells().size());
+                same ? "The tables are equal" : "THE TABLES DIFFER", contents.rows(),
+                contents.cells().size());
             return same && run.decision().get("outcome").asText().equals("applied");
         }
     }
@@ -55,8 +56,9 @@ public final class Demo {
     private static boolean showBalance(Session hive, int rows) throws Exception {
         Workload workload = Workload.BUCKETS;
         System.out.printf("%n== Balance: %,d rows into 200 uneven partitions of 8 buckets, on %d reducers%n%n"
-            + "The sandbox runs two tasks at a time, so the bars show what a cluster would wait for. They are%n"
-            + "Tez's own counters. The table is small, so Ballast runs with %s.%n%n", rows, REDUCERS, SMALL);
+            + "The sandbox runs two tasks at a time, so the bars show what a cluster would wait for.%n"
+            + "They are Tez's own counters. The table is small, so Ballast runs with%n%s.%n%n", rows,
+            REDUCERS, SMALL);
         workload.createSource(hive, workload + "_source", rows, false);
         hive.sql("set mapreduce.job.reduces=" + REDUCERS + "; set " + SMALL.replace(" and", "; set")
             + "; set ballast.split=off");
@@ -69,18 +71,21 @@ public final class Demo {
 
     private static boolean showSpeed(Session hive, int rows) throws Exception {
         Workload workload = Workload.HOT;
-        System.out.printf("%n== Speed: %,d rows into 61 partitions, 90%% of them in one. No setting is changed%n%n",
+        System.out.printf("%n== Speed: %,d rows into 61 partitions, 90%% of them in one. No setting is "
+            + "changed%n%n",
             rows);
         workload.createSource(hive, workload + "_source", rows, false);
         Load[] loads = new Load[4];
         for (int i = 0; i < loads.length; i++) { // the first two warm the JVM up
-            loads[i] = Load.of(hive, workload, "load" + i, i % 2 == 0 ? Map.of("ballast.mode", "off") : Map.of());
+            loads[i] = Load.of(hive, workload, "load" + i,
+                i % 2 == 0 ? Map.of("ballast.mode", "off") : Map.of());
         }
         loads[3].run.lines().forEach(System.out::println);
         boolean good = loads[3].compare(loads[2]);
         System.out.printf("%n%-12s %8s %6s%n", "", "seconds", "files");
         for (int i = 2; i < loads.length; i++) {
-            System.out.printf("%-12s %8.1f %6d%n", i == 2 ? "stock Hive" : "Ballast", loads[i].run.millis() / 1e3,
+            System.out.printf("%-12s %8.1f %6d%n", i == 2 ? "stock Hive" : "Ballast",
+                loads[i].run.millis() / 1e3,
                 loads[i].contents.files());
         }
         return good;

@@ -56,7 +56,8 @@ public final class Figures {
     private void measure(Workload workload) throws Exception {
         String source = workload + "_source";
         workload.createSource(hive, source, rows, false);
-        hive.sql("set ballast.moves.off=batch,quick-stats; set ballast.min.bytes=" + Math.min(64 << 20, 20L * rows));
+        hive.sql("set ballast.moves.off=batch,quick-stats; set ballast.min.bytes="
+            + Math.min(64 << 20, 20L * rows));
         if (workload == Workload.EVEN) {
             measureControl(workload, source);
             return;
@@ -181,7 +182,8 @@ public final class Figures {
         hive.sql("set ballast.mode=apply");
         boolean same = stock.equals(hive.plan(insert(workload, table)));
         JsonNode decision = hive.run(insert(workload, table)).decision();
-        sheet.check("even, with no count of reducers set", same && decision.get("outcome").asText().equals("declined")
+        sheet.check("even, with no count of reducers set", same && decision.get("outcome").asText()
+            .equals("declined")
             && !decision.has("limits"), "the plan is unchanged: %s", decision.get("reason").asText());
     }
 }

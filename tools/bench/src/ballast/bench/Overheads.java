@@ -36,7 +36,8 @@ record Overheads(Sandbox sandbox, Session hive, Sheet sheet) {
                 "%.2f%%: %.2f of %.1f ms", 100 * hook / compile, 1e3 * hook / runs.size(),
                 1e3 * compile / runs.size());
         }
-        Race race = new Race("small", 2 * ROUNDS + 1, small, null, Pattern.compile(Plan.STOCK + "|" + Plan.BALLAST));
+        Race race = new Race("small", 2 * ROUNDS + 1, small, null,
+            Pattern.compile(Plan.STOCK + "|" + Plan.BALLAST));
         race.enterAll();
         race.finish();
         new Targets(Map.of(), sheet).atMost(race, Plan.STOCK, 1);
@@ -101,7 +102,8 @@ record Overheads(Sandbox sandbox, Session hive, Sheet sheet) {
     }
 
     private double peakHeap(Track track) throws Exception {
-        FutureTask<Run> insert = new FutureTask<>(() -> hive.run(track.plans.ballast("", Map.of()).statement()));
+        FutureTask<Run> insert = new FutureTask<>(() -> hive.run(track.plans.ballast("", Map.of())
+            .statement()));
         new Thread(insert).start();
         double most = 0;
         while (!insert.isDone()) {

@@ -81,7 +81,8 @@ final class Race {
         List<String> known = all.stream().flatMap(List::stream).distinct().toList();
         for (List<String> moves : all) {
             boolean lacking = !shaping(moves).equals(shaping(chosen))
-                && all.stream().anyMatch(more -> more.size() > moves.size() && shaping(more).equals(shaping(moves)));
+                && all.stream().filter(more -> more.size() > moves.size())
+                    .anyMatch(more -> shaping(more).equals(shaping(moves)));
             Plan plan = track.plans.only(moves, known);
             if (!moves.isEmpty() && !moves.equals(chosen) && !lacking && moves.equals(track.moves(plan))) {
                 enter(plan);

@@ -15,12 +15,14 @@ record Targets(Map<String, Race> races, Sheet sheet) {
         }
         Map.of("hot", 1.9, "wide", 1.9, Bench.TENFOLD, 1.9, "nulls", 1.25, "rollup", 1.25, "static", 1.15)
             .entrySet().stream().sorted(Map.Entry.comparingByKey()).forEach(target ->
-                faster(target.getKey(), "the statement", "statement", Plan.STOCK, Plan.BALLAST, target.getValue()));
+                faster(target.getKey(), "the statement", "statement", Plan.STOCK, Plan.BALLAST,
+                target.getValue()));
         atMost(races.get("even"), Plan.STOCK, 1);
         faster("hot", "the slowest writer", "slowest_writer", SORTED_16, Plan.BALLAST + Plan.ON_16, 8);
         faster("buckets", "the write stage" + simulated(Plan.CLUSTER), Lap.simulated("write", Plan.CLUSTER),
             Plan.UNSORTED, ON_CLUSTER, 2.5);
-        faster("buckets", "the statement" + simulated(Plan.CLUSTER), statement, Plan.MULTI_INSERT, ON_CLUSTER, 1);
+        faster("buckets", "the statement" + simulated(Plan.CLUSTER), statement, Plan.MULTI_INSERT, ON_CLUSTER,
+            1);
         races.values().forEach(this::againstCandidates);
         races.values().forEach(race -> againstBest(race, Plan.BALLAST, "statement", "", 1.03));
         for (int slots : new int[] {Plan.CLUSTER, 256}) {
@@ -38,10 +40,11 @@ record Targets(Map<String, Race> races, Sheet sheet) {
     }
 
     void atMost(Race race, String other, double most) {
-        double ratio =
-            race == null ? Double.NaN : race.median(Plan.BALLAST, "statement") / race.median(other, "statement");
+        double ratio = race == null ? Double.NaN
+            : race.median(Plan.BALLAST, "statement") / race.median(other, "statement");
         if (!Double.isNaN(ratio)) {
-            sheet.check("%s: at most %.2fx the time of \"%s\"".formatted(race.name, most, other), ratio <= most,
+            sheet.check("%s: at most %.2fx the time of \"%s\"".formatted(race.name, most, other),
+                ratio <= most,
                 "%.2fx: %.2f s against %.2f s", ratio, race.median(Plan.BALLAST, "statement"),
                 race.median(other, "statement"));
         }
@@ -58,8 +61,10 @@ record Targets(Map<String, Race> races, Sheet sheet) {
         long feeders = lap.run().tasks().stream().filter(task -> task.vertex().equals("Map 1")).count();
         long most = race.track.cells() + heavy * feeders;
         if (feeders > 0) {
-            sheet.check(race.name + ": at most the sorted shuffle's files, and one for each feeder and heavy key",
-                race.median(Plan.BALLAST, "files") <= most, "%.0f against %d", race.median(Plan.BALLAST, "files"),
+            sheet.check(race.name + ": at most the sorted shuffle's files, and one for each feeder and "
+                + "heavy key",
+                race.median(Plan.BALLAST, "files") <= most, "%.0f against %d",
+                race.median(Plan.BALLAST, "files"),
                 most);
         }
     }

@@ -34,7 +34,8 @@ final class Track {
     }
 
     private String sum(String from) throws SQLException {
-        return hive.sql("select count(*), sum(murmur_hash(" + workload.columnNames() + ")) from " + from).get(0);
+        return hive.sql("select count(*), sum(murmur_hash(" + workload.columnNames() + ")) from " + from)
+            .get(0);
     }
 
     /** The partitions, or bucket files, that the insert writes, once a plan has run. */

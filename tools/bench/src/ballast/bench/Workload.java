@@ -43,7 +43,8 @@ enum Workload {
 
     private static final String ADVERTISER = "if($u < 0.9, 'acme', concat('advertiser', int($v * 60)))";
     private static final String MORE_NAMES = "i1, i2, i3, i4, i5, i6, i7, i8, s1, s2, s3, s4, d1, d2, d3, d4";
-    private static final String MORE_COLUMNS = "i1 int, i2 int, i3 int, i4 int, i5 int, i6 int, i7 int, i8 int, "
+    private static final String MORE_COLUMNS =
+        "i1 int, i2 int, i3 int, i4 int, i5 int, i6 int, i7 int, i8 int, "
         + "s1 string, s2 string, s3 string, s4 string, d1 double, d2 double, d3 double, d4 double";
     private static final String MORE_VALUES = "id % 2, id % 24, id % 365, int(id / 1000), int($v * 100), "
         + "int($v * 1e4) % 100, int($v * 1e6), int($v * 1e9) % 1000, concat('os', id % 5), "
@@ -101,7 +102,8 @@ enum Workload {
         }
         if (this == ROLLUP || this == JOINED) {
             hive.sql("create external table " + source + "_shops stored as orc" + PURGED
-                + " as select pos shop" + (this == ROLLUP ? "" : ", if(pos < 80, 'north', concat('region', pos)) region")
+                + " as select pos shop" + (this == ROLLUP ? ""
+                : ", if(pos < 80, 'north', concat('region', pos)) region")
                 + " from " + numbers(100) + " p");
         }
     }
@@ -127,7 +129,8 @@ enum Workload {
     }
 
     private String targetColumns() {
-        return "id bigint, payload string" + (this == BUCKETS ? ", ts bigint" : isWide() ? ", " + MORE_COLUMNS : "");
+        return "id bigint, payload string" + (this == BUCKETS ? ", ts bigint" : isWide() ? ", " + MORE_COLUMNS
+            : "");
     }
 
     /** The target's columns, less its keys. */
