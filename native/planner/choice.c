@@ -30,12 +30,24 @@ static void refuse_failure(const BallastJob *job, BallastCandidate *candidate)
             ballast_percent(memory).text);
 }
 
+/* Moves that keep the files would serve Hive's own plan too, so they earn another plan nothing. */
+static const BallastCandidate *find_rival(const GPtrArray *candidates, const BallastCandidate *self)
+{
+    const BallastCandidate *rival = candidates->pdata[0];
+    for (guint i = 1;
+         self->keeps_files && !ballast_candidate_keeps_files(self) && i < candidates->len; i++) {
+        const BallastCandidate *other = candidates->pdata[i];
+        if (ballast_candidate_keeps_files(other) && !other->refused &&
+            other->work_seconds < rival->work_seconds)
+            rival = other;
+    }
+    return rival;
+}
+
 /* A plan that is short of memory gets no benefit of the doubt, and one that fails has no time. */
 static gboolean gains(const BallastJob *job, const BallastCandidate *candidate,
                       const BallastCandidate *own)
 {
-    if (candidate->keeps_files && !ballast_candidate_keeps_files(candidate))
-        return candidate->from->gains;
     gboolean relieves = ballast_price_memory(job, own) > BALLAST_WRITER_MEMORY_SHARE &&
                         ballast_price_memory(job, candidate) <= BALLAST_WRITER_MEMORY_SHARE;
     gdouble doubt = relieves || job->request->settings.min_bytes == 0
@@ -72,11 +84,12 @@ static const gchar *find_cause(const BallastCandidate *candidate)
 static void explain_loss(const BallastJob *job, BallastCandidate *loser,
                          const BallastCandidate *chosen, const BallastCandidate *own)
 {
-    if (!fits_compiled_plan(job->request, loser) && loser != own)
+    gboolean fits = fits_compiled_plan(job->request, loser);
+    if (!fits && loser->gains)
         ballast_candidate_refuse(
             loser, find_cause(loser),
             "the evidence did not show its gain before the statement was compiled");
-    else if (!fits_compiled_plan(job->request, loser))
+    else if (!fits && (loser == own || job->request->made))
         ballast_candidate_refuse(loser, NULL, "the statement is compiled in another shape");
     else if (chosen->wanted)
         ballast_candidate_refuse(loser, NULL,
@@ -100,7 +113,8 @@ const BallastCandidate *ballast_choose(const BallastJob *job, GPtrArray *candida
         refuse_failure(job, candidate);
         refuse_small_files(job, candidate, own);
         ballast_limits_respect(job, candidate);
-        candidate->gains = gains(job, candidate, own);
+        candidate->gains = gains(job, candidate, find_rival(candidates, candidate)) ||
+                           (candidate->keeps_files && candidate->from->gains);
         if (!fits_compiled_plan(job->request, candidate))
             continue;
         compiled = compiled ? compiled : candidate;

@@ -144,8 +144,8 @@ class LanesTest extends HiveCase {
     @Test
     void aPlanWithoutAShuffleGetsOneForItsSmallPartitionsAlone() throws Exception {
         String source = source("id int, v string, k string", ROWS,
-            i -> i + "\t" + "v".repeat(5000) + "\t" + (i % 5 > 0 ? "hot" : "k" + i / 5 % 90));
-        hive.sql("set ballast.file.cost.bytes=150KB; set ballast.moves.off=merge; set ballast.slots=2;"
+            i -> i + "\t" + "v".repeat(5000) + "\t" + (i % 5 > 0 ? "hot" : "k" + i / 5 % 99));
+        hive.sql("set ballast.file.cost.bytes=200KB; set ballast.moves.off=merge; set ballast.slots=2;"
             + "set tez.grouping.min-size=20000000;"
             + "set mapreduce.input.fileinputformat.split.maxsize=20000000;"
             + RandomDraw.SORT_BY_DEFAULT
