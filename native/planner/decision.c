@@ -68,7 +68,8 @@ static void offer_all(BallastDecision *self)
 
 static const BallastCandidate *find_routed(const BallastDecision *self)
 {
-    const BallastCandidate *routed = self->chosen->routing ? self->chosen : NULL;
+    const BallastCandidate *routed =
+        self->chosen->routing || self->chosen->laned > 0 ? self->chosen : NULL;
     for (guint i = 0;
          !routed && ballast_candidate_keeps_files(self->chosen) && i < self->candidates->len; i++) {
         const BallastCandidate *candidate = self->candidates->pdata[i];

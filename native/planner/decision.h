@@ -11,7 +11,7 @@ typedef struct {
     BallastJob job;
     GPtrArray *candidates; /* as they were offered, so Hive's own plan is first */
     const BallastCandidate *chosen;
-    const BallastCandidate *routed; /* NULL, or the routing that the log shows, chosen or not */
+    const BallastCandidate *routed; /* NULL, or the plan that the log shows as `routed` */
     BallastRaises raises;
     const gchar *cause; /* static: "small" or "runaway" if no move was weighed; else NULL */
 } BallastDecision;

@@ -36,9 +36,10 @@ static void log_profile(json_object *record, const BallastDecision *decision)
                     profile->rows);
         json_object *routed = ballast_json_add_object(record, "routed");
         set_writers(routed, decision->routed, profile->rows);
-        ballast_json_set_count(routed, "bound_rows",
-                               decision->routed->routing->bound / ballast_job_bytes(job) *
-                                   profile->rows);
+        const BallastRouting *routing = decision->routed->routing;
+        if (routing)
+            ballast_json_set_count(routed, "bound_rows",
+                                   routing->bound / ballast_job_bytes(job) * profile->rows);
     }
 }
 

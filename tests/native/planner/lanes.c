@@ -25,6 +25,11 @@ START_TEST(a_hot_partition_gets_a_file_from_each_feeder)
     ck_assert(json_object_get_boolean(scene_get(scene, "/edits/lanes/batches")));
     ck_assert(scene_says(scene, "/lines", "Rows shuffled: 100% -> 10%"));
     ck_assert(!scene_says(scene, "/edits/route", "key0"));
+    scene_set(scene, "/settings/ballast.moves.off",
+              "'route'"); /* the report ranks tables by these */
+    scene_decide(scene);
+    ck_assert_int_gt(scene_number(scene, "/record/stock/busiest_rows"), 9000000);
+    ck_assert_int_gt(scene_number(scene, "/record/routed/busiest_rows"), 0);
 }
 END_TEST
 
