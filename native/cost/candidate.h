@@ -49,6 +49,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastCandidate, ballast_candidate_free)
 gboolean ballast_candidate_has(const BallastCandidate *self, const gchar *move);
 #define ballast_candidate_is_own(self) (ballast_json_length((self)->moves) == 0)
 
+/* Whether it gives a partition several files where the sorted shuffle gives one, and lets Hive
+ * merge them. */
+gboolean ballast_candidate_feeds_merge(const BallastCandidate *self, const BallastJob *job);
+
 /* The first refusal stands. */
 void ballast_candidate_refuse(BallastCandidate *self, const gchar *cause, const gchar *format, ...)
     G_GNUC_PRINTF(3, 4);

@@ -205,6 +205,8 @@ static void read_insert(BallastRequest *self, json_object *insert)
     self->bucket_values = ballast_json_number(insert, "bucket_values");
     self->bucket_nulls = MIN(ballast_json_number(insert, "bucket_nulls"), 1);
     self->merges = ballast_json_flag(insert, "merges");
+    self->may_merge = ballast_json_flag(insert, "may_merge");
+    self->merge_fault = ballast_json_text(insert, "merge_fault", NULL);
     self->input_bytes = ballast_json_number(insert, "input_bytes");
     self->written_bytes = ballast_json_number(insert, "written_bytes");
     self->rows = ballast_json_number(insert, "rows");

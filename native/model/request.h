@@ -133,12 +133,14 @@ typedef struct {
     gdouble bucket_values; /* distinct ones in the bucket column, by Hive's statistics; or 0 */
     gdouble bucket_nulls;  /* the share of its rows that are NULL */
     gboolean merges;       /* a job follows to merge its small files, and no other table's */
-    GArray *static_keys;   /* BallastKey */
-    GArray *keys;          /* the dynamic BallastKey; none for any other statement */
-    GArray *sources;       /* BallastSource */
-    gdouble input_bytes;   /* on disk, of every table that feeds it */
-    gdouble rows;          /* Hive's guess at what is written */
-    gdouble written_bytes; /* the same in bytes, for a static insert */
+    gboolean may_merge;    /* one follows for some dynamic insert of the statement */
+    const gchar *merge_fault; /* NULL, or why that job must not be given files to merge */
+    GArray *static_keys;      /* BallastKey */
+    GArray *keys;             /* the dynamic BallastKey; none for any other statement */
+    GArray *sources;          /* BallastSource */
+    gdouble input_bytes;      /* on disk, of every table that feeds it */
+    gdouble rows;             /* Hive's guess at what is written */
+    gdouble written_bytes;    /* the same in bytes, for a static insert */
 
     gdouble senders_beside; /* the reduce sinks that share a feeder's heap, its own among them */
     const gchar *sorter;    /* NULL, or the setting by which its shuffle can be kept in order */

@@ -36,6 +36,11 @@ static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
     return TRUE;
 }
 
+static const gchar *check(const BallastTrial *trial)
+{
+    return trial->after && trial->chosen->batches ? hinder(trial->tried, trial->after, NULL) : NULL;
+}
+
 static void edit(const BallastJob *job, const BallastCandidate *chosen G_GNUC_UNUSED,
                  BallastEdits *edits)
 {
@@ -55,5 +60,6 @@ const BallastMove ballast_move_batch = {.name = "batch",
                                         .keeps_files = TRUE,
                                         .hinder = hinder,
                                         .offer = offer,
+                                        .check = check,
                                         .edit = edit,
                                         .tell = tell};

@@ -66,7 +66,7 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
         return "an earlier shuffle has no key, so a task that is run again may get other rows";
     if (!ballast_text_matches(ballast_json_text(branch->table, "output_format", ""), FORMATS))
         return "Ballast knows the memory of an open file only for ORC, Parquet, Avro and text";
-    return BALLAST_OR(ballast_definition_shuffle_fault(branch->table), branch->no_shuffle);
+    return BALLAST_OR(branch->garbled, branch->no_shuffle);
 }
 
 /* The most that one lane's file can come to hold. */
@@ -163,6 +163,13 @@ static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
     return TRUE;
 }
 
+static const gchar *check(const BallastTrial *trial)
+{
+    if (!trial->after || !ballast_candidate_has(trial->chosen, "lanes"))
+        return NULL;
+    return BALLAST_OR(trial->after->plan.no_lanes, hinder(trial->tried, trial->after, NULL));
+}
+
 static void edit(const BallastJob *job, const BallastCandidate *chosen, BallastEdits *edits)
 {
     const BallastRequest *request = job->request;
@@ -198,12 +205,14 @@ static void tell(BallastAccount *account)
     g_autofree gchar *what = chosen->laned == 0 ? g_strdup("any partition that it finds heavy")
                              : name             ? g_steal_pointer(&name)
                                     : g_strdup_printf("the %u largest partitions", chosen->laned);
-    g_autofree gchar *rest = chosen->laned == 0
-                                 ? g_strdup("How the rows are divided is unknown")
-                                 : g_strdup_printf("Rows shuffled: 100%% -> %s. Files: %s -> %s",
-                                                   ballast_percent(1 - chosen->lane_share).text,
-                                                   ballast_count(account->own->files).text,
-                                                   ballast_count(chosen->files).text);
+    g_autofree gchar *rest =
+        chosen->laned == 0
+            ? g_strdup("How the rows are divided is unknown")
+            : g_strdup_printf("Rows shuffled: %s -> %s. Files: %s -> %s",
+                              ballast_plan_hashes_keys(&account->own->plan) ? "100%" : "0%",
+                              ballast_percent(1 - chosen->lane_share).text,
+                              ballast_count(account->own->files).text,
+                              ballast_count(chosen->files).text);
     ballast_account_explain(account, "laned", "each task that feeds the shuffle writes %s itself",
                             what);
     ballast_say(account->lines, "%s each task write %s itself, with no shuffle. %s",
@@ -215,6 +224,7 @@ const BallastMove ballast_move_lanes = {
     .settings = (const gchar *const[]){SPECULATION, PIPELINING, NULL},
     .hinder = hinder,
     .offer = offer,
+    .check = check,
     .edit = edit,
     .tell = tell,
 };

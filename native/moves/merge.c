@@ -4,32 +4,11 @@
  * Hive copies whole stripes only of a table with its own ORC reader. It reads any other back and
  * writes it again, which is slow, and would store whatever a user's reader makes of the rows. And
  * files that are each in order are no longer so when joined. */
-#include <string.h>
-
 #include "cost/predict.h"
 #include "move.h"
 
-#define ORC "org.apache.hadoop.hive.ql.io.orc.Orc"
 #define MERGING "hive.merge.tezfiles"
 #define BY_STRIPES "hive.merge.orcfile.stripe.level"
-
-/* The job writes its files' footers without the table's options, so few are allowed. Hive's ORC
- * reader cannot open a file that has a time zone's type. */
-static gboolean is_plain_orc(json_object *table)
-{
-    gboolean plain = ballast_json_is(table, "input_format", ORC "InputFormat") &&
-                     ballast_json_is(table, "output_format", ORC "OutputFormat") &&
-                     ballast_json_is(table, "serde", ORC "Serde") &&
-                     !ballast_json_flag(table, "transactional") &&
-                     !ballast_json_flag(table, "list_bucketed");
-    g_autofree const gchar **names = ballast_json_keys(ballast_json_get(table, "properties"));
-    for (const gchar **name = names; *name; name++)
-        plain &= !g_str_has_prefix(*name, "orc.") ||
-                 ballast_text_is_among(*name, "orc.compress orc.compress.size orc.stripe.size");
-    BALLAST_EACH (column, ballast_json_get(table, "columns"))
-        plain &= !strstr(ballast_field_type(column), "local time zone");
-    return plain;
-}
 
 static const gchar *hinder(const BallastReading *reading, const BallastBranch *branch,
                            const BallastSettings *settings G_GNUC_UNUSED)
@@ -48,7 +27,7 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
                                                         : NULL;
     if (reading->branches->len > 1 || branch->sinks->len > 1)
         return "it has several branches, or a union";
-    if (!is_plain_orc(branch->table))
+    if (!ballast_definition_is_plain_orc(branch->table))
         return "the table is not plain ORC: it has another format or reader, transactions, list "
                "bucketing, a column with a time zone, or other ORC options than compression and "
                "sizes";

@@ -40,8 +40,8 @@ typedef struct {
     /* The decision's cause when Hive's plan stays only because this move was hindered. With NULL,
      * that is told in the list of candidates alone. */
     const gchar *cause;
-    /* It leaves every row in the file that it had. Such a move serves static inserts too, and its
-     * gain never makes up for a plan that would not be chosen without it. */
+    /* It leaves every row in the file that it had. Such a move serves static inserts too, and
+     * another plan gets no credit for what it would gain in Hive's own. */
     gboolean keeps_files;
 
     /* NULL, or why the statement does not allow the move. There is no `branch` for a static insert,
@@ -53,8 +53,8 @@ typedef struct {
      * the move makes no sense for such a candidate. */
     gboolean (*offer)(const BallastJob *job, BallastCandidate *candidate);
 
-    /* A move that has these two is made before the statement is compiled, by the analyzer hook.
-     * `check` returns NULL, or why the plan that came of it will not do. */
+    /* A move that has `prepare` is made before the statement is compiled, by the analyzer hook.
+     * `check` returns NULL, or why the plan that came of such moves will not do for this one. */
     void (*prepare)(const BallastJob *job, const BallastCandidate *chosen,
                     const BallastReading *reading, const BallastBranch *branch,
                     BallastEdits *edits);

@@ -9,6 +9,15 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
 {
     if (!ballast_hive_runs_tez(reading->hive))
         return "Ballast shortens column statistics only on Tez";
+    json_object *target = NULL;
+    BALLAST_OPERATORS (op, reading->graph->operators) {
+        if (!ballast_operator_is(op, "FileSinkDesc") || !op->table)
+            continue;
+        /* The edit is to the whole plan, and the admin may have kept Ballast from one table. */
+        if (target && op->table != target)
+            return "the statement writes several tables";
+        target = op->table;
+    }
     return ballast_json_flag(reading->request, "again")
                ? "Hive is running the statement a second time, after a failure"
                : NULL;

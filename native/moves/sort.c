@@ -30,7 +30,7 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
     /* Hive's sorted shuffle drops a sort by expressions, and gives all columns one direction. */
     if (ballast_statement_sorts(reading->syntax, clause))
         return "that shuffle might not keep the order that the statement asks for";
-    return ballast_definition_shuffle_fault(branch->table);
+    return branch->garbled;
 }
 
 static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
@@ -126,7 +126,8 @@ static const gchar *check(const BallastTrial *trial)
     if (chosen && after->plan.no_route)
         return ballast_graph_keep(trial->stock->graph, "even then it could not be routed: %s",
                                   after->plan.no_route);
-    const gchar *fault = ballast_hive_sort_fault(trial->stock->hive, after->table);
+    const gchar *fault = BALLAST_OR(ballast_hive_sort_fault(trial->stock->hive, after->table),
+                                    after->sorted ? after->garbled : NULL);
     if (fault && !before->sorted)
         return fault;
     /* A vector holds an int in 64 bits and a float as a double, until a shuffle cuts them. */

@@ -47,8 +47,8 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
     if (reading->branches->len > 1 || branch->senders->len != 1 ||
         !ballast_work_is(ballast_operator_at(branch->senders, 0)->vertex, "map"))
         return "it is not one insert whose shuffle is fed by one stage of mappers";
-    const gchar *fault = BALLAST_OR(ballast_definition_shuffle_fault(branch->table),
-                                    ballast_hive_sort_fault(reading->hive, branch->table));
+    const gchar *fault =
+        BALLAST_OR(branch->garbled, ballast_hive_sort_fault(reading->hive, branch->table));
     if (fault || (branch->buckets > 0 && branch->no_shuffle))
         return BALLAST_OR(fault, branch->no_shuffle);
     return has_current_statistics(branch) ? NULL

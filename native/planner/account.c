@@ -85,8 +85,7 @@ static void explain_obstacle(BallastAccount *self)
     const BallastCandidate *best = NULL;
     for (guint i = 1; i < self->candidates->len; i++) {
         const BallastCandidate *candidate = self->candidates->pdata[i];
-        if (candidate->gains && candidate->cause &&
-            (!candidate->keeps_files || self->chosen == self->own) &&
+        if (candidate->gains && candidate->cause && !candidate->keeps_files &&
             g_strcmp0(candidate->cause, "no-evidence") != 0 &&
             (!best || candidate->work_seconds < best->work_seconds))
             best = candidate;

@@ -19,6 +19,15 @@ static void refuse_small_files(const BallastJob *job, BallastCandidate *candidat
             ballast_count(candidate->files).text, ballast_count(own->files).text);
 }
 
+static void refuse_merging(const BallastJob *job, BallastCandidate *candidate)
+{
+    if (job->request->merge_fault && ballast_candidate_feeds_merge(candidate, job))
+        ballast_candidate_refuse(
+            candidate, "shape",
+            "its files would set off Hive's job that merges small files, and %s",
+            job->request->merge_fault);
+}
+
 static void refuse_failure(const BallastJob *job, BallastCandidate *candidate)
 {
     gdouble memory = ballast_price_memory(job, candidate);
@@ -111,6 +120,7 @@ const BallastCandidate *ballast_choose(const BallastJob *job, GPtrArray *candida
     for (guint i = 0; i < candidates->len; i++) {
         BallastCandidate *candidate = candidates->pdata[i];
         refuse_failure(job, candidate);
+        refuse_merging(job, candidate);
         refuse_small_files(job, candidate, own);
         ballast_limits_respect(job, candidate);
         candidate->gains = gains(job, candidate, find_rival(candidates, candidate)) ||

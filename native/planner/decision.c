@@ -171,6 +171,8 @@ void ballast_decision_prepare(const BallastDecision *self, const BallastReading 
 void ballast_decision_edit(const BallastDecision *self, BallastEdits *edits)
 {
     raise_limits(self, edits, edits->now);
+    if (ballast_candidate_feeds_merge(self->chosen, &self->job))
+        ballast_edits_add(edits->now, "guard-merge");
     for (const BallastMove *const *move = ballast_moves; *move; move++) {
         if ((*move)->edit && ballast_candidate_has(self->chosen, (*move)->name))
             (*move)->edit(&self->job, self->chosen, edits);

@@ -147,7 +147,10 @@ static gboolean judge_trial(const BallastAsking *self, const Round *round)
     g_autoptr(BallastReading) tried = ballast_reading_new(self->reading->request, trial);
     gboolean sound = TRUE;
     for (const BallastMove *const *move = ballast_moves; *move && (sound || failure); move++) {
-        if (ballast_json_find(round->moves, (*move)->name) < 0)
+        /* A later move may be what the new shape is for. */
+        gboolean later =
+            !(*move)->prepare && (*move)->check && !failure && tried->branches->len > 0;
+        if (!later && ballast_json_find(round->moves, (*move)->name) < 0)
             continue;
         /* Without a plan, there is only the failure to tell. */
         const gchar *obstacle =

@@ -21,10 +21,13 @@ guint ballast_definition_buckets(json_object *table);
 /* Whether it is written as "orc" or "parquet", and whether it is read as either. */
 gboolean ballast_definition_is_stored_as(json_object *table, const gchar *format);
 gboolean ballast_definition_is_columnar(json_object *table);
+/* Whether Hive can join its files by whole stripes, and lose nothing. */
+gboolean ballast_definition_is_plain_orc(json_object *table);
 /* A property that is a number, or 0. */
 gdouble ballast_definition_number(json_object *table, const gchar *property);
 /* The metastore also serves a column's statistics that later writes have made stale. */
 gboolean ballast_definition_has_current_statistics(json_object *table, const gchar *column);
 
-/* NULL, or why its rows must not be given a shuffle, nor lose one. */
-const gchar *ballast_definition_shuffle_fault(json_object *table);
+/* NULL, or why its rows must not be given a shuffle, nor lose one. `vectorized` is of the tasks
+ * that write it. */
+const gchar *ballast_definition_shuffle_fault(json_object *table, gboolean vectorized);

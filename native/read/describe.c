@@ -4,6 +4,7 @@
 
 #include "advice/advice.h"
 #include "base/text.h"
+#include "functions.h"
 #include "pieces/pieces.h"
 #include "source.h"
 
@@ -168,6 +169,28 @@ static void describe_shuffle(json_object *json, const BallastReading *reading,
     ballast_json_set_count(json, "senders_beside", most);
 }
 
+/* Where Hive is set to merge small files, a second file in a partition sets that job off. */
+static void describe_merging(json_object *json, const BallastReading *reading, json_object *table)
+{
+    guint merges = ballast_reading_count_merges(reading, TRUE);
+    ballast_json_set_flag(json, "may_merge", merges > 0);
+    ballast_json_set_flag(json, "merges",
+                          reading->branches->len == 1 && merges == 1 &&
+                              ballast_reading_count_merges(reading, FALSE) == 1);
+    gboolean lossless =
+        ballast_definition_is_stored_as(table, "orc")
+            ? ballast_definition_is_plain_orc(table)
+            : !ballast_json_flag(table, "transactional") &&
+                  ballast_functions_lists_reader(ballast_json_text(table, "serde", "")) &&
+                  ballast_functions_lists_reader(ballast_json_text(table, "input_format", ""));
+    if (merges > 0 && ballast_hive_is_3(reading->hive))
+        ballast_json_set_text(json, "merge_fault",
+                              "on Hive 3 that job renames a partition whose name is escaped");
+    else if (merges > 0 && !lossless)
+        ballast_json_set_text(json, "merge_fault",
+                              "that job may not keep this table's rows or options as they are");
+}
+
 static const gchar *why_only_advise(const BallastReading *reading, json_object *table,
                                     const GPtrArray *upstream)
 {
@@ -226,10 +249,7 @@ json_object *ballast_describe_insert(const BallastReading *reading, const Ballas
     ballast_json_share(insert, "sinks", ballast_json_get(branch->json, "sinks"));
     ballast_json_share(insert, "sorts_files", ballast_json_get(branch->json, "sorts_files"));
     ballast_json_set_count(insert, "inserts", reading->branches->len);
-    ballast_json_set_flag(insert, "merges",
-                          reading->branches->len == 1 &&
-                              ballast_reading_count_merges(reading, FALSE) == 1 &&
-                              ballast_reading_count_merges(reading, TRUE) == 1);
+    describe_merging(insert, reading, branch->table);
     describe_files(insert, reading, branch->table);
     describe_repeats(insert, reading, branch->table);
     describe_buckets(insert, branch);
@@ -321,7 +341,7 @@ json_object *ballast_describe_other(const BallastReading *reading, gboolean spli
                                                  ballast_json_text(largest, "table", "")));
     ballast_json_set_count(ballast_json_get(json, "insert"), "input_bytes", bytes);
     ballast_json_share(json, change ? "split" : "advice", section);
-    if (target && !change)
+    if (target && !change && !ballast_json_flag(target, "temporary")) /* as a compaction's is */
         describe_static(json, reading, target);
     return json;
 }

@@ -118,6 +118,8 @@ static void judge(const BallastReading *reading, BallastBranch *self)
     plan->reducers = ballast_json_number(self->writer->json, "tasks");
     plan->feeders = count_feeders(self);
     self->fixed = why_files_are_fixed(reading, self);
+    self->garbled =
+        ballast_definition_shuffle_fault(self->table, ballast_json_flag(self->json, "vectorized"));
     self->no_shuffle =
         self->fixed || !moving
             ? self->fixed

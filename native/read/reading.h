@@ -33,6 +33,7 @@ typedef struct {
     BallastPlan plan;
     const gchar *fixed;      /* why later statements depend on which task writes which file */
     const gchar *no_shuffle; /* why none may be added, or keyed on something else */
+    const gchar *garbled;    /* why a value may differ with a shuffle and without */
 } BallastBranch;
 
 typedef struct {

@@ -79,8 +79,10 @@ const gchar *ballast_safety_check(const BallastReading *reading, json_object *ta
     if (ballast_json_flag(target, "storage_handler"))
         return "a storage handler lays out the table";
     g_autofree gchar *label = ballast_definition_label(target);
+    const BallastBranch *branch = ballast_reading_branch(reading, 0);
     const gchar *obstacle =
-        BALLAST_OR(ballast_definition_shuffle_fault(target), check_texts(reading, label));
+        BALLAST_OR(branch ? branch->garbled : ballast_definition_shuffle_fault(target, TRUE),
+                   check_texts(reading, label));
     obstacle = BALLAST_OR(obstacle, check_folders(reading, target));
     return BALLAST_OR(obstacle, check_operators(reading->graph));
 }

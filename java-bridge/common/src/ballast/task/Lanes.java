@@ -104,7 +104,6 @@ public final class Lanes {
 
     /** Takes the way of each row of a batch, and settles those that are new. */
     public void decide(Way[] batch, int size) {
-        boolean mayGuess = !undecided.isEmpty() && mayGuess(size);
         int runs = 0;
         for (int row = 0; row < size; row++) {
             batch[row].rows++;
@@ -113,6 +112,7 @@ public final class Lanes {
                 runs++;
             }
         }
+        boolean mayGuess = !undecided.isEmpty() && mayGuess(size);
         undecided.sort(Comparator.comparingLong(way -> -way.rows));
         for (Way way : undecided) {
             if (open.size() < most

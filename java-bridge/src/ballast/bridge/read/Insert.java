@@ -16,6 +16,7 @@ import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.ColumnInfo;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.Utilities;
+import org.apache.hadoop.hive.ql.exec.vector.VectorizationOperator;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
@@ -99,6 +100,7 @@ public final class Insert {
         Properties options = sink.getTableInfo().getProperties();
         json.put("table", table.getFullyQualifiedName()).put("id", sink.getDestTableId())
             .put("sorted", sink.getDpSortState() != FileSinkDesc.DPSortState.NONE)
+            .put("vectorized", sinks.stream().allMatch(VectorizationOperator.class::isInstance))
             .put("creates", Dialect.createsTable(sink))
             .put("acid", sink.getWriteType() == AcidUtils.Operation.INSERT && !sink.isMmTable())
             .put("first_key", Utilities.getDPColOffset(sink)).put("dynamic_keys", dynamicKeys())

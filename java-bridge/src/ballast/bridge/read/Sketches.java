@@ -12,6 +12,7 @@ import org.apache.hadoop.hive.ql.plan.VectorGroupByDesc;
 
 /** The guard of quick-stats: Hive 4's vectorized sketches of a plain column's distinct values. */
 public final class Sketches {
+    private static final String PACKAGE = "org.apache.hadoop.hive.ql.exec.vector.expressions.aggregates.";
     /** Each with the type of the vector that it reads. */
     private static final List<String> KNOWN = Arrays.asList("VectorUDAFComputeBitVectorLong LONG",
         "VectorUDAFComputeBitVectorDouble DOUBLE", "VectorUDAFComputeBitVectorString BYTES");
@@ -29,6 +30,7 @@ public final class Sketches {
 
     private static boolean isKnown(VectorAggregationDesc call) {
         return KNOWN.contains(call.getVecAggrClass().getSimpleName() + " " + call.getInputColVectorType())
+            && call.getVecAggrClass().getName().startsWith(PACKAGE)
             && call.getInputExpression() instanceof IdentityExpression
             && call.getInputExpression().getChildExpressions() == null;
     }

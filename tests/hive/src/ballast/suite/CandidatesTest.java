@@ -38,7 +38,7 @@ class CandidatesTest extends HiveCase {
 
     @Test
     void aMoveThatIsOffIsNotMade() throws Exception {
-        hive.sql("set ballast.moves.off= Merge , ROUTE");
+        hive.sql("set ballast.moves.off= Merge , ROUTE,batch,Quick-Stats");
         Twins twins = twins(ORC, "insert into $t select id, k from " + skewed)
             .assertDeclined("off", "ballast.moves.off has route");
         assertEquals(List.of(), moves(twins.decision()));

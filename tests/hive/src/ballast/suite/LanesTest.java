@@ -154,6 +154,13 @@ class LanesTest extends HiveCase {
         Twins twins = assertLaned(twins(ORC, "insert into $t select * from " + source), ROWS / 5);
         assertEquals(List.of("sort", "lanes"), moves(twins.decision()).subList(0, 2));
         assertTrue(twins.routed().files < twins.stock().files / 2);
+
+        // Only the trial with the shuffle shows that this key allows no lanes.
+        JsonNode decision = explain("insert into " + create(ORC.replace("k string", "k decimal(4,0)"))
+            + " select id, v, nvl(cast(substr(k, 2) as decimal(4,0)), -1) from " + source);
+        assertFalse(decision.get("candidates").get(0).toString().contains("lanes"), decision::toString);
+        assertTrue(decision.at("/candidates/0/seconds").asDouble() <= candidate(decision).get("seconds")
+            .asDouble());
     }
 
     @ParameterizedTest(name = "no lanes: {3}")
@@ -187,6 +194,41 @@ class LanesTest extends HiveCase {
         JsonNode decision = explain(insert.replace("$t", table) + " union all select * from " + view);
         assertTrue(candidate(decision, "lanes").path("refused").asText().contains("its own lanes"),
             decision::toString);
+    }
+
+    /** The shuffle drops such a key on its way to a writer that is not vectorized, and keeps it otherwise. */
+    @ParameterizedTest(name = "a map with a NULL key, vectorized: {0}")
+    @ValueSource(booleans = {true, false})
+    void aMapIsWrittenAsAfterTheShuffle(boolean vectorized) throws Exception {
+        vectorize(vectorized, false);
+        Twins twins = twins(ORC.replace("v string", "v map<string,int>"),
+            insert.replace(" v,", " map(if(id % 2 = 0, v, null), id),"));
+        assertEquals(vectorized, moves(twins.decision()).contains("lanes"), twins.decision()::toString);
+        assertEquals(vectorized, twins.stock().allRows().toString().contains("{null:"));
+    }
+
+    @Tag("twins")
+    @ParameterizedTest(name = "where Hive merges small files: {0}")
+    @CsvSource({"'', true", "tblproperties (\"orc.bloom.filter.columns\"=\"id\"), false"})
+    void lanesAreMergedOnlyWhereThatLosesNothing(String options, boolean safe) throws Exception {
+        String source = source("id int, v string, k string", ROWS,
+            i -> i + "\t" + "v".repeat(10_000) + "\t" + (i % 50 > 0 ? "hot" : "100% " + i % 100));
+        hive.sql("set hive.merge.tezfiles=true; set hive.merge.smallfiles.avgsize=100000000;"
+            + "set tez.grouping.min-size=40000000; set "
+            + "mapreduce.input.fileinputformat.split.maxsize=40000000");
+        Twins twins = twins(ORC + " " + options, "insert into $t select * from " + source);
+        assertEquals(safe && !Sandbox.isHive3(), moves(twins.decision()).contains("lanes"),
+            twins.decision()::toString);
+        assertEquals(safe && !Sandbox.isHive3(), MergeTest.merged(twins.on()));
+    }
+
+    @Test
+    void aNewTableHasLanes() throws Exception {
+        String table = newName();
+        Run run = hive.run("create external table " + table + " partitioned by (k) stored as orc as "
+            + "select id, k from " + skewed);
+        assertEquals(ROWS / 5, LaneCase.shuffled(run, table));
+        assertEquals(sorted("select id from " + skewed), sorted("select id from " + table));
     }
 
     @Tag("twins")
