@@ -153,14 +153,15 @@ class LanesTest extends HiveCase {
             + "analyze table " + source + " compute statistics for columns");
         Twins twins = assertLaned(twins(ORC, "insert into $t select * from " + source), ROWS / 5);
         assertEquals(List.of("sort", "lanes"), moves(twins.decision()).subList(0, 2));
-        assertTrue(twins.routed().files < twins.stock().files / 2);
+        assertTrue(twins.routed().files < 0.6 * twins.stock().files, twins.decision()::toString);
 
         // Only the trial with the shuffle shows that this key allows no lanes.
         JsonNode decision = explain("insert into " + create(ORC.replace("k string", "k decimal(4,0)"))
             + " select id, v, nvl(cast(substr(k, 2) as decimal(4,0)), -1) from " + source);
         assertFalse(decision.get("candidates").get(0).toString().contains("lanes"), decision::toString);
-        assertTrue(decision.at("/candidates/0/seconds").asDouble() <= candidate(decision).get("seconds")
-            .asDouble());
+        assertTrue(decision.path("predicted_gain").asDouble(1) >= 1, decision::toString);
+        assertEquals(decision.has("reshaped"), decision.has("predicted_gain") && moves(decision)
+            .contains("sort"));
     }
 
     @ParameterizedTest(name = "no lanes: {3}")

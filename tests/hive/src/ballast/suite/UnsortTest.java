@@ -121,7 +121,8 @@ class UnsortTest extends HiveCase {
     }
 
     @ParameterizedTest(name = "the shuffle stays after: {0}")
-    @ValueSource(strings = {"set ballast.slots=4", "set ballast.reducers=2", "set mapreduce.job.reduces=2",
+    @ValueSource(strings = {"set ballast.slots=16; set hive.exec.reducers.bytes.per.reducer=20000",
+        "set ballast.reducers=2", "set mapreduce.job.reduces=2",
         "set " + THRESHOLD + "=1", "set hive.tez.container.size=20",
         "set hive.tez.container.size=1024; set hive.tez.java.opts=-server -Xmx16m"})
     void theShuffleStays(String setting) throws Exception {
