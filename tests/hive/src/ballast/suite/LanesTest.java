@@ -146,7 +146,7 @@ class LanesTest extends HiveCase {
         String source = source("id int, v string, k string", ROWS,
             i -> i + "\t" + "v".repeat(5000) + "\t" + (i % 5 > 0 ? "hot" : "k" + i / 5 % 99));
         hive.sql("set ballast.file.cost.bytes=200KB; set ballast.moves.off=merge; set ballast.slots=2;"
-            + "set tez.grouping.min-size=20000000;"
+            + "set tez.grouping.min-size=20000000; set tez.grouping.max-size=25000000;"
             + "set mapreduce.input.fileinputformat.split.maxsize=20000000;"
             + RandomDraw.SORT_BY_DEFAULT
             + "; set hive.tez.container.size=24000;" // Hive then sees room for all
@@ -235,8 +235,9 @@ class LanesTest extends HiveCase {
     @Tag("twins")
     @Test
     void theRestIsRoutedAroundTheLanes() throws Exception {
-        hive.sql("set hive.exec.reducers.bytes.per.reducer=1000000000; set hive.tez.container.size="
-            + (Sandbox.isHive3() ? 480 : 512) + "; set hive.exec.reducers.max=8; set ballast.slots=3");
+        hive.sql("set hive.exec.reducers.bytes.per.reducer=1000000000; set hive.exec.reducers.max=8;"
+            // one lane
+            + "set ballast.slots=3; set hive.tez.container.size=256; set tez.runtime.io.sort.mb=8");
         String source = source("id int, k string", ROWS,
             i -> i + "\t" + (i % 10 < 6 ? "hot" : i % 10 < 9 ? "warm" : "k" + i / 10 % 9));
         Twins twins = assertLaned(twins(PLAIN + " stored as orc", "insert into $t select * from " + source),

@@ -50,7 +50,9 @@ class MergeTest extends HiveCase {
     @Tag("twins")
     @Test
     void mappersWriteAndHiveMergesTheirFiles() throws Exception {
-        hive.sql("set ballast.moves.off=lanes,batch,quick-stats,route");
+        // Stock Hive 3 fails to store column statistics where '' and NULL share a partition.
+        hive.sql("set ballast.moves.off=lanes,batch,quick-stats,route; set hive.stats.column.autogather="
+            + !Sandbox.isHive3());
         Twins twins = twins(ORC, insert(large));
         assertEquals(!Sandbox.isHive3(), merged(twins.on()), twins.decision()::toString);
         if (!Sandbox.isHive3()) {
