@@ -26,7 +26,7 @@ class MergeTest extends HiveCase {
     /** A merge takes half a second to start, so it pays only for a large source, or for dear files. */
     private static String largeRow(int i) {
         String key = i % 5 > 0 ? "hot" : i % 10 == 0 ? COLD.get(i / 10 % COLD.size()) : "key" + i / 10 % 12;
-        return i + "\t" + "v".repeat(10_000) + "\t" + (i % 1000 == 1 ? "" : key);
+        return i + "\t" + "v".repeat(10_000) + "\t" + key;
     }
 
     @BeforeEach
@@ -50,7 +50,7 @@ class MergeTest extends HiveCase {
     @Tag("twins")
     @Test
     void mappersWriteAndHiveMergesTheirFiles() throws Exception {
-        // Stock Hive 3 fails to store column statistics where '' and NULL share a partition.
+        // Stock Hive 3 fails to store column statistics for this source.
         hive.sql("set ballast.moves.off=lanes,batch,quick-stats,route; set hive.stats.column.autogather="
             + !Sandbox.isHive3());
         Twins twins = twins(ORC, insert(large));

@@ -56,7 +56,8 @@ record Targets(Map<String, Race> races, Sheet sheet) {
             return;
         }
         Lap lap = race.laps.get(race.plan(Plan.BALLAST)).get(0);
-        long heavy = lap.run().decision().path("hottest").findValues("share").stream()
+        long heavy = lap.run().decisions().stream()
+            .flatMap(decision -> decision.path("hottest").findValues("share").stream())
             .filter(share -> share.asDouble() >= 0.05).count();
         long feeders = lap.run().tasks().stream().filter(task -> task.vertex().equals("Map 1")).count();
         long most = race.track.cells() + heavy * feeders;
