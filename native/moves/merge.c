@@ -43,7 +43,8 @@ static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
         job->request->buckets > 0 || ballast_candidate_has(candidate, "split"))
         return FALSE;
     if (job->estimate.count.likely <= 0)
-        ballast_candidate_refuse(candidate, NULL, "nothing shows how many partitions it writes");
+        ballast_candidate_refuse(candidate, "no-evidence",
+                                 "nothing shows how many partitions it writes");
     candidate->merges = TRUE;
     return TRUE;
 }

@@ -12,6 +12,7 @@ import ballast.server.Detour;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -129,10 +130,12 @@ class EnduranceTest extends OwnServerCase {
     void aRequestPastALimitIsRefusedUnderACapOnMemory() throws Exception {
         Path file = Path.of(explainReload(create(PLAIN)).get("request_file").asText());
         JsonNode request = new ObjectMapper().readTree(file.toFile());
-        ArrayNode keys = (ArrayNode) request.at("/insert/keys");
+        ObjectNode insert = (ObjectNode) request.at("/plan/inserts/0");
+        ArrayNode keys = (ArrayNode) request.get("tables").get(insert.get("table").asText()).get("keys");
         while (keys.size() <= 32) {
             keys.add(keys.get(0));
         }
+        insert.put("dynamic_keys", keys.size());
         assertRefusedInLittleMemory("32", "replay", Files.writeString(file, request.toString()).toString());
         Files.writeString(file, "[" + "0,".repeat(17 << 20) + "0]");
         assertRefusedInLittleMemory("32 MB", "replay", file.toString());

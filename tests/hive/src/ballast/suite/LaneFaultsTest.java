@@ -93,9 +93,9 @@ class LaneFaultsTest extends OwnServerCase {
         assertEquals(snapshot(stock).allRows(), written.allRows());
         assertEquals(snapshot(stock).numRows, written.numRows);
         LaneCase.assertNoStrayFile(sandbox, stock, table, written);
-        String statistics = "describe formatted %s partition (k='-1') id";
-        assertEquals(hive.sql(statistics.formatted(stock)).subList(0, 6),
-            hive.sql(statistics.formatted(table)).subList(0, 6));
+        if (!Sandbox.isHive3()) { // whose sorted shuffle gathers none
+            assertEquals(snapshot(stock).columnStatistics(), written.columnStatistics());
+        }
         return run;
     }
 

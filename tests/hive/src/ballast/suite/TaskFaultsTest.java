@@ -103,8 +103,8 @@ class TaskFaultsTest extends OwnServerCase {
             String table = create(PLAIN + " stored as orc");
             Path fault = Files.createFile(server.home().resolve("log/unlisted"));
             Run run = hive.run("insert into " + table + " select * from " + source);
-            assertFalse(Files.exists(fault), "the fault did not strike");
             assertEquals(byBallast, moves(run.decision()).contains("merge"), run.decision()::toString);
+            assertFalse(Files.exists(fault), "the fault did not strike");
             // With its own setting, Hive reports success and loads nothing.
             assertEquals(byBallast ? ROWS : 0, hive.sql("select id from " + table).size());
             hive.sql("set hive.merge.tezfiles=true");

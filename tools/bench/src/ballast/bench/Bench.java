@@ -159,7 +159,7 @@ public final class Bench {
         if (choices.has("profile")) {
             Profile profile = new Profile(sandbox, sheet);
             for (Workload workload : List.of(Workload.HOT, Workload.WIDE, Workload.STATIC, Workload.JOINED,
-                Workload.NULLS, Workload.BUCKETS)) {
+                Workload.NULLS, Workload.ROLLUP, Workload.BUCKETS)) {
                 profile.record(track(workload));
             }
             json.putPOJO("profile", profile.print());

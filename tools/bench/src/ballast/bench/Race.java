@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 
 /** The plans of one workload, run in turn for several rounds. */
 final class Race {
+    private static final double BEATEN = 1.2;
     private static final List<String> KEEPING_FILES = List.of("batch", "quick-stats");
 
     final String name;
@@ -168,6 +169,7 @@ final class Race {
     /** Each round starts one plan further on, and every other one goes backwards. */
     void finish() throws SQLException, IOException {
         List<Plan> order = new ArrayList<>(laps.keySet());
+        order.removeIf(this::isBeaten);
         for (int round = 1; round < rounds; round++) {
             Collections.reverse(order);
             Collections.rotate(order, -1);
@@ -175,6 +177,13 @@ final class Race {
                 run(plan);
             }
         }
+    }
+
+    /** One run is enough of a plan that is there only to show that it is no faster. */
+    private boolean isBeaten(Plan plan) {
+        boolean rival = plan.name().startsWith(Plan.BALLAST + Plan.ONLY)
+            || plan.kind() == Plan.Kind.PEER && !plan.name().equals(Plan.STOCK);
+        return rival && median(plan.name(), "statement") > BEATEN * median(Plan.BALLAST, "statement");
     }
 
     private Lap run(Plan plan) throws SQLException, IOException {
