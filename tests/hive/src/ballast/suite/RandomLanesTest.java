@@ -122,7 +122,10 @@ class RandomLanesTest extends OwnServerCase {
             .forEach(move -> tally.merge(move, 1, Integer::sum));
         Snapshot written = snapshot(name);
         RandomTable.checkEqual(stock.rows, written.rows, "rows");
-        RandomTable.checkEqual(stock.numRows, written.numRows, "numRows");
+        // In Hive 3, the branches of a union that writes one partition overwrite each other's counts.
+        if (!(Sandbox.isHive3() && draw.insert.matches(".*k=1\\).* union .*"))) {
+            RandomTable.checkEqual(stock.numRows, written.numRows, "numRows");
+        }
         RandomTable.checkEqual(stock.names, written.names, "file names");
         if (run.decisions().stream().anyMatch(decision -> moves(decision).contains("quick-stats"))) {
             RandomTable.checkEqual(stock.columnStatistics(), written.columnStatistics(), "column statistics");
