@@ -20,7 +20,6 @@ typedef struct BallastCandidate {
     gdouble lane_share;      /* of the rows; a guess if there is no profile */
     gdouble lane_files;      /* those of `written_files` that feeders write */
     gboolean batches;        /* the ORC writers get whole batches */
-    gboolean skips_repeats;  /* column statistics are spared the values that they have had */
     gboolean merges;         /* Hive's job that merges small files follows */
     gboolean reshuffled;     /* other tasks than Hive's own choice write the rows */
     gdouble file_limit;      /* the least that hive.exec.max.created.files must be; or 0 */

@@ -26,8 +26,6 @@
 /* What a gate adds to each byte that a feeder reads, and what whole batches save an ORC writer. */
 #define BALLAST_GATE_COST 0.02
 #define BALLAST_BATCH_SAVING 0.2
-/* What column statistics save by skipping repeats, if every column has few values. */
-#define BALLAST_REPEATS_SAVING 0.25
 
 /* A feeder gives a partition a lane if it has so many times ballast.file.cost.bytes of it, and at
  * least this share of its rows. */

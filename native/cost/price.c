@@ -52,9 +52,8 @@ static gdouble price_feeding(const BallastJob *job, const BallastCandidate *cand
                        ? 0
                        : BALLAST_SEND_COST + (by_bucket ? BALLAST_BUCKET_SEND_COST : 0);
     send = send * (1 - candidate->lane_share) + (candidate->lane_share > 0 ? BALLAST_GATE_COST : 0);
-    send -= candidate->skips_repeats ? BALLAST_REPEATS_SAVING * request->repeating : 0;
-    gdouble time = MAX(request->input_bytes * BALLAST_READ_COST + bytes * send, 0) /
-                   count_running_mappers(job);
+    gdouble time =
+        (request->input_bytes * BALLAST_READ_COST + bytes * send) / count_running_mappers(job);
     /* The reducers that wrote the table stay, to feed a shuffle that is added. */
     if (request->stock.shape == BALLAST_SHAPE_FUSED && shape != BALLAST_SHAPE_FUSED)
         time += bytes * BALLAST_SHUFFLE_COST /

@@ -201,7 +201,6 @@ static void read_insert(BallastRequest *self, json_object *insert)
     self->hash_tables = ballast_json_number(insert, "hash_tables");
     self->senders_beside = MAX(ballast_json_number(insert, "senders_beside"), 1);
     self->sorter = ballast_json_text(insert, "sorter", NULL);
-    self->repeating = MIN(ballast_json_number(insert, "repeating"), 1);
     self->bucket_values = ballast_json_number(insert, "bucket_values");
     self->bucket_nulls = MIN(ballast_json_number(insert, "bucket_nulls"), 1);
     self->merges = ballast_json_flag(insert, "merges");

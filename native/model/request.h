@@ -123,17 +123,16 @@ typedef struct {
     gboolean closed;      /* the user may not read it, so neither may Ballast */
     gboolean sorts_files; /* its sorted shuffle also orders the rows of each partition */
     guint buckets;
-    json_object *sinks;    /* the places of its file sinks in the plan */
-    gdouble inserts;       /* in the statement, this one too */
-    gdouble writer_memory; /* the most that one open file buffers */
-    gdouble orc_columns;   /* with nested ones; 0 for another format */
-    gdouble orc_texts;     /* those of them that are text */
-    gdouble hash_tables;   /* the memory of its map joins, which open files must leave */
-    gdouble repeating;     /* the share of its columns that have few values, and get statistics */
-    gdouble bucket_values; /* distinct ones in the bucket column, by Hive's statistics; or 0 */
-    gdouble bucket_nulls;  /* the share of its rows that are NULL */
-    gboolean merges;       /* a job follows to merge its small files, and no other table's */
-    gboolean may_merge;    /* one follows for some dynamic insert of the statement */
+    json_object *sinks;       /* the places of its file sinks in the plan */
+    gdouble inserts;          /* in the statement, this one too */
+    gdouble writer_memory;    /* the most that one open file buffers */
+    gdouble orc_columns;      /* with nested ones; 0 for another format */
+    gdouble orc_texts;        /* those of them that are text */
+    gdouble hash_tables;      /* the memory of its map joins, which open files must leave */
+    gdouble bucket_values;    /* distinct ones in the bucket column, by Hive's statistics; or 0 */
+    gdouble bucket_nulls;     /* the share of its rows that are NULL */
+    gboolean merges;          /* a job follows to merge its small files, and no other table's */
+    gboolean may_merge;       /* one follows for some dynamic insert of the statement */
     const gchar *merge_fault; /* NULL, or why that job must not be given files to merge */
     GArray *static_keys;      /* BallastKey */
     GArray *keys;             /* the dynamic BallastKey; none for any other statement */

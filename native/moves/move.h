@@ -78,8 +78,7 @@ typedef struct {
     MOVE(lanes) \
     MOVE(route) \
     MOVE(skip_merge) \
-    MOVE(batch) \
-    MOVE(quick_stats)
+    MOVE(batch)
 // clang-format on
 
 #define BALLAST_DECLARE_MOVE(name) extern const BallastMove ballast_move_##name;

@@ -37,19 +37,12 @@ static BallastCandidate *derive(const BallastJob *job, const BallastMove *move,
     return g_steal_pointer(&candidate);
 }
 
-/* Moves that keep the files go with any plan, so they are added one after another, and not in every
- * combination. Where one is refused, it is listed once. */
-static gboolean is_worth_listing(const BallastDecision *self, const BallastCandidate *candidate)
+/* A move that keeps the files goes with any plan, so where it is refused, it is listed once. */
+static gboolean is_worth_listing(const BallastCandidate *candidate)
 {
-    if (!candidate->keeps_files)
-        return TRUE;
-    for (guint i = 0; i < self->candidates->len; i++) {
-        const BallastCandidate *other = self->candidates->pdata[i];
-        if (other->from == candidate->from && other->keeps_files && !other->refused)
-            return FALSE;
-    }
-    return !candidate->from->refused &&
-           (!candidate->refused || ballast_candidate_keeps_files(candidate));
+    return !candidate->keeps_files ||
+           (!candidate->from->refused &&
+            (!candidate->refused || ballast_candidate_keeps_files(candidate)));
 }
 
 static void offer_all(BallastDecision *self)
@@ -60,7 +53,7 @@ static void offer_all(BallastDecision *self)
         for (guint i = 0, before = self->candidates->len; i < before; i++) {
             g_autoptr(BallastCandidate) candidate =
                 derive(&self->job, *move, self->candidates->pdata[i]);
-            if (candidate && is_worth_listing(self, candidate))
+            if (candidate && is_worth_listing(candidate))
                 g_ptr_array_add(self->candidates, g_steal_pointer(&candidate));
         }
     }

@@ -12,8 +12,6 @@
 #define TEZ_LEAST_SPLIT (50 << 20)
 #define TEZ_SORT_MEGABYTES 100
 #define ACID_COLUMNS 5
-#define FEW_VALUES 1000
-#define CHANCE_OF_FEW 0.3
 
 /* One that the server was started with, as by --hiveconf, is the admin's unless it is lower. */
 static void describe_limit(json_object *limits, json_object *hive, const gchar *name)
@@ -106,27 +104,6 @@ static void describe_files(json_object *json, const BallastReading *reading, jso
     ballast_json_set_count(json, "writer_memory", ballast_json_number(table, "stripe_bytes"));
     ballast_json_set_count(json, "orc_columns", parts);
     ballast_json_set_count(json, "orc_texts", texts);
-}
-
-/* A column is taken to have as many values as the one of its name in a table that is read. */
-static void describe_repeats(json_object *json, const BallastReading *reading, json_object *table)
-{
-    g_autoptr(GPtrArray) scans = g_ptr_array_new();
-    gdouble sketches = 0;
-    BALLAST_OPERATORS (op, reading->graph->operators) {
-        sketches += ballast_json_number(op->json, "sketches");
-        if (ballast_operator_is(op, "TableScanDesc"))
-            g_ptr_array_add(scans, (gpointer)op);
-    }
-    json_object *columns = ballast_json_get(table, "columns");
-    gdouble few = 0;
-    BALLAST_EACH (column, sketches > 0 ? columns : NULL) {
-        gdouble values = 0;
-        BALLAST_OPERATORS (scan, scans)
-            values = MAX(values, ballast_source_values(scan, ballast_field_name(column)).distinct);
-        few += values == 0 ? CHANCE_OF_FEW : values <= FEW_VALUES;
-    }
-    ballast_json_set_ratio(json, "repeating", few / MAX(ballast_json_length(columns), 1));
 }
 
 /* By the first bucket column, among the rows that reach the shuffle. */
@@ -251,7 +228,6 @@ json_object *ballast_describe_insert(const BallastReading *reading, const Ballas
     ballast_json_set_count(insert, "inserts", reading->branches->len);
     describe_merging(insert, reading, branch->table);
     describe_files(insert, reading, branch->table);
-    describe_repeats(insert, reading, branch->table);
     describe_buckets(insert, branch);
     describe_shuffle(insert, reading, branch);
     describe_work(insert, branch);
@@ -305,7 +281,6 @@ static void describe_static(json_object *json, const BallastReading *reading, js
                         .reducers = ballast_json_number(writer->json, "tasks")};
     json_object_object_add(insert, "plan", ballast_plan_to_json(&plan));
     ballast_json_set_count(insert, "written_bytes", written);
-    describe_repeats(insert, reading, table);
     ballast_json_set_flag(json, "explain", ballast_reading_explains(reading));
     ballast_json_set_reason(insert, "no_change",
                             why_only_advise(reading, table, reading->graph->operators));

@@ -33,7 +33,6 @@ static Scene *new_any(GRand *random)
     set_any(scene, random, "/insert/orc_columns", "0 3 40");
     set_any(scene, random, "/insert/refusals/lanes", "null 'barred'");
     set_any(scene, random, "/insert/refusals/batch", "null 'barred'");
-    set_any(scene, random, "/insert/repeating", "0 0.5");
     set_any(scene, random, "/hive/slots", "1 2 8 100");
     set_any(scene, random, "/settings/ballast.min.bytes", "'0' '' '' '' '1TB'");
     set_any(scene, random, "/settings/ballast.file.cost.bytes", "'0' '' '1MB'");

@@ -111,10 +111,9 @@ START_TEST(a_static_insert_gets_only_the_moves_that_keep_its_files)
     g_autoptr(Scene) scene = new_orc(1, 1);
     scene_set(scene, "/insert/keys", "[]");
     scene_set(scene, "/insert/sinks", "[3]");
-    scene_set(scene, "/insert/repeating", "0.5");
     scene_set(scene, "/insert/plan", "{'shape':'map-only'}");
     ck_assert_str_eq(scene_decide(scene), "same-files");
-    ck_assert_str_eq(scene_moves(scene), "batch,quick-stats");
+    ck_assert_str_eq(scene_moves(scene), "batch");
     ck_assert_int_eq(scene_number(scene, "/edits/batch/sinks/0"), 3);
     ck_assert_uint_eq(scene->samples_taken, 0);
     scene_set(scene, "/insert/written_bytes", "1000"); /* as by an aggregate */

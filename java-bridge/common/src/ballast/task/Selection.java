@@ -7,10 +7,6 @@ import org.apache.hadoop.hive.ql.metadata.HiveException;
 
 /** Shows an operator some of a batch's rows. The batch is left as it was, for the next to read it. */
 final class Selection {
-    interface Reader {
-        void read(VectorizedRowBatch batch) throws HiveException;
-    }
-
     private int[] everyRow = new int[0];
     private int[] shown = new int[0];
 
@@ -26,10 +22,6 @@ final class Selection {
     }
 
     void send(Operator<?> to, VectorizedRowBatch batch, int[] rows, int from, int end) throws HiveException {
-        show(some -> to.process(some, 0), batch, rows, from, end);
-    }
-
-    void show(Reader to, VectorizedRowBatch batch, int[] rows, int from, int end) throws HiveException {
         if (from == end) {
             return;
         }
@@ -41,7 +33,7 @@ final class Selection {
         batch.selected = shown;
         batch.selectedInUse = true;
         try {
-            to.read(batch);
+            to.process(batch, 0);
         } finally {
             batch.size = size;
             batch.selected = selected;

@@ -7,10 +7,8 @@ import ballast.bridge.read.Insert;
 import ballast.bridge.read.OrcSink;
 import ballast.bridge.read.Plan;
 import ballast.bridge.read.Shuffle;
-import ballast.bridge.read.Sketches;
 import ballast.bridge.read.Syntax;
 import ballast.task.BatchOperator;
-import ballast.task.NewValues;
 import ballast.task.RouteOperator;
 import ballast.task.RowCountOperator;
 import ballast.task.TallyOperator;
@@ -22,14 +20,12 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
-import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.Context;
 import org.apache.hadoop.hive.ql.exec.ConditionalTask;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.Task;
-import org.apache.hadoop.hive.ql.exec.vector.VectorAggregationDesc;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.ParseException;
 import org.apache.hadoop.hive.ql.parse.ParseUtils;
@@ -122,9 +118,6 @@ public final class Edits {
                     last(() -> interpose(new BatchOperator(sink), sink));
                 }
                 break;
-            case "quick-stats":
-                plan.operators.forEach(operator -> Sketches.of(operator).forEach(this::sift));
-                break;
             case "tally":
                 attach(insert, new TallyOperator(insert.sinks.get(0), folder(edit)), insert.sinks.get(0),
                 false);
@@ -161,17 +154,6 @@ public final class Edits {
     private void limit(DynamicPartitionCtx keys, int most) {
         change(keys.getMaxPartitionsPerNode(), Math.max(most, keys.getMaxPartitionsPerNode()),
             keys::setMaxPartitionsPerNode);
-    }
-
-    private void sift(VectorAggregationDesc sketch) {
-        TaskJar.send(conf, true);
-        this.<Class<?>>change(sketch.getVecAggrClass(), NewValues.class, chosen -> {
-            try {
-                FieldUtils.writeField(sketch, "vecAggrClass", chosen, true);
-            } catch (IllegalAccessException e) {
-                throw new IllegalStateException(e);
-            }
-        });
     }
 
     /** Where Hive chooses no task, this chooses the first, which moves the files as they are. */

@@ -92,7 +92,6 @@ final class Operators {
                 .put("tag", sink.getTag()).put("distinct", sink.getDistinctColumnIndices());
         } else if (desc instanceof GroupByDesc) {
             describeGroup((GroupByDesc) desc);
-            put("sketches", Sketches.of(operator).size());
         } else if (desc instanceof JoinDesc) {
             describeJoin((JoinDesc) desc).put("merges", operator instanceof CommonMergeJoinOperator);
         } else if (desc instanceof LateralViewJoinDesc) {

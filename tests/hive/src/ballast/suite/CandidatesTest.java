@@ -38,12 +38,12 @@ class CandidatesTest extends HiveCase {
 
     @Test
     void aMoveThatIsOffIsNotMade() throws Exception {
-        hive.sql("set ballast.moves.off= Merge , ROUTE,batch,Quick-Stats");
+        hive.sql("set ballast.moves.off= Merge , ROUTE,batch");
         Twins twins = twins(ORC, "insert into $t select id, k from " + skewed)
             .assertDeclined("off", "ballast.moves.off has route");
         assertEquals(List.of(), moves(twins.decision()));
 
-        hive.sql("set ballast.moves.off=lanes,batch,quick-stats,rout");
+        hive.sql("set ballast.moves.off=lanes,batch,rout");
         JsonNode decision = hive.run(insert()).decision();
         assertEquals("error", decision.get("outcome").asText());
         assertTrue(decision.get("reason").asText().contains("'rout' is not a move"), decision::toString);

@@ -77,7 +77,7 @@ class ClusterTest extends OwnServerCase {
 
     @Test
     void filesAreMergedOnHdfs() throws Exception {
-        hive.sql("set ballast.reducers=; set ballast.moves.off=lanes,batch,quick-stats,sort;"
+        hive.sql("set ballast.reducers=; set ballast.moves.off=lanes,batch,sort;"
             + "set ballast.file.cost.bytes=100MB;"
             + "set hive.optimize.sort.dynamic.partition.threshold=-1");
         Twins twins = twins(PLAIN + " stored as orc", "insert into $t select id, k from " + source);

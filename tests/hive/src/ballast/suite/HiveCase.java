@@ -22,8 +22,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 
 /**
- * A test on real Hive, in a session of its own that routes small tables onto four reducers. Three moves
- * would win in most tests of the others, so their own tests, and the random ones, turn them on.
+ * A test on real Hive, in a session of its own that routes small tables onto four reducers. Lanes and
+ * whole batches would win in most tests of other moves, so their own tests turn them on.
  */
 abstract class HiveCase {
     static final int ROWS = 12_000;
@@ -56,7 +56,7 @@ abstract class HiveCase {
         skewed = SKEWED.get(sandbox);
         // Small splits give three mappers of one size, which must all route alike.
         hive.sql("set ballast.min.bytes=0; set ballast.file.cost.bytes=0; set ballast.reducers=" + REDUCERS
-            + "; set ballast.moves.off=lanes,batch,quick-stats; set ballast.split=off;"
+            + "; set ballast.moves.off=lanes,batch; set ballast.split=off;"
             + "set hive.query.reexecution."
             + (Sandbox.isHive3() ? "enabled=false" : "strategies=recompile_without_cbo")
             + "; set tez.am.task.max.failed.attempts=1; set tez.grouping.min-size=92000"

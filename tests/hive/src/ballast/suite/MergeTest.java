@@ -51,7 +51,7 @@ class MergeTest extends HiveCase {
     @Test
     void mappersWriteAndHiveMergesTheirFiles() throws Exception {
         // Stock Hive 3 fails to store column statistics for this source.
-        hive.sql("set ballast.moves.off=lanes,batch,quick-stats,route; set hive.stats.column.autogather="
+        hive.sql("set ballast.moves.off=lanes,batch,route; set hive.stats.column.autogather="
             + !Sandbox.isHive3());
         Twins twins = twins(ORC, insert(large));
         assertEquals(!Sandbox.isHive3(), merged(twins.on()), twins.decision()::toString);
@@ -67,7 +67,7 @@ class MergeTest extends HiveCase {
     @ParameterizedTest(name = "files are merged beside earlier ones, or in their place: {0}")
     @CsvSource({"into, 12001", "overwrite table, 12000"})
     void mappersFilesAreMergedUnderAStaticKey(String verb, int rows) throws Exception {
-        hive.sql("set ballast.moves.off=lanes,batch,quick-stats,sort; set ballast.file.cost.bytes=100MB; "
+        hive.sql("set ballast.moves.off=lanes,batch,sort; set ballast.file.cost.bytes=100MB; "
             + "set ballast.slots=4;"
             + "set tez.grouping.min-size=92000; set mapreduce.input.fileinputformat.split.maxsize=92000;"
             + "set hive.optimize.sort.dynamic.partition.threshold=-1");

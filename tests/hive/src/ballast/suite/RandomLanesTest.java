@@ -127,7 +127,7 @@ class RandomLanesTest extends OwnServerCase {
             RandomTable.checkEqual(stock.numRows, written.numRows, "numRows");
         }
         RandomTable.checkEqual(stock.names, written.names, "file names");
-        if (run.decisions().stream().anyMatch(decision -> moves(decision).contains("quick-stats"))) {
+        if (!Sandbox.isHive3() && draw.settings.endsWith("autogather=true")) {
             RandomTable.checkEqual(stock.columnStatistics(), written.columnStatistics(), "column statistics");
         }
         LaneCase.assertNoStrayFile(sandbox, stockName, name, written);

@@ -152,7 +152,7 @@ class ReshapeTest extends HiveCase {
         assertEquals(List.of("sort"), moves(spared.decision()));
         assertTrue(spared.text("reason").contains("for a second job to merge"), spared.decision()::toString);
         assertTrue(MergeTest.merged(spared.off()) && !MergeTest.merged(spared.on()));
-        hive.sql("set ballast.moves.off=lanes,batch,quick-stats,sort");
+        hive.sql("set ballast.moves.off=lanes,batch,sort");
         assertTrue(MergeTest.merged(twins(PLAIN, insert).assertDeclined("off", "has sort").on()));
     }
 

@@ -96,7 +96,7 @@ class TaskFaultsTest extends OwnServerCase {
     @Test
     void filesThatCannotBeListedForAMergeAreLoadedAsTheyAre() throws Exception {
         hive.sql("set hive.optimize.sort.dynamic.partition.threshold=-1;"
-            + "set ballast.moves.off=lanes,batch,quick-stats,sort;"
+            + "set ballast.moves.off=lanes,batch,sort;"
             + "set ballast.file.cost.bytes=100MB; set ballast.slots=4; set tez.grouping.min-size=40000;"
             + "set mapreduce.input.fileinputformat.split.maxsize=40000");
         for (boolean byBallast : new boolean[] {true, false}) {

@@ -16,7 +16,6 @@ import java.util.regex.Pattern;
 /** The plans of one workload, run in turn for several rounds. */
 final class Race {
     private static final double BEATEN = 1.2;
-    private static final List<String> KEEPING_FILES = List.of("batch", "quick-stats");
 
     final String name;
     final Track track;
@@ -71,8 +70,8 @@ final class Race {
     }
 
     /**
-     * Each candidate, other than Hive's own plan, that Ballast takes once the other moves are off. Moves that
-     * keep the files go with any plan, so only the chosen one is timed without them too.
+     * Each candidate, other than Hive's own plan, that Ballast takes once the other moves are off. Whole
+     * batches go with any plan, so only the chosen one is timed without them too.
      */
     private void enterCandidates() throws SQLException, IOException {
         JsonNode decision = laps.get(plan(Plan.BALLAST)).get(0).run().decision();
@@ -92,7 +91,7 @@ final class Race {
     }
 
     private static List<String> shaping(List<String> moves) {
-        return moves.stream().filter(move -> !KEEPING_FILES.contains(move)).toList();
+        return moves.stream().filter(move -> !move.equals("batch")).toList();
     }
 
     static List<String> names(JsonNode moves) {
