@@ -32,6 +32,12 @@
 #define BALLAST_LANE_FILE_COSTS 64
 #define BALLAST_LEAST_LANE_SHARE 0.05
 #define BALLAST_MOST_LANES 16
+/* A gate judges by a batch of at least so many rows. One in at most so many runs of a partition is
+ * in order of the key. In any other, a partition must pass its share by so many standard
+ * deviations. */
+#define BALLAST_TELLING_ROWS 64
+#define BALLAST_FEW_RUNS 4
+#define BALLAST_LANE_DEVIATIONS 2.0
 /* With no evidence. The gate costs little where it finds nothing, so it is worth trying. */
 #define BALLAST_GUESSED_LANE_SHARE 0.5
 #define BALLAST_GUESSED_ROW_BYTES 100
@@ -62,8 +68,8 @@
 #define BALLAST_LATER_FILE_THREADS 2.0
 
 /* Hive's job that merges files has a task for each partition, which copies ORC stripes. */
-#define BALLAST_MERGE_START_SECONDS 0.5
-#define BALLAST_MERGE_TASK_SECONDS 0.035
+#define BALLAST_MERGE_START_SECONDS 0.2
+#define BALLAST_MERGE_TASK_SECONDS 0.025
 #define BALLAST_MERGE_FILE_SECONDS 0.002
 #define BALLAST_MERGE_BYTE_SECONDS 2e-9
 #define BALLAST_MERGED_FILE_BYTES 256e6

@@ -54,10 +54,13 @@ static gdouble price_feeding(const BallastJob *job, const BallastCandidate *cand
     send = send * (1 - candidate->lane_share) + (candidate->lane_share > 0 ? BALLAST_GATE_COST : 0);
     gdouble time =
         (request->input_bytes * BALLAST_READ_COST + bytes * send) / count_running_mappers(job);
-    /* The reducers that wrote the table stay, to feed a shuffle that is added. */
-    if (request->stock.shape == BALLAST_SHAPE_FUSED && shape != BALLAST_SHAPE_FUSED)
-        time += bytes * BALLAST_SHUFFLE_COST /
-                at_once(job, ballast_predict_writers(request, &request->stock));
+    /* Reducers that could write the table feed a second shuffle. */
+    gdouble feeders = ballast_plan_hashes_keys(&request->stock) ? candidate->plan.feeders
+                      : request->stock.shape == BALLAST_SHAPE_FUSED && !request->distributes
+                          ? ballast_predict_writers(request, &request->stock)
+                          : 0;
+    if (feeders > 0 && shape != BALLAST_SHAPE_FUSED)
+        time += bytes * BALLAST_SHUFFLE_COST / at_once(job, feeders);
     return time;
 }
 

@@ -192,7 +192,9 @@ static void read_insert(BallastRequest *self, json_object *insert)
     self->temporary = ballast_json_flag(insert, "temporary");
     self->closed = ballast_json_flag(insert, "closed");
     self->sorts_files = ballast_json_flag(insert, "sorts_files");
+    self->distributes = ballast_json_flag(insert, "distributes");
     self->sinks = ballast_json_get(insert, "sinks");
+    self->witnesses = ballast_json_get(insert, "witnesses");
     self->inserts = MAX(ballast_json_number(insert, "inserts"), 1);
     self->buckets = (guint)MIN(ballast_json_number(insert, "buckets"), MAX_BUCKETS);
     self->writer_memory = ballast_json_number(insert, "writer_memory");

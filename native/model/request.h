@@ -122,8 +122,10 @@ typedef struct {
     gboolean temporary;   /* the metastore does not know it, or not yet */
     gboolean closed;      /* the user may not read it, so neither may Ballast */
     gboolean sorts_files; /* its sorted shuffle also orders the rows of each partition */
+    gboolean distributes; /* it has a DISTRIBUTE BY that the move `sort` would replace */
     guint buckets;
     json_object *sinks;       /* the places of its file sinks in the plan */
+    json_object *witnesses;   /* as in read/reading.h */
     gdouble inserts;          /* in the statement, this one too */
     gdouble writer_memory;    /* the most that one open file buffers */
     gdouble orc_columns;      /* with nested ones; 0 for another format */

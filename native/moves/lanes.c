@@ -2,8 +2,8 @@
  * the policy. The gate in each feeder decides the rest from the rows in front of it.
  *
  * Hive keeps the files of a feeder's last attempt, and reducers may have the rows of its first. So
- * every attempt must have the same rows in each partition: a plan's `no_lanes` says if that is not
- * sure. */
+ * every attempt must shuffle the same rows. A plan's `no_lanes` says if they may not. Where that
+ * cannot be proved beforehand, the attempts compare the request's `witnesses`. */
 #include <math.h>
 
 #include "cost/costs.h"
@@ -15,6 +15,9 @@
 #define FORMATS                                                                                    \
     "org\\.apache\\.hadoop\\.hive\\.ql\\.io\\.(orc\\.Orc|parquet\\.MapredParquet|avro\\."          \
     "AvroContainer|HiveIgnoreKeyText)OutputFormat"
+/* Their folders are named alike with a shuffle and without, and a batch has them as longs or text.
+ */
+#define KEY_TYPES "string|(var)?char\\(\\d+\\)|(tiny|small|big)?int|boolean|date"
 #define MOST_WRITER 999999 /* a file's name has six digits for it */
 
 /* A transactional table's files are written in place, and the statement's own scans see them. */
@@ -66,7 +69,14 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
         return "an earlier shuffle has no key, so a task that is run again may get other rows";
     if (!ballast_text_matches(ballast_json_text(branch->table, "output_format", ""), FORMATS))
         return "Ballast knows the memory of an open file only for ORC, Parquet, Avro and text";
-    return BALLAST_OR(branch->garbled, branch->no_shuffle);
+    for (guint key = 0; key < branch->keys; key++) {
+        const gchar *type = ballast_json_text_at(
+            ballast_json_get(branch->json, "types"),
+            (guint)MIN(ballast_json_number(branch->json, "first_key"), G_MAXINT32) + key);
+        if (!ballast_text_matches(type, KEY_TYPES))
+            return ballast_graph_keep(reading->graph, "a key has the type %s", type);
+    }
+    return BALLAST_OR(branch->garbled, branch->fixed);
 }
 
 /* The most that one lane's file can come to hold. */
@@ -187,6 +197,10 @@ static void edit(const BallastJob *job, const BallastCandidate *chosen, BallastE
                                                      : BALLAST_GUESSED_ROW_BYTES;
     ballast_json_set_ratio(json, "least_share", find_least_share(job, &chosen->plan));
     ballast_json_set_count(json, "least_rows", find_least_bytes(job) / row_bytes);
+    ballast_json_set_count(json, "telling_rows", BALLAST_TELLING_ROWS);
+    ballast_json_set_count(json, "few_runs", BALLAST_FEW_RUNS);
+    ballast_json_set_ratio(json, "deviations", BALLAST_LANE_DEVIATIONS);
+    ballast_json_share(json, "witnesses", request->witnesses);
     ballast_json_set_count(json, "most_open", count_lanes(request));
     ballast_json_set_count(json, "most_writer", find_most_writer(request));
     ballast_json_set_count(json, "writer_bytes", find_writer_bytes(request));

@@ -1,5 +1,5 @@
 /* unsort: takes away the sorted shuffle that Hive plans once it expects more than a handful of
- * partitions. Mappers then write the table, or one reducer for each bucket.
+ * partitions. Its feeders then write the table, or one reducer for each bucket.
  *
  * Each writer then holds a file open for every partition that it meets, and one that runs out of
  * memory fails the statement. So this takes a bound on the partitions from statistics that Hive
@@ -36,17 +36,19 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
         !ballast_setting_is(reading->hive, sorting, "0") ||
         ballast_setting_is_users(reading->hive, sorting))
         return ballast_graph_keep(reading->graph, "%s asks for the sorted shuffle", sorting);
-    if (ballast_statement_sorts(reading->syntax, NULL) ||
-        ballast_node_has(reading->syntax->root, "TOK_DISTRIBUTEBY"))
-        return "the statement has a SORT, ORDER, CLUSTER or DISTRIBUTE BY, or a window's PARTITION "
-               "BY";
+    gboolean distributes = FALSE;
+    BALLAST_BELOW (clause, reading->syntax->root, "TOK_DISTRIBUTEBY")
+        distributes |= ballast_node_is(clause->parent, "TOK_INSERT");
+    if (distributes || ballast_statement_sorts(reading->syntax, NULL))
+        return "the statement has a SORT, ORDER, CLUSTER or DISTRIBUTE BY";
     if (!branch)
         return NULL;
-    if (branch->plan.no_route)
+    if (!branch->sorted || branch->fixed || !ballast_json_get(branch->json, "sorts_files"))
         return branch->plan.no_route;
-    if (reading->branches->len > 1 || branch->senders->len != 1 ||
-        !ballast_work_is(ballast_operator_at(branch->senders, 0)->vertex, "map"))
-        return "it is not one insert whose shuffle is fed by one stage of mappers";
+    if (reading->branches->len > 1 || branch->senders->len != 1)
+        return "it is not one insert whose shuffle is fed by one stage";
+    if (branch->buckets > 0 && branch->plan.feeders > 0)
+        return "its buckets are fed by the reducers of a join, an aggregation or a window";
     const gchar *fault =
         BALLAST_OR(branch->garbled, ballast_hive_sort_fault(reading->hive, branch->table));
     if (fault || (branch->buckets > 0 && branch->no_shuffle))
@@ -99,9 +101,11 @@ static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
     const BallastRequest *request = job->request;
     if (candidate->plan.shape != BALLAST_SHAPE_SORTED || ballast_json_length(candidate->moves) > 1)
         return FALSE;
+    gdouble feeders = candidate->plan.feeders;
     candidate->plan = (BallastPlan){.shape = request->buckets > 0 ? BALLAST_SHAPE_BUCKET_LOCKED
+                                             : feeders > 0        ? BALLAST_SHAPE_FUSED
                                                                   : BALLAST_SHAPE_MAP_ONLY,
-                                    .reducers = request->buckets,
+                                    .reducers = request->buckets > 0 ? request->buckets : feeders,
                                     .no_route = "there is no sorted shuffle"};
     candidate->reshuffled = TRUE;
     ballast_predict_unrouted(job, candidate);
@@ -116,7 +120,8 @@ static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
             candidate, NULL, "%s",
             BALLAST_OR(obstacle, "the statistics of its source are not exact"));
     /* Tez may give a source file to any mapper, so each may become a file of its own. */
-    else if (request->buckets == 0 && ballast_predict_follows_source(request))
+    else if (candidate->plan.shape == BALLAST_SHAPE_MAP_ONLY &&
+             ballast_predict_follows_source(request))
         candidate->written_files =
             MIN(candidate->writers * job->partitions, candidate->writers + read);
     return TRUE;
@@ -136,15 +141,17 @@ static const gchar *check(const BallastTrial *trial)
     return obstacle || (trial->after->plan.shape == wanted->shape &&
                         trial->after->plan.reducers == wanted->reducers)
                ? obstacle
-               : "Hive would then plan other writers than mappers, or one reducer for each bucket";
+               : "Hive would then plan other writers than the tasks that feed its shuffle";
 }
 
 static void tell(BallastAccount *account)
 {
     if (!ballast_candidate_has(account->chosen, "unsort"))
         return;
-    const gchar *writers = account->job->request->buckets > 0 ? "one reducer for each bucket writes"
-                                                              : "the mappers write";
+    BallastShape shape = account->chosen->plan.shape;
+    const gchar *writers = shape == BALLAST_SHAPE_MAP_ONLY ? "the mappers write"
+                           : shape == BALLAST_SHAPE_FUSED  ? "the reducers that fed it write"
+                                                           : "one reducer for each bucket writes";
     BallastShort open =
         ballast_count(MIN(account->job->estimate.bound, account->chosen->written_files));
     ballast_account_explain(

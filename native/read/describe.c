@@ -225,6 +225,7 @@ json_object *ballast_describe_insert(const BallastReading *reading, const Ballas
                             why_only_advise(reading, branch->table, branch->upstream));
     ballast_json_share(insert, "sinks", ballast_json_get(branch->json, "sinks"));
     ballast_json_share(insert, "sorts_files", ballast_json_get(branch->json, "sorts_files"));
+    ballast_json_share(insert, "witnesses", branch->witnesses);
     ballast_json_set_count(insert, "inserts", reading->branches->len);
     describe_merging(insert, reading, branch->table);
     describe_files(insert, reading, branch->table);

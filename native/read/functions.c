@@ -107,6 +107,14 @@ gboolean ballast_functions_lists_aggregate(json_object *aggregate)
             (ballast_text_is_among(name, "sum avg $sum0") && !floats && !texts));
 }
 
+gboolean ballast_functions_ignores_ties(json_object *call)
+{
+    g_autofree gchar *name = g_ascii_strdown(ballast_json_text(call, "name", ""), -1);
+    if (ballast_text_is_among(name, "rank dense_rank percent_rank cume_dist"))
+        return g_str_has_prefix(ballast_json_text(call, "function", ""), PACKAGE);
+    return ballast_functions_lists_aggregate(call) && !ballast_json_flag(call, "counts_rows");
+}
+
 gboolean ballast_functions_lists_reader(const gchar *class_name)
 {
     return g_str_has_prefix(class_name, "org.apache.hadoop.") ||

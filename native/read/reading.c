@@ -21,6 +21,7 @@ static void free_branch(gpointer data)
     g_ptr_array_unref(self->sinks);
     g_ptr_array_unref(self->upstream);
     g_ptr_array_unref(self->origins);
+    json_object_put(self->witnesses);
     g_free(self);
 }
 
@@ -74,7 +75,8 @@ static guint first_key(const BallastBranch *self)
     return (guint)MIN(ballast_json_number(self->json, "first_key"), G_MAXINT32 / 2);
 }
 
-static BallastVariation find_variation(const BallastReading *reading, const BallastBranch *self)
+static BallastVariation find_variation(const BallastReading *reading, const BallastBranch *self,
+                                       json_object *witnesses)
 {
     g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(gint));
     for (guint i = 0; i < self->keys; i++)
@@ -85,7 +87,7 @@ static BallastVariation find_variation(const BallastReading *reading, const Ball
                                          ballast_json_text_at(names, i));
         g_array_append_val(cells, place);
     }
-    return ballast_variation_find(reading->graph, self->sinks, cells);
+    return ballast_variation_find(reading->graph, self->sinks, cells, witnesses);
 }
 
 static const gchar *why_not_routed(const BallastReading *reading, const BallastBranch *self,
@@ -109,10 +111,30 @@ static const gchar *why_not_routed(const BallastReading *reading, const BallastB
                : ballast_json_text(self->json, "unrecognised", "its shuffle was not recognised");
 }
 
+static const gchar *why_rows_stay(const BallastReading *reading, const gchar *moving)
+{
+    return moving ? ballast_graph_keep(reading->graph,
+                                       "a shuffle could lose or double rows, since %s", moving)
+                  : NULL;
+}
+
+/* Hive keeps the files of a feeder's last attempt, and reducers may have the rows of its first. Two
+ * kinds of plan lack only the proof that those are the same, so their attempts are compared: one
+ * with a user's reader, and one whose ties Hive's own reducers could mix too. */
+static const gchar *why_no_lanes(const BallastReading *reading, const BallastBranch *self)
+{
+    BallastVariation trusted = find_variation(reading, self, self->witnesses);
+    const gchar *obstacle =
+        BALLAST_OR(why_not_routed(reading, self, &trusted), why_rows_stay(reading, trusted.untied));
+    return obstacle || ballast_json_number(self->json, "gates") > 0
+               ? obstacle
+               : ballast_json_text(self->json, "no_gates", "its shuffle was not recognised");
+}
+
 static void judge(const BallastReading *reading, BallastBranch *self)
 {
     BallastPlan *plan = &self->plan;
-    BallastVariation variation = find_variation(reading, self);
+    BallastVariation variation = find_variation(reading, self, NULL);
     const gchar *moving = BALLAST_OR(variation.keys, variation.rows);
     plan->shape = find_shape(self);
     plan->reducers = ballast_json_number(self->writer->json, "tasks");
@@ -120,16 +142,10 @@ static void judge(const BallastReading *reading, BallastBranch *self)
     self->fixed = why_files_are_fixed(reading, self);
     self->garbled =
         ballast_definition_shuffle_fault(self->table, ballast_json_flag(self->json, "vectorized"));
-    self->no_shuffle =
-        self->fixed || !moving
-            ? self->fixed
-            : ballast_graph_keep(reading->graph, "a shuffle could lose or double rows, since %s",
-                                 moving);
+    self->no_shuffle = BALLAST_OR(self->fixed, why_rows_stay(reading, moving));
+    self->witnesses = moving ? json_object_new_array() : NULL;
     plan->no_route = why_not_routed(reading, self, &variation);
-    plan->no_lanes =
-        ballast_json_number(self->json, "gates") > 0 || plan->no_route
-            ? plan->no_route
-            : ballast_json_text(self->json, "no_gates", "its shuffle was not recognised");
+    plan->no_lanes = why_no_lanes(reading, self);
     plan->no_cut = BALLAST_OR(variation.rows, variation.values);
     if (!plan->no_route && ballast_json_flag(self->json, "sorts_files"))
         plan->no_spread = "the statement sorts the rows of each partition";

@@ -34,6 +34,9 @@ typedef struct {
     const gchar *fixed;      /* why later statements depend on which task writes which file */
     const gchar *no_shuffle; /* why none may be added, or keyed on something else */
     const gchar *garbled;    /* why a value may differ with a shuffle and without */
+    /* NULL where the plan proves that rows repeat. Otherwise the attempts of a feeder with lanes
+     * compare the rows that they shuffle, by their count and by the columns at these places. */
+    json_object *witnesses;
 } BallastBranch;
 
 typedef struct {

@@ -4,6 +4,7 @@
 #include "definition.h"
 #include "doubts.h"
 #include "expression.h"
+#include "functions.h"
 #include "repeats.h"
 
 /* Of operators, one behind the other. Each is a few calls deep on the server's stack. */
@@ -18,7 +19,8 @@ typedef struct {
     guint depth;
     /* Whether one row of a source may have become several by now. A filter then chooses. */
     gboolean multiplied;
-    gboolean windowed;
+    gboolean windowed;      /* by a function that depends on the order of tied rows */
+    json_object *witnesses; /* or NULL: see the header */
 } Proof;
 
 static const BallastDoubts *doubts_of(Proof *self, const BallastOperator *op);
@@ -33,6 +35,8 @@ static BallastDoubts *make(Proof *self, const gchar *others)
 static void note_rows(Proof *self, const gchar *reason)
 {
     self->found.rows = BALLAST_OR(self->found.rows, reason);
+    if (g_strcmp0(reason, BALLAST_WINDOW_VARIES) != 0)
+        self->found.untied = BALLAST_OR(self->found.untied, reason);
 }
 
 static void note_choice(Proof *self, const gchar *reason)
@@ -62,6 +66,8 @@ static const BallastDoubts *scan(Proof *self, const BallastOperator *op)
     BALLAST_EACH (reader, ballast_json_get(op->work->json, "readers"))
         reason =
             BALLAST_OR(reason, ballast_repeats_reader(self->graph, json_object_get_string(reader)));
+    if (self->witnesses && !ballast_json_flag(op->table, "storage_handler"))
+        reason = NULL;
     BallastDoubts *read = make(self, reason);
     BALLAST_EACH (key, ballast_json_get(op->table, "keys"))
         ballast_doubts_set(read, ballast_field_name(key), NULL);
@@ -217,11 +223,22 @@ static const BallastDoubts *lateral_view(Proof *self, const BallastOperator *op,
 
 static const BallastDoubts *window(Proof *self, const BallastOperator *op, const BallastDoubts *in)
 {
-    BallastDoubts *out = make(self, BALLAST_WINDOW_VARIES);
+    json_object *calls = ballast_operator_get(op, "aggregates");
+    gboolean ties = ballast_json_length(calls) == 0;
+    BALLAST_EACH (call, calls)
+        ties |= !ballast_functions_ignores_ties(call);
+    BallastDoubts *out = make(self, ties ? BALLAST_WINDOW_VARIES : in->others);
     GHashTableIter columns;
     g_hash_table_iter_init(&columns, in->named);
     for (gpointer name, reason; g_hash_table_iter_next(&columns, &name, &reason);)
         ballast_doubts_set(out, name, reason);
+    BALLAST_EACH (call, ties ? NULL : calls) {
+        const gchar *reason = ballast_doubts_of_all(in, ballast_json_get(call, "arguments"));
+        ballast_doubts_set(out, ballast_json_text(call, "output", ""),
+                           BALLAST_OR(reason, self->found.rows));
+    }
+    if (!ties)
+        return out;
     json_object *keys = ballast_operator_get(op, "partition_by");
     if (keys)
         ballast_doubts_set_steady(out, NULL);
@@ -289,14 +306,20 @@ static void judge_sink(Proof *self, const BallastOperator *sink, const GArray *c
             self->found.choice = BALLAST_OR(self->found.choice, BALLAST_WINDOW_VARIES);
     }
     self->found.values = BALLAST_OR(self->found.values, written->any);
+    for (guint i = 0; self->witnesses && i < ballast_json_length(names); i++) {
+        const gchar *name = ballast_json_text_at(names, i);
+        gboolean groups = written->steady && g_hash_table_contains(written->steady, name);
+        if (!ballast_doubts_of_column(written, name) && (groups || !self->found.rows))
+            json_object_array_add(self->witnesses, ballast_json_new_count(i));
+    }
 }
 
 BallastVariation ballast_variation_find(const BallastGraph *graph, const GPtrArray *sinks,
-                                        const GArray *cells)
+                                        const GArray *cells, json_object *witnesses)
 {
     g_autofree const BallastDoubts **known = g_new0(const BallastDoubts *, graph->operators->len);
     g_autoptr(GPtrArray) made = g_ptr_array_new_with_free_func(ballast_doubts_free);
-    Proof proof = {.graph = graph, .known = known, .made = made};
+    Proof proof = {.graph = graph, .known = known, .made = made, .witnesses = witnesses};
     BALLAST_OPERATORS (sink, sinks)
         judge_sink(&proof, sink, cells);
     return proof.found;

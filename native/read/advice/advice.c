@@ -20,32 +20,26 @@ static void describe_settings(json_object *json, json_object *hive)
     }
 }
 
-static gboolean inserts(const BallastOperator *op)
-{
-    return ballast_operator_is(op, "FileSinkDesc") && op->table &&
-           !ballast_json_flag(op->json, "creates");
-}
-
 json_object *ballast_read_only_target(const BallastReading *reading)
 {
-    json_object *target = NULL;
-    BALLAST_OPERATORS (op, reading->graph->operators) {
-        if (inserts(op) && target && op->table != target)
+    g_autoptr(GPtrArray) sinks = ballast_reading_static_sinks(reading);
+    BALLAST_OPERATORS (sink, sinks) {
+        if (sink->table != ballast_operator_at(sinks, 0)->table)
             return NULL;
-        target = inserts(op) ? op->table : target;
     }
-    return target;
+    return sinks->len > 0 ? ballast_operator_at(sinks, 0)->table : NULL;
 }
 
 /* Whether every row that is read is written. */
-static gboolean copies_into(const BallastGraph *graph, json_object *table)
+static gboolean copies_into(const BallastReading *reading, json_object *table)
 {
+    g_autoptr(GPtrArray) all = ballast_reading_static_sinks(reading);
     g_autoptr(GPtrArray) sinks = g_ptr_array_new();
-    BALLAST_OPERATORS (op, graph->operators) {
-        if (inserts(op) && op->table == table)
-            g_ptr_array_add(sinks, (gpointer)op);
+    BALLAST_OPERATORS (sink, all) {
+        if (sink->table == table)
+            g_ptr_array_add(sinks, (gpointer)sink);
     }
-    g_autoptr(GPtrArray) upstream = ballast_graph_upstream(graph, sinks);
+    g_autoptr(GPtrArray) upstream = ballast_graph_upstream(reading->graph, sinks);
     BALLAST_OPERATORS (op, upstream) {
         if (!ballast_operator_is(
                 op, "TableScanDesc SelectDesc ReduceSinkDesc UnionDesc FileSinkDesc") ||
@@ -152,7 +146,7 @@ void ballast_read_advice(json_object *json, const BallastReading *reading, json_
         count_independent_stages(ballast_json_get(reading->graph->json, "tasks")));
     if (target) {
         json_object *written = ballast_json_add_object(json, "target");
-        ballast_json_set_flag(written, "copies", copies_into(reading->graph, target));
+        ballast_json_set_flag(written, "copies", copies_into(reading, target));
         ballast_json_set_flag(written, "columnar", ballast_definition_is_columnar(target));
         json_object *columns = ballast_json_add_list(written, "columns");
         BALLAST_EACH (column, ballast_json_get(target, "columns"))

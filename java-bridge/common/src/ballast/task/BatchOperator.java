@@ -81,4 +81,11 @@ public final class BatchOperator extends AddedOperator {
         }
         selection.send(sink, batch, all, sent, batch.size);
     }
+
+    @Override
+    protected void closeOp(boolean abort) {
+        if (rows != null) {
+            rows.logBatched();
+        }
+    }
 }

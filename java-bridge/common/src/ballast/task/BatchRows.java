@@ -10,12 +10,15 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.HiveDecimalObjectInspector;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
+import org.slf4j.LoggerFactory;
 
 /** Takes values out of a batch for a file sink, with Hive's own conversions. */
 final class BatchRows {
     /** For each of the sink's columns: its place in a batch, or -1 for a constant. */
     final int[] columns;
     final ObjectInspector[] inspectors;
+    /** The rows that {@link OrcBatches} took. */
+    long batched;
     private final VectorExtractRow[] extractors;
     private final Object[] row;
     private final Object[] slot = new Object[1];
@@ -44,6 +47,11 @@ final class BatchRows {
         extractors[column].extractRow(batch, at, slot);
         return inspectors[column] instanceof HiveDecimalObjectInspector
             ? ((HiveDecimalObjectInspector) inspectors[column]).getPrimitiveWritableObject(slot[0]) : slot[0];
+    }
+
+    /** Says in the task's log what the move did. */
+    void logBatched() {
+        LoggerFactory.getLogger(OrcBatches.class).info("Ballast gave ORC {} rows in whole batches", batched);
     }
 
     /** With the columns from {@code first} on. The array is used again. */

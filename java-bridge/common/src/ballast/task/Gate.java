@@ -5,6 +5,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.IntFunction;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.exec.FileSinkOperator;
@@ -13,6 +15,7 @@ import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils;
 
 /**
  * Stands in front of the sorted shuffle's reduce sink. The rows of a partition that has a lane go to a
@@ -30,6 +33,7 @@ public abstract class Gate extends AddedOperator {
     private int step;
     private transient int writer;
     private transient LaneSink sink;
+    private transient long shuffled;
 
     /** For Kryo. */
     Gate() {
@@ -61,6 +65,7 @@ public abstract class Gate extends AddedOperator {
         long number = firstWriter + (long) feeder.index * step;
         writer = (int) number;
         sink = null; // a container runs a cached plan again
+        shuffled = 0;
         Path folder = new Path(policy.folder, Long.toString(number));
         try {
             lanes = new Lanes(policy,
@@ -92,6 +97,19 @@ public abstract class Gate extends AddedOperator {
         return sink.operator;
     }
 
+    /** Adds a row to the digest of those that are shuffled, in which their order does not count. */
+    final void witness(IntFunction<Object> row) {
+        long hash = 1;
+        for (int column : policy.witnesses) {
+            hash = mix(hash + ObjectInspectorUtils.hashCode(row.apply(column), inspectors()[column]));
+        }
+        shuffled += hash;
+    }
+
+    private static long mix(long value) {
+        return new SplittableRandom(value).nextLong();
+    }
+
     final Operator<?> reduceSink() {
         return getChildOperators().get(0);
     }
@@ -103,7 +121,7 @@ public abstract class Gate extends AddedOperator {
         try {
             if (!abort && lanes != null) {
                 drain();
-                lanes.publish();
+                lanes.publish(shuffled);
                 if (sink != null && policy.removesEarlier) {
                     for (Lanes.Way lane : lanes.open) {
                         sink.removeEarlier(lane.partition);

@@ -8,6 +8,10 @@ public final class LanePolicy {
     public long anyValue;
     public double leastShare;
     public long leastRows;
+    public int tellingRows;
+    public int fewRuns;
+    public double deviations;
+    public int[] witnesses;
     public int mostOpen;
     public int mostWriter;
     public double writerBytes;

@@ -27,9 +27,6 @@ public final class Lanes {
     /** Past these, a partition goes to the shuffle and is not remembered. */
     private static final int MOST_PARTITIONS = 10_000;
     static final int LONGEST_NAME = 1_000;
-    /** A batch of at least so many rows, in at most so many runs of one partition, is in order of the key. */
-    private static final int TELLING_ROWS = 64;
-    private static final int FEW_RUNS = 4;
 
     /** The way of one partition's rows. */
     public static final class Way {
@@ -128,7 +125,7 @@ public final class Lanes {
      * as a window gives, tells little: it is trusted only where there is nothing else to go by.
      */
     private boolean mayGuess(int size) {
-        return size >= TELLING_ROWS ? open.stream().allMatch(way -> way.rows >= policy.leastRows)
+        return size >= policy.tellingRows ? open.stream().allMatch(way -> way.rows >= policy.leastRows)
             : open.isEmpty() && policy.expected.length == 0;
     }
 
@@ -140,17 +137,21 @@ public final class Lanes {
 
     /** In a source that is in order of the key, what counts is whether the partition's run goes on. */
     private boolean looksHeavy(Way way, boolean last, int size, int runs) {
-        if (size >= TELLING_ROWS && way.runs == 1 && 2 * way.rows < size) {
-            return last && runs <= FEW_RUNS;
+        if (size >= policy.tellingRows && way.runs == 1 && 2 * way.rows < size) {
+            return last && runs <= policy.fewRuns;
         }
         double least = policy.leastShare * size;
-        return way.rows >= Math.min(least + 2 * Math.sqrt(least), size); // beyond chance
+        return way.rows >= Math.min(least + policy.deviations * Math.sqrt(least), size); // beyond chance
     }
 
-    /** Also when there is no lane: another attempt, with its rows in another order, might open one. */
-    public void publish() throws IOException {
+    /**
+     * Also when there is no lane: another attempt, with its rows in another order, might open one. Attempts
+     * that have lanes must agree on {@code shuffled} too, a digest of their other rows.
+     */
+    public void publish(long shuffled) throws IOException {
         DataOutputBuffer choices = new DataOutputBuffer();
         write(choices);
+        choices.writeLong(open.isEmpty() ? 0 : shuffled);
         write(agreement.draft());
         agreement.publish(UUID.nameUUIDFromBytes(Arrays.copyOf(choices.getData(), choices.getLength())) + "-"
             + feeders);

@@ -87,6 +87,7 @@ public final class OrcBatches {
                     FLUSH.invoke(writer);
                 }
             }
+            rows.batched += end - from;
             ROWS.setLong(sink, ROWS.getLong(sink) + end - from);
             SEEN.setLong(sink, SEEN.getLong(sink) + end - from);
         } catch (Error e) {

@@ -133,6 +133,10 @@ public final class RowGate extends Gate {
             if (ways[row].isLane()) {
                 laneSink().process(asWritten(held[row]), 0);
             } else {
+                if (policy.witnesses != null) {
+                    Object[] columns = asWritten(held[row]);
+                    witness(column -> columns[column]);
+                }
                 reduceSink().process(held[row], 0);
             }
             held[row] = null;

@@ -82,6 +82,10 @@ public final class VectorGate extends Gate {
                     }
                 }
                 if (lane < 0) {
+                    for (int i = 0; policy.witnesses != null && i < count; i++) {
+                        int row = chosen[i];
+                        witness(column -> rows.value(batch, row, column));
+                    }
                     selection.send(reduceSink(), batch, chosen, 0, count);
                 } else {
                     write(batch, count);
@@ -117,5 +121,8 @@ public final class VectorGate extends Gate {
 
     @Override
     void drain() {
+        if (policy.batches) {
+            rows.logBatched();
+        }
     }
 }

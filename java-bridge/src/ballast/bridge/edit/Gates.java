@@ -24,6 +24,10 @@ final class Gates {
         policy.anyValue = edit.get("any_value").asLong();
         policy.leastShare = edit.get("least_share").asDouble();
         policy.leastRows = edit.get("least_rows").asLong();
+        policy.tellingRows = edit.get("telling_rows").asInt();
+        policy.fewRuns = edit.get("few_runs").asInt();
+        policy.deviations = edit.get("deviations").asDouble();
+        policy.witnesses = Json.MAPPER.convertValue(edit.get("witnesses"), int[].class);
         policy.mostOpen = edit.get("most_open").asInt();
         policy.mostWriter = edit.get("most_writer").asInt();
         policy.writerBytes = edit.get("writer_bytes").asDouble();

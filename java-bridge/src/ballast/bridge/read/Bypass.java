@@ -24,9 +24,6 @@ import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
  * them just as the reducer would write it.
  */
 public final class Bypass {
-    /** Their folders are named alike with a shuffle and without, and a batch has them as longs or text. */
-    private static final String KEY_TYPES = "string|(var)?char\\(\\d+\\)|(tiny|small|big)?int|boolean|date";
-
     /** One for each of the shuffle's senders, not yet in the plan. */
     public final List<Gate> gates = new ArrayList<>();
 
@@ -37,11 +34,6 @@ public final class Bypass {
         Trouble.unless(!Shuffle.gathersStatistics(insert), "its writers also compute statistics");
         Trouble.unless(!insert.desc().isLinkedFileSink() && !insert.table.isStoredAsSubDirectories(),
             "its partitions have subfolders");
-        for (ExprNodeDesc key : shuffle.written.subList(shuffle.written.size() - shuffle.keys.size(),
-            shuffle.written.size())) {
-            Trouble.unless(key.getTypeString().matches(KEY_TYPES),
-                "a key has the type " + key.getTypeString());
-        }
         for (Operator<?> sender : shuffle.senders) {
             gates.add(gate(sender, shuffle));
         }

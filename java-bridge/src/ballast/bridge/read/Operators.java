@@ -1,13 +1,15 @@
 package ballast.bridge.read;
 
 import ballast.bridge.dialect.Dialect;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.ql.exec.CommonMergeJoinOperator;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.TableScanOperator;
+import org.apache.hadoop.hive.ql.parse.WindowingSpec.WindowType;
 import org.apache.hadoop.hive.ql.plan.AggregationDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
@@ -22,7 +24,11 @@ import org.apache.hadoop.hive.ql.plan.SelectDesc;
 import org.apache.hadoop.hive.ql.plan.Statistics;
 import org.apache.hadoop.hive.ql.plan.TableScanDesc;
 import org.apache.hadoop.hive.ql.plan.UDTFDesc;
+import org.apache.hadoop.hive.ql.plan.ptf.PTFExpressionDef;
 import org.apache.hadoop.hive.ql.plan.ptf.PartitionDef;
+import org.apache.hadoop.hive.ql.plan.ptf.WindowFrameDef;
+import org.apache.hadoop.hive.ql.plan.ptf.WindowFunctionDef;
+import org.apache.hadoop.hive.ql.plan.ptf.WindowTableFunctionDef;
 
 /** Copies what each kind of operator does into a request. It judges nothing. */
 final class Operators {
@@ -99,9 +105,7 @@ final class Operators {
                 .put("kept", ((LateralViewJoinDesc) desc).getNumSelColumns())
                 .put("origins", operator.getColumnExprMap());
         } else if (desc instanceof PTFDesc && ((PTFDesc) desc).forWindowing()) {
-            PartitionDef by = ((PTFDesc) desc).getFuncDef().getPartition();
-            put("window", true).put("partition_by", by == null ? null
-                : by.getExpressions().stream().map(key -> key.getExprNode()).collect(Collectors.toList()));
+            describeWindow((WindowTableFunctionDef) ((PTFDesc) desc).getFuncDef());
         } else if (desc instanceof UDTFDesc) {
             put("function", ((UDTFDesc) desc).getGenericUDTF().getClass().getName());
         } else if (desc instanceof FileSinkDesc) {
@@ -116,12 +120,36 @@ final class Operators {
     private void describeGroup(GroupByDesc group) {
         put("outputs", group.getOutputColumnNames()).put("keys", group.getKeys())
             .put("grouping_sets", group.isGroupingSetsPresent());
-        ArrayNode aggregates = json.putArray("aggregates");
+        json.putArray("aggregates");
         for (AggregationDesc call : group.getAggregators()) {
-            new Operators(expressions, aggregates.addObject()).put("name", call.getGenericUDAFName())
-                .put("function", call.getGenericUDAFEvaluator().getClass().getName())
-                .put("arguments", call.getParameters()).put("types", call.getParameters().stream()
-                    .map(ExprNodeDesc::getTypeString).collect(Collectors.joining(" ")));
+            addAggregate(call.getGenericUDAFName(), call.getGenericUDAFEvaluator(), call.getParameters());
+        }
+    }
+
+    private Operators addAggregate(String name, Object evaluator, List<ExprNodeDesc> arguments) {
+        return new Operators(expressions, json.withArray("aggregates").addObject()).put("name", name)
+            .put("function", evaluator.getClass().getName()).put("arguments", arguments).put("types",
+                arguments.stream().map(ExprNodeDesc::getTypeString).collect(Collectors.joining(" ")));
+    }
+
+    private static List<ExprNodeDesc> nodes(List<PTFExpressionDef> list) {
+        return list == null ? Collections.emptyList()
+            : list.stream().map(PTFExpressionDef::getExprNode).collect(Collectors.toList());
+    }
+
+    private void describeWindow(WindowTableFunctionDef window) {
+        PartitionDef by = window.getPartition();
+        put("window", true).put("partition_by", by == null ? null : nodes(by.getExpressions()));
+        for (WindowFunctionDef call : window.getWindowFunctions()) {
+            WindowFrameDef frame = call.getWindowFrame();
+            if (call.getWFnEval() == null || frame == null) {
+                json.remove("aggregates");
+                return;
+            }
+            addAggregate(call.getName(), call.getWFnEval(), nodes(call.getArgs()))
+                .put("output", call.getAlias())
+                .put("counts_rows", frame.getWindowType() != WindowType.RANGE
+                    && !(frame.isStartUnbounded() && frame.isEndUnbounded()));
         }
     }
 

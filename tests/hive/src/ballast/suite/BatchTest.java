@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -50,6 +51,12 @@ class BatchTest extends HiveCase {
         return List.of(digests);
     }
 
+    /** The rows that tasks have logged as handed over in whole batches, since the server started. */
+    private long batched() throws Exception {
+        return Pattern.compile("Ballast gave ORC (\\d+) rows").matcher(sandbox.hiveLog()).results()
+            .mapToLong(line -> Long.parseLong(line.group(1))).sum();
+    }
+
     /** One mapper reads one file, so that the rows come in one order. */
     @Tag("twins")
     @ParameterizedTest(name = "the same bytes for every type: {0}")
@@ -70,14 +77,16 @@ class BatchTest extends HiveCase {
             tables[batches] = create("create external table $t (id int" + TypedSource.declare(COLUMNS) + ") "
                 + (layout == null ? "" : layout) + " stored as orc");
             hive.sql("set ballast.moves.off=" + others + (batches == 0 ? ",batch" : ""));
+            long before = batched();
             Run run = hive.run("insert into " + tables[batches] + " " + (spec == null ? "" : spec)
                 + " select id"
                 + TypedSource.select(COLUMNS) + (key == null ? "" : key) + " from " + source + " "
                 + (filter == null ? "" : filter));
             assertTrue(batches == 0 || moves(run.decision()).containsAll(List.of(move, "batch")),
                 run.records()::toString);
-            assertEquals(batches == 1, run.decisions().stream()
-                .anyMatch(one -> moves(one).contains("batch")));
+            long rows = Long.parseLong(hive.sql("select count(*) from " + tables[batches]).get(0));
+            long batched = batched() - before;
+            assertTrue(batches == 0 ? batched == 0 : batched > 0.8 * rows, batched + " of " + rows);
         }
         assertTrue(digests(tables[0]).size() > 0);
         assertEquals(digests(tables[0]), digests(tables[1]));

@@ -29,6 +29,9 @@ class LaneChoicesTest {
         policy.expected = new String[0][];
         policy.leastShare = 0.1;
         policy.leastRows = 2500;
+        policy.tellingRows = 64;
+        policy.fewRuns = 4;
+        policy.deviations = 2;
     }
 
     private Lanes attempt(int most, int feeders) throws IOException {
@@ -78,11 +81,20 @@ class LaneChoicesTest {
     void aLaterAttemptHasTheLanesOfTheFirstAndNoOthers() throws IOException {
         Lanes first = attempt(1, 3);
         assertEquals(Set.of("é"), feed(first, 2000, BATCH, i -> i < 1000 ? "é" : "b"));
-        first.publish();
+        first.publish(0);
         Lanes second = attempt(8, 3);
         assertEquals(Set.of("é"), feed(second, 2000, BATCH, i -> i < 1999 ? "b" : "é"));
-        second.publish();
-        assertThrows(IOException.class, attempt(8, 4)::publish, "the feeders were cut anew");
+        second.publish(0);
+        assertThrows(IOException.class, () -> attempt(8, 4).publish(0), "the feeders were cut anew");
+    }
+
+    @Test
+    void anAttemptWithLanesFailsIfItShuffledOtherRows() throws IOException {
+        Lanes first = attempt(8, 3);
+        feed(first, 1000, BATCH, i -> "hot");
+        first.publish(7);
+        assertThrows(IOException.class, () -> attempt(8, 3).publish(8));
+        attempt(8, 3).publish(7);
     }
 
     @Test
@@ -91,10 +103,10 @@ class LaneChoicesTest {
         Lanes some = attempt(8, 3);
         assertEquals(Set.of(), feed(none, 1000, BATCH, i -> "k" + i % 50));
         assertEquals(Set.of("k1"), feed(some, 1000, BATCH, i -> "k1"));
-        none.publish();
-        assertThrows(IOException.class, some::publish);
+        none.publish(0);
+        assertThrows(IOException.class, () -> some.publish(0));
         Lanes third = attempt(8, 3);
         assertEquals(Set.of(), feed(third, 1000, BATCH, i -> "k1"));
-        third.publish();
+        third.publish(0);
     }
 }

@@ -45,7 +45,7 @@ class RandomLanesTest extends OwnServerCase {
         server = new Sandbox(Map.of("tez.runtime.io.sort.mb", "8", "fs.file.impl",
             FaultyFileSystem.class.getName(),
             "tez.test.recovery-service-class", AttemptWatcher.class.getName(),
-            "tez.am.inline.task.execution.max-tasks", "8", "tez.am.task.max.failed.attempts", "4"))
+            "tez.am.inline.task.execution.max-tasks", "8", "tez.am.task.max.failed.attempts", "8"))
             .start(Sandbox.QUICK);
     }
 
@@ -160,7 +160,8 @@ class RandomLanesTest extends OwnServerCase {
     Stream<DynamicTest> offAndOnGiveOneTable() throws Exception {
         source = TypedSource.create(sandbox);
         // A file is one split, so that turning it round changes a mapper's order and not its rows.
-        hive.sql(LaneCase.SETTINGS + "; set tez.am.task.max.failed.attempts=4; set tez.grouping.min-size=100;"
+        // A reducer may lose an attempt to each mapper whose output is gone.
+        hive.sql(LaneCase.SETTINGS + "; set tez.am.task.max.failed.attempts=8; set tez.grouping.min-size=100;"
             + "set tez.grouping.max-size=100; set mapreduce.input.fileinputformat.split.minsize=256000000;"
             + "set mapreduce.input.fileinputformat.split.maxsize=256000000; set ballast.slots=3");
         Stream<DynamicTest> cases = IntStream.range(RandomTest.FIRST, RandomTest.FIRST + RandomTest.CASES)
