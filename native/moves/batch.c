@@ -49,6 +49,11 @@ static void edit(const BallastJob *job, const BallastCandidate *chosen G_GNUC_UN
 
 static void tell(BallastAccount *account)
 {
+    const BallastCandidate *alone = ballast_account_find(account, "batch");
+    if (account->job->request->keys->len == 0 && alone && alone->barred)
+        ballast_account_explain(
+            account, BALLAST_OR(alone->cause, "shape"),
+            "it writes no dynamic partitions, and cannot have whole batches: %s", alone->refused);
     if (!ballast_candidate_has(account->chosen, "batch"))
         return;
     ballast_account_explain(account, NULL, "the ORC writers get whole batches of rows");

@@ -9,6 +9,7 @@
 #include "cost/costs.h"
 #include "cost/predict.h"
 #include "move.h"
+#include "read/distribution.h"
 
 #define SPECULATION "tez.am.speculation.enabled"
 #define PIPELINING "tez.runtime.pipelined-shuffle.enabled"
@@ -62,6 +63,8 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
          ballast_setting_is(reading->hive, SPECULATION, "true")))
         return "on Hive 3, a transactional table or speculation could keep the files of two "
                "attempts of one task";
+    if (ballast_distribution_find(reading->syntax, branch).sort)
+        return "the statement sorts the rows of each partition";
     if (reads_own_target(reading, branch))
         return "the statement reads the transactional table that it writes, and would see the "
                "files of its own lanes";
@@ -69,10 +72,9 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
         return "an earlier shuffle has no key, so a task that is run again may get other rows";
     if (!ballast_text_matches(ballast_json_text(branch->table, "output_format", ""), FORMATS))
         return "Ballast knows the memory of an open file only for ORC, Parquet, Avro and text";
-    for (guint key = 0; key < branch->keys; key++) {
-        const gchar *type = ballast_json_text_at(
-            ballast_json_get(branch->json, "types"),
-            (guint)MIN(ballast_json_number(branch->json, "first_key"), G_MAXINT32) + key);
+    json_object *types = ballast_json_get(branch->json, "key_types");
+    for (guint key = 0; key < ballast_json_length(types); key++) {
+        const gchar *type = ballast_json_text_at(types, key);
         if (!ballast_text_matches(type, KEY_TYPES))
             return ballast_graph_keep(reading->graph, "a key has the type %s", type);
     }

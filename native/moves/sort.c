@@ -1,5 +1,6 @@
 /* sort: gives a plan Hive's sorted shuffle, which saves files and memory and can be routed. It
- * takes the place of a DISTRIBUTE BY of just the partition keys.
+ * takes the place of a DISTRIBUTE BY of the partition keys or of rand(). Where a SORT BY follows,
+ * the statement's own shuffle is made into one, by sorting on the keys first.
  *
  * Reducers may take their rows from different attempts of one feeder, so the rows and their keys
  * must be sure to repeat: with a key from rand(), a row could reach two reducers, or none. */
@@ -12,23 +13,38 @@
 #include "read/expression.h"
 #include "read/planners.h"
 
+#define MERGES_SHUFFLES "hive.optimize.reducededuplication"
+
 static const gchar *hinder(const BallastReading *reading, const BallastBranch *branch,
                            const BallastSettings *settings G_GNUC_UNUSED)
 {
     const gchar *sorting = ballast_hive_sort_setting(reading->hive);
     gboolean always = ballast_hive_sorts_always(reading->hive);
-    if (!always && ballast_setting_is_users(reading->hive, sorting))
+    BallastDistribution own =
+        branch ? ballast_distribution_find(reading->syntax, branch) : (BallastDistribution){0};
+    gboolean clause = ballast_node_has(reading->syntax->root, "TOK_DISTRIBUTEBY TOK_CLUSTERBY");
+    /* Whoever writes the clause has asked for a shuffle, whatever the session says of Hive's. */
+    if (!always && ballast_setting_is_users(reading->hive, sorting) &&
+        !(branch ? own.replaceable : clause))
         return ballast_graph_keep(reading->graph, "the session sets %s", sorting);
-    if (always && !ballast_node_has(reading->syntax->root, "TOK_DISTRIBUTEBY TOK_CLUSTERBY"))
+    if (always && !clause)
         return "it is sorted already";
-    if (!branch || branch->no_shuffle)
-        return branch ? branch->no_shuffle : NULL;
-    const BallastNode *clause = ballast_distribution_by_keys(reading->syntax, branch);
-    if (!clause && branch->plan.shape == BALLAST_SHAPE_DISTRIBUTED)
-        return "only a DISTRIBUTE BY of just the partition keys, on the insert itself and with no "
-               "SORT BY or LIMIT, can be replaced";
+    if (!branch)
+        return NULL;
+    /* Only the trial shows whether the rows repeat without rand(). */
+    const gchar *unsafe = own.replaceable && own.random ? branch->fixed : branch->no_shuffle;
+    if (unsafe)
+        return unsafe;
+    if (!own.replaceable && (own.clause || branch->plan.shape == BALLAST_SHAPE_DISTRIBUTED) &&
+        branch->buckets == 0)
+        return "only a DISTRIBUTE BY of the partition keys or of rand(), on the insert itself and "
+               "with no LIMIT, can be replaced";
+    if (own.replaceable && own.sort &&
+        (!ballast_hive_runs_tez(reading->hive) || reading->branches->len > 1))
+        return "a SORT BY is kept only on Tez, in a statement with one insert";
     /* Hive's sorted shuffle drops a sort by expressions, and gives all columns one direction. */
-    if (ballast_statement_sorts(reading->syntax, clause))
+    if (ballast_statement_sorts(reading->syntax,
+                                own.replaceable ? BALLAST_OR(own.sort, own.clause) : NULL))
         return "that shuffle might not keep the order that the statement asks for";
     return branch->garbled;
 }
@@ -49,11 +65,13 @@ static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
     /* A new stage takes time to start, which may eat all that more writers gain. */
     gdouble work =
         ballast_job_bytes(job) + job->partitions * job->load.file_cost * BALLAST_WRITERS_FILE_SHARE;
-    if (!ballast_plan_hashes_keys(plan) && request->buckets == 0)
+    if (!ballast_plan_hashes_keys(plan) && request->buckets == 0 && !request->distributes)
         candidate->doubt +=
             MIN(BALLAST_STAGE_SECONDS, work * BALLAST_SECONDS_PER_BYTE / candidate->writers);
     plan->no_route = NULL;
     plan->no_lanes = NULL;
+    if (request->distributes && (plan->shape == BALLAST_SHAPE_FUSED || request->sorts_files))
+        plan->feeders = 0; /* they were the clause's own reducers, until the trial shows others */
     if (ballast_json_find(request->made, "sort") >= 0)
         *plan = request->shaped;
     plan->shape = BALLAST_SHAPE_SORTED;
@@ -81,22 +99,49 @@ static void fold_keys(const BallastCandidate *chosen, const BallastBranch *branc
     }
 }
 
-static void prepare(const BallastJob *job G_GNUC_UNUSED, const BallastCandidate *chosen,
-                    const BallastReading *reading, const BallastBranch *branch, BallastEdits *edits)
+static void add_sorted_shuffle(const BallastReading *reading, const BallastNode *clause,
+                               json_object *edits)
 {
-    ballast_edits_set(edits->now, ballast_hive_sort_setting(reading->hive),
+    ballast_edits_set(edits, ballast_hive_sort_setting(reading->hive),
                       ballast_hive_sort_always(reading->hive));
     /* Hive 3's sorted shuffle gathers no column statistics, yet leaves the old ones as current. */
     if (ballast_hive_is_3(reading->hive))
-        ballast_edits_set(edits->now, BALLAST_AUTOGATHER, "false");
-    const BallastNode *clause = ballast_distribution_by_keys(reading->syntax, branch);
+        ballast_edits_set(edits, BALLAST_AUTOGATHER, "false");
     if (clause) {
-        json_object *drop = ballast_edits_add(edits->now, "drop-clause");
+        json_object *drop = ballast_edits_add(edits, "drop-clause");
         ballast_json_set_count(drop, "branch", clause->parent->place);
         ballast_json_set_count(drop, "clause", clause->place);
     }
     if (clause && !reading->optimized) /* see read/planners.h */
-        ballast_edits_set(edits->now, "hive.cbo.enable", "false");
+        ballast_edits_set(edits, "hive.cbo.enable", "false");
+}
+
+/* Hive would put a second shuffle behind this one. Or it would merge that of the column statistics
+ * into it, and each partition would then need to stay on one reducer. */
+static void sort_own_shuffle(const BallastReading *reading, const BallastBranch *branch,
+                             const BallastDistribution *own, json_object *edits)
+{
+    ballast_edits_set(edits, ballast_hive_sort_setting(reading->hive),
+                      ballast_hive_sort_never(reading->hive));
+    ballast_edits_set(edits, MERGES_SHUFFLES, "false");
+    json_object *json = ballast_edits_add(edits, "sort-by-keys");
+    json_object *terms = ballast_distribution_list_order(own);
+    ballast_json_set_count(json, "branch", own->clause->parent->place);
+    ballast_json_set_count(json, "keys", own->clause->place);
+    ballast_json_set_count(json, "clause", own->sort->place);
+    json_object_object_add(json, "terms", terms);
+    ballast_json_set_text(json, "nulls",
+                          ballast_branch_order(branch, "null_order", ballast_json_length(terms)));
+}
+
+static void prepare(const BallastJob *job G_GNUC_UNUSED, const BallastCandidate *chosen,
+                    const BallastReading *reading, const BallastBranch *branch, BallastEdits *edits)
+{
+    BallastDistribution own = ballast_distribution_find(reading->syntax, branch);
+    if (own.replaceable && own.sort)
+        sort_own_shuffle(reading, branch, &own, edits->now);
+    else
+        add_sorted_shuffle(reading, own.replaceable ? own.clause : NULL, edits->now);
     fold_keys(chosen, branch, edits);
 }
 
@@ -126,12 +171,21 @@ static const gchar *check(const BallastTrial *trial)
     if (chosen && after->plan.no_route)
         return ballast_graph_keep(trial->stock->graph, "even then it could not be routed: %s",
                                   after->plan.no_route);
+    if (chosen && after->no_shuffle)
+        return after->no_shuffle;
     const gchar *fault = BALLAST_OR(ballast_hive_sort_fault(trial->stock->hive, after->table),
                                     after->sorted ? after->garbled : NULL);
     if (fault && !before->sorted)
         return fault;
+    BallastDistribution own = ballast_distribution_find(trial->stock->syntax, before);
+    g_autoptr(json_object) terms = ballast_distribution_list_order(&own);
+    if (chosen && own.sort)
+        return (ballast_json_flag(before->json, "sorts_files") || !before->sorted) &&
+                       ballast_branch_ends_alike(before, after, ballast_json_length(terms))
+                   ? NULL
+                   : "the files would not keep the order that Hive gives them";
     /* A vector holds an int in 64 bits and a float as a double, until a shuffle cuts them. */
-    if (ballast_distribution_by_keys(trial->stock->syntax, before) && writers_compute(before) &&
+    if (own.replaceable && writers_compute(before) &&
         !ballast_planners_select_plainly(trial->stock->syntax, after))
         return "a computed column would be cast before the shuffle, not after, and might change";
     return !chosen && after->sorted != before->sorted
@@ -158,6 +212,8 @@ static gchar *say_why(const BallastAccount *account)
                                ballast_size(job->request->hive.task_memory).text);
     if (own->plan.shape == BALLAST_SHAPE_DISTRIBUTED)
         return g_strdup("DISTRIBUTE BY would give each partition one reducer");
+    if (own->plan.shape == BALLAST_SHAPE_FUSED && job->request->distributes)
+        return g_strdup("it spreads the rows as DISTRIBUTE BY rand() would, and cannot lose any");
     if (own->plan.shape == BALLAST_SHAPE_BUCKET_LOCKED)
         return g_strdup_printf("Hive would have one reducer for each of the %u buckets, not %u",
                                own->writers, account->chosen->writers);

@@ -8,8 +8,6 @@
 #include "cost/predict.h"
 #include "move.h"
 
-#define NEVER "-1"
-
 static gboolean has_current_statistics(const BallastBranch *branch)
 {
     for (guint i = 0; i < branch->origins->len; i++) {
@@ -131,7 +129,8 @@ static void prepare(const BallastJob *job G_GNUC_UNUSED,
                     const BallastCandidate *chosen G_GNUC_UNUSED, const BallastReading *reading,
                     const BallastBranch *branch G_GNUC_UNUSED, BallastEdits *edits)
 {
-    ballast_edits_set(edits->now, ballast_hive_sort_setting(reading->hive), NEVER);
+    ballast_edits_set(edits->now, ballast_hive_sort_setting(reading->hive),
+                      ballast_hive_sort_never(reading->hive));
 }
 
 static const gchar *check(const BallastTrial *trial)

@@ -1,5 +1,6 @@
 #include "account.h"
 
+#include "cost/predict.h"
 #include "figures.h"
 
 static json_object *new_account(json_object *facts, const gchar *outcome, const gchar *cause,
@@ -49,9 +50,10 @@ json_object *ballast_account_new_error(json_object *facts, const GError *error)
     return new_unweighed(facts, "error", "error", ", after an error", reason);
 }
 
-json_object *ballast_account_new_excluded(json_object *facts, const gchar *reason)
+json_object *ballast_account_new_declined(json_object *facts, const gchar *cause,
+                                          const gchar *reason)
 {
-    return new_unweighed(facts, "declined", "excluded", "", reason);
+    return new_unweighed(facts, "declined", cause, "", reason);
 }
 
 json_object *ballast_account_new_comment(json_object *facts)
@@ -150,6 +152,12 @@ static void gather_lines(json_object *lines, const BallastDecision *decision,
     }
     if (changes && job->request->no_change)
         ballast_say(lines, "changed nothing, because %s", job->request->no_change);
+    if (job->request->witnesses && g_strcmp0(self->cause, "small") != 0 &&
+        ballast_plan_hashes_keys(&self->own->plan) && ballast_candidate_keeps_files(self->chosen) &&
+        job->request->stock.no_route && (!profile || ballast_profile_is_skewed(profile)))
+        ballast_say(lines,
+                    "if one partition holds up the rest, write the rows to a table without "
+                    "partitions first, and insert from there: those rows are sure to repeat");
     if (job->runaway && g_strcmp0(self->cause, "runaway") != 0)
         ballast_say(lines, "%s", job->runaway);
     g_autoptr(json_object) limits = ballast_raises_to_json(&decision->raises, &job->request->hive);

@@ -10,5 +10,6 @@ json_object *ballast_account_new(const BallastDecision *decision);
 
 /* For a statement that was not weighed. */
 json_object *ballast_account_new_error(json_object *facts, const GError *error);
-json_object *ballast_account_new_excluded(json_object *facts, const gchar *reason);
+json_object *ballast_account_new_declined(json_object *facts, const gchar *cause,
+                                          const gchar *reason);
 json_object *ballast_account_new_comment(json_object *facts);

@@ -1,6 +1,5 @@
 #include "hooks.h"
 #include "read/describe.h"
-#include "read/distribution.h"
 
 /* Each trial that fails rules a move out, so only evidence that keeps changing could need more. */
 #define MAX_TRIALS 4
@@ -42,8 +41,8 @@ static BallastWeighing *weigh(const BallastAsking *self, const BallastBranch *br
         ballast_json_number(insert, "input_bytes") < (gdouble)self->settings->min_bytes)
         return NULL;
     /* Even where Hive sorts after it, such a clause sends each partition to one reducer first. */
-    if (!ballast_json_get(refusals, "sort") &&
-        ballast_distribution_by_keys(self->reading->syntax, branch))
+    if (!ballast_json_get(refusals, "sort") && branch->sorted &&
+        ballast_json_flag(insert, "distributes"))
         ballast_json_set_text(ballast_json_get(insert, "plan"), "shape",
                               ballast_shape_name(BALLAST_SHAPE_DISTRIBUTED));
     json_object *all = ballast_moves_hinder(self->reading, branch, self->settings, FALSE);

@@ -116,31 +116,51 @@ static void launch_insert(const BallastAsking *self, const BallastBranch *branch
     ballast_edits_join(ballast_json_get(self->reply, "edits"), edits.now);
 }
 
-void ballast_answer_launch(const BallastAsking *asking)
+/* Takes the facts, which may be NULL. */
+static void launch_other(const BallastAsking *self, json_object *facts)
 {
-    json_object *decisions = ballast_json_add_list(asking->reply, "decisions");
-    ballast_json_add_list(asking->reply, "edits");
-    ballast_json_add_list(asking->reply, "audits");
-    for (guint i = 0; i < asking->reading->branches->len; i++)
-        launch_insert(asking, ballast_reading_branch(asking->reading, i));
-    json_object *facts =
-        asking->reading->branches->len > 0
-            ? NULL
-            : ballast_describe_other(asking->reading, asking->settings->split != BALLAST_SPLIT_OFF);
     if (!facts)
         return;
     json_object_object_add(ballast_json_get(facts, "insert"), "refusals",
-                           ballast_moves_hinder(asking->reading, NULL, asking->settings, FALSE));
+                           ballast_moves_hinder(self->reading, NULL, self->settings, FALSE));
     /* Before compilation nobody is authorized, so the metastore is not asked. */
     g_autoptr(BallastWeighing) weighing =
-        ballast_weighing_new(facts, NULL, ballast_memo_evidence(asking->memo, facts, 0),
-                             asking->reading->compiled ? asking->host : NULL);
+        ballast_weighing_new(facts, NULL, ballast_memo_evidence(self->memo, facts, 0),
+                             self->reading->compiled ? self->host : NULL);
     if (weighing->account)
-        json_object_array_add(decisions, json_object_get(weighing->account));
+        json_object_array_add(ballast_json_get(self->reply, "decisions"),
+                              json_object_get(weighing->account));
     if (weighing->decided && ballast_decision_may_act(&weighing->decision)) {
         g_auto(BallastEdits) edits;
         ballast_edits_init(&edits, 0);
         ballast_decision_edit(&weighing->decision, &edits);
-        ballast_edits_join(ballast_json_get(asking->reply, "edits"), edits.now);
+        ballast_edits_join(ballast_json_get(self->reply, "edits"), edits.now);
+    }
+}
+
+static gboolean has_decision(json_object *decisions, const gchar *table)
+{
+    BALLAST_EACH (decision, decisions) {
+        if (ballast_json_is(ballast_json_get(decision, "record"), "table", table))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+void ballast_answer_launch(const BallastAsking *asking)
+{
+    const BallastReading *reading = asking->reading;
+    json_object *decisions = ballast_json_add_list(asking->reply, "decisions");
+    ballast_json_add_list(asking->reply, "edits");
+    ballast_json_add_list(asking->reply, "audits");
+    for (guint i = 0; i < reading->branches->len; i++)
+        launch_insert(asking, ballast_reading_branch(reading, i));
+    if (reading->branches->len == 0 || ballast_reading_find_change(reading))
+        launch_other(asking,
+                     ballast_describe_other(reading, asking->settings->split != BALLAST_SPLIT_OFF));
+    json_object *written = ballast_json_get(reading->graph->json, "written");
+    for (guint i = 0; i < ballast_json_length(written); i++) {
+        if (!has_decision(decisions, ballast_json_text_at(written, i)))
+            launch_other(asking, ballast_describe_left(reading, ballast_json_text_at(written, i)));
     }
 }

@@ -23,8 +23,7 @@ static GBytes *ask(gpointer data, BallastCall kind, GBytes *argument, GError **e
     return self->hive->call(self->hive->self, kind, fuller, error);
 }
 
-/* A statement with no dynamic-partition insert is logged only if there is something to say or do.
- */
+/* NULL unless there is advice or a split plan. */
 static json_object *comment(BallastWeighing *self)
 {
     g_autoptr(json_object) account = ballast_account_new_comment(self->facts);
@@ -45,12 +44,20 @@ static json_object *weigh(BallastWeighing *self, GError **error)
     g_autofree gchar *table = g_strconcat(self->request->db, ".", self->request->table, NULL);
     g_autofree gchar *excluded = ballast_lists_exclude(self->request, table);
     gboolean dynamic = self->request->keys->len > 0;
+    const gchar *left = ballast_json_text(ballast_json_get(self->facts, "insert"), "left", NULL);
     if (excluded)
-        return dynamic ? ballast_account_new_excluded(self->facts, excluded) : NULL;
+        return dynamic || left ? ballast_account_new_declined(self->facts, "excluded", excluded)
+                               : NULL;
+    if (left)
+        return ballast_account_new_declined(self->facts, "shape", left);
     if (dynamic || ballast_json_length(self->request->sinks) > 0)
         self->decided = ballast_decision_make(&self->decision, error);
-    if (!dynamic && (!self->decided || ballast_candidate_is_own(self->decision.chosen)))
-        return comment(self);
+    json_object *remark =
+        !dynamic && (!self->decided || ballast_candidate_is_own(self->decision.chosen))
+            ? comment(self)
+            : NULL;
+    if (remark)
+        return remark;
     json_object *account = self->decided ? ballast_account_new(&self->decision) : NULL;
     if (account)
         ballast_advise_add(&self->decision, account);

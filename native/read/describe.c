@@ -4,6 +4,7 @@
 
 #include "advice/advice.h"
 #include "base/text.h"
+#include "distribution.h"
 #include "functions.h"
 #include "pieces/pieces.h"
 #include "source.h"
@@ -225,6 +226,8 @@ json_object *ballast_describe_insert(const BallastReading *reading, const Ballas
                             why_only_advise(reading, branch->table, branch->upstream));
     ballast_json_share(insert, "sinks", ballast_json_get(branch->json, "sinks"));
     ballast_json_share(insert, "sorts_files", ballast_json_get(branch->json, "sorts_files"));
+    ballast_json_set_flag(insert, "distributes",
+                          ballast_distribution_find(reading->syntax, branch).replaceable);
     ballast_json_share(insert, "witnesses", branch->witnesses);
     ballast_json_set_count(insert, "inserts", reading->branches->len);
     describe_merging(insert, reading, branch->table);
@@ -232,7 +235,7 @@ json_object *ballast_describe_insert(const BallastReading *reading, const Ballas
     describe_buckets(insert, branch);
     describe_shuffle(insert, reading, branch);
     describe_work(insert, branch);
-    if (splits)
+    if (splits && !ballast_reading_find_change(reading))
         ballast_read_split_insert(ballast_json_add_object(json, "split"), reading, branch);
     if (advises)
         ballast_read_advice(ballast_json_add_object(json, "advice"), reading, branch->table,
@@ -240,14 +243,28 @@ json_object *ballast_describe_insert(const BallastReading *reading, const Ballas
     return json;
 }
 
-/* The first table whose rows the statement deletes or updates, or NULL. */
-static const BallastOperator *find_change(const BallastReading *reading)
+/* Of a table that the statement may be yet to create. */
+static json_object *begin_named(const BallastReading *reading, const gchar *label)
 {
-    BALLAST_OPERATORS (op, reading->graph->operators) {
-        if (ballast_json_flag(op->json, "changes_rows"))
-            return op;
-    }
-    return NULL;
+    g_auto(GStrv) name = g_strsplit(label, ".", 2);
+    g_autoptr(json_object) table = json_object_new_object();
+    ballast_json_set_text(table, "db", BALLAST_OR(name[0], ""));
+    ballast_json_set_reason(table, "name", name[0] ? name[1] : NULL);
+    return begin(reading, table);
+}
+
+json_object *ballast_describe_left(const BallastReading *reading, const gchar *label)
+{
+    json_object *table = ballast_json_get(ballast_json_get(reading->request, "tables"), label);
+    const BallastOperator *change = ballast_reading_find_change(reading);
+    json_object *json = begin_named(reading, label);
+    ballast_json_set_text(ballast_json_get(json, "insert"), "left",
+                          ballast_json_flag(table, "storage_handler")
+                              ? "a storage handler lays out the table"
+                          : change && change->table == table
+                              ? "Hive routes the rows that it deletes or updates by their ids"
+                              : "it writes no dynamic partitions, so there are none to share out");
+    return json;
 }
 
 static json_object *describe_failure(const BallastReading *reading)
@@ -256,11 +273,7 @@ static json_object *describe_failure(const BallastReading *reading)
     g_autofree gchar *label = ballast_read_failure(section, reading);
     if (!label)
         return NULL;
-    g_auto(GStrv) name = g_strsplit(label, ".", 2);
-    g_autoptr(json_object) table = json_object_new_object();
-    ballast_json_set_text(table, "db", name[0]);
-    ballast_json_set_reason(table, "name", name[1]);
-    json_object *json = begin(reading, table);
+    json_object *json = begin_named(reading, label);
     ballast_json_share(json, "advice", section);
     return json;
 }
@@ -291,7 +304,7 @@ json_object *ballast_describe_other(const BallastReading *reading, gboolean spli
 {
     if (!reading->compiled)
         return describe_failure(reading);
-    const BallastOperator *change = find_change(reading);
+    const BallastOperator *change = ballast_reading_find_change(reading);
     if (change && !(splits && ballast_definition_is_partitioned(change->table)))
         return NULL;
     json_object *target = change ? change->table : ballast_read_only_target(reading);

@@ -34,25 +34,53 @@ static gboolean names_partition_key(const BallastNode *term, const BallastBranch
     return FALSE;
 }
 
-const BallastNode *ballast_distribution_by_keys(const BallastSyntax *syntax,
-                                                const BallastBranch *branch)
+static gboolean is_random(const BallastNode *term)
+{
+    gboolean draws = FALSE;
+    for (const BallastNode *node = term; node < term + term->size; node++)
+        draws |= ballast_node_is(node, "TOK_FUNCTION") &&
+                 g_str_equal(ballast_node_name(ballast_node_at(node, 0)), "rand");
+    return draws && !ballast_node_has(term, "TOK_TABLE_OR_COL");
+}
+
+BallastDistribution ballast_distribution_find(const BallastSyntax *syntax,
+                                              const BallastBranch *branch)
 {
     const BallastNode *insert = syntax ? ballast_syntax_clause_of(syntax, branch->label) : NULL;
     const BallastNode *clause = ballast_node_child(insert, "TOK_DISTRIBUTEBY TOK_CLUSTERBY");
     const BallastNode *select = ballast_node_child(insert, "TOK_SELECT");
-    if (!clause || ballast_node_child(insert, "TOK_SORTBY TOK_LIMIT") ||
-        ballast_node_has(select, "TOK_WINDOWSPEC"))
-        return NULL;
+    if (!clause)
+        return (BallastDistribution){0};
+    BallastDistribution self = {clause, ballast_node_child(insert, "TOK_SORTBY"), .by_keys = TRUE};
     /* A star or a column list hides which items are the keys. DISTRIBUTE BY promises no order, so
      * there the keys' own names will do. */
     gboolean plain = select && select->count >= branch->keys &&
                      !ballast_node_has(select, "TOK_ALLCOLREF TOK_SETCOLREF") &&
                      !ballast_node_child(ballast_node_at(insert, 0), "TOK_TABCOLNAME");
+    gboolean unordered = ballast_node_is(clause, "TOK_DISTRIBUTEBY");
     BALLAST_CHILDREN (term, clause, NULL) {
-        if (plain ? !names_selected_key(term, select, branch->keys)
-                  : !ballast_node_is(clause, "TOK_DISTRIBUTEBY") ||
-                        !names_partition_key(term, branch))
-            return NULL;
+        if (unordered && is_random(term))
+            self.random = TRUE;
+        else
+            self.by_keys &= plain ? names_selected_key(term, select, branch->keys)
+                                  : unordered && names_partition_key(term, branch);
     }
-    return clause;
+    self.replaceable =
+        self.by_keys && !ballast_node_child(insert, "TOK_LIMIT") &&
+        !ballast_node_has(select, "TOK_WINDOWSPEC") &&
+        (!self.sort || (!self.random && clause->count == branch->keys && branch->buckets == 0));
+    return self;
+}
+
+json_object *ballast_distribution_list_order(const BallastDistribution *self)
+{
+    json_object *places = json_object_new_array();
+    BALLAST_CHILDREN (term, self->sort, NULL) {
+        gboolean key = FALSE;
+        BALLAST_CHILDREN (other, self->clause, NULL)
+            key |= ballast_node_equal(other, ballast_node_at(ballast_node_at(term, 0), 0));
+        if (!key)
+            json_object_array_add(places, ballast_json_new_count(term->place));
+    }
+    return places;
 }

@@ -1,10 +1,18 @@
-/* A DISTRIBUTE BY that only chooses an insert's writers, which the sorted shuffle does too. */
+/* An insert's own DISTRIBUTE BY or CLUSTER BY, by which people ask for a shuffle by partition. */
 #pragma once
 
 #include "reading.h"
 
-/* The insert's DISTRIBUTE or CLUSTER BY, if it names just dynamic keys and nothing depends on it;
- * or NULL. Only for a table that one clause alone writes, so that clause and insert surely match.
- */
-const BallastNode *ballast_distribution_by_keys(const BallastSyntax *syntax,
-                                                const BallastBranch *branch);
+typedef struct {
+    const BallastNode *clause; /* NULL if it has none, and the rest is then empty */
+    const BallastNode *sort;   /* its SORT BY, or NULL */
+    gboolean by_keys;          /* each term is a partition key, or is made of rand() alone */
+    gboolean random;           /* one is made so */
+    gboolean replaceable;      /* the sorted shuffle does all that the two clauses ask for */
+} BallastDistribution;
+
+BallastDistribution ballast_distribution_find(const BallastSyntax *syntax,
+                                              const BallastBranch *branch);
+
+/* A new list of the places of the SORT BY's terms that are not also distributed by. */
+json_object *ballast_distribution_list_order(const BallastDistribution *self);

@@ -132,6 +132,11 @@ const gchar *ballast_hive_sort_always(json_object *hive)
     return ballast_hive_is_3(hive) ? "true" : "1";
 }
 
+const gchar *ballast_hive_sort_never(json_object *hive)
+{
+    return ballast_hive_is_3(hive) ? "false" : "-1";
+}
+
 /* MapReduce's plans carry no statistics, and without them any threshold but -1 sorts. */
 gboolean ballast_hive_sorts_always(json_object *hive)
 {

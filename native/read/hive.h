@@ -29,9 +29,10 @@ gboolean ballast_hive_is_3(json_object *hive);
 gboolean ballast_hive_is_tested(json_object *hive);
 gboolean ballast_hive_runs_tez(json_object *hive);
 
-/* The setting that chooses the sorted shuffle, and its value for "always". */
+/* The setting that chooses the sorted shuffle, and its values for "always" and "never". */
 const gchar *ballast_hive_sort_setting(json_object *hive);
 const gchar *ballast_hive_sort_always(json_object *hive);
+const gchar *ballast_hive_sort_never(json_object *hive);
 gboolean ballast_hive_sorts_always(json_object *hive);
 
 /* NULL, or the harm that the sorted shuffle might do to a table that was to be written without. */

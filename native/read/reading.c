@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "distribution.h"
 #include "trace.h"
 #include "variation.h"
 
@@ -25,7 +26,7 @@ static void free_branch(gpointer data)
     g_free(self);
 }
 
-static BallastShape find_shape(const BallastBranch *self)
+static BallastShape find_shape(const BallastBranch *self, const BallastDistribution *distribution)
 {
     if (self->sorted)
         return ballast_json_flag(self->json, "gathers_statistics") ? BALLAST_SHAPE_DISTRIBUTED
@@ -34,6 +35,9 @@ static BallastShape find_shape(const BallastBranch *self)
         return BALLAST_SHAPE_MAP_ONLY;
     if (self->buckets > 0)
         return BALLAST_SHAPE_BUCKET_LOCKED;
+    if (distribution->clause)
+        return distribution->by_keys && !distribution->random ? BALLAST_SHAPE_DISTRIBUTED
+                                                              : BALLAST_SHAPE_FUSED;
     BALLAST_OPERATORS (sender, self->senders) {
         if (ballast_json_length(ballast_operator_get(sender, "keys")) > 0 ||
             ballast_json_length(ballast_operator_get(sender, "partition_by")) == 0)
@@ -136,7 +140,8 @@ static void judge(const BallastReading *reading, BallastBranch *self)
     BallastPlan *plan = &self->plan;
     BallastVariation variation = find_variation(reading, self, NULL);
     const gchar *moving = BALLAST_OR(variation.keys, variation.rows);
-    plan->shape = find_shape(self);
+    BallastDistribution distribution = ballast_distribution_find(reading->syntax, self);
+    plan->shape = find_shape(self, &distribution);
     plan->reducers = ballast_json_number(self->writer->json, "tasks");
     plan->feeders = count_feeders(self);
     self->fixed = why_files_are_fixed(reading, self);
@@ -147,7 +152,9 @@ static void judge(const BallastReading *reading, BallastBranch *self)
     plan->no_route = why_not_routed(reading, self, &variation);
     plan->no_lanes = why_no_lanes(reading, self);
     plan->no_cut = BALLAST_OR(variation.rows, variation.values);
-    if (!plan->no_route && ballast_json_flag(self->json, "sorts_files"))
+    /* SORT BY promises an order within each file, and ORDER BY one file. */
+    if (!plan->no_route && ballast_json_flag(self->json, "sorts_files") &&
+        !(distribution.replaceable && distribution.sort))
         plan->no_spread = "the statement sorts the rows of each partition";
     else if (plan->feeders == 1 && plan->no_cut)
         plan->no_spread = ballast_graph_keep(
@@ -253,6 +260,15 @@ GPtrArray *ballast_reading_static_sinks(const BallastReading *self)
     return sinks;
 }
 
+const BallastOperator *ballast_reading_find_change(const BallastReading *self)
+{
+    BALLAST_OPERATORS (op, self->graph->operators) {
+        if (ballast_json_flag(op->json, "changes_rows"))
+            return op;
+    }
+    return NULL;
+}
+
 guint ballast_reading_count_merges(const BallastReading *self, gboolean dynamic)
 {
     guint count = 0;
@@ -268,19 +284,26 @@ json_object *ballast_branch_key(const BallastBranch *self, guint key)
     return ballast_json_at(keys, ballast_json_length(keys) - self->keys + key);
 }
 
-/* The last letters of a shuffle's order are those of the table's SORTED BY. */
-static const gchar *file_order(const BallastBranch *self, const gchar *field)
+const gchar *ballast_branch_order(const BallastBranch *self, const gchar *field, gdouble columns)
 {
     const gchar *order =
         self->senders->len == 0
             ? ""
             : ballast_json_text(ballast_operator_at(self->senders, 0)->json, field, "");
     gsize length = strlen(order);
-    return order + length - (gsize)MIN(ballast_json_number(self->table, "sort_columns"), length);
+    return order + length - (gsize)MIN(columns, length);
+}
+
+gboolean ballast_branch_ends_alike(const BallastBranch *self, const BallastBranch *other,
+                                   gdouble columns)
+{
+    return g_str_equal(ballast_branch_order(self, "order", columns),
+                       ballast_branch_order(other, "order", columns)) &&
+           g_str_equal(ballast_branch_order(self, "null_order", columns),
+                       ballast_branch_order(other, "null_order", columns));
 }
 
 gboolean ballast_branch_sorts_alike(const BallastBranch *self, const BallastBranch *other)
 {
-    return g_str_equal(file_order(self, "order"), file_order(other, "order")) &&
-           g_str_equal(file_order(self, "null_order"), file_order(other, "null_order"));
+    return ballast_branch_ends_alike(self, other, ballast_json_number(self->table, "sort_columns"));
 }

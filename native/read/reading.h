@@ -68,12 +68,21 @@ json_object *ballast_reading_inputs(const BallastReading *self);
  */
 GPtrArray *ballast_reading_static_sinks(const BallastReading *self);
 
+/* The first file sink that deletes or updates rows, or NULL. */
+const BallastOperator *ballast_reading_find_change(const BallastReading *self);
+
 /* The number of jobs that Hive runs if it finds the written files small; or of those of them that
  * are for dynamic partitions. */
 guint ballast_reading_count_merges(const BallastReading *self, gboolean dynamic);
 
 /* One of its dynamic partition keys, as a field of the table. */
 json_object *ballast_branch_key(const BallastBranch *self, guint key);
+
+/* The letters of its shuffle's "order" or "null_order" for the last columns of the key. */
+const gchar *ballast_branch_order(const BallastBranch *self, const gchar *field, gdouble columns);
+/* Whether two plans agree in both. */
+gboolean ballast_branch_ends_alike(const BallastBranch *self, const BallastBranch *other,
+                                   gdouble columns);
 
 /* Whether two plans sort the table's files in the same directions, with NULLs in the same place. */
 gboolean ballast_branch_sorts_alike(const BallastBranch *self, const BallastBranch *other);

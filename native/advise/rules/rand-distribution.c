@@ -24,7 +24,11 @@ static void mend(BallastEdit *edit, json_object *clause)
 void ballast_rule_rand_distribution(BallastAdvice *self)
 {
     json_object *clauses = ballast_advice_get(self, "random_distributions");
-    if (ballast_json_length(clauses) == 0)
+    const BallastRequest *request = self->decision ? self->decision->job.request : NULL;
+    gboolean replaced = request && request->distributes &&
+                        ballast_json_find(request->made, "sort") >= 0 &&
+                        ballast_decision_may_act(self->decision);
+    if (ballast_json_length(clauses) <= (replaced ? 1 : 0))
         return;
     json_object *piece = ballast_advice_give(
         self, self->written.label,

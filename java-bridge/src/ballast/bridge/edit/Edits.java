@@ -94,6 +94,9 @@ public final class Edits {
                 clauses.remove(edit.get("clause").asInt());
                 replaceChildren(branch, clauses);
                 break;
+            case "sort-by-keys":
+                sortByKeys((ASTNode) query.getChild(edit.get("branch").asInt()), edit);
+                break;
             case "rewrite":
                 replaceChildren(query, Syntax.children(parse(edit.get("text").asText())));
                 break;
@@ -175,6 +178,21 @@ public final class Edits {
             }
             wanted.forEach(node::addChild);
         });
+    }
+
+    private void sortByKeys(ASTNode branch, JsonNode edit) {
+        ASTNode sort = (ASTNode) branch.getChild(edit.get("clause").asInt());
+        List<ASTNode> terms = new ArrayList<>();
+        for (ASTNode key : Syntax.children((ASTNode) branch.getChild(edit.get("keys").asInt()))) {
+            terms.add(Syntax.wrap(key, "TOK_NULLS_FIRST", "TOK_TABSORTCOLNAMEASC"));
+        }
+        for (int i = 0; i < edit.get("terms").size(); i++) {
+            ASTNode term = (ASTNode) sort.getChild(edit.get("terms").get(i).asInt());
+            terms.add(Syntax.wrap((ASTNode) term.getChild(0).getChild(0),
+                edit.get("nulls").asText().charAt(i) == 'a' ? "TOK_NULLS_FIRST" : "TOK_NULLS_LAST",
+                Syntax.kind(term)));
+        }
+        replaceChildren(sort, terms);
     }
 
     private ASTNode parse(String text) throws IOException, ParseException {

@@ -13,6 +13,7 @@ import ballast.task.Routing;
 import com.fasterxml.jackson.databind.JsonNode;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.plan.FileSinkDesc.DPSortState;
 import org.apache.hadoop.hive.ql.plan.ReduceWork;
 import org.apache.hadoop.hive.ql.plan.TezEdgeProperty;
 import org.apache.hadoop.hive.serde2.SerDeException;
@@ -26,8 +27,7 @@ final class Router {
         throws SerDeException, Trouble {
         Routing routing = build(shuffle, edit);
         // Rows would be at stake, so the library's answer is checked against the plan once more.
-        Trouble.unless(edit.findValues("shares").isEmpty()
-            || !shuffle.sortsFiles && !Shuffle.gathersStatistics(insert),
+        Trouble.unless(edit.findValues("shares").isEmpty() || !Shuffle.gathersStatistics(insert),
             "the routing spreads rows that must stay together");
         JsonNode cuts = edit.get("cutting");
         for (int i = 0; i < shuffle.senders.size(); i++) {
@@ -37,6 +37,9 @@ final class Router {
                 cuts.get("slack").asDouble(), cuts.get("most_rows").asLong());
             edits.attach(insert, new RouteOperator(sender, routing, insert.graph.tez == null,
                 (i + 0.5) / shuffle.senders.size(), cutting), sender, false);
+        }
+        if (insert.desc().getDpSortState() == DPSortState.NONE) { // folded keys let it close each file
+            edits.change(DPSortState.NONE, DPSortState.PARTITION_SORTED, insert.desc()::setDpSortState);
         }
         ReduceWork writer = shuffle.writer;
         edits.change(writer.getNumReduceTasks(), edit.get("reducers").asInt(), writer::setNumReduceTasks);

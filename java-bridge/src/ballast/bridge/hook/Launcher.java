@@ -32,7 +32,7 @@ final class Launcher {
         }
         QueryPlan compiled = context.getQueryPlan();
         Plan plan = new Plan(compiled.getRootTasks(), compiled.getFetchTask(), new Tables());
-        if (plan.inserts.isEmpty() && !plan.changesPartitions() && !isLargeQuery(context, plan)) {
+        if (plan.inserts.isEmpty() && plan.written().isEmpty() && !isLargeQuery(context, plan)) {
             return;
         }
         statement.overrides.restore(conf);

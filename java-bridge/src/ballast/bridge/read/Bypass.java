@@ -31,7 +31,7 @@ public final class Bypass {
         Trouble.unless(insert.graph.tez != null, "lanes need Tez");
         Trouble.unless(shuffle.bucket == null, "a bucket must have one writer");
         Trouble.unless(!shuffle.sortsFiles, "the statement sorts the rows of each partition");
-        Trouble.unless(!Shuffle.gathersStatistics(insert), "its writers also compute statistics");
+        Trouble.unless(Shuffle.statistics(insert).count() == 0, "its writers also compute statistics");
         Trouble.unless(!insert.desc().isLinkedFileSink() && !insert.table.isStoredAsSubDirectories(),
             "its partitions have subfolders");
         for (Operator<?> sender : shuffle.senders) {

@@ -4,7 +4,6 @@ import ballast.bridge.base.Trouble;
 import ballast.bridge.dialect.Dialect;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -45,18 +44,15 @@ public final class Insert {
             || sink.getWriteType() == AcidUtils.Operation.DELETE;
     }
 
-    /** In the order of the statement's branches. None for UPDATE, DELETE, MERGE or the merging of files. */
+    /** In the order of the statement's branches. None for deletes or for the merging of files. */
     static List<Insert> all(List<Graph> graphs, Tables tables) throws HiveException {
         Map<Integer, Insert> inserts = new TreeMap<>();
         for (Graph graph : graphs) {
             for (Operator<?> operator : graph.operators(FileSinkDesc.class)) {
                 FileSinkDesc sink = (FileSinkDesc) operator.getConf();
-                if (changesRows(sink)) {
-                    return Collections.emptyList();
-                }
                 boolean dynamic = sink.getDynPartCtx() != null && sink.getDynPartCtx().getNumDPCols() > 0;
                 // The copies of a file sink have lost their table.
-                Table table = !dynamic || sink.isMerge() ? null
+                Table table = !dynamic || sink.isMerge() || changesRows(sink) ? null
                     : sink.getTable() != null ? sink.getTable() : tables.get(sink.getTableInfo()
                     .getTableName());
                 if (table != null) {
@@ -99,7 +95,8 @@ public final class Insert {
         FileSinkDesc sink = desc();
         Properties options = sink.getTableInfo().getProperties();
         json.put("table", table.getFullyQualifiedName()).put("id", sink.getDestTableId())
-            .put("sorted", sink.getDpSortState() != FileSinkDesc.DPSortState.NONE)
+            .put("sorted", sink.getDpSortState() != FileSinkDesc.DPSortState.NONE
+                || Shuffle.isMadeByClauses(this, conf))
             .put("vectorized", sinks.stream().allMatch(VectorizationOperator.class::isInstance))
             .put("creates", Dialect.createsTable(sink))
             .put("acid", sink.getWriteType() == AcidUtils.Operation.INSERT && !sink.isMmTable())
@@ -112,6 +109,8 @@ public final class Insert {
                 json.put("gathers_statistics", Shuffle.gathersStatistics(this));
                 Shuffle shuffle = new Shuffle(this, conf);
                 json.put("sorts_files", shuffle.sortsFiles);
+                shuffle.written.stream().skip(Utilities.getDPColOffset(sink)).limit(dynamicKeys())
+                    .map(ExprNodeDesc::getTypeString).forEach(json.putArray("key_types")::add);
                 json.put("gates", new Bypass(this, shuffle).gates.size());
             }
         } catch (Trouble e) {

@@ -8,6 +8,8 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.conf.HiveConf;
@@ -55,6 +57,16 @@ public final class Plan {
             Insert.changesRows(sink) && sink.getTable() != null && sink.getTable().isPartitioned());
     }
 
+    /** The db.name of each table that it writes. A MERGE counts its matches into one of Hive's own. */
+    public Set<String> written() {
+        return all(FileSinkDesc.class).map(sink -> (FileSinkDesc) sink.getConf())
+            .filter(sink -> !sink.isMaterialization() && !sink.isMerge())
+            .map(sink -> sink.getTable() != null ? sink.getTable().getFullyQualifiedName()
+                : sink.getTableInfo().getTableName())
+            .filter(name -> name != null && name.contains(".") && !name.endsWith(".merge_tmp_table"))
+            .collect(Collectors.toCollection(TreeSet::new));
+    }
+
     /** At least the bytes that it reads, by what the plan knows; -1 if it reads no table. */
     public double recordedBytes(Scans scans) {
         return all(TableScanDesc.class).filter(scan -> tableOf(scan) != null && !tableOf(scan).isDummyTable())
@@ -85,7 +97,7 @@ public final class Plan {
 
     /** With {@code scans}, which may be null, it asks the file system for the size of what is read. */
     public void describe(ObjectNode json, HiveConf conf, Scans scans) throws IOException, SerDeException {
-        json.put("explain", Graph.isExplain(roots));
+        json.put("explain", Graph.isExplain(roots)).putPOJO("written", written());
         for (Graph graph : graphs) {
             Map<Object, Integer> places = new IdentityHashMap<>();
             for (Operator<?> operator : graph.operators(Object.class)) {

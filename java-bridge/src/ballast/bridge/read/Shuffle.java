@@ -6,6 +6,7 @@ import ballast.task.Gate;
 import ballast.task.RowCountOperator;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -16,6 +17,7 @@ import org.apache.hadoop.hive.ql.io.DefaultHivePartitioner;
 import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDescUtils;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.GroupByDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
@@ -69,12 +71,29 @@ public final class Shuffle {
         checkColumns(written);
     }
 
+    /** Whether a statement's own DISTRIBUTE BY and SORT BY make the same shuffle, unknown to its writers. */
+    static boolean isMadeByClauses(Insert insert, HiveConf conf) throws SerDeException {
+        try {
+            Shuffle shuffle = new Shuffle(insert, conf);
+            return shuffle.sortsFiles && shuffle.bucket == null && !gathersStatistics(insert)
+                && shuffle.senders.stream().map(sender -> (ReduceSinkDesc) sender.getConf())
+                    .allMatch(desc -> ExprNodeDescUtils.isSame(desc.getPartitionCols(),
+                        desc.getKeyCols().subList(0, insert.dynamicKeys())));
+        } catch (Trouble e) {
+            return false;
+        }
+    }
+
     /** Whether the writers also compute column statistics, each for its whole partitions. */
     public static boolean gathersStatistics(Insert insert) {
-        Operator<?> sink = insert.sinks.get(0);
+        return statistics(insert).anyMatch(FileSinkDesc.class::isInstance);
+    }
+
+    /** Where each branch of column statistics in the writers ends: in a file, or in another shuffle. */
+    static Stream<Object> statistics(Insert insert) {
         return insert.upstream().stream().filter(above -> insert.graph.work(above) == insert.writer())
-            .flatMap(above -> Graph.children(above).stream())
-            .anyMatch(child -> child != sink && isStatistics(insert, child));
+            .flatMap(above -> Graph.children(above).stream()).filter(child -> child != insert.sinks.get(0))
+            .map(child -> endOfStatistics(insert, child)).filter(Objects::nonNull);
     }
 
     /** Whether an aggregate function is one that Hive's automatic column statistics use. */
@@ -147,7 +166,7 @@ public final class Shuffle {
             Operator<?> select = parents.get(0);
             for (Operator<?> other : Graph.children(select)) {
                 Trouble.unless(other == child || other instanceof RowCountOperator
-                    || isStatistics(insert, other), "its writers do other work too");
+                    || endOfStatistics(insert, other) != null, "its writers do other work too");
             }
             SelectDesc desc = (SelectDesc) select.getConf();
             if (!desc.isSelStarNoCompute()) {
@@ -163,8 +182,8 @@ public final class Shuffle {
         return columns;
     }
 
-    /** Hive's automatic column statistics: select, aggregate, select, and a temporary file. */
-    private static boolean isStatistics(Insert insert, Operator<?> first) {
+    /** Hive's automatic column statistics: select, aggregate, and a temporary file or a shuffle. Or null. */
+    private static Object endOfStatistics(Insert insert, Operator<?> first) {
         boolean sketches = false;
         Operator<?> operator = first;
         for (; Graph.children(operator).size() == 1; operator = Graph.children(operator).get(0)) {
@@ -173,8 +192,9 @@ public final class Shuffle {
                     .anyMatch(call -> isSketch(call.getGenericUDAFName()));
             }
         }
-        return sketches && insert.buckets() == 0 && operator.getConf() instanceof FileSinkDesc
-            && ((FileSinkDesc) operator.getConf()).getTable() == null;
+        Object end = operator.getConf();
+        return sketches && insert.buckets() == 0 && (end instanceof ReduceSinkDesc
+            || end instanceof FileSinkDesc && ((FileSinkDesc) end).getTable() == null) ? end : null;
     }
 
     /** The folder and the bucket must come straight from the key, and a folded key go nowhere else. */

@@ -25,6 +25,7 @@ import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveParser;
+import org.apache.hadoop.hive.ql.parse.ParseDriver;
 import org.apache.hadoop.hive.ql.parse.ParseException;
 
 /** Hive's parse trees. Nodes are told by the names of their types, which each version numbers anew. */
@@ -96,6 +97,18 @@ public final class Syntax {
     public static List<ASTNode> children(ASTNode node) {
         return IntStream.range(0, node.getChildCount()).mapToObj(i -> (ASTNode) node.getChild(i))
             .collect(Collectors.toList());
+    }
+
+    /** A copy of {@code node} under a new node of the first kind, which is under one of the next. */
+    public static ASTNode wrap(ASTNode node, String... kinds) {
+        ASTNode inner = (ASTNode) ParseDriver.adaptor.dupTree(node);
+        for (String kind : kinds) {
+            ASTNode outer = new ASTNode(new CommonToken(KINDS.keySet().stream()
+                .filter(type -> KINDS.get(type).equals(kind)).findFirst().get(), kind));
+            outer.addChild(inner);
+            inner = outer;
+        }
+        return inner;
     }
 
     public static ASTNode explained(ASTNode tree) {
