@@ -12,7 +12,9 @@ static gdouble count_partitions(const BallastDecision *decision)
 {
     const BallastProfile *profile = decision->job.estimate.profile;
     const BallastCount *count = &decision->job.estimate.count;
-    gdouble seen = profile && profile->complete ? MIN(profile->parts->len, count->likely) : 0;
+    gdouble seen = profile && profile->complete && !profile->rows_doubt
+                       ? MIN(profile->parts->len, count->likely)
+                       : 0;
     return MAX(count->least, seen);
 }
 

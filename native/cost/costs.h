@@ -67,6 +67,13 @@
 #define BALLAST_WRITERS_FILE_SHARE 0.5
 #define BALLAST_LATER_FILE_THREADS 2.0
 
+/* On an object store, each file takes about six calls of 50 ms to be written, renamed twice and
+ * listed, which Hive shares among 15 threads. A rename copies the file's bytes. A transactional
+ * table's files are written in place. */
+#define BALLAST_OBJECT_FILE_SECONDS 0.02
+#define BALLAST_OBJECT_RENAMED_SHARE 0.67
+#define BALLAST_OBJECT_BYTE_SECONDS 2e-9
+
 /* Hive's job that merges files has a task for each partition, which copies ORC stripes. */
 #define BALLAST_MERGE_START_SECONDS 0.2
 #define BALLAST_MERGE_TASK_SECONDS 0.025

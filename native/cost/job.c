@@ -54,6 +54,15 @@ static gboolean find_runaway(BallastJob *self, GError **error)
     return TRUE;
 }
 
+/* In bytes of input. Whoever sets the cost to 0 does not want files counted at all. */
+static gdouble find_file_cost(const BallastRequest *request)
+{
+    gdouble calls =
+        BALLAST_OBJECT_FILE_SECONDS * (request->in_place ? 1 - BALLAST_OBJECT_RENAMED_SHARE : 1);
+    gdouble cost = (gdouble)request->settings.file_cost;
+    return cost + (request->remote && cost > 0 ? calls / BALLAST_SECONDS_PER_BYTE : 0);
+}
+
 static void find_load(BallastJob *self)
 {
     const BallastProfile *profile = self->estimate.profile;
@@ -72,7 +81,7 @@ static void find_load(BallastJob *self)
         .partitions = listed,
         .unforeseen_bytes = profile ? profile->unforeseen_rows * per_row : 0,
         .buckets = self->request->buckets,
-        .file_cost = (gdouble)self->request->settings.file_cost,
+        .file_cost = find_file_cost(self->request),
         .max_cells = BALLAST_MAX_LISTED_CELLS,
     };
 }
@@ -107,6 +116,8 @@ gdouble ballast_job_bytes(const BallastJob *self)
 {
     const BallastProfile *profile = self->estimate.profile;
     gdouble all = profile && profile->bytes > 0 ? profile->bytes : self->request->input_bytes;
+    if (self->estimate.most_bytes > 0)
+        all = MIN(all, self->estimate.most_bytes);
     if (self->request->written_bytes > 0)
         all = MIN(all, self->request->written_bytes);
     return MAX(all * (1 - self->left_out), 1);

@@ -128,6 +128,8 @@ void ballast_price(const BallastJob *job, BallastCandidate *candidate)
                               candidate->write_seconds + merging.seconds;
     candidate->seconds = BALLAST_START_SECONDS + candidate->work_seconds +
                          job->partitions * BALLAST_LOAD_MILLIS_PER_PARTITION / 1000;
+    if (job->request->remote && !job->request->in_place)
+        candidate->seconds += ballast_job_bytes(job) * BALLAST_YIELD * BALLAST_OBJECT_BYTE_SECONDS;
 }
 
 gdouble ballast_price_memory(const BallastJob *job, const BallastCandidate *candidate)

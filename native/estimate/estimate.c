@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "evidence.h"
 
 /* Below this a profile is not routed by. It is low because a wrong routing costs little: keys that
@@ -12,6 +13,10 @@
 /* From here on, a profile that shows the skew makes dearer evidence needless. */
 #define CONVINCING 0.7
 #define MAX_UNFORESEEN 0.05
+/* Below this, the shares are told as a guess. */
+#define TELLING 0.4
+/* A LIMIT keeps the shares of partitions only if it keeps this many rows for each. */
+#define ROWS_PER_PARTITION 10
 
 /* Limits are raised for this many times the likely partitions, where nothing bounds them closely,
  * and for this many more for each key that a sample met only once. */
@@ -35,13 +40,14 @@ static const Kind KINDS[] = {
 };
 
 /* How far a source's shares carry over to the rows that are written, by BallastRelation. */
-static const gdouble CARRIES[] = {1, 0.85, 0.75, 0.5, 0};
+static const gdouble CARRIES[] = {1, 0.85, 0.75, 0.7, 0};
 #define CARRIES_PAST_FILTER 0.6
 
 typedef struct {
     BallastFacts *facts;
     BallastProfile *best;
     GPtrArray *of_sources; /* the best profile of each source so far, or NULL */
+    guint sampled;         /* the sources whose sample shows how many rows they give */
     gchar *absence;        /* why the last kind to be tried gave nothing */
 } Search;
 
@@ -100,15 +106,33 @@ static BallastProfile *try_source(BallastFacts *facts, const Kind *kind,
     if (!profile)
         return NULL;
     profile->confidence *= CARRIES[source->relation];
-    if (source->filtered && !kind->sees_filters && source->columns->len > 0)
+    if (source->filtered && source->columns->len > 0 &&
+        (!kind->sees_filters || source->pruned_later))
         profile->confidence *= CARRIES_PAST_FILTER;
-    if (source->relation != BALLAST_RELATION_SAME)
+    if (source->filtered && !kind->sees_filters)
+        profile->rows_doubt = BALLAST_FILTERED;
+    profile->rows_doubt = BALLAST_OR(source->doubt, profile->rows_doubt);
+    if (source->pruned_later)
+        profile->shares_doubt = source->doubt;
+    if (source->relation != BALLAST_RELATION_SAME || source->doubt)
         profile->count.least = 0;
-    if (source->relation == BALLAST_RELATION_GROUPED && request->rows < profile->rows) {
-        profile->bytes *= request->rows / profile->rows;
-        ballast_profile_finish(profile, MAX(request->rows, 1));
+    if (source->relation == BALLAST_RELATION_LOOKUP)
+        profile->shares_doubt = "the key comes from the small side of a join";
+    if (source->relation == BALLAST_RELATION_GROUPED && !profile->of_groups) {
+        profile->confidence = 0;
+        profile->shares_doubt = "the rows of a source do not show how many groups they make";
     }
     return profile;
+}
+
+/* Statistics may know the shares better, but only a sample has been through the filters. */
+static void take_size(BallastProfile *profile, const BallastProfile *sampled)
+{
+    if (!profile || !profile->rows_doubt || sampled->rows <= 0)
+        return;
+    ballast_profile_finish(profile, sampled->rows);
+    profile->bytes = sampled->bytes;
+    profile->rows_doubt = sampled->rows_doubt;
 }
 
 /* Named after the source with the most rows. */
@@ -142,6 +166,11 @@ static gboolean try_kind(Search *self, const Kind *kind, GError **error)
         if (is_convincing(*best, CARRIES[source->relation]))
             continue;
         BallastProfile *profile = try_source(self->facts, kind, source, &cause);
+        if (profile && kind->sees_filters && source->relation != BALLAST_RELATION_LOOKUP &&
+            (source->relation != BALLAST_RELATION_GROUPED || profile->of_groups)) {
+            take_size(*best, profile);
+            self->sampled++;
+        }
         if (profile)
             keep_better(best, profile);
         if (!note_absence(self, &cause, error))
@@ -149,6 +178,8 @@ static gboolean try_kind(Search *self, const Kind *kind, GError **error)
     }
     BallastProfile *offer =
         kind->of_source ? merge_sources(self->of_sources) : kind->of_insert(self->facts, &cause);
+    if (offer && self->sampled == request->sources->len && kind->sees_filters)
+        take_size(self->best, offer);
     if (offer)
         keep_better(&self->best, offer);
     return note_absence(self, &cause, error);
@@ -195,8 +226,8 @@ static gdouble find_reach(const BallastEstimate *self)
 static gchar *describe_lack(const BallastRequest *request, const Search *search)
 {
     GString *text = g_string_new("no evidence shows how large the partitions are");
-    if (search->best && search->best->confidence == 0)
-        g_string_append(text, " (the key comes from the small side of a join)");
+    if (search->best && search->best->confidence == 0 && search->best->shares_doubt)
+        g_string_append_printf(text, " (%s)", search->best->shares_doubt);
     else if (search->absence)
         g_string_append_printf(text, " (%s)", search->absence);
     g_string_append(text, ". Statistics on an earlier load of the table would help");
@@ -205,21 +236,51 @@ static gchar *describe_lack(const BallastRequest *request, const Search *search)
     return g_string_free(text, FALSE);
 }
 
+/* The most rows that are written, or INFINITY. The sources of a union may share one LIMIT. */
+static gdouble find_limit(const BallastRequest *request)
+{
+    gdouble rows = request->sources->len > 0 ? 0 : INFINITY;
+    for (guint i = 0; i < request->sources->len; i++) {
+        gdouble most = ballast_request_source(request, i)->most_rows;
+        rows += most > 0 ? most : INFINITY;
+    }
+    return rows;
+}
+
+static void limit_count(BallastCount *count, gdouble rows)
+{
+    *count =
+        (BallastCount){MIN(count->least, rows), MIN(count->likely, rows), MIN(count->most, rows)};
+}
+
+static void limit_profile(BallastProfile *profile, gdouble rows, gdouble input_bytes)
+{
+    if (!profile || profile->rows <= rows)
+        return;
+    profile->bytes = (profile->bytes > 0 ? profile->bytes : input_bytes) * rows / profile->rows;
+    ballast_profile_finish(profile, rows);
+    profile->shares_doubt = "a LIMIT keeps whichever rows come first";
+    if (rows < (gdouble)ROWS_PER_PARTITION * profile->parts->len)
+        profile->confidence = 0;
+}
+
 gboolean ballast_estimate(BallastFacts *facts, gboolean count_only, BallastEstimate *self,
                           GError **error)
 {
     const BallastRequest *request = facts->request;
     *self = (BallastEstimate){.count = ballast_count_from_plan(request)};
+    gdouble limit = find_limit(request);
     /* A connection to the metastore is most of what a small statement would pay. */
     gboolean known = count_only && self->count.likely > 0 && fits_as_it_is(request, &self->count);
     if (!known && !ballast_count_from_columns(facts, &self->count, error))
         return FALSE;
     self->from_columns = self->count.likely > 0;
+    limit_count(&self->count, limit);
     self->bound = self->reach = self->count.most;
     if (count_only && settles_limits(request, &self->count))
         return TRUE;
 
-    g_auto(Search) search = {facts, NULL, g_ptr_array_new_with_free_func(free_profile), NULL};
+    g_auto(Search) search = {facts, .of_sources = g_ptr_array_new_with_free_func(free_profile)};
     g_ptr_array_set_size(search.of_sources, (gint)request->sources->len);
     for (gsize i = 0; i < G_N_ELEMENTS(KINDS) && !is_convincing(search.best, 1); i++) {
         if (!try_kind(&search, &KINDS[i], error))
@@ -235,8 +296,16 @@ gboolean ballast_estimate(BallastFacts *facts, gboolean count_only, BallastEstim
     if (of_sources && of_sources->complete && !facts->sample)
         self->bound = MIN(self->bound, of_sources->count.most);
 
+    limit_count(&self->count, limit);
+    limit_profile(search.best, limit, request->input_bytes);
+    if (search.best && search.best->bytes > 0 &&
+        (isfinite(limit) || search.sampled == request->sources->len))
+        self->most_bytes = search.best->bytes;
+
     if (search.best && search.best->confidence >= USABLE) {
         self->profile = g_steal_pointer(&search.best);
+        if (self->profile->confidence < TELLING && !self->profile->shares_doubt)
+            self->profile->shares_doubt = "the evidence fits this statement poorly";
         self->profile->count = self->count;
     } else {
         self->lacking = describe_lack(request, &search);

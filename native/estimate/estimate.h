@@ -9,6 +9,7 @@ typedef struct {
     BallastCount count;      /* of partitions; may be known without a profile */
     gdouble bound;           /* on the count, by current statistics alone; or INFINITY */
     gdouble reach;           /* the count that limits must allow for; or INFINITY */
+    gdouble most_bytes;      /* that a LIMIT or a sampled filter leaves to write; or 0 */
     gboolean from_columns;   /* column statistics had a part in `count` */
     gchar *lacking;          /* without a profile: what was missing, and what would help */
 } BallastEstimate;

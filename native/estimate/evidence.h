@@ -5,6 +5,9 @@
 #include "facts.h"
 #include "model/profile.h"
 
+#define BALLAST_NO_ROW_COUNT "the source has no count of its rows"
+#define BALLAST_FILTERED "statistics do not show how many rows a filter keeps"
+
 /* Of the rows that one source gives. Every key is traced to it. */
 typedef BallastProfile *BallastSourceEvidence(BallastFacts *facts, const BallastSource *source,
                                               GError **error);

@@ -142,7 +142,8 @@ const GPtrArray *ballast_facts_get_column(BallastFacts *self, const BallastSourc
                                           guint column, GError **error)
 {
     const gchar *name = ballast_source_column(source, column)->name;
-    if (source->temporary || source->partitions->len > MAX_STATS_PARTITIONS)
+    if (source->temporary || source->partitions->len > MAX_STATS_PARTITIONS ||
+        g_str_equal(name, BALLAST_FILE_COLUMN))
         return ballast_no_evidence(error, "the statistics of %s were not read", name);
     GPtrArray **stats = &known_of(self, source)->columns[column];
     if (!*stats)

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "evidence.h"
 
 static void clear_past(gpointer data)
@@ -97,12 +98,14 @@ typedef struct {
     gdouble rows;
     gdouble bytes;
     gboolean sure; /* of `rows`, as the rows that will be written */
+    const gchar *doubt;
 } Input;
 
 static gboolean measure_input(BallastFacts *facts, Input *input, GError **error)
 {
     const BallastRequest *request = facts->request;
-    *input = (Input){0, request->input_bytes, request->sources->len > 0};
+    *input = (Input){0, request->input_bytes, request->sources->len > 0,
+                     request->sources->len > 0 ? NULL : "its rows could not be traced to a source"};
     for (guint i = 0; i < request->sources->len; i++) {
         const BallastSource *source = ballast_request_source(request, i);
         const BallastSourceSize *size = ballast_facts_get_size(facts, source, error);
@@ -111,6 +114,12 @@ static gboolean measure_input(BallastFacts *facts, Input *input, GError **error)
         input->rows += size->rows;
         input->sure = input->sure && size->counted && !source->filtered &&
                       source->relation <= BALLAST_RELATION_JOINED;
+        const gchar *own = source->relation != BALLAST_RELATION_SAME
+                               ? "statistics do not show how many groups there are"
+                           : source->filtered ? BALLAST_FILTERED
+                           : size->counted    ? NULL
+                                              : BALLAST_NO_ROW_COUNT;
+        input->doubt = BALLAST_OR(input->doubt, BALLAST_OR(source->doubt, own));
     }
     if (!input->sure) {
         if (input->rows > request->rows)
@@ -177,6 +186,7 @@ gboolean ballast_history_weigh(BallastFacts *facts, const GPtrArray *names, guin
     if (loads > 1)
         ballast_profile_expect_unforeseen(profile);
     profile->bytes = input.bytes;
+    profile->rows_doubt = input.doubt;
     /* The past bounds nothing; the margin is for growth. */
     gdouble count = (gdouble)partitions->len / loads;
     profile->count = (BallastCount){0, count, 1.5 * count + 10};

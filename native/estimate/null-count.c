@@ -53,6 +53,8 @@ BallastProfile *ballast_evidence_null_count(BallastFacts *facts, const BallastSo
         profile->rows = profile->unforeseen_rows = only.size->rows - nulls;
     if (!ballast_mapping_run(&mapping, facts, source, profile, error))
         return NULL;
+    if (nulls < only.size->rows / 2)
+        profile->shares_doubt = "statistics count the NULLs, but not the rows of any other value";
     profile->count = (BallastCount){0, profile->parts->len, INFINITY};
     profile->origin = g_strdup_printf("from the NULL count of %s", only.column->name);
     ballast_profile_finish(profile, profile->rows);

@@ -10,6 +10,7 @@
 /* A reducer's share must be known more closely, the more of them run at once. */
 #define BLOCKS_PER_SLOT 256
 #define ENOUGH_ROWS 2000 /* that pass the filters */
+#define FEW_ROWS 30
 
 static json_object *ask(BallastFacts *facts, const BallastSource *source, GError **error)
 {
@@ -44,6 +45,28 @@ static void add_to_totals(BallastFacts *facts, json_object *reply)
                                    ballast_json_number(reply, fields[i]));
 }
 
+/* The groups that a key's rows make, by the estimator of Haas and Stokes: the more of them were
+ * seen only once, the more were not seen at all. */
+static gdouble count_groups(json_object *key)
+{
+    gdouble seen = MAX(ballast_json_number(key, "seen"), 1);
+    gdouble once = MIN(ballast_json_number(key, "lone_groups"), seen);
+    gdouble rows = MAX(ballast_json_number(key, "rows"), seen);
+    return seen * ballast_json_number(key, "groups") / (seen - once + once * seen / rows);
+}
+
+/* It shows no partition, but it does show that the rows are few. */
+static BallastProfile *new_empty(const BallastSource *source, json_object *reply)
+{
+    BallastProfile *profile = ballast_profile_new("sample", 0);
+    gdouble share = 1 / MAX(ballast_json_number(reply, "rows"), 1);
+    profile->rows = profile->unforeseen_rows = ballast_json_number(reply, "source_rows") * share;
+    profile->bytes = source->bytes * share;
+    profile->count.most = INFINITY;
+    profile->rows_doubt = profile->shares_doubt = "no sampled row passed the statement's filters";
+    return profile;
+}
+
 BallastProfile *ballast_evidence_sample(BallastFacts *facts, const BallastSource *source,
                                         GError **error)
 {
@@ -61,6 +84,7 @@ BallastProfile *ballast_evidence_sample(BallastFacts *facts, const BallastSource
     g_autoptr(BallastProfile) profile = ballast_profile_new("sample", 1);
     json_object *keys = ballast_json_get(reply, "keys");
     gdouble seen = 0;
+    profile->of_groups = ballast_json_flag(reply, "grouped");
     /* In a source that is ordered by the key, a block is one observation, however many rows. */
     gdouble rows = ballast_json_number(reply, "rows");
     gboolean coarse = ballast_json_number(reply, "coverage") < 1 &&
@@ -73,7 +97,8 @@ BallastProfile *ballast_evidence_sample(BallastFacts *facts, const BallastSource
         seen += ballast_json_number(key, "seen");
         if (ballast_json_length(values) == request->keys->len)
             ballast_profile_add(profile, ballast_json_strv(values),
-                                ballast_json_number(key, "rows"),
+                                profile->of_groups ? count_groups(key)
+                                                   : ballast_json_number(key, "rows"),
                                 floor(ballast_json_number(key, "seen") / per_look + 0.5));
     }
     gdouble unlisted = ballast_json_number(reply, "unlisted_rows");
@@ -82,10 +107,12 @@ BallastProfile *ballast_evidence_sample(BallastFacts *facts, const BallastSource
 
     gboolean whole = ballast_json_flag(reply, "whole") && unlisted == 0;
     if (!whole && seen == 0)
-        return ballast_no_evidence(error, "no sampled row passed the statement's filters");
+        return new_empty(source, reply);
     if (!whole) {
         profile->confidence = seen < ENOUGH_ROWS ? 0.5 : coarse ? 0.65 : 0.95;
         ballast_profile_expect_unforeseen(profile);
+        if (seen < FEW_ROWS)
+            profile->rows_doubt = profile->shares_doubt = "few sampled rows passed the filters";
     }
     gdouble count = profile->parts->len;
     profile->count = (BallastCount){count, count, whole ? count : INFINITY};

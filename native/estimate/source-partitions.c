@@ -62,6 +62,7 @@ BallastProfile *ballast_evidence_source_partitions(BallastFacts *facts, const Ba
     gdouble count = profile->parts->len;
     profile->count = (BallastCount){source->filtered ? 0 : count, count, count};
     profile->complete = TRUE;
+    profile->rows_doubt = size->counted ? NULL : BALLAST_NO_ROW_COUNT;
     profile->origin =
         constant ? g_strdup("the key is a constant")
                  : g_strdup_printf("from the %s of %u source partitions",

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/text.h"
+
 #define SKEWED 2.0 /* times the mean */
 
 static void free_part(gpointer data)
@@ -114,6 +116,8 @@ void ballast_profile_merge(BallastProfile *self, const BallastProfile *other)
     self->bytes += other->bytes;
     self->confidence = MIN(self->confidence, other->confidence);
     self->complete = self->complete && other->complete;
+    self->rows_doubt = BALLAST_OR(self->rows_doubt, other->rows_doubt);
+    self->shares_doubt = BALLAST_OR(self->shares_doubt, other->shares_doubt);
     self->count = (BallastCount){
         MAX(self->count.least, other->count.least),
         MAX(MAX(self->count.likely, other->count.likely), self->parts->len),

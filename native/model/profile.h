@@ -23,8 +23,12 @@ typedef struct {
     gchar *origin;         /* for people: "from the last 7 loads" */
     gdouble confidence;    /* in the shares, from 0 to 1 */
     gboolean complete;     /* an even profile means even data, so dearer evidence is not needed */
-    GPtrArray *parts;      /* BallastPart; once finished, the largest first */
-    guint32 any_value;     /* a mask of the keys that are new each time, and so are not listed */
+    /* Each is NULL, or why the figure is only a guess. They are static, or lent by the request. */
+    const gchar *rows_doubt;
+    const gchar *shares_doubt;
+    gboolean of_groups; /* its rows are the groups of a GROUP BY, and not what goes into them */
+    GPtrArray *parts;   /* BallastPart; once finished, the largest first */
+    guint32 any_value;  /* a mask of the keys that are new each time, and so are not listed */
     gdouble unforeseen_rows;
     gdouble rows; /* listed and unforeseen */
     gdouble bytes;

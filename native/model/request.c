@@ -156,6 +156,9 @@ static BallastSource read_source(json_object *json, guint index)
         .rows = ballast_json_number(json, "rows"),
         .relation = read_word(json, "relation", RELATIONS),
         .filtered = ballast_json_flag(json, "filtered"),
+        .pruned_later = ballast_json_flag(json, "pruned_later"),
+        .most_rows = ballast_json_number(json, "most_rows"),
+        .doubt = ballast_json_text(json, "doubt", NULL),
         .columns = g_array_new(FALSE, FALSE, sizeof(BallastColumn)),
     };
     g_autofree GStrv names = ballast_json_strv(partitions);
@@ -193,6 +196,8 @@ static void read_insert(BallastRequest *self, json_object *insert)
     self->closed = ballast_json_flag(insert, "closed");
     self->sorts_files = ballast_json_flag(insert, "sorts_files");
     self->distributes = ballast_json_flag(insert, "distributes");
+    self->remote = ballast_json_flag(insert, "remote");
+    self->in_place = ballast_json_flag(insert, "in_place");
     self->sinks = ballast_json_get(insert, "sinks");
     self->witnesses = ballast_json_get(insert, "witnesses");
     self->inserts = MAX(ballast_json_number(insert, "inserts"), 1);

@@ -6,7 +6,8 @@
 #include "settings.h"
 
 #define BALLAST_LOG_VERSION 1
-#define BALLAST_MAX_KEYS 32 /* dynamic ones: sets of keys are bit masks */
+#define BALLAST_FILE_COLUMN "INPUT__FILE__NAME" /* which every source has */
+#define BALLAST_MAX_KEYS 32                     /* dynamic ones: sets of keys are bit masks */
 
 /* How rows reach the table's writers. */
 typedef enum {
@@ -24,7 +25,7 @@ typedef enum {
     BALLAST_RELATION_SAME,
     BALLAST_RELATION_JOINED,   /* it is the large side of a join */
     BALLAST_RELATION_EXPLODED, /* through a lateral view */
-    BALLAST_RELATION_GROUPED,  /* through an aggregation or a limit */
+    BALLAST_RELATION_GROUPED,  /* through an aggregation */
     BALLAST_RELATION_LOOKUP,   /* it is the small side of a join: its row counts mean nothing */
 } BallastRelation;
 
@@ -63,8 +64,11 @@ typedef struct {
     gdouble analyzed_bytes; /* when the statistics in the plan were gathered; or 0 */
     gdouble rows;           /* Hive's guess */
     BallastRelation relation;
-    gboolean filtered; /* by more than partition pruning */
-    GArray *columns;   /* the BallastColumn that the keys need */
+    gboolean filtered;     /* by more than the compiler's partition pruning */
+    gboolean pruned_later; /* by a join, while the job runs */
+    gdouble most_rows;     /* that a LIMIT lets it give */
+    const gchar *doubt; /* NULL, or why not even all of its rows would show how many are written */
+    GArray *columns;    /* the BallastColumn that the keys need */
     BallastTrace traces[BALLAST_MAX_KEYS];
 } BallastSource;
 
@@ -121,6 +125,8 @@ typedef struct {
     const gchar *table;
     gboolean temporary;   /* the metastore does not know it, or not yet */
     gboolean closed;      /* the user may not read it, so neither may Ballast */
+    gboolean remote;      /* it is on an object store */
+    gboolean in_place;    /* its files are not renamed into it */
     gboolean sorts_files; /* its sorted shuffle also orders the rows of each partition */
     gboolean distributes; /* it has a DISTRIBUTE BY that the move `sort` would replace */
     guint buckets;

@@ -115,7 +115,7 @@ static gdouble find_most_writer(const BallastRequest *request)
 
 static gdouble find_least_bytes(const BallastJob *job)
 {
-    return job->load.file_cost * BALLAST_LANE_FILE_COSTS;
+    return (gdouble)job->request->settings.file_cost * BALLAST_LANE_FILE_COSTS;
 }
 
 static gdouble find_least_share(const BallastJob *job, const BallastPlan *plan)
@@ -132,9 +132,10 @@ static void open_lanes(const BallastJob *job, BallastCandidate *candidate)
     if (job->estimate.profile) {
         while (candidate->laned < most && job->load.bytes[candidate->laned] >= least)
             candidate->lane_share += job->load.bytes[candidate->laned++] / total;
-    } else if (least <= total) {
-        candidate->lane_share = BALLAST_GUESSED_LANE_SHARE;
     }
+    if (candidate->laned == 0 && least <= total &&
+        (!job->estimate.profile || job->estimate.profile->shares_doubt))
+        candidate->lane_share = BALLAST_GUESSED_LANE_SHARE;
     if (candidate->lane_share == 0) {
         ballast_candidate_refuse(
             candidate, NULL, "no partition has the %s of the rows that earn a file in each task",
@@ -145,8 +146,8 @@ static void open_lanes(const BallastJob *job, BallastCandidate *candidate)
     candidate->lane_files =
         (gdouble)MAX(candidate->laned, 1) * ballast_predict_feeders(job->request, &candidate->plan);
     BallastJob tail = ballast_job_tail(job, candidate->laned, candidate->lane_share);
-    gdouble files = job->estimate.profile ? tail.partitions : candidate->written_files;
-    if (job->estimate.profile && tail.load.partitions > 0)
+    gdouble files = candidate->laned > 0 ? tail.partitions : candidate->written_files;
+    if (candidate->laned > 0 && tail.load.partitions > 0)
         ballast_predict_unrouted(&tail, candidate);
     for (guint i = 0; i < candidate->writers; i++)
         candidate->shares[i] *= 1 - candidate->lane_share;

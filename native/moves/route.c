@@ -81,7 +81,7 @@ static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
     BallastJob tail = find_tail(job, candidate);
     if (!ballast_plan_hashes_keys(&candidate->plan) ||
         (ballast_candidate_has(candidate, "lanes") &&
-         (candidate->from->refused || !profile || tail.load.partitions == 0)) ||
+         (candidate->from->refused || candidate->laned == 0 || tail.load.partitions == 0)) ||
         (ballast_candidate_has(candidate, "split") && job->request->branch == 0))
         return FALSE;
     if (candidate->plan.no_route)
@@ -184,7 +184,10 @@ static void tell_no_gain(BallastAccount *account, const BallastCandidate *tried)
     gdouble slots = ballast_predict_slots(account->job->request);
     g_autofree gchar *hot_cell = tried->routing ? explain_hot_cell(account->job, tried) : NULL;
     if (ballast_json_flag(tried->notes, "even"))
-        ballast_account_explain(account, "even", "the partitions are even");
+        ballast_account_explain(account, "even",
+                                account->job->estimate.profile->shares_doubt
+                                    ? "nothing shows that a partition is larger than the others"
+                                    : "the partitions are even");
     else if (slots > 0 && own->shares[0] * slots <= BALLAST_STRAGGLER)
         ballast_account_explain(
             account, "slots",

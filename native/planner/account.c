@@ -104,14 +104,21 @@ static void explain_obstacle(BallastAccount *self)
 static void say_profile(json_object *lines, const BallastJob *job, const gchar *table)
 {
     const BallastProfile *profile = job->estimate.profile;
-    if (ballast_profile_is_skewed(profile)) {
+    g_autofree gchar *rows = profile->rows_doubt
+                                 ? g_strdup("an unknown number of rows")
+                                 : g_strdup_printf("~%s rows", ballast_count(profile->rows).text);
+    if (profile->shares_doubt) {
+        ballast_say(lines,
+                    "%s: it writes %s, and how they are divided is unknown: %s. What follows "
+                    "is a guess (%s)",
+                    table, rows, profile->shares_doubt, profile->origin);
+    } else if (ballast_profile_is_skewed(profile)) {
         g_autofree gchar *name = ballast_job_name_part(job, 0);
-        ballast_say(lines, "%s: %s holds %s of ~%s rows (%s)", table, name,
+        ballast_say(lines, "%s: %s holds %s of %s (%s)", table, name,
                     ballast_percent(ballast_profile_part(profile, 0)->rows / profile->rows).text,
-                    ballast_count(profile->rows).text, profile->origin);
+                    rows, profile->origin);
     } else {
-        ballast_say(lines, "%s: ~%s rows in %s partitions, none far above the mean (%s)", table,
-                    ballast_count(profile->rows).text,
+        ballast_say(lines, "%s: %s in %s partitions, none far above the mean (%s)", table, rows,
                     ballast_count(job->estimate.count.likely).text, profile->origin);
     }
 }

@@ -15,12 +15,22 @@ static void set_writers(json_object *json, const BallastCandidate *candidate, gd
         json_object_array_add(list, ballast_json_new_count(candidate->shares[i] * rows));
 }
 
+static void set_guessed(json_object *json, const BallastProfile *profile)
+{
+    if (!profile->rows_doubt && !profile->shares_doubt)
+        return;
+    json_object *guessed = ballast_json_add_object(json, "guessed");
+    ballast_json_set_reason(guessed, "rows", profile->rows_doubt);
+    ballast_json_set_reason(guessed, "shares", profile->shares_doubt);
+}
+
 static void log_profile(json_object *record, const BallastDecision *decision)
 {
     const BallastJob *job = &decision->job;
     const BallastProfile *profile = job->estimate.profile;
     ballast_json_set_text(record, "evidence", profile->evidence);
     ballast_json_set_ratio(record, "confidence", profile->confidence);
+    set_guessed(record, profile);
     ballast_json_set_count(record, "rows", profile->rows);
     ballast_json_set_count(record, "bytes", ballast_job_bytes(job));
     json_object *hottest = ballast_json_add_list(record, "hottest");
@@ -96,6 +106,7 @@ json_object *ballast_figures_predict(const BallastJob *job, const BallastCandida
     json_object *predicted = json_object_new_object();
     if (profile) {
         ballast_json_set_count(predicted, "rows", profile->rows);
+        set_guessed(predicted, profile);
         set_writers(predicted, runs, profile->rows);
         if (runs->laned > 0)
             ballast_json_set_count(predicted, "lane_rows", runs->lane_share * profile->rows);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "model/request.h"
 
 #define ORC "org.apache.hadoop.hive.ql.io.orc.Orc"
 
@@ -32,6 +33,8 @@ gboolean ballast_fields_have_type(json_object *fields, const gchar *pattern)
 
 const gchar *ballast_definition_type_of(json_object *table, const gchar *name)
 {
+    if (g_str_equal(name, BALLAST_FILE_COLUMN))
+        return "string";
     json_object *columns = ballast_json_get(table, "columns");
     json_object *fields =
         ballast_fields_find(columns, name) >= 0 ? columns : ballast_json_get(table, "keys");
@@ -42,6 +45,12 @@ const gchar *ballast_definition_type_of(json_object *table, const gchar *name)
 gboolean ballast_definition_is_partitioned(json_object *table)
 {
     return ballast_json_length(ballast_json_get(table, "keys")) > 0;
+}
+
+gboolean ballast_definition_is_remote(json_object *table)
+{
+    return ballast_text_matches(ballast_json_text(table, "location", ""),
+                                "(?i)(s3[an]?|gs|abfss?|wasbs?|adl|oss|cosn?|obs|oci|swift):.*");
 }
 
 guint ballast_definition_buckets(json_object *table)

@@ -16,6 +16,8 @@ gboolean ballast_fields_have_type(json_object *fields, const gchar *pattern);
 /* Of a column or a partition key; or NULL. */
 const gchar *ballast_definition_type_of(json_object *table, const gchar *name);
 
+/* Whether it is on an object store. */
+gboolean ballast_definition_is_remote(json_object *table);
 gboolean ballast_definition_is_partitioned(json_object *table);
 guint ballast_definition_buckets(json_object *table);
 /* Whether it is written as "orc" or "parquet", and whether it is read as either. */

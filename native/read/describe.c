@@ -74,6 +74,8 @@ static json_object *begin(const BallastReading *reading, json_object *table)
     ballast_json_set_text(insert, "table", ballast_json_text(table, "name", ""));
     ballast_json_set_flag(insert, "closed", ballast_json_flag(table, "closed"));
     ballast_json_set_flag(insert, "temporary", ballast_json_flag(table, "temporary"));
+    ballast_json_set_flag(insert, "remote", ballast_definition_is_remote(table));
+    ballast_json_set_flag(insert, "in_place", ballast_json_flag(table, "transactional"));
     ballast_json_set_count(insert, "buckets", ballast_definition_buckets(table));
     return json;
 }
@@ -353,4 +355,6 @@ void ballast_describe_origin(json_object *question, const BallastOrigin *origin)
     ballast_json_set_count(question, "scan", origin->scan->place);
     json_object_object_add(question, "keys", list_steps(origin->keys));
     json_object_object_add(question, "filters", list_steps(origin->filters));
+    if (ballast_origin_has_groups(origin))
+        json_object_object_add(question, "groups", list_steps(origin->groups));
 }

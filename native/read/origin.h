@@ -9,6 +9,9 @@
 typedef struct {
     json_object *keys;    /* with null for a key that cannot be computed from these columns */
     json_object *filters; /* conditions that a row must meet */
+    json_object *groups;  /* NULL, or the GROUP BY whose groups are the rows; as `keys` */
+    gdouble most_rows;    /* by a LIMIT on what is written; or 0 */
+    gboolean multiplied;  /* a join or a lateral view stands between */
     BallastRelation relation;
     gboolean other_filters;      /* there are some besides, which cannot be computed */
     const BallastOperator *scan; /* NULL until it is reached */
@@ -27,7 +30,12 @@ BallastOrigin *ballast_origin_copy(const BallastOrigin *self, BallastRelation re
 /* Adds the conditions of a predicate. */
 void ballast_origin_filter(BallastOrigin *self, json_object *predicate);
 
+/* From here on, the rows are the groups that these expressions make. */
+void ballast_origin_group(BallastOrigin *self, json_object *expressions);
+
+/* Whether its `groups` can be computed. */
+gboolean ballast_origin_has_groups(const BallastOrigin *self);
 gboolean ballast_origin_has_all_keys(const BallastOrigin *self);
 
-/* A new list of the columns that the keys read, and perhaps the filters too. */
+/* A new list of the columns that the keys read, and perhaps the filters and groups too. */
 json_object *ballast_origin_columns(const BallastOrigin *self, gboolean with_filters);

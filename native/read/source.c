@@ -115,7 +115,16 @@ void ballast_source_describe(json_object *json, const BallastOrigin *origin)
     ballast_json_set_count(json, "rows", ballast_json_number(scan->json, "guessed_rows"));
     ballast_json_set_count(json, "analyzed_bytes", ballast_definition_number(table, "totalSize"));
     ballast_json_set_text(json, "relation", ballast_relation_name(origin->relation));
-    ballast_json_set_flag(json, "filtered", is_filtered(origin));
+    gboolean pruned = ballast_json_flag(scan->work->json, "pruned_later");
+    ballast_json_set_flag(json, "filtered", is_filtered(origin) || pruned);
+    ballast_json_set_flag(json, "pruned_later", pruned);
+    ballast_json_set_count(json, "most_rows", origin->most_rows);
+    ballast_json_set_reason(
+        json, "doubt",
+        pruned                  ? "a join chooses the source's partitions while the job runs"
+        : origin->multiplied    ? "a join or a lateral view may drop rows, or repeat them"
+        : origin->other_filters ? "a filter or a LIMIT drops rows that Ballast cannot tell"
+                                : NULL);
     if (ballast_definition_is_partitioned(table)) {
         json_object *partitions = ballast_json_add_list(json, "partitions");
         BALLAST_EACH (name, ballast_operator_get(scan, "partitions")) {

@@ -214,19 +214,25 @@ static BallastOrigin *across(const BallastOperator *op, const BallastOrigin *ori
     if (ballast_operator_is(op, "GroupByDesc")) {
         if (!ballast_json_flag(op->json, "grouping_sets"))
             ballast_expression_name_all(columns, "", names, ballast_operator_get(op, "keys"));
-        return ballast_origin_through(origin, columns, BALLAST_RELATION_GROUPED);
+        BallastOrigin *rows = ballast_origin_through(origin, columns, BALLAST_RELATION_GROUPED);
+        if (!rows->groups)
+            ballast_origin_group(rows, ballast_operator_get(op, "keys"));
+        return rows;
     }
     if (ballast_operator_is(op, "UDTFDesc ScriptDesc"))
         return ballast_origin_through(origin, columns, BALLAST_RELATION_EXPLODED);
-    BallastOrigin *copy =
-        ballast_origin_copy(origin, ballast_operator_is(op, "LimitDesc") ? BALLAST_RELATION_GROUPED
-                                                                         : BALLAST_RELATION_SAME);
+    BallastOrigin *copy = ballast_origin_copy(origin, BALLAST_RELATION_SAME);
+    /* A lower LIMIT is most often each task's part of the same one. */
+    if (ballast_operator_is(op, "LimitDesc") && copy->most_rows == 0 && !copy->multiplied)
+        copy->most_rows = ballast_json_number(op->json, "limit");
+    copy->other_filters |= ballast_operator_is(op, "LimitDesc");
     if (ballast_operator_is(op, "FilterDesc"))
         ballast_origin_filter(copy, ballast_operator_get(op, "predicate"));
     return copy;
 }
 
-/* Virtual columns are lost here, and so is the temporary file between two MapReduce jobs. */
+/* Virtual columns but the name of the file are lost here, and so is the temporary file between two
+ * MapReduce jobs. */
 static void arrive(Tracer *self, const BallastOperator *scan, const BallastOrigin *origin)
 {
     self->lost |= !scan->table || self->origins->len == MAX_ORIGINS;

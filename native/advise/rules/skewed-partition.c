@@ -91,14 +91,27 @@ static gchar *choose_remedy(BallastAdvice *self, const BallastPlace *place,
     return g_strdup("Bucket by a column with many values; the statistics show none");
 }
 
+/* A stored partition may have several files already, as when Ballast has spread it. */
+static gdouble count_files(const BallastAdvice *self)
+{
+    BallastCounts largest = {0};
+    for (guint i = 0; self->stored && i < self->stored->partitions->len; i++) {
+        const BallastPartition *partition = self->stored->partitions->pdata[i];
+        if (partition->counts.bytes > largest.bytes)
+            largest = partition->counts;
+    }
+    return MAX(MAX(self->written.buckets, 1), (gdouble)largest.files);
+}
+
 void ballast_rule_skewed_partition(BallastAdvice *self)
 {
     const BallastDivision *written = &self->written;
     gdouble share = ballast_division_top_share(written);
-    gdouble cell = share / MAX(written->buckets, 1);
+    gdouble cell = share / count_files(self);
     if (!written->indivisible || !written->large || !written->profile ||
         written->profile->parts->len < 2 || written->profile->confidence < 0.5 ||
-        !ballast_profile_is_skewed(written->profile) || cell * written->writers <= HOT)
+        written->profile->shares_doubt || !ballast_profile_is_skewed(written->profile) ||
+        cell * written->writers <= HOT)
         return;
     /* The first has offered a layout already, and the second has named the cause. */
     if (ballast_advice_has(self, "tiny-partitions") ||

@@ -75,7 +75,7 @@ static gboolean consider_source(BallastAdvice *self, const BallastSource *source
     for (guint i = 0; i < source->columns->len; i++) {
         const BallastColumn *column = ballast_source_column(source, i);
         /* The estimate does not read the column statistics of very many partitions. */
-        if (column->partition >= 0 ||
+        if (column->partition >= 0 || g_str_equal(column->name, BALLAST_FILE_COLUMN) ||
             (size->fresh &&
              (source->partitioned || ballast_facts_get_column(facts, source, i, NULL))))
             continue;

@@ -117,7 +117,8 @@ START_TEST(a_static_insert_gets_only_the_moves_that_keep_its_files)
     ck_assert_int_eq(scene_number(scene, "/edits/batch/sinks/0"), 3);
     ck_assert_uint_eq(scene->samples_taken, 0);
     scene_set(scene, "/insert/written_bytes", "1000"); /* as by an aggregate */
-    ck_assert_str_eq(scene_decide(scene), "");
+    ck_assert_str_eq(scene_decide(scene), "gain");
+    ck_assert_str_eq(scene_moves(scene), "");
 }
 END_TEST
 

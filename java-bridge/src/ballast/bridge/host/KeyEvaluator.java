@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.ExprNodeEvaluator;
 import org.apache.hadoop.hive.ql.exec.ExprNodeEvaluatorFactory;
@@ -12,6 +13,7 @@ import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
@@ -23,6 +25,7 @@ final class KeyEvaluator {
 
     private final List<Text> filters = new ArrayList<>();
     private final List<Text> keys = new ArrayList<>();
+    private final List<ExprNodeEvaluator<?>> groups = new ArrayList<>();
     private final String defaultPartition;
 
     /** Filters that need more than {@code columns} are left out. */
@@ -41,6 +44,20 @@ final class KeyEvaluator {
         for (ExprNodeDesc key : source.keys) {
             keys.add(new Text(key, row, conf));
         }
+        for (ExprNodeDesc group : source.groups) {
+            groups.add(ExprNodeEvaluatorFactory.get(group.clone(), conf));
+            groups.get(groups.size() - 1).initialize(row);
+        }
+    }
+
+    /** A hash that tells the row's group from nearly all others. */
+    long group(Object[] row) throws HiveException {
+        long hash = 0;
+        for (ExprNodeEvaluator<?> group : groups) {
+            hash = new SplittableRandom(
+                hash + ObjectInspectorUtils.hashCode(group.evaluate(row), group.getOutputOI())).nextLong();
+        }
+        return hash;
     }
 
     /** The values as the file sink would name them, or null if a filter drops the row. */

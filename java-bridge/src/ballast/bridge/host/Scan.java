@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.hive.ql.exec.TableScanOperator;
+import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.MapWork;
 
@@ -14,12 +15,15 @@ final class Scan {
     final MapWork work;
     final List<ExprNodeDesc> keys = new ArrayList<>();
     final List<ExprNodeDesc> filters = new ArrayList<>();
+    /** Of a GROUP BY, whose groups are the rows that are written. */
+    final List<ExprNodeDesc> groups = new ArrayList<>();
 
     Scan(Plan plan, JsonNode question) {
         operator = (TableScanOperator) plan.operators.get(question.path("scan").asInt());
         work = (MapWork) plan.workOfOperator.get(question.path("scan").asInt());
-        question.path("keys").forEach(key -> keys.add(plan.expressions.build(key, Plan.tableOf(operator))));
-        question.path("filters").forEach(one -> filters.add(plan.expressions.build(one,
-            Plan.tableOf(operator))));
+        Table table = Plan.tableOf(operator);
+        question.path("keys").forEach(key -> keys.add(plan.expressions.build(key, table)));
+        question.path("filters").forEach(one -> filters.add(plan.expressions.build(one, table)));
+        question.path("groups").forEach(one -> groups.add(plan.expressions.build(one, table)));
     }
 }

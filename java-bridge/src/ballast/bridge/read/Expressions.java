@@ -21,6 +21,7 @@ import org.apache.commons.lang3.ArrayUtils;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.ql.exec.FunctionRegistry;
 import org.apache.hadoop.hive.ql.metadata.Table;
+import org.apache.hadoop.hive.ql.metadata.VirtualColumn;
 import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
@@ -116,7 +117,8 @@ public final class Expressions {
         for (JsonNode step : list) {
             if (step.isTextual()) {
                 FieldSchema column = table.getAllCols().stream()
-                    .filter(field -> field.getName().equals(step.asText())).findFirst().get();
+                    .filter(field -> field.getName().equals(step.asText())).findFirst()
+                    .orElse(new FieldSchema(VirtualColumn.FILENAME.getName(), "string", ""));
                 built.push(new ExprNodeColumnDesc(TypeInfoUtils.getTypeInfoFromTypeString(column.getType()),
                     column.getName(), null, table.isPartitionKey(column.getName())));
                 continue;

@@ -17,6 +17,7 @@ import org.apache.hadoop.hive.ql.plan.FilterDesc;
 import org.apache.hadoop.hive.ql.plan.GroupByDesc;
 import org.apache.hadoop.hive.ql.plan.JoinDesc;
 import org.apache.hadoop.hive.ql.plan.LateralViewJoinDesc;
+import org.apache.hadoop.hive.ql.plan.LimitDesc;
 import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
 import org.apache.hadoop.hive.ql.plan.PTFDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
@@ -89,6 +90,8 @@ final class Operators {
                 .put("columns", ((SelectDesc) desc).getColList());
         } else if (desc instanceof FilterDesc) {
             put("predicate", ((FilterDesc) desc).getPredicate());
+        } else if (desc instanceof LimitDesc) {
+            put("limit", ((LimitDesc) desc).getLimit());
         } else if (desc instanceof ReduceSinkDesc) {
             ReduceSinkDesc sink = (ReduceSinkDesc) desc;
             put("keys", sink.getKeyCols()).put("key_names", sink.getOutputKeyColumnNames())

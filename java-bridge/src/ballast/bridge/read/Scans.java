@@ -1,9 +1,11 @@
 package ballast.bridge.read;
 
+import ballast.bridge.base.Crew;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -26,6 +28,7 @@ import org.apache.hadoop.hive.ql.plan.PartitionDesc;
 public final class Scans {
     /** Partitions with no recorded size are measured up to this many, and the rest inferred. */
     private static final int MAX_MEASURED = 32;
+    private static final int THREADS = 8;
 
     private final HiveConf conf;
     private final Collection<ReadEntity> inputs;
@@ -97,11 +100,13 @@ public final class Scans {
             }
         }
         int measured = Math.min(unknown.size(), MAX_MEASURED);
-        double sum = 0;
-        for (long i = 0; i < measured; i++) {
-            sum += measure(unknown.get((int) (i * unknown.size() / measured)));
-        }
-        return known + (measured == 0 ? 0 : (long) (sum * unknown.size() / measured));
+        long[] sizes = new long[measured];
+        Crew.run(Math.min(measured, THREADS), thread -> {
+            for (int i = thread; i < measured; i += THREADS) {
+                sizes[i] = measure(unknown.get((int) ((long) i * unknown.size() / measured)));
+            }
+        });
+        return known + (long) (Arrays.stream(sizes).average().orElse(0) * unknown.size());
     }
 
     private long measure(Path folder) throws IOException {

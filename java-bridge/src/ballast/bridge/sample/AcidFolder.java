@@ -64,7 +64,7 @@ final class AcidFolder {
         Collections.sort(files);
         List<Node> nodes = new ArrayList<>();
         for (FileStatus file : files) {
-            nodes.add(Node.branch(file.getLen(), share -> open(file)));
+            nodes.add(Node.file(file, share -> open(file)));
         }
         return nodes;
     }
@@ -80,10 +80,12 @@ final class AcidFolder {
     }
 
     private List<Node> open(FileStatus status) throws IOException {
-        for (FileStatus deletes : unreadDeletes) {
-            readDeletes(orc.footer(deletes));
+        synchronized (deleted) {
+            for (FileStatus deletes : unreadDeletes) {
+                readDeletes(orc.footer(deletes));
+            }
+            unreadDeletes.clear();
         }
-        unreadDeletes.clear();
         ReaderImpl file = orc.footer(status);
         if (!SchemaEvolution.checkAcidSchema(file.getSchema())) {
             return orc.stripes(file, plainFilter(status));

@@ -22,7 +22,7 @@ final class Budget {
     private long bytesRead;
     private long rowsDecoded;
     private long visits;
-    private String spentOn;
+    private volatile String spentOn;
 
     Budget(long bytes, long millis) {
         this.bytes = bytes;
@@ -35,7 +35,7 @@ final class Budget {
     }
 
     /** Asks leave to read {@code what}, at about this cost. */
-    void admit(String what, long cost, long rows) throws IOException {
+    synchronized void admit(String what, long cost, long rows) throws IOException {
         check();
         rowsDecoded += rows;
         if (bytesRead + cost > bytes || rowsDecoded * BYTES_PER_ROW > bytes) {
@@ -43,21 +43,21 @@ final class Budget {
         }
     }
 
-    void visit() throws IOException {
+    synchronized void visit() throws IOException {
         check();
         if (++visits > Math.max(MIN_VISITS, bytes / BYTES_PER_VISIT)) {
             throw spent("there are too many folders and files for the budget");
         }
     }
 
-    void beforeRead(int length) throws IOException {
+    synchronized void beforeRead(int length) throws IOException {
         check();
         if (bytesRead + length > bytes * OVERRUN) {
             throw spent("the budget of " + bytes + " bytes ran out");
         }
     }
 
-    void afterRead(int length) {
+    synchronized void afterRead(int length) {
         bytesRead += length;
     }
 
@@ -84,7 +84,7 @@ final class Budget {
         return spentOn;
     }
 
-    long bytesRead() {
+    synchronized long bytesRead() {
         return bytesRead;
     }
 }

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.ql.metadata.Table;
+import org.apache.hadoop.hive.ql.metadata.VirtualColumn;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters.Converter;
@@ -40,6 +41,8 @@ final class Columns {
             types.add(TypeInfoUtils.getTypeInfoFromTypeString(field.getType()));
         }
         int data = names.size() - table.getPartCols().size();
+        names.add(VirtualColumn.FILENAME.getName().toLowerCase(Locale.ROOT)); // the sampler fills it in
+        types.add(TypeInfoFactory.stringTypeInfo);
         stored = (StructTypeInfo) TypeInfoFactory.getStructTypeInfo(
             new ArrayList<>(names.subList(0, data)), new ArrayList<>(types.subList(0, data)));
         wanted = new int[columns.size()];
@@ -79,11 +82,13 @@ final class Columns {
         }
         return data -> {
             Object[] row = constants.clone();
-            for (int i = 0; i < row.length; i++) {
-                if (fields[i] != null) {
-                    row[i] = ObjectInspectorUtils.copyToStandardObject(
-                        converters[i].convert(record.getStructFieldData(data, fields[i])),
-                        inspectors.get(i), ObjectInspectorCopyOption.WRITABLE);
+            synchronized (converters) {
+                for (int i = 0; i < row.length; i++) {
+                    if (fields[i] != null) {
+                        row[i] = ObjectInspectorUtils.copyToStandardObject(
+                            converters[i].convert(record.getStructFieldData(data, fields[i])),
+                            inspectors.get(i), ObjectInspectorCopyOption.WRITABLE);
+                    }
                 }
             }
             return row;

@@ -40,7 +40,7 @@ final class Listing {
         Collections.sort(files);
         List<Node> nodes = new ArrayList<>();
         for (FileStatus file : files) {
-            nodes.add(Node.branch(file.getLen(), share -> format.open(file, share)));
+            nodes.add(Node.file(file, share -> format.open(file, share)));
         }
         return nodes;
     }

@@ -147,7 +147,7 @@ final class OrcBlocks implements Listing.Format {
         }
     }
 
-    private Object[] record(ColumnVector[] vectors, int row) {
+    private synchronized Object[] record(ColumnVector[] vectors, int row) {
         Object[] record = new Object[vectors.length];
         for (int column : source.columns.needed) {
             record[column] = extractor.extractRowColumn(vectors[column],

@@ -50,7 +50,6 @@ import org.apache.parquet.schema.Type;
  */
 final class ParquetBlocks implements Listing.Format {
     private final Source source;
-    private final ParquetReadOptions options;
     private final Function<Object, Object[]> rowMaker;
 
     ParquetBlocks(Source source, PartitionDesc partition) {
@@ -62,7 +61,6 @@ final class ParquetBlocks implements Listing.Format {
             .stream().map(TypeInfo::getTypeName).collect(Collectors.joining(",")));
         source.conf.unset(ColumnProjectionUtils.READ_NESTED_COLUMN_PATH_CONF_STR);
         ColumnProjectionUtils.setReadColumns(source.conf, columns.needed);
-        options = HadoopReadOptions.builder(source.conf).build();
         rowMaker = columns.rowMaker(new ArrayWritableObjectInspector(columns.stored),
             partition.getPartSpec());
     }
@@ -79,6 +77,7 @@ final class ParquetBlocks implements Listing.Format {
     }
 
     private final class File {
+        private final ParquetReadOptions options = HadoopReadOptions.builder(source.conf).build();
         private final InputFile input;
         /** Holds only a view of the file, and borrows its codecs for one block at a time. */
         private final ParquetFileReader reader;
@@ -123,7 +122,7 @@ final class ParquetBlocks implements Listing.Format {
         }
 
         @SuppressWarnings("deprecation") // Hive 3's Parquet deprecates getPath, and later ones do not
-        List<Node> blocks(BlockMetaData group, int index, double share) throws IOException {
+        synchronized List<Node> blocks(BlockMetaData group, int index, double share) throws IOException {
             List<ColumnChunkMetaData> chunks = new ArrayList<>(group.getColumns());
             chunks.removeIf(chunk -> !schema.containsPath(chunk.getPath().toArray()));
             long bytes = chunks.stream().mapToLong(ColumnChunkMetaData::getTotalSize).sum();
@@ -156,18 +155,22 @@ final class ParquetBlocks implements Listing.Format {
         private Node block(long rows, long bytes, Pages wanted) {
             return Node.block(rows, out -> {
                 source.budget.admit("a block of Parquet", bytes, rows);
-                try {
-                    PageReadStore pages = wanted.read();
-                    if (schema.getFields().stream().allMatch(field -> field.isPrimitive()
-                        && !field.isRepetition(Type.Repetition.REPEATED))) {
-                        readFlat(pages, out);
-                    } else {
-                        readNested(pages, out);
-                    }
-                } finally {
-                    options.getCodecFactory().release();
-                }
+                read(wanted, out);
             });
+        }
+
+        private synchronized void read(Pages wanted, Thinner out) throws IOException {
+            try {
+                PageReadStore pages = wanted.read();
+                if (schema.getFields().stream().allMatch(field -> field.isPrimitive()
+                    && !field.isRepetition(Type.Repetition.REPEATED))) {
+                    readFlat(pages, out);
+                } else {
+                    readNested(pages, out);
+                }
+            } finally {
+                options.getCodecFactory().release();
+            }
         }
 
         private void readNulls(long rows, Thinner out) throws IOException {

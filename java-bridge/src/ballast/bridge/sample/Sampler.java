@@ -5,6 +5,7 @@ import java.util.List;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.TableScanOperator;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.metadata.VirtualColumn;
 import org.apache.hadoop.hive.ql.plan.MapWork;
 
 /**
@@ -26,6 +27,9 @@ public final class Sampler {
         void accept(Object[] row, double weight) throws HiveException;
     }
 
+    /** That read a source whose file system is slow to answer. */
+    private static final int THREADS = 16;
+
     private Sampler() {
     }
 
@@ -41,15 +45,17 @@ public final class Sampler {
         throws IOException, HiveException {
         // A tenth of the time is kept for the sink.
         Budget budget = new Budget(budgetBytes, budgetMillis - budgetMillis / 10);
-        Thinner thinner = new Thinner(budget);
-        Survey survey = new Survey(budget, thinner);
+        Survey survey = new Survey(budget);
         try (Streams streams = new Streams(budget)) {
             Source source = new Source(conf, scan.getConf().getTableMetadata(), columns, budget,
                 streams);
-            survey.run(source.tree(work, scan), blocks);
+            survey.run(source.tree(work, scan), blocks, source.slow ? THREADS : 1);
         }
-        long rows = thinner.drain(sink);
+        long rows = 0;
+        for (Thinner thinner : survey.thinners) {
+            rows += thinner.drain(sink, columns.indexOf(VirtualColumn.FILENAME.getName()));
+        }
         return new Sample(rows, survey.blocks(), budget.bytesRead(), survey.coverage(),
-            survey.isComplete() && thinner.keptAll());
+            survey.isComplete() && survey.thinners.stream().allMatch(Thinner::keptAll));
     }
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.hadoop.fs.FileSystem;
@@ -16,6 +17,7 @@ import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.TableScanOperator;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.io.ZeroRowsInputFormat;
+import org.apache.hadoop.hive.ql.io.avro.AvroContainerInputFormat;
 import org.apache.hadoop.hive.ql.io.orc.OrcInputFormat;
 import org.apache.hadoop.hive.ql.io.parquet.MapredParquetInputFormat;
 import org.apache.hadoop.hive.ql.metadata.Table;
@@ -29,6 +31,7 @@ import org.apache.hadoop.mapred.TextInputFormat;
 final class Source {
     /** Up to this many partitions are all listed, so that their true sizes are known. */
     private static final int FEW_PARTITIONS = 32;
+    private static final long SLOW_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     /** A copy, which readers may change. */
     final JobConf conf;
@@ -37,6 +40,8 @@ final class Source {
     final CompressionCodecFactory codecs;
     /** Null unless the table is transactional. */
     final ValidWriteIdList writeIds;
+    /** Whether each call to its file system is a wait, as on an object store. */
+    final boolean slow;
 
     private final Table table;
     private final Streams streams;
@@ -64,6 +69,14 @@ final class Source {
             .filter(key -> StringUtils.startsWithAny(key, "textinputformat.", "orc.", "parquet."))
             .forEach(key -> conf.set(key, options.getProperty(key)));
         codecs = new CompressionCodecFactory(conf);
+        slow = waits(table.getPath()) && waits(table.getPath()); // the first call may have to connect
+    }
+
+    private boolean waits(Path folder) throws IOException {
+        FileSystem fs = folder.getFileSystem(conf);
+        long start = System.nanoTime();
+        fs.exists(folder);
+        return System.nanoTime() - start > SLOW_NANOS;
     }
 
     Node tree(MapWork work, TableScanOperator scan) throws IOException {
@@ -84,7 +97,7 @@ final class Source {
             nodes.add(Node.branch(size > 0 ? size : usualSize,
                 files(entry.getKey(), entry.getValue())));
         }
-        return Node.branch(1, share -> nodes.size() > FEW_PARTITIONS ? nodes : flatten(nodes));
+        return Node.branch(1, share -> nodes.size() > (slow ? 1 : FEW_PARTITIONS) ? nodes : flatten(nodes));
     }
 
     private static long recordedSize(PartitionDesc partition) {
@@ -114,6 +127,8 @@ final class Source {
             return share -> Listing.files(this, folder, new ParquetBlocks(this, partition));
         } else if (format == TextInputFormat.class) {
             return share -> Listing.files(this, folder, new TextBlocks(this, partition));
+        } else if (format == AvroContainerInputFormat.class) {
+            return share -> Listing.files(this, folder, new AvroBlocks(this, partition));
         }
         throw new IOException(
             table.getTableName() + " cannot be sampled: it is read by " + format.getName());

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSInputStream;
 import org.apache.hadoop.fs.FileSystem;
@@ -18,9 +19,11 @@ import org.apache.hadoop.io.IOUtils;
  */
 final class Streams implements Closeable {
     private static final int MAX_OPEN = 32;
+    private static final int MAX_OPEN_OF_HELPER = 2;
 
     private final Budget budget;
-    private final Map<Path, FSDataInputStream> open = new LinkedHashMap<>(MAX_OPEN, 0.75f, true);
+    private final Thread owner = Thread.currentThread();
+    private final Map<Thread, Map<Path, FSDataInputStream>> byThread = new ConcurrentHashMap<>();
 
     Streams(Budget budget) {
         this.budget = budget;
@@ -37,9 +40,11 @@ final class Streams implements Closeable {
     }
 
     private FSDataInputStream stream(FileSystem fs, Path path) throws IOException {
+        Map<Path, FSDataInputStream> open =
+            byThread.computeIfAbsent(Thread.currentThread(), thread -> new LinkedHashMap<>(MAX_OPEN, 0.75f, true));
         FSDataInputStream stream = open.get(path);
         if (stream == null) {
-            if (open.size() == MAX_OPEN) {
+            if (open.size() == (Thread.currentThread() == owner ? MAX_OPEN : MAX_OPEN_OF_HELPER)) {
                 Iterator<FSDataInputStream> eldest = open.values().iterator();
                 IOUtils.closeStream(eldest.next());
                 eldest.remove();
@@ -52,7 +57,7 @@ final class Streams implements Closeable {
 
     @Override
     public void close() {
-        open.values().forEach(IOUtils::closeStream);
+        byThread.values().forEach(open -> open.values().forEach(IOUtils::closeStream));
     }
 
     private final class View extends FSInputStream {

@@ -1,10 +1,12 @@
 package ballast.bridge.sample;
 
+import ballast.bridge.base.Crew;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Chooses the blocks to read, and weighs them by what was reached when reading stopped. */
 final class Survey {
@@ -22,25 +24,27 @@ final class Survey {
     /** Past this coverage, the rest is worth reading for an exact answer. */
     private static final double NEARLY_ALL = 0.9;
 
+    /** One for each thread. */
+    final List<Thinner> thinners = new ArrayList<>();
+
     private final Budget budget;
-    private final Thinner thinner;
+    private final AtomicInteger steps = new AtomicInteger();
     private final TreeMap<Double, Node> positions = new TreeMap<>();
     private final List<Node> visited = new ArrayList<>();
     private double coverage;
     private boolean complete;
 
-    Survey(Budget budget, Thinner thinner) {
+    Survey(Budget budget) {
         this.budget = budget;
-        this.thinner = thinner;
     }
 
-    /** Looks in at most {@code most} places. */
-    void run(Node root, int most) throws IOException {
+    /** Looks in at most {@code most} places. No thread is left when it returns. */
+    void run(Node root, int most, int threads) throws IOException {
+        while (thinners.size() < threads) {
+            thinners.add(new Thinner(budget, threads));
+        }
         try {
-            for (int step = 1; step <= Math.min(most, POSITIONS); step++) {
-                double position = step * STEP % 1;
-                positions.put(position, visit(root.leafAt(position)));
-            }
+            Crew.run(threads, thread -> walk(root, Math.min(most, POSITIONS), thinners.get(thread)));
             if (coverage > NEARLY_ALL) {
                 sweep(root);
                 complete = true;
@@ -61,21 +65,50 @@ final class Survey {
         }
     }
 
-    private Node visit(Node leaf) throws IOException {
-        if (!leaf.visited) {
-            if (leaf.block != null) {
-                thinner.read(leaf);
-                visited.add(leaf);
+    private void walk(Node root, int most, Thinner thinner) throws IOException {
+        try {
+            for (int step = steps.incrementAndGet(); step <= most; step = steps.incrementAndGet()) {
+                double position = step * STEP % 1;
+                Node leaf = visit(root.leafAt(position), thinner);
+                synchronized (this) {
+                    positions.put(position, leaf);
+                }
             }
-            leaf.visited = true;
-            coverage += leaf.share;
+        } finally {
+            steps.set(most); // one thread's failure stops the others
+        }
+    }
+
+    private Node visit(Node leaf, Thinner thinner) throws IOException {
+        synchronized (leaf) {
+            if (!leaf.visited) {
+                if (leaf.begun) {
+                    throw new IOException("a block could not be read");
+                }
+                read(leaf, thinner);
+            }
         }
         return leaf;
     }
 
+    /** A block that was read in part must not be read again, or its first rows would count twice. */
+    private void read(Node leaf, Thinner thinner) throws IOException {
+        leaf.begun = true;
+        if (leaf.block != null) {
+            thinner.read(leaf);
+        }
+        leaf.visited = true;
+        synchronized (this) {
+            if (leaf.block != null) {
+                visited.add(leaf);
+            }
+            coverage += leaf.share;
+        }
+    }
+
     private void sweep(Node node) throws IOException {
         if (node.children().isEmpty()) {
-            visit(node);
+            visit(node, thinners.get(0));
         }
         for (Node child : node.children()) {
             sweep(child);

@@ -8,16 +8,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
-import java.util.function.Function;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.exec.Utilities;
 import org.apache.hadoop.hive.ql.plan.PartitionDesc;
-import org.apache.hadoop.hive.serde2.Deserializer;
-import org.apache.hadoop.hive.serde2.SerDeException;
-import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.util.LineReader;
@@ -28,16 +24,14 @@ import org.apache.hadoop.util.LineReader;
  */
 final class TextBlocks implements Listing.Format {
     private static final int MIN_BLOCK = 512;
+    /** On a slow store, one read of this size gets a block and its ragged end. */
     private static final int MAX_BUFFER = 16 << 10;
     /** A source that fits the budget is cut into at most about this many blocks. */
     private static final int LARGE_BLOCKS = 128;
-    /** Ranges nest, as a large file has far more blocks than are ever read. */
-    private static final int FAN_OUT = 16;
     private static final byte[] BYTE_ORDER_MARK = {(byte) 0xef, (byte) 0xbb, (byte) 0xbf};
 
     private final Source source;
-    private final Deserializer serde;
-    private final Function<Object, Object[]> rowMaker;
+    private final Records records;
     private final int headerLines;
     private final int footerLines;
     /** Null for any of CR, LF and CRLF. */
@@ -45,13 +39,7 @@ final class TextBlocks implements Listing.Format {
 
     TextBlocks(Source source, PartitionDesc partition) throws IOException {
         this.source = source;
-        try {
-            serde = partition.getDeserializer(source.conf);
-            rowMaker = source.columns.rowMaker((StructObjectInspector) serde.getObjectInspector(),
-                partition.getPartSpec());
-        } catch (Exception e) {
-            throw new IOException(partition.getSerdeClassName() + " did not start", e);
-        }
+        records = new Records(source, partition);
         headerLines = Utilities.getHeaderCount(partition.getTableDesc());
         footerLines = Utilities.getFooterCount(partition.getTableDesc(), source.conf);
         String custom = source.conf.get("textinputformat.record.delimiter");
@@ -72,7 +60,11 @@ final class TextBlocks implements Listing.Format {
             // Small blocks are read with their ragged ends, for which half the budget is left.
             long blocks = source.budget.affords(share, length, 0) ? LARGE_BLOCKS
                 : 2 * Survey.POSITIONS;
-            nodes.add(file.range(0, length, Math.max(MIN_BLOCK, source.budget.bytes / blocks)));
+            nodes.add(Node.range(0, length, Math.max(MIN_BLOCK, source.budget.bytes / blocks),
+                (start, end) -> out -> {
+                    source.budget.admit("a block of text", end - start, 0);
+                    file.read(start, end, out);
+                }));
         }
         return nodes;
     }
@@ -89,23 +81,6 @@ final class TextBlocks implements Listing.Format {
             codec = source.codecs.getCodec(path);
         }
 
-        Node range(long start, long end, long block) {
-            if (end - start <= block) {
-                return Node.block(end - start, out -> {
-                    source.budget.admit("a block of text", end - start, 0);
-                    read(start, end, out);
-                });
-            }
-            long step = block * ((end - start - 1) / block / FAN_OUT + 1);
-            return Node.branch(end - start, share -> {
-                List<Node> parts = new ArrayList<>();
-                for (long from = start; from < end; from += step) {
-                    parts.add(range(from, Math.min(end, from + step), block));
-                }
-                return parts;
-            });
-        }
-
         void read(long start, long end, Thinner out) throws IOException {
             long first = Math.max(start, headerEnd());
             if (first >= end) {
@@ -114,7 +89,7 @@ final class TextBlocks implements Listing.Format {
             // Backing up over a delimiter finds a line that starts exactly at the block's start.
             long position = codec != null ? 0
                 : Math.max(0, first - (delimiter == null ? 1 : delimiter.length));
-            try (LineReader lines = lines(position, (end - start) / 16)) {
+            try (LineReader lines = lines(position, source.slow ? MAX_BUFFER : (end - start) / 16)) {
                 Text line = new Text();
                 int length = 1;
                 while (position < first && length > 0) {
@@ -141,7 +116,7 @@ final class TextBlocks implements Listing.Format {
             }
         }
 
-        private long headerEnd() throws IOException {
+        private synchronized long headerEnd() throws IOException {
             if (headerEnd < 0 && headerLines > 0) {
                 headerEnd = 0;
                 try (LineReader lines = lines(0, 0)) {
@@ -172,13 +147,8 @@ final class TextBlocks implements Listing.Format {
     }
 
     private void offer(Text line, Thinner out) throws IOException {
-        try {
-            if (out.wantsNext()) {
-                out.add(rowMaker.apply(serde.deserialize(line)));
-            }
-        } catch (SerDeException e) {
-            // The serde's own message may quote the line, which is not ours to log.
-            throw new IOException(serde.getClass().getName() + " could not read a line");
+        if (out.wantsNext()) {
+            out.add(records.read(line));
         }
     }
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.io.BinaryComparable;
+import org.apache.hadoop.io.Text;
 
 /**
  * Holds one row out of every run of {@code stride}, and doubles the stride whenever it is full.
@@ -20,6 +21,7 @@ final class Thinner {
     private static final int ROWS_PER_CHECK = 4096;
 
     private final Budget budget;
+    private final int parts;
     private final SplittableRandom random = new SplittableRandom(0);
     private List<Row> rows = new ArrayList<>();
     private Node current;
@@ -29,8 +31,10 @@ final class Thinner {
     private long leftInRun;
     private long chosen;
 
-    Thinner(Budget budget) {
+    /** It is one of {@code parts}, which share the memory of one. */
+    Thinner(Budget budget, int parts) {
         this.budget = budget;
+        this.parts = parts;
     }
 
     void read(Node leaf) throws IOException {
@@ -44,7 +48,7 @@ final class Thinner {
             budget.check();
         }
         if (leftInRun == 0) {
-            if (rows.size() >= MAX_ROWS || heap >= MAX_HEAP) {
+            if (rows.size() >= MAX_ROWS / parts || heap >= MAX_HEAP / parts) {
                 halve();
             }
             leftInRun = stride;
@@ -79,12 +83,18 @@ final class Thinner {
         }
     }
 
-    /** Hands over the rows of the blocks that have a weight, and returns their count. */
-    long drain(Sampler.RowSink sink) throws IOException, HiveException {
+    /**
+     * Hands over the rows of the blocks that have a weight, and returns their count. Unless it is -1, the
+     * column {@code fileName} gets the name of each row's file.
+     */
+    long drain(Sampler.RowSink sink, int fileName) throws IOException, HiveException {
         long count = 0;
         for (Row row : rows) {
             Budget.checkInterrupt();
             if (row.block.weight > 0) {
+                if (fileName >= 0) {
+                    row.values[fileName] = new Text(row.block.file.toString());
+                }
                 sink.accept(row.values, row.block.weight * stride);
                 count++;
             }

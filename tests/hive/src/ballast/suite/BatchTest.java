@@ -94,7 +94,7 @@ class BatchTest extends HiveCase {
     }
 
     @Test
-    void aStaticInsertIsLoggedOnlyIfItIsChanged() throws Exception {
+    void aStaticInsertIsLogged() throws Exception {
         String insert = "insert into $t select id, v from " + skewed;
         String table = create("create table $t (id int, v string) stored as orc" + LaneCase.INSERT_ONLY);
         Run run = hive.run(insert.replace("$t", table));
@@ -109,7 +109,7 @@ class BatchTest extends HiveCase {
         for (String setting : List.of("ballast.min.bytes=1GB", "ballast.moves.off=batch",
             "hive.vectorized.execution.enabled=false")) {
             hive.sql("set ballast.min.bytes=0; set ballast.moves.off=; set " + setting);
-            assertEquals(List.of(), hive.run("explain " + insert.replace("$t", table)).decisions(), setting);
+            assertEquals("declined", explain(insert.replace("$t", table)).get("outcome").asText(), setting);
         }
     }
 

@@ -170,6 +170,7 @@ class StatementsTest extends HiveCase {
         String source = create("create table $t stored as orc" + LaneCase.FULL_ACID + " as select * from "
             + skewed);
         String view = newName();
+        hive.sql("set ballast.moves.off=route");
         assertLaned(hive.run("create materialized view " + view + " disable rewrite partitioned on (k) as "
             + "select id, k from " + source), view, ROWS / 5);
         hive.sql("delete from " + source + " where id < 2000");
@@ -192,7 +193,8 @@ class StatementsTest extends HiveCase {
         "create external table $n as select id from $s | no dynamic partitions",
         "create external table $n as select id from $s union all select n from $s | no dynamic partitions",
         "create temporary table $n as select id from $s | no dynamic partitions",
-        "insert into $t partition (k='a') values (1, 'b') | ballast.min.bytes",
+        "insert into $t partition (k='a') values (1, 'b') | no dynamic partitions",
+        "insert into $t partition (k='a') select id, v from $s | ballast.min.bytes",
         "delete from $t where id = 1 | by their ids"})
     void everyWriteGetsADecisionAndALine(String statement, String reason) throws Exception {
         String table = statement.contains("$n") ? newName() : create(ACID);

@@ -67,6 +67,15 @@ class TableCommandTest extends AdviceBaseTest {
     }
 
     @Test
+    void aPartitionThatIsSpreadIsNotSaidToBeOneFile() throws Exception {
+        session.sql("CREATE EXTERNAL TABLE adv_cmd_spread (id int, kind int) PARTITIONED BY (land string)");
+        for (int piece = 0; piece < 5; piece++) {
+            session.sql("INSERT INTO adv_cmd_spread SELECT * FROM adv_source WHERE id % 5 = " + piece);
+        }
+        assertFalse(table("default.adv_cmd_spread", "--min-bytes=0").out().contains("in one file"));
+    }
+
+    @Test
     void advisesOnStatisticsAndBuckets() throws Exception {
         session.sql("""
             CREATE EXTERNAL TABLE adv_cmd_two (id int) CLUSTERED BY (id) INTO 2 BUCKETS;

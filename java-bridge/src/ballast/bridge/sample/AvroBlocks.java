@@ -1,0 +1,53 @@
+package ballast.bridge.sample;
+
+import java.io.IOException;
+import java.rmi.server.UID;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.apache.avro.file.DataFileReader;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.hadoop.fs.AvroFSInput;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.hive.ql.plan.PartitionDesc;
+import org.apache.hadoop.hive.serde2.avro.AvroGenericRecordWritable;
+
+/** The Avro files of one partition. A block is a range of bytes, and owns Avro's blocks that start in it. */
+final class AvroBlocks implements Listing.Format {
+    /** Twice what Avro writes by default, so that nearly every range has rows. */
+    private static final int BLOCK = 128 << 10;
+
+    private final Source source;
+    private final Records records;
+
+    AvroBlocks(Source source, PartitionDesc partition) throws IOException {
+        this.source = source;
+        records = new Records(source, partition);
+    }
+
+    @Override
+    public List<Node> open(FileStatus file, double share) throws IOException {
+        FileSystem fs = source.metered(file.getPath());
+        UID reader = new UID(); // the SerDe compares schemas once for each
+        return new ArrayList<>(Collections.singleton(Node.range(0, file.getLen(), BLOCK, (start, end) -> out -> {
+            source.budget.admit("a block of Avro", end - start, 0);
+            read(new AvroFSInput(fs.open(file.getPath(), 0), file.getLen()), reader, start, end, out);
+        })));
+    }
+
+    private void read(AvroFSInput input, UID reader, long start, long end, Thinner out) throws IOException {
+        try (DataFileReader<GenericRecord> file = new DataFileReader<>(input, new GenericDatumReader<>())) {
+            AvroGenericRecordWritable record = new AvroGenericRecordWritable();
+            record.setFileSchema(file.getSchema());
+            record.setRecordReaderID(reader);
+            for (file.sync(start); !file.pastSync(end) && file.hasNext();) {
+                record.setRecord(file.next(record.getRecord()));
+                if (out.wantsNext()) {
+                    out.add(records.read(record));
+                }
+            }
+        }
+    }
+}

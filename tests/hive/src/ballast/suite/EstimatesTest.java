@@ -1,0 +1,101 @@
+package ballast.suite;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ballast.sandbox.Run;
+import ballast.sandbox.Sandbox;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Each figure is near the truth, or is told as a guess. */
+class EstimatesTest extends HiveCase {
+    private static final String BY_NUMBER = "create external table $t (v string) partitioned by (k int)";
+
+    private String load(String query) throws Exception {
+        return "insert into " + create(PLAIN) + " " + query;
+    }
+
+    @Tag("twins")
+    @ParameterizedTest(name = "a source {0}")
+    @ValueSource(strings = {"stored as avro", "stored as jsonfile",
+        "row format serde 'org.apache.hadoop.hive.serde2.OpenCSVSerde'"})
+    void otherFormatsAreSampled(String format) throws Exception {
+        String source = create("create external table $t (id string, k string) " + format
+            + "; insert into $t select id, if(n = 0, k, n) from " + skewed);
+        JsonNode decision = explain(load("select int(id), k from " + source));
+        assertEquals("sample k=hot", decision.get("evidence").asText() + " "
+            + decision.at("/hottest/0/partition").asText(), decision::toString);
+        assertEquals(0.8, decision.at("/hottest/0/share").asDouble(), 0.001);
+        assertEquals(ROWS, decision.get("rows").asInt());
+        assertFalse(decision.has("guessed"));
+    }
+
+    @Test
+    void aCountOfNullsDoesNotShowThatTheRestIsEven() throws Exception {
+        String source = create("create external table $t stored as orc as select v, "
+            + "if(id % 20 = 0, null, n) k from " + skewed + "; analyze table $t compute statistics for columns");
+        hive.sql("set ballast.sample.bytes=0;" + Sandbox.sortAlways());
+        Run run = hive.run("explain insert into " + create(BY_NUMBER) + " select * from " + source);
+        assertEquals("null-count", run.decision().get("evidence").asText());
+        assertTrue(run.decision().get("guessed").has("shares"));
+        assertTrue(run.lines().get(0).contains("how they are divided is unknown"), run.lines()::toString);
+    }
+
+    @Test
+    void aLimitBoundsThePartitions() throws Exception {
+        Run run = hive.run("insert into " + create(BY_NUMBER) + " select v, id from " + skewed + " limit 10");
+        assertEquals(10, run.decision().get("partitions").asInt(), run.decision()::toString);
+        assertFalse(run.decision().has("runaway"));
+        assertEquals(0, run.decision().get("advice").size());
+    }
+
+    @ParameterizedTest(name = "GROUP BY {0}")
+    @CsvSource(delimiter = '|', value = {"id % 7 | 70", "id | 12000"})
+    void theGroupsOfARollUpAreCounted(String group, int rows) throws Exception {
+        JsonNode decision = explain(load("select count(*), k from " + skewed + " group by " + group + ", k"));
+        assertEquals(rows, decision.get("rows").asInt(), decision::toString);
+        assertEquals(rows == ROWS ? 0.8 : 0.1, decision.at("/hottest/0/share").asDouble(), 0.001);
+    }
+
+    @Test
+    void aFilterIsJudgedByTheSampleAndNotByStatistics() throws Exception {
+        String source = create(PLAIN + "; insert into $t select id, k from " + skewed);
+        String insert = load("select * from " + source + " where id % 100 = 1");
+        assertEquals(ROWS / 100, explain(insert).get("rows").asInt());
+        hive.sql("set ballast.sample.bytes=0");
+        Run run = hive.run("explain " + insert);
+        assertTrue(run.decision().at("/guessed/rows").asText().contains("filter"), run.decision()::toString);
+        assertFalse(run.lines().get(0).contains("~"), run.lines()::toString);
+    }
+
+    @Test
+    void aSourceThatAJoinPrunesIsAGuess() throws Exception {
+        String facts = create("create external table $t (id int) partitioned by (n int) stored as orc;"
+            + "insert into $t select id, n from " + skewed);
+        String wanted = create("create external table $t as select -3 n, 'a' name union all select 0, 'b'");
+        JsonNode decision = explain("insert into " + create(BY_NUMBER) + " select id, f.n from " + facts
+            + " f join " + wanted + " w on f.n = w.n where name = 'a'");
+        assertTrue(decision.at("/guessed/shares").asText().contains("while the job runs"), decision::toString);
+    }
+
+    @Test
+    void theLimitIsRaisedForAKeyFromTheFilesName() throws Exception {
+        String source = source("id int", 1, i -> "0");
+        Path folder = Path.of(hive.sql("select input__file__name from " + source).get(0).substring(5)).getParent();
+        for (int file = 1; file < 130; file++) {
+            Files.writeString(folder.resolve("part" + file), file + "\n");
+        }
+        hive.sql("set ballast.min.bytes=; set ballast.reducers=");
+        Run run = hive.run(load("select id, regexp_extract(INPUT__FILE__NAME, '[^/]*$', 0) from " + source));
+        assertEquals(130, run.decision().get("partitions").asInt());
+        assertEquals(130, run.records().get(1).at("/actual/partitions").asInt());
+    }
+}
