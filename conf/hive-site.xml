@@ -18,6 +18,12 @@
     <description>Optional: logs what happened beside what was predicted</description>
   </property>
   <property>
+    <name>hive.security.authorization.sqlstd.confwhitelist.append</name>
+    <value>ballast\..*</value>
+    <description>Lets users SET Ballast's settings under Ranger or SQL-standard authorization.
+      If it is set already, add a | and this pattern to its end</description>
+  </property>
+  <property>
     <name>ballast.mode</name>
     <value>apply</value>
     <description>apply, advise (decide and log, but change nothing) or off</description>

@@ -42,9 +42,9 @@ test_all() {
 
 # run_tests [--SUITE] [CLASS[#METHOD]...]
 run_tests() {
-    local version tag=twins failed=()
+    local version failed=()
     case ${1:-} in
-    --slow | --faults | --random | --release) run_java ballast.suite.TestCommand "${1#--}" "${@:2}" ;;
+    --slow | --faults | --random | --release | --twins) run_java ballast.suite.TestCommand "${1#--}" "${@:2}" ;;
     --cluster) ISOLATE=1 run_java ballast.suite.TestCommand cluster "${@:2}" ;;
     --fuzz) fuzz "${@:2}" ;;
     --versions)
@@ -56,13 +56,9 @@ run_tests() {
         done
         ((${#failed[@]} == 0)) || die "failed on Hive ${failed[*]}"
         ;;
-    --twins)
-        [[ $SERVER_VERSION != 4.0.0 ]] || tag=untested
-        run_java ballast.suite.TestCommand "$tag" "${@:2}"
-        ;;
     -*) die "there is no suite $1: see ./dev help" ;;
-    '') run_java ballast.suite.TestCommand '!(slow | faults | random | release | cluster | fuzz | untested)' ;;
-    *) run_java ballast.suite.TestCommand '!untested' "$@" ;;
+    '') run_java ballast.suite.TestCommand '!(slow | faults | random | release | cluster | fuzz)' ;;
+    *) run_java ballast.suite.TestCommand 'any() | none()' "$@" ;;
     esac
 }
 

@@ -12,6 +12,7 @@
 // clang-format off
 #define COMMANDS(COMMAND) \
     COMMAND(check) \
+    COMMAND(verify) \
     COMMAND(table) \
     COMMAND(replay) \
     COMMAND(report)

@@ -1,6 +1,8 @@
 /* `ballast table`: one table's skew, file sizes and layout advice, straight from the metastore. */
 #include "advise/advise.h"
 #include "cli/command.h"
+#include "cli/java.h"
+#include "cli/table/relay.h"
 #include "cli/table/views.h"
 
 #include <string.h>
@@ -10,6 +12,7 @@
 #define DEFAULT_PARTITION "__HIVE_DEFAULT_PARTITION__"
 
 static gchar *metastore_option;
+static gchar *conf_option;
 static gchar *min_bytes_option;
 static gchar *split_bytes_option;
 static gchar *silence_option;
@@ -18,6 +21,8 @@ static gint timeout_option = 300;
 static const GOptionEntry options[] = {
     {"metastore", 0, 0, G_OPTION_ARG_STRING, &metastore_option,
      "thrift://HOST:PORT, or several with commas between", "URI"},
+    {"conf", 0, 0, G_OPTION_ARG_FILENAME, &conf_option,
+     "In place of that: Hive's conf folder, for a metastore with Kerberos or TLS", "DIR"},
     {"min-bytes", 0, 0, G_OPTION_ARG_STRING, &min_bytes_option,
      "Smaller tables get no advice on skew or buckets (default: 64MB)", "SIZE"},
     {"split-bytes", 0, 0, G_OPTION_ARG_STRING, &split_bytes_option,
@@ -52,9 +57,13 @@ static gboolean read_size(const gchar *option, const gchar *text, gint64 *size, 
 
 static gboolean read_options(BallastSettings *settings, gint64 *split_bytes, GError **error)
 {
-    if (!metastore_option)
-        return misuse(error, "expected --metastore thrift://HOST:PORT");
-    if (!g_str_has_prefix(g_strstrip(metastore_option), "thrift://"))
+    if (!metastore_option == !conf_option)
+        return misuse(error, "expected --metastore thrift://HOST:PORT, or else --conf DIR");
+    g_autofree gchar *site =
+        conf_option ? g_build_filename(conf_option, "hive-site.xml", NULL) : NULL;
+    if (site && !g_file_test(site, G_FILE_TEST_IS_REGULAR))
+        return misuse(error, "--conf=%s: there is no hive-site.xml in it", conf_option);
+    if (metastore_option && !g_str_has_prefix(g_strstrip(metastore_option), "thrift://"))
         return misuse(error, "--metastore=%s: use thrift://HOST:PORT", metastore_option);
     if (timeout_option <= 0)
         return misuse(error, "--timeout must be above 0");
@@ -103,8 +112,12 @@ static gboolean run(gchar **operands, gboolean json, GError **error)
         return FALSE;
 
     gint64 deadline = g_get_monotonic_time() + timeout_option * G_TIME_SPAN_SECOND;
+    g_autoptr(BallastRelay) relay =
+        conf_option ? ballast_relay_start(conf_option, deadline, error) : NULL;
     g_autoptr(BallastMetastore) metastore =
-        ballast_metastore_connect(metastore_option, deadline, error);
+        !conf_option ? ballast_metastore_connect(metastore_option, deadline, error)
+        : relay      ? ballast_metastore_new_hosted(ballast_relay_exchange, relay, deadline)
+                     : NULL;
     if (!metastore)
         return FALSE;
     g_autoptr(BallastSurvey) survey = ballast_survey_new(metastore, name[0], name[1], error);
@@ -128,8 +141,8 @@ const BallastCommand ballast_table_command = {
     .name = "table",
     .operands = "DB.TABLE",
     .summary = "Show a table's skew and file sizes, with advice on its layout",
-    .details = "It reads the metastore's statistics over plain Thrift, and changes nothing.\n"
-               "Advice leaves the exit status 0.",
+    .details = "It reads the metastore's statistics, and changes nothing. Advice leaves the exit\n"
+               "status 0. With --conf it goes through Hive's own client.\n" BALLAST_JAVA_HELP,
     .options = options,
     .run = run,
 };

@@ -41,8 +41,8 @@ static gdouble stock_capacity(const BallastRequest *request, const BallastCandid
         return hive->partitions.value;
     if (request->stock.shape == BALLAST_SHAPE_BUCKET_LOCKED)
         return MIN(hive->partitions.value, each);
-    return MIN(hive->partitions.value,
-               each * MAX(request->stock.reducers, 1) / MAX(request->buckets, 1));
+    gdouble reducers = MAX(MAX(request->stock.reducers, request->stock.most_reducers), 1);
+    return MIN(hive->partitions.value, each * reducers / MAX(request->buckets, 1));
 }
 
 static gdouble need_per_node(const BallastRequest *request, const BallastPlan *plan,

@@ -20,9 +20,12 @@ gdouble ballast_predict_mappers(const BallastRequest *request, gdouble slots)
 
 guint ballast_predict_writers(const BallastRequest *request, const BallastPlan *plan)
 {
-    return plan->shape == BALLAST_SHAPE_MAP_ONLY
-               ? (guint)ballast_predict_mappers(request, request->hive.slots)
-               : (guint)CLAMP(plan->reducers, 1, BALLAST_MAX_REDUCERS);
+    if (plan->shape == BALLAST_SHAPE_MAP_ONLY)
+        return (guint)ballast_predict_mappers(request, request->hive.slots);
+    /* Tez starts with the most, and merges them down to what their input needs. */
+    gdouble needed = ceil(request->input_bytes / MAX(request->hive.bytes_per_reducer, 1));
+    return (guint)CLAMP(MAX(plan->reducers, MIN(needed, plan->most_reducers)), 1,
+                        BALLAST_MAX_REDUCERS);
 }
 
 guint ballast_predict_feeders(const BallastRequest *request, const BallastPlan *plan)

@@ -94,6 +94,7 @@ static BallastPlan read_plan(json_object *plan)
     return (BallastPlan){
         .shape = read_word(plan, "shape", SHAPES),
         .reducers = ballast_json_number(plan, "reducers"),
+        .most_reducers = ballast_json_number(plan, "most_reducers"),
         .feeders = ballast_json_number(plan, "feeders"),
         .no_route = ballast_json_text(plan, "no_route", NULL),
         .no_spread = ballast_json_text(plan, "no_spread", NULL),
@@ -107,6 +108,7 @@ json_object *ballast_plan_to_json(const BallastPlan *plan)
     json_object *json = json_object_new_object();
     ballast_json_set_text(json, "shape", SHAPES[plan->shape]);
     ballast_json_set_count(json, "reducers", plan->reducers);
+    ballast_json_set_count(json, "most_reducers", plan->most_reducers);
     ballast_json_set_count(json, "feeders", plan->feeders);
     ballast_json_set_reason(json, "no_route", plan->no_route);
     ballast_json_set_reason(json, "no_spread", plan->no_spread);

@@ -97,8 +97,9 @@ typedef struct {
 
 typedef struct {
     BallastShape shape;
-    gdouble reducers; /* 0 for mappers */
-    gdouble feeders;  /* the tasks that feed its sorted shuffle, or would; 0 for mappers */
+    gdouble reducers;      /* 0 for mappers */
+    gdouble most_reducers; /* that Tez may keep, where it chooses while the job runs; or 0 */
+    gdouble feeders;       /* the tasks that feed its sorted shuffle, or would; 0 for mappers */
     /* Each is NULL, or says why not. */
     const gchar *no_route;
     const gchar *no_spread; /* a partition over several reducers */

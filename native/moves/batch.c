@@ -62,6 +62,7 @@ static void tell(BallastAccount *account)
 }
 
 const BallastMove ballast_move_batch = {.name = "batch",
+                                        .needs = "batches",
                                         .keeps_files = TRUE,
                                         .hinder = hinder,
                                         .offer = offer,

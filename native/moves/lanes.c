@@ -238,6 +238,7 @@ static void tell(BallastAccount *account)
 
 const BallastMove ballast_move_lanes = {
     .name = "lanes",
+    .needs = "gate",
     .settings = (const gchar *const[]){SPECULATION, PIPELINING, NULL},
     .hinder = hinder,
     .offer = offer,

@@ -37,6 +37,8 @@ typedef struct {
     const gchar *name;
     /* The Hive settings that it reads, beyond those in read/hive.c. It ends with NULL. */
     const gchar *const *settings;
+    /* NULL, or the part of Ballast's code that it puts into tasks: see the bridge's Linkage. */
+    const gchar *needs;
     /* The decision's cause when Hive's plan stays only because this move was hindered. With NULL,
      * that is told in the list of candidates alone. */
     const gchar *cause;

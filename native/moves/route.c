@@ -65,6 +65,7 @@ static void route(const BallastJob *job, gdouble all_bytes, BallastCandidate *ca
     candidate->spread = input.spread;
     candidate->reshuffled = TRUE;
     plan->reducers = input.reducers;
+    plan->most_reducers = 0;
 
     g_autofree gdouble *loads =
         g_memdup2(candidate->routing->load, input.reducers * sizeof(gdouble));
@@ -225,5 +226,9 @@ static void tell(BallastAccount *account)
     }
 }
 
-const BallastMove ballast_move_route = {
-    .name = "route", .offer = offer, .edit = edit, .tell = tell};
+const BallastMove ballast_move_route = {.name = "route",
+                                        .needs = "router",
+                                        .cause = "shape",
+                                        .offer = offer,
+                                        .edit = edit,
+                                        .tell = tell};

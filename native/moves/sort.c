@@ -76,6 +76,7 @@ static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
         *plan = request->shaped;
     plan->shape = BALLAST_SHAPE_SORTED;
     plan->reducers = ballast_predict_reducers(job, plan, FALSE);
+    plan->most_reducers = 0;
     candidate->reshuffled = TRUE;
     ballast_predict_unrouted(job, candidate);
     return TRUE;
@@ -251,6 +252,7 @@ static void tell(BallastAccount *account)
 }
 
 const BallastMove ballast_move_sort = {.name = "sort",
+                                       .needs = "router",
                                        .cause = "shape",
                                        .hinder = hinder,
                                        .offer = offer,

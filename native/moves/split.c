@@ -23,7 +23,7 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
         return ONLY_SUGGESTED;
     /* Masking goes back to the original text, by the places of the tree's tokens. */
     if (ballast_json_flag(ballast_json_get(reading->request, "statement"), "masking"))
-        return "masking or row filters may apply";
+        return "a mask or a row filter applies";
     if (!ballast_hive_runs_tez(reading->hive))
         return "Ballast applies a split only on Tez";
     if (ballast_hive_is_3(reading->hive))

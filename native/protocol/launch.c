@@ -83,7 +83,8 @@ static void add_audit(const BallastAsking *self, const BallastWeighing *weighing
     ballast_json_set_text(audit, "table", branch->label);
     ballast_json_set_text(audit, "counter", counter);
     json_object_object_add(audit, "predicted", ballast_figures_predict(&decision->job, runs));
-    if (!runs->reshuffled && runs->lane_share == 0)
+    if ((!runs->reshuffled && runs->lane_share == 0) ||
+        ballast_reading_lacks(self->reading, "tally"))
         return;
     ballast_json_set_flag(audit, "laned", runs->lane_share > 0);
     json_object *tally = ballast_edits_add_own(edits, edits->now, "tally");

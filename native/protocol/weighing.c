@@ -119,8 +119,11 @@ json_object *ballast_moves_hinder(const BallastReading *reading, const BallastBr
     for (const BallastMove *const *move = ballast_moves; *move; move++) {
         if (early != ((*move)->prepare != NULL) || (!early && !branch && !(*move)->keeps_files))
             continue;
-        if (early && reading->no_syntax)
-            ballast_json_set_text(refusals, (*move)->name, reading->no_syntax);
+        const gchar *obstacle =
+            BALLAST_OR((*move)->needs ? ballast_reading_lacks(reading, (*move)->needs) : NULL,
+                       early ? reading->no_syntax : NULL);
+        if (obstacle)
+            ballast_json_set_text(refusals, (*move)->name, obstacle);
         else if ((*move)->hinder)
             ballast_json_set_reason(refusals, (*move)->name,
                                     (*move)->hinder(reading, branch, settings));

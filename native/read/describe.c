@@ -171,16 +171,11 @@ static void describe_merging(json_object *json, const BallastReading *reading, j
                               "that job may not keep this table's rows or options as they are");
 }
 
-static const gchar *why_only_advise(const BallastReading *reading, json_object *table,
-                                    const GPtrArray *upstream)
+static const gchar *why_only_advise(const BallastReading *reading, json_object *table)
 {
-    if (!ballast_hive_is_tested(reading->hive))
-        return ballast_graph_keep(reading->graph, "Ballast has not been tested on Hive %s",
+    if (!ballast_hive_is_known(reading->hive))
+        return ballast_graph_keep(reading->graph, "Ballast knows Hive 3.1 and 4, and not %s",
                                   ballast_json_text(reading->hive, "version", ""));
-    BALLAST_OPERATORS (op, upstream) {
-        if (ballast_json_flag(op->vertex->json, "llap"))
-            return "LLAP's daemons may not have Ballast's jar";
-    }
     return ballast_json_flag(table, "storage_handler")
                ? "a storage handler lays out the table"
                : ballast_json_text(reading->hive, "jar_fault", NULL);
@@ -224,8 +219,7 @@ json_object *ballast_describe_insert(const BallastReading *reading, const Ballas
             ballast_json_get(ballast_json_get(branch->json, "spec"), ballast_field_name(field)));
     }
     json_object_object_add(insert, "plan", ballast_plan_to_json(&branch->plan));
-    ballast_json_set_reason(insert, "no_change",
-                            why_only_advise(reading, branch->table, branch->upstream));
+    ballast_json_set_reason(insert, "no_change", why_only_advise(reading, branch->table));
     ballast_json_share(insert, "sinks", ballast_json_get(branch->json, "sinks"));
     ballast_json_share(insert, "sorts_files", ballast_json_get(branch->json, "sorts_files"));
     ballast_json_set_flag(insert, "distributes",
@@ -298,8 +292,7 @@ static void describe_static(json_object *json, const BallastReading *reading, js
     json_object_object_add(insert, "plan", ballast_plan_to_json(&plan));
     ballast_json_set_count(insert, "written_bytes", written);
     ballast_json_set_flag(json, "explain", ballast_reading_explains(reading));
-    ballast_json_set_reason(insert, "no_change",
-                            why_only_advise(reading, table, reading->graph->operators));
+    ballast_json_set_reason(insert, "no_change", why_only_advise(reading, table));
 }
 
 json_object *ballast_describe_other(const BallastReading *reading, gboolean splits)

@@ -111,10 +111,16 @@ gboolean ballast_hive_is_3(json_object *hive)
     return g_str_has_prefix(ballast_json_text(hive, "version", ""), "3.");
 }
 
-/* Safety rests on how Hive names files and orders its hooks, which only a run can prove. */
-gboolean ballast_hive_is_tested(json_object *hive)
+/* Safety rests on how Hive names files and orders its hooks, which is known of these lines. */
+gboolean ballast_hive_is_known(json_object *hive)
 {
-    return ballast_text_is_among(ballast_json_text(hive, "version", ""), "3.1.3 4.0.1 4.1.0 4.2.0");
+    return ballast_text_matches(ballast_json_text(hive, "version", ""), "(3\\.1|4)\\..*");
+}
+
+/* A vendor's Hive 3 may have Hive 4's setting. */
+static gboolean has_threshold(json_object *hive)
+{
+    return !ballast_hive_is_3(hive) || ballast_json_flag(setting(hive, SORT_4), "known");
 }
 
 gboolean ballast_hive_runs_tez(json_object *hive)
@@ -124,24 +130,24 @@ gboolean ballast_hive_runs_tez(json_object *hive)
 
 const gchar *ballast_hive_sort_setting(json_object *hive)
 {
-    return ballast_hive_is_3(hive) ? SORT_3 : SORT_4;
+    return has_threshold(hive) ? SORT_4 : SORT_3;
 }
 
 const gchar *ballast_hive_sort_always(json_object *hive)
 {
-    return ballast_hive_is_3(hive) ? "true" : "1";
+    return has_threshold(hive) ? "1" : "true";
 }
 
 const gchar *ballast_hive_sort_never(json_object *hive)
 {
-    return ballast_hive_is_3(hive) ? "false" : "-1";
+    return has_threshold(hive) ? "-1" : "false";
 }
 
 /* MapReduce's plans carry no statistics, and without them any threshold but -1 sorts. */
 gboolean ballast_hive_sorts_always(json_object *hive)
 {
     gdouble threshold = ballast_setting_number(hive, SORT_4, 0);
-    return ballast_hive_is_3(hive)
+    return !has_threshold(hive)
                ? ballast_setting_is(hive, SORT_3, "true")
                : threshold == 1 || (threshold >= 0 && !ballast_hive_runs_tez(hive));
 }

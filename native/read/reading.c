@@ -143,6 +143,7 @@ static void judge(const BallastReading *reading, BallastBranch *self)
     BallastDistribution distribution = ballast_distribution_find(reading->syntax, self);
     plan->shape = find_shape(self, &distribution);
     plan->reducers = ballast_json_number(self->writer->json, "tasks");
+    plan->most_reducers = ballast_json_number(self->writer->json, "most_tasks");
     plan->feeders = count_feeders(self);
     self->fixed = why_files_are_fixed(reading, self);
     self->garbled =
@@ -258,6 +259,16 @@ GPtrArray *ballast_reading_static_sinks(const BallastReading *self)
             g_ptr_array_add(sinks, (gpointer)op);
     }
     return sinks;
+}
+
+const gchar *ballast_reading_lacks(const BallastReading *self, const gchar *part)
+{
+    BALLAST_OPERATORS (op, self->graph->operators) {
+        if (ballast_json_flag(op->vertex->json, "llap"))
+            return "LLAP's daemons may not have Ballast's jar";
+    }
+    const gchar *gap = ballast_json_text(ballast_json_get(self->hive, "lacks"), part, NULL);
+    return gap ? ballast_graph_keep(self->graph, "this build of Hive lacks %s", gap) : NULL;
 }
 
 const BallastOperator *ballast_reading_find_change(const BallastReading *self)

@@ -68,6 +68,10 @@ json_object *ballast_reading_inputs(const BallastReading *self);
  */
 GPtrArray *ballast_reading_static_sinks(const BallastReading *self);
 
+/* NULL, or why its tasks cannot run a part of Ballast's code, as the request's `lacks` names them.
+ */
+const gchar *ballast_reading_lacks(const BallastReading *self, const gchar *part);
+
 /* The first file sink that deletes or updates rows, or NULL. */
 const BallastOperator *ballast_reading_find_change(const BallastReading *self);
 

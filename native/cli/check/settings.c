@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define PREFIX "ballast."
+#define WHITELIST "hive.security.authorization.sqlstd.confwhitelist"
 #define STOCK_PARTITIONER "org.apache.hadoop.hive.ql.io.DefaultHivePartitioner"
 
 static void check_engine(const BallastSite *site, BallastFindings *findings)
@@ -35,6 +36,24 @@ static void check_partitioner(const BallastSite *site, BallastFindings *findings
                           "Remove the property at %s. Ballast's routing works through Hive's own "
                           "partitioner.",
                           partitioner->place);
+}
+
+/* Ranger and SQL-standard authorization let a user SET only what matches one of two patterns. */
+static void check_whitelist(const BallastSite *site, BallastFindings *findings)
+{
+    const BallastProperty *enabled = ballast_site_get(site, "hive.security.authorization.enabled");
+    if (!enabled || g_ascii_strcasecmp(enabled->value, "true") != 0)
+        return;
+    const BallastProperty *lists[] = {ballast_site_get(site, WHITELIST),
+                                      ballast_site_get(site, WHITELIST ".append")};
+    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++) {
+        if (lists[i] && strstr(lists[i]->value, "ballast"))
+            return;
+    }
+    ballast_findings_add(findings, BALLAST_WARNING, "whitelist",
+                         "Authorization is on, and may refuse SET ballast.mode and the others.");
+    ballast_findings_mend(findings, "Add ballast\\..* to " WHITELIST ".append, after a | if that "
+                                    "is set already.");
 }
 
 static gboolean check_own(gpointer name, gpointer value, gpointer findings)
@@ -82,5 +101,6 @@ void ballast_check_settings(const BallastSite *site, BallastFindings *findings)
 {
     check_engine(site, findings);
     check_partitioner(site, findings);
+    check_whitelist(site, findings);
     g_tree_foreach(site->properties, check_own, findings);
 }

@@ -7,6 +7,7 @@
     <relativePath>../../../pom.xml</relativePath>
   </parent>
   <artifactId>hive-3.1.3</artifactId>
+  <packaging>pom</packaging>
 
   <properties>
     <hive.version>3.1.3</hive.version>

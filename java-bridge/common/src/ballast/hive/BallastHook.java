@@ -16,7 +16,6 @@ import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHook;
 import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContext;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
-import org.apache.hive.common.util.HiveVersionInfo;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -42,10 +41,8 @@ public final class BallastHook implements ExecuteWithHookContext, HiveSemanticAn
         }
     }
 
-    /** The jar holds a second copy of the bridge, compiled against Hive 3. */
     private static Object newHooks(ClassLoader loader) throws ReflectiveOperationException {
-        String copy = HiveVersionInfo.getVersion().startsWith("3.") ? "ballast.bridge3" : "ballast.bridge";
-        return loader.loadClass(copy + ".hook.Hooks").getConstructor().newInstance();
+        return Bridge.make(loader, "hook.Hooks");
     }
 
     /** The platform's registry of beans is the one place that all class loaders see. */

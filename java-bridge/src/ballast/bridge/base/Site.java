@@ -62,6 +62,7 @@ public final class Site {
         static {
             FILES.addResource("mapred-site.xml");
             FILES.addResource("tez-site.xml");
+            FILES.addResource("capacity-scheduler.xml");
         }
     }
 }

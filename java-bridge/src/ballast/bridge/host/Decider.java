@@ -47,17 +47,13 @@ public final class Decider {
         return Json.MAPPER.readTree(reply);
     }
 
-    /** Builds the request and decides it, in at most {@code millis}. Closes {@code host}. */
+    /** Builds the request and decides it, in at most {@code millis}. */
     public static JsonNode ask(Host host, long millis, Callable<ObjectNode> request)
         throws IOException, Trouble, ExecutionException {
         SessionState session = SessionState.get();
         UserGroupInformation user = UserGroupInformation.getCurrentUser();
         FutureTask<JsonNode> task = new FutureTask<>(() -> user.doAs(
-            (PrivilegedExceptionAction<JsonNode>) () -> {
-                try (Host open = host) {
-                    return ask(request.call(), open);
-                }
-            }));
+            (PrivilegedExceptionAction<JsonNode>) () -> ask(request.call(), host)));
         if (!THREADS.tryAcquire()) {
             throw new Trouble(MAX_THREADS + " decisions are under way already");
         }

@@ -16,7 +16,7 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters.C
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 
 /** Serves the three things that the library asks of Hive during one decision. */
-public final class Host implements AutoCloseable {
+public final class Host {
     /** As in the library's host.h. */
     private static final int METASTORE = 0;
     private static final int EVALUATE = 1;
@@ -90,10 +90,5 @@ public final class Host implements AutoCloseable {
             keys.add(Json.MAPPER.<JsonNode>valueToTree(evaluator.partition(row)));
         }
         return reply;
-    }
-
-    @Override
-    public void close() {
-        metastore.close();
     }
 }

@@ -7,8 +7,8 @@ import java.io.ByteArrayOutputStream;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.apache.hadoop.hive.conf.HiveConf;
-import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
 import org.apache.hadoop.hive.metastore.IMetaStoreClient;
 import org.apache.hadoop.hive.metastore.api.GetTableRequest;
 import org.apache.hadoop.hive.metastore.api.GetTableResult;
@@ -20,16 +20,18 @@ import org.apache.hadoop.hive.metastore.api.PartitionsStatsResult;
 import org.apache.hadoop.hive.metastore.api.TableStatsRequest;
 import org.apache.hadoop.hive.metastore.api.TableStatsResult;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
+import org.apache.hadoop.hive.ql.metadata.Hive;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TBinaryProtocol;
 import org.apache.thrift.transport.TIOStreamTransport;
 
 /**
- * Answers the library's Thrift calls with Hive's client, set up as the statement's is, so that
- * Kerberos, TLS and doAs need nothing more. It has a connection of its own: a call that is given up
- * on must not leave its reply in the statement's.
+ * Answers the library's Thrift calls with the client that Hive would give the statement, so that Kerberos,
+ * TLS, doAs and a vendor's catalog such as Glue need nothing more. Hive keeps one for each thread, and the
+ * caller closes it: a call that is given up on must not leave its reply in the statement's.
  */
-final class Metastore implements AutoCloseable {
+final class Metastore {
     private final HiveConf conf;
     private ThriftHiveMetastore.Processor<ThriftHiveMetastore.Iface> processor;
     private IMetaStoreClient client;
@@ -54,12 +56,14 @@ final class Metastore implements AutoCloseable {
     private Object invoke(Object proxy, Method method, Object[] arguments) throws TException {
         try {
             if (client == null) {
-                client = new HiveMetaStoreClient(conf);
+                HiveConf own = new HiveConf(conf);
+                own.unset("hive.query.id"); // or Hive would keep every reply until the statement ends
+                client = Hive.get(own).getMSC();
             }
             return answer(method.getName(), arguments);
         } catch (NoSuchObjectException e) {
             throw e;
-        } catch (TException | RuntimeException e) {
+        } catch (TException | HiveException | RuntimeException e) {
             throw new MetaException(Trouble.describe(e));
         }
     }
@@ -74,10 +78,8 @@ final class Metastore implements AutoCloseable {
                 return client.listPartitionNames((String) arguments[0], (String) arguments[1],
                     (Short) arguments[2]);
             case "get_partitions_by_names":
-                List<Partition> partitions = client.getPartitionsByNames((String) arguments[0],
-                    (String) arguments[1], (List<String>) arguments[2]);
-                partitions.forEach(Partition::unsetSd); // most of the bytes, and never read
-                return partitions;
+                return client.getPartitionsByNames((String) arguments[0], (String) arguments[1],
+                    (List<String>) arguments[2]).stream().map(Metastore::trim).collect(Collectors.toList());
             case "get_table_statistics_req":
                 return new TableStatsResult(
                     Dialect.statistics(client, (TableStatsRequest) arguments[0]));
@@ -89,10 +91,11 @@ final class Metastore implements AutoCloseable {
         }
     }
 
-    @Override
-    public void close() {
-        if (client != null) {
-            client.close();
-        }
+    /** The rest is most of the bytes, and is never read. */
+    private static Partition trim(Partition whole) {
+        Partition partition = new Partition();
+        partition.setValues(whole.getValues());
+        partition.setParameters(whole.getParameters());
+        return partition;
     }
 }

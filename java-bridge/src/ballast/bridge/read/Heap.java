@@ -27,6 +27,10 @@ public final class Heap {
         if (!"tez".equals(conf.getVar(ConfVars.HIVE_EXECUTION_ENGINE))) {
             return limit(new JobConf(conf).getTaskJavaOpts(TaskType.MAP), 0);
         }
+        if ("llap".equalsIgnoreCase(conf.getTrimmed("hive.execution.mode"))) {
+            return (conf.getLong("hive.llap.daemon.memory.per.instance.mb", 0) << 20)
+                / Math.max(conf.getInt("hive.llap.daemon.num.executors", 1), 1);
+        }
         long unstated = (long) ((DagUtils.getContainerResource(conf).getMemorySize() << 20)
             * (double) conf.getFloatVar(ConfVars.TEZ_CONTAINER_MAX_JAVA_HEAP_FRACTION));
         long ofTez = limit(Stream.of("tez.task.launch.cluster-default.cmd-opts", "tez.task.launch.cmd-opts")

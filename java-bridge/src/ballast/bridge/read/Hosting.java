@@ -1,5 +1,6 @@
 package ballast.bridge.read;
 
+import ballast.bridge.base.Linkage;
 import ballast.bridge.base.Site;
 import ballast.bridge.base.TaskJar;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -17,13 +18,14 @@ public final class Hosting {
     public static void describe(ObjectNode json, HiveConf conf, JsonNode wanted) {
         SessionState session = SessionState.get();
         json.put("version", HiveVersionInfo.getVersion()).put("database", session.getCurrentDatabase())
-            .put("jar_fault", TaskJar.obstacle()).put("engine_loads_jar", TaskJar.reachesEngine(conf));
+            .put("jar_fault", TaskJar.obstacle()).put("engine_loads_jar", TaskJar.reachesEngine(conf))
+            .putPOJO("lacks", Linkage.GAPS);
         ObjectNode settings = json.putObject("settings");
         for (JsonNode item : wanted) {
             String name = item.asText();
             settings.putObject(name).put("value", value(conf, name))
                 .put("session", value(session.getConf(), name)).put("site", value(Site.first(), name))
-                .put("engine", Site.engines().get(name))
+                .put("known", HiveConf.getConfVars(name) != null).put("engine", Site.engines().get(name))
                 .put("set", session.getOverriddenConfigurations().containsKey(name));
         }
     }

@@ -113,8 +113,8 @@ public final class Insert {
                     .map(ExprNodeDesc::getTypeString).forEach(json.putArray("key_types")::add);
                 json.put("gates", new Bypass(this, shuffle).gates.size());
             }
-        } catch (Trouble e) {
-            json.put(json.has("sorts_files") ? "no_gates" : "unrecognised", e.getMessage());
+        } catch (Trouble | LinkageError e) {
+            json.put(json.has("sorts_files") ? "no_gates" : "unrecognised", Trouble.describe(e));
         }
     }
 

@@ -142,6 +142,7 @@ public final class Plan {
         if (work instanceof ReduceWork) {
             ReduceWork stage = (ReduceWork) work;
             json.put("kind", "reduce").put("tasks", stage.getNumReduceTasks())
+                .put("most_tasks", stage.isAutoReduceParallelism() ? stage.getMaxReduceTasks() : 0)
                 .put("least_tasks", stage.isAutoReduceParallelism() ? stage.getMinReduceTasks()
                     : stage.getNumReduceTasks()).putPOJO("inputs", stage.getTagToInput().values());
         } else if (work instanceof MapWork) {

@@ -40,13 +40,15 @@ public final class Privacy {
         }
     }
 
-    /**
-     * Statistics know nothing of masks and row filters, and a sample cannot apply every filter. A
-     * view may be a user's only way into a table, so it counts as a row filter.
-     */
-    public static boolean hidesValues(HiveConf conf, Collection<Table> tables) throws HiveException {
+    /** Statistics know nothing of masks and row filters, and a sample cannot apply every filter. */
+    public static boolean transforms(HiveConf conf, Collection<Table> tables) throws HiveException {
+        return !transformed(conf, tables).isEmpty();
+    }
+
+    /** A view may be a user's only way into a table, so its rows are kept as a row filter's are. */
+    public static boolean hasGuardedView(HiveConf conf, Collection<Table> tables) {
         return conf.getBoolVar(HiveConf.ConfVars.HIVE_AUTHORIZATION_ENABLED)
-            && tables.stream().anyMatch(Table::isView) || !transformed(conf, tables).isEmpty();
+            && tables.stream().anyMatch(Table::isView);
     }
 
     /** The row filter and the masks that the compiler will put round a table, as expressions. */
@@ -60,15 +62,11 @@ public final class Privacy {
         return expressions;
     }
 
-    /** Whether the authorizer masks or filters any table at all. */
-    public static boolean mayTransform() throws HiveException {
-        HiveAuthorizer authorizer = SessionState.get().getAuthorizerV2();
-        return authorizer != null && authorizer.needTransform();
-    }
-
+    /** Ranger always says that it needs to transform, so only its answer for these tables tells. */
     private static List<HivePrivilegeObject> transformed(HiveConf conf, Collection<Table> tables)
         throws HiveException {
-        return orNone(!mayTransform() ? null : SessionState.get().getAuthorizerV2()
+        HiveAuthorizer authorizer = SessionState.get().getAuthorizerV2();
+        return orNone(authorizer == null || !authorizer.needTransform() ? null : authorizer
             .applyRowFilterAndColumnMasking(context(conf),
                 tables.stream().map(Privacy::whole).collect(Collectors.toList())));
     }

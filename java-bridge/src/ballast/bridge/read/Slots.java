@@ -12,7 +12,7 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.yarn.api.records.NodeReport;
 import org.apache.hadoop.yarn.api.records.NodeState;
-import org.apache.hadoop.yarn.api.records.QueueInfo;
+import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.YarnException;
@@ -28,7 +28,7 @@ public final class Slots {
     }
 
     /** 0 if YARN will not say. */
-    public static long count(HiveConf conf) {
+    public static long count(HiveConf conf) throws IOException {
         boolean tez = "tez".equals(conf.getVar(HiveConf.ConfVars.HIVE_EXECUTION_ENGINE));
         if (tez && conf.getBoolean("tez.local.mode", false)) {
             return conf.getInt("tez.am.inline.task.execution.max-tasks", 1);
@@ -36,11 +36,11 @@ public final class Slots {
         if (!tez && !"yarn".equals(conf.getTrimmed("mapreduce.framework.name"))) {
             return conf.getInt("mapreduce.local.reduce.tasks.maximum", 1);
         }
-        String queue = conf.getTrimmed(tez ? "tez.queue.name" : "mapreduce.job.queuename",
-            YarnConfiguration.DEFAULT_QUEUE_NAME);
-        long megabytes = tez ? DagUtils.getContainerResource(conf).getMemorySize()
-            : new JobConf(conf).getMemoryRequired(TaskType.REDUCE);
-        String key = megabytes + " " + queue;
+        String queue = new Queues(conf).choose(tez);
+        Resource container = tez ? DagUtils.getContainerResource(conf)
+            : Resource.newInstance(new JobConf(conf).getMemoryRequired(TaskType.REDUCE),
+                conf.getInt("mapreduce.reduce.cpu.vcores", 1));
+        String key = container + " " + queue;
         long[] kept = KEPT.get(key);
         if (kept == null || System.nanoTime() - kept[1] > KEPT_NANOS) {
             if (KEPT.size() > MAX_KEPT) {
@@ -48,14 +48,15 @@ public final class Slots {
             }
             // First, so that while YARN is slow, one statement a minute waits for it.
             KEPT.put(key, new long[] {kept == null ? 0 : kept[0], System.nanoTime()});
-            kept = new long[] {ask(conf, queue, megabytes), System.nanoTime()};
+            kept = new long[] {ask(conf, queue, container), System.nanoTime()};
             KEPT.put(key, kept);
         }
         return kept[0];
     }
 
-    /** The most that the queue may grow to, by memory, less one container for the job's master. */
-    private static long ask(HiveConf conf, String queue, long megabytes) {
+    /** The most that one user gets of the queue, less one container for the job's master. */
+    private static long ask(HiveConf conf, String queue, Resource container) {
+        Queues queues = new Queues(conf);
         Configuration impatient = new YarnConfiguration(conf);
         impatient.setLong(YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS, 0);
         impatient.setLong(YarnConfiguration.RESOURCEMANAGER_CONNECT_RETRY_INTERVAL_MS, 50);
@@ -67,23 +68,13 @@ public final class Slots {
             yarn.start();
             long containers = 0;
             for (NodeReport node : yarn.getNodeReports(NodeState.RUNNING)) {
-                containers += node.getCapability().getMemorySize() / Math.max(megabytes, 1);
+                containers += queues.fit(node.getCapability(), container);
             }
-            double share = share(yarn.getQueueInfo(queue));
+            double share = queues.share(yarn.getQueueInfo(queue));
             return containers == 0 ? 0 : Math.max((long) (containers * share + 1e-3) - 1, 1);
         } catch (IOException | YarnException | RuntimeException e) {
             Trouble.trace(e);
             return 0;
         }
-    }
-
-    private static double share(QueueInfo queue) {
-        if (queue == null) {
-            return 1;
-        }
-        // Only the capacity scheduler gives a share of the whole cluster, by node label.
-        return queue.getQueueConfigurations() != null && queue.getQueueConfigurations().containsKey("")
-            ? queue.getQueueConfigurations().get("").getAbsoluteMaxCapacity()
-            : queue.getMaximumCapacity() > 0 ? queue.getMaximumCapacity() : 1;
     }
 }

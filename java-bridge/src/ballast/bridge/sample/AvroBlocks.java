@@ -6,9 +6,12 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.apache.avro.file.DataFileReader;
+import org.apache.avro.file.SeekableInput;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
-import org.apache.hadoop.fs.AvroFSInput;
+import org.apache.hadoop.fs.BufferedFSInputStream;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FSInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hive.ql.plan.PartitionDesc;
@@ -18,6 +21,7 @@ import org.apache.hadoop.hive.serde2.avro.AvroGenericRecordWritable;
 final class AvroBlocks implements Listing.Format {
     /** Twice what Avro writes by default, so that nearly every range has rows. */
     private static final int BLOCK = 128 << 10;
+    private static final int BUFFER = 32 << 10;
 
     private final Source source;
     private final Records records;
@@ -33,11 +37,11 @@ final class AvroBlocks implements Listing.Format {
         UID reader = new UID(); // the SerDe compares schemas once for each
         return new ArrayList<>(Collections.singleton(Node.range(0, file.getLen(), BLOCK, (start, end) -> out -> {
             source.budget.admit("a block of Avro", end - start, 0);
-            read(new AvroFSInput(fs.open(file.getPath(), 0), file.getLen()), reader, start, end, out);
+            read(new Input(fs.open(file.getPath(), 0), file.getLen()), reader, start, end, out);
         })));
     }
 
-    private void read(AvroFSInput input, UID reader, long start, long end, Thinner out) throws IOException {
+    private void read(Input input, UID reader, long start, long end, Thinner out) throws IOException {
         try (DataFileReader<GenericRecord> file = new DataFileReader<>(input, new GenericDatumReader<>())) {
             AvroGenericRecordWritable record = new AvroGenericRecordWritable();
             record.setFileSchema(file.getSchema());
@@ -48,6 +52,25 @@ final class AvroBlocks implements Listing.Format {
                     out.add(records.read(record));
                 }
             }
+        }
+    }
+
+    private static final class Input extends FSDataInputStream implements SeekableInput {
+        private final long length;
+
+        Input(FSDataInputStream file, long length) {
+            super(new BufferedFSInputStream((FSInputStream) file.getWrappedStream(), BUFFER));
+            this.length = length;
+        }
+
+        @Override
+        public long tell() throws IOException {
+            return getPos();
+        }
+
+        @Override
+        public long length() {
+            return length;
         }
     }
 }

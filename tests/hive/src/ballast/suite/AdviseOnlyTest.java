@@ -21,22 +21,18 @@ class AdviseOnlyTest extends HiveCase {
         assertEquals(hive.plan(insert), plan);
     }
 
-    @Tag("untested")
-    @Test
-    void anUntestedVersion() throws Exception {
-        Twins twins = twins(PLAIN, "insert into $t select id, k from " + skewed);
-        assertEquals("advised", twins.text("outcome"));
-        assertEquals(1, twins.on().writers(twins.table()).length);
-        assertOnlyAdvises(PLAIN + " clustered by (id) into 2 buckets", "not been tested on Hive 4.0.0");
-    }
-
     /** Only the plan is made: the sandbox has no daemons. */
     @Tag("slow")
     @Test
-    void llap() throws Exception {
-        hive.sql("set hive.execution.mode=llap; set hive.llap.execution.mode=all;"
-            + "set hive.llap.daemon.service.hosts=127.0.0.1");
+    void llapGetsOnlyMovesThatNeedNoClassOfBallasts() throws Exception {
+        hive.sql("set hive.execution.mode=llap;"
+            + "set hive.llap.execution.mode=all; set hive.llap.daemon.service.hosts=127.0.0.1");
         assertOnlyAdvises(PLAIN, "LLAP");
+        hive.sql("set ballast.mode=apply; set ballast.reducers=; set ballast.file.cost.bytes=100MB;"
+            + "set hive.optimize.sort.dynamic.partition.threshold=-1");
+        JsonNode decision = explain("insert into " + create(PLAIN + " stored as orc") + " select id, k from "
+            + skewed);
+        assertEquals(List.of("merge"), moves(decision), decision::toString);
     }
 
     @Tag("slow")

@@ -54,7 +54,7 @@ class EstimatesTest extends HiveCase {
         Run run = hive.run("insert into " + create(BY_NUMBER) + " select v, id from " + skewed + " limit 10");
         assertEquals(10, run.decision().get("partitions").asInt(), run.decision()::toString);
         assertFalse(run.decision().has("runaway"));
-        assertEquals(0, run.decision().get("advice").size());
+        assertFalse(run.decision().get("advice").toString().contains("tiny-partitions"));
     }
 
     @ParameterizedTest(name = "GROUP BY {0}")

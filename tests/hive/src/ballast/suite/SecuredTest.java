@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
 import ballast.sandbox.Session;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.PrivilegedExceptionAction;
@@ -79,6 +80,12 @@ class SecuredTest {
                 });
             assertEquals(1, run(Sandbox.COMMAND, "table", "default.t",
                 "--timeout", "10", "--metastore", sandbox.metastoreUri()), "plain Thrift must not get in");
+            ProcessBuilder table = VerifyCommandTest.command("table", "default.t", "--json", "--conf",
+                sandbox.home().resolve("conf").toString());
+            table.environment().put("JAVA_TOOL_OPTIONS", "-Djava.security.krb5.conf=" + kdc.getKrb5conf());
+            assertEquals(1, table.start().waitFor(), "nor must a user with no ticket");
+            table.environment().putAll(Map.of("KRB5PRINCIPAL", USER, "KRB5KEYTAB", keytab.toString()));
+            assertEquals(2, new ObjectMapper().readTree(table.start().getInputStream()).path("partitions").asInt());
         } finally {
             UserGroupInformation.reset();
             kdc.stop();

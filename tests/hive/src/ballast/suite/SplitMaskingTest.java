@@ -17,18 +17,22 @@ import org.junit.jupiter.api.Test;
 @Tag("slow")
 class SplitMaskingTest {
     @Test
-    void nothingIsSwappedAndNoHiddenValueIsShown() throws Exception {
+    void onlyAMaskThatAppliesStopsASplit() throws Exception {
         try (Sandbox server = new Sandbox(Map.of("hive.security.authorization.enabled", "true",
             "hive.security.authorization.manager", MaskingAuthorizer.class.getName())).start(Sandbox.QUICK);
              Session hive = server.connect()) {
             hive.sql("""
                 SET ballast.min.bytes=0; SET ballast.split=apply; SET ballast.reducers=4;
                 SET hive.stats.column.autogather=false;
+                SET hive.exec.reducers.bytes.per.reducer=1000000000; SET ballast.file.cost.bytes=0;
+                SET hive.optimize.sort.dynamic.partition.threshold=1;
                 CREATE TABLE sp_open (id int) PARTITIONED BY (k string);
                 CREATE TABLE sp_t LIKE sp_open;
+                CREATE TABLE sp_u LIKE sp_open;
                 INSERT INTO sp_open VALUES (1, 'cold'), (2, 'hot'), (3, 'warm')""");
-            Run open = hive.run("EXPLAIN INSERT INTO sp_t SELECT * FROM sp_open");
-            assertTrue(open.decision().at("/split/not_applied").asText().contains("masking"), open::toString);
+            Run open = hive.run("INSERT INTO sp_u SELECT * FROM sp_open");
+            assertTrue(open.decisions().get(0).at("/split/applied").asBoolean(), open::toString);
+            assertEquals(List.of("1", "2", "3"), hive.sql("SELECT id FROM sp_u ORDER BY id"));
 
             hive.sql("ALTER TABLE sp_open RENAME TO masked_sp");
             Run masked = hive.run("INSERT INTO sp_t SELECT * FROM masked_sp");

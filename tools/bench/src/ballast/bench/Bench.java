@@ -84,7 +84,11 @@ public final class Bench {
         say("starting Hive %s", Sandbox.HIVE_VERSION);
         try (Sandbox sandbox = new Sandbox(SITE).start("-Xms4g", "-XX:+AlwaysPreTouch",
             "-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"); Session hive = sandbox.connect()) {
-            new Bench(choices, sandbox, hive).measure();
+            if (choices.etl()) {
+                new Etl(choices, hive).measure();
+            } else {
+                new Bench(choices, sandbox, hive).measure();
+            }
         }
     }
 

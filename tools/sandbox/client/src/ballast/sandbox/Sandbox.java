@@ -143,6 +143,12 @@ public final class Sandbox implements AutoCloseable {
         return this;
     }
 
+    /** Puts a class in the place of Hive's own, as a vendor's build might have it. */
+    public Sandbox patch(String name, byte[] code) throws IOException {
+        FileUtils.writeByteArrayToFile(home.resolve("conf/" + name.replace('.', '/') + ".class").toFile(), code);
+        return this;
+    }
+
     /** Leaves the jar to hive.aux.jars.path alone, so that each session loads it anew. */
     public Sandbox withoutAuxlib() {
         jarOnClassPath = false;

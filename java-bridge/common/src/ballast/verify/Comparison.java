@@ -1,0 +1,110 @@
+package ballast.verify;
+
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
+
+/** Runs one trial into two like tables, with Ballast off and on, and compares them. */
+final class Comparison {
+    static final String SAFE = "safe";
+    static final String UNSAFE = "unsafe";
+    static final String NOT_MADE = "not made";
+    static final String NOT_TRIED = "not tried";
+
+    /** A row of EXPLAIN's table: the moves, the seconds, the files and the verdict. */
+    private static final Pattern CANDIDATE = Pattern.compile("(.+?) +[-\\d.]+ +[-\\d.,kM]+  (.*)");
+
+    private final Client hive;
+    private final Trial trial;
+    private final String off;
+    private final String on;
+
+    Comparison(Client hive, Trial trial, int number) {
+        this.hive = hive;
+        this.trial = trial;
+        off = "off" + number;
+        on = "on" + number;
+    }
+
+    /** Returns the verdict and its reason. {@code others} are the moves to turn off. */
+    String[] run(String others) throws ReflectiveOperationException {
+        try {
+            hive.rows("set ballast.mode=off");
+            hive.rows(trial.ddl.replace("$t", off));
+            hive.rows(trial.ddl.replace("$t", on));
+            hive.rows(trial.insert.replace("$t", off));
+            hive.rows("set ballast.moves.off=" + others);
+            hive.rows("set ballast.mode=apply");
+            String refusal = findRefusal(hive.lines("explain " + trial.insert.replace("$t", on)));
+            if (refusal != null) {
+                return new String[] {NOT_MADE, refusal};
+            }
+        } catch (SQLException e) {
+            return new String[] {NOT_TRIED, Client.brief(e)};
+        }
+        try {
+            List<String> lines = hive.lines(trial.insert.replace("$t", on));
+            hive.rows("set ballast.mode=off");
+            String unchanged = lines.stream().filter(line -> line.matches(".*(left|changed nothing|error).*"))
+                .findFirst().orElse(null);
+            return unchanged != null ? new String[] {NOT_MADE, unchanged} : compare();
+        } catch (SQLException e) {
+            return new String[] {UNSAFE, "it fails where stock Hive does not: " + Client.brief(e)};
+        }
+    }
+
+    /** Null if the chosen candidate has the move. */
+    private String findRefusal(List<String> lines) {
+        String refusal = lines.isEmpty() ? "Ballast did not answer. Is it installed, and is operation logging on?"
+            : lines.get(lines.size() - 1);
+        boolean found = false;
+        for (String line : lines) {
+            Matcher row = CANDIDATE.matcher(line);
+            if (!found && row.matches() && Arrays.asList(row.group(1).split(", ")).contains(trial.moves.get(0))) {
+                found = true;
+                refusal = row.group(2).equals("chosen") ? null : StringUtils.removeStart(row.group(2), "refused: ");
+            }
+        }
+        return refusal;
+    }
+
+    private String[] compare() throws SQLException {
+        String difference = differ();
+        for (String statement : trial.later()) {
+            if (difference == null && hive.attempt(statement.replace("$t", off)) == null) {
+                hive.rows(statement.replace("$t", on));
+                difference = rows(off).equals(rows(on)) ? null : "the rows differ after: " + statement;
+            }
+        }
+        return difference == null ? new String[] {SAFE, ""} : new String[] {UNSAFE, difference};
+    }
+
+    private String differ() throws SQLException {
+        return !rows(off).equals(rows(on)) ? "the rows differ"
+            : !files(off).equals(files(on)) ? "the names of the files differ"
+            : !statistics(off).equals(statistics(on)) ? "the statistics differ" : null;
+    }
+
+    private List<String> rows(String table) throws SQLException {
+        return hive.rows("select k, count(id), sum(hash(id, v, d)) from " + table + " group by k order by k");
+    }
+
+    /** A bucket's file must have its name and its rows. Any other name must only have the same form. */
+    private List<String> files(String table) throws SQLException {
+        String name = "regexp_extract(input__file__name, '[^/]*$', 0)";
+        return hive.rows(trial.hasBuckets()
+            ? "select k, f, sum(id) from (select k, id, substr(" + name + ", 1, 12) f from " + table
+                + ") t group by k, f order by k, f"
+            : "select distinct regexp_replace(" + name + ", '[0-9]+', '#') f from " + table + " order by f");
+    }
+
+    /** What Hive answers count(*) from. */
+    private List<String> statistics(String table) throws SQLException {
+        return hive.rows("describe formatted " + table + " partition (k='hot')").stream()
+            .filter(line -> line.contains("numRows")).collect(Collectors.toList());
+    }
+}

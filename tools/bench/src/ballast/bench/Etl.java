@@ -1,0 +1,150 @@
+package ballast.bench;
+
+import ballast.sandbox.Run;
+import ballast.sandbox.Session;
+import ballast.sandbox.TaskRecord;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+
+/** {@code ./dev bench --suite etl}: many kinds of statement, each with Ballast off and on. */
+final class Etl {
+    private static final String TABLE = "etl_target";
+
+    private final Choices choices;
+    private final Session hive;
+    private final Sheet sheet = new Sheet();
+    private final ArrayNode json = Report.JSON.createArrayNode();
+    private final List<String> slower = new ArrayList<>();
+    private final List<String> notFaster = new ArrayList<>();
+    private final List<String> misjudged = new ArrayList<>();
+    private int shuffled;
+
+    /** {@code contents} has a count and a checksum for each partition. */
+    private record Load(Run run, List<String> contents, long files) {
+    }
+
+    Etl(Choices choices, Session hive) {
+        this.choices = choices;
+        this.hive = hive;
+    }
+
+    void measure() throws SQLException, IOException {
+        hive.sql(choices.setup());
+        createSources();
+        List<EtlStatement> chosen = EtlStatement.ALL.stream().filter(one -> choices.has(one.name())).toList();
+        load(chosen.get(0), true); // warms the server up
+        load(chosen.get(0), false);
+        System.out.println("| statement | stock, s | Ballast, s | ratio | moves, or why none | rows | "
+            + "busiest writer | files |\n|" + " --- |".repeat(8));
+        for (EtlStatement statement : chosen) {
+            race(statement);
+            Report.JSON.writeValue(choices.out().resolve("etl.json").toFile(), json);
+        }
+        sheet.check("of those whose stock plan writes through a shuffle, at least 80% are over 3% faster",
+            notFaster.size() <= 0.2 * shuffled, "%d of %d; not %s", shuffled - notFaster.size(), shuffled,
+            notFaster);
+        sheet.check("none is over 3% slower", slower.isEmpty(), "%s", slower);
+        sheet.check("each prediction is within 2x, or is marked unknown", misjudged.isEmpty(), "not %s",
+            misjudged);
+        System.out.printf("%nThe last three columns are predicted / real.%n%n");
+        sheet.print();
+    }
+
+    /** With no column statistics, as files that have just arrived. */
+    private void createSources() throws SQLException {
+        Bench.say("making the sources");
+        hive.with(Plan.and(Plan.OFF, Map.of("hive.stats.column.autogather", "false")), () -> {
+            for (String sql : EtlStatement.SOURCES) {
+                String folder = !sql.contains("$events") ? ""
+                    : hive.sql("select input__file__name from events limit 1").get(0).replaceAll("/[^/]*$", "");
+                hive.with(Map.of("mapreduce.job.reduces", sql.contains("$n") ? "4" : "-1"),
+                    () -> hive.sql(sql.replace("$n", "" + choices.rows()).replace("$events", folder)));
+            }
+            return null;
+        });
+    }
+
+    private Load load(EtlStatement statement, boolean on) throws SQLException, IOException {
+        hive.with(Plan.OFF, () -> hive.sql(statement.create().replace("$t", TABLE)));
+        Run run = hive.with(Plan.and(statement.settings(), on ? Map.of() : Plan.OFF),
+            () -> hive.run(statement.sql().replace("$t", TABLE)));
+        return hive.with(Plan.OFF, () -> {
+            List<String> rows = hive.sql("select k, count(x), sum(murmur_hash(id, payload)) from " + TABLE
+                + " group by k");
+            long files = hive.sql("show table extended like '" + TABLE + "'").stream()
+                .filter(line -> line.startsWith("totalNumberFiles:"))
+                .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", ""))).sum();
+            hive.sql(statement.drop().replace("$t", TABLE));
+            return new Load(run, rows.stream().sorted().toList(), files);
+        });
+    }
+
+    private void race(EtlStatement statement) throws SQLException, IOException {
+        List<Load> stock = new ArrayList<>();
+        List<Load> changed = new ArrayList<>();
+        for (int turn = 0; turn < 2 * choices.rounds(); turn++) {
+            boolean on = (turn + 1) / 2 % 2 == 1; // off, on, on, off
+            (on ? changed : stock).add(load(statement, on));
+        }
+        if (changed.stream().anyMatch(load -> !load.contents.equals(stock.get(0).contents))) {
+            throw new Refusal(statement.name() + ": THE TABLE IS WRONG");
+        }
+        double ratio = seconds(changed) / seconds(stock);
+        if (stock.get(0).run.tasks().stream()
+            .anyMatch(task -> task.table().contains(TABLE) && task.vertex().startsWith("Reducer"))) {
+            shuffled++;
+            note(notFaster, ratio > 0.97, statement.name());
+        }
+        note(slower, ratio > 1.03, statement.name());
+        JsonNode decision = changed.get(0).run.decisions().get(0);
+        List<String> moves = Race.names(decision.get("moves"));
+        System.out.printf("| `%s` | %.1f | %.1f | %.2f | %s | %s |%n", statement.name(), seconds(stock),
+            seconds(changed), ratio, moves.isEmpty() ? decision.get("reason").asText() : String.join(", ", moves),
+            comparePrediction(statement, changed.get(0)));
+        json.addObject().put("name", statement.name()).put("statement", statement.sql())
+            .put("stock_seconds", seconds(stock)).put("seconds", seconds(changed))
+            .putPOJO("records", changed.get(0).run.records());
+    }
+
+    private static void note(List<String> names, boolean missed, String name) {
+        if (missed) {
+            names.add(name);
+        }
+    }
+
+    private static double seconds(List<Load> loads) {
+        return Spread.of(loads.stream().mapToDouble(load -> load.run.millis() / 1e3)).median();
+    }
+
+    /** The busiest writer is a reducer where there are any, since lanes have the rest. */
+    private String comparePrediction(EtlStatement statement, Load load) {
+        JsonNode audit = load.run.records().get(load.run.records().size() - 1);
+        JsonNode predicted = audit.path("predicted");
+        boolean shares = predicted.has("files") && !predicted.path("guessed").has("shares");
+        double rows = audit.path("actual").has("rows") ? audit.at("/actual/rows").asDouble()
+            : load.contents.stream().mapToDouble(line -> Double.parseDouble(line.split("\t")[1])).sum();
+        LongSummaryStatistics writers = load.run.tasks().stream().filter(task -> task.table().contains(TABLE))
+            .mapToLong(TaskRecord::rows).summaryStatistics();
+        double busiest = audit.path("actual").has("busiest_rows")
+            ? audit.at("/actual/busiest_rows").asDouble() / rows : (double) writers.getMax() / writers.getSum();
+        return String.join(" | ",
+            pair(statement.name() + "'s rows", predicted.has("rows") && !predicted.path("guessed").has("rows"),
+                predicted.path("rows").asDouble(), rows, "%,.0f"),
+            pair(statement.name() + "'s busiest writer", shares,
+                100 * predicted.path("busiest_rows").asDouble() / predicted.path("rows").asDouble(), 100 * busiest,
+                "%.0f%%"),
+            pair(statement.name() + "'s files", shares && statement.before().isEmpty(),
+                predicted.path("files").asDouble(), load.files, "%,.0f"));
+    }
+
+    private String pair(String what, boolean known, double predicted, double real, String format) {
+        note(misjudged, known && (predicted > 2 * real || real > 2 * predicted), what);
+        return (known ? format.formatted(predicted) : "unknown") + " / " + format.formatted(real);
+    }
+}
