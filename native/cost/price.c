@@ -77,6 +77,12 @@ static gdouble price_writing(const BallastJob *job, const BallastCandidate *cand
                           (candidate->written_files - candidate->lane_files) * file);
 }
 
+/* What one file costs its loading and its readers. */
+static gdouble price_later(gdouble file_cost)
+{
+    return file_cost * (1 - BALLAST_WRITERS_FILE_SHARE) / BALLAST_LATER_FILE_THREADS;
+}
+
 /* Of the part `i` of the job's load. */
 static gdouble count_pieces(const BallastJob *job, const BallastCandidate *candidate, guint i)
 {
@@ -116,13 +122,17 @@ BallastMerging ballast_price_merging(const BallastJob *job, const BallastCandida
     return merging;
 }
 
+gboolean ballast_price_merge_can_pay(gdouble file_cost)
+{
+    return price_later(file_cost) * BALLAST_SECONDS_PER_BYTE > BALLAST_MERGE_FILE_SECONDS;
+}
+
 void ballast_price(const BallastJob *job, BallastCandidate *candidate)
 {
     BallastMerging merging =
         candidate->merges ? ballast_price_merging(job, candidate) : (BallastMerging){0};
     candidate->files = candidate->written_files - merging.removed;
-    gdouble later = candidate->files * job->load.file_cost * (1 - BALLAST_WRITERS_FILE_SHARE) /
-                    BALLAST_LATER_FILE_THREADS;
+    gdouble later = candidate->files * price_later(job->load.file_cost);
     candidate->write_seconds = price_writing(job, candidate) * BALLAST_SECONDS_PER_BYTE;
     candidate->work_seconds = (price_feeding(job, candidate) + later) * BALLAST_SECONDS_PER_BYTE +
                               candidate->write_seconds + merging.seconds;

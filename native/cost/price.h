@@ -17,3 +17,7 @@ BallastMerging ballast_price_merging(const BallastJob *job, const BallastCandida
 
 /* Of a task's heap, the share that the candidate's open files take; 0 if that is not known. */
 gdouble ballast_price_memory(const BallastJob *job, const BallastCandidate *candidate);
+
+/* Whether a file costs more than one task takes to merge it. If not, no number of them pays for
+ * the merge of a single partition. */
+gboolean ballast_price_merge_can_pay(gdouble file_cost);

@@ -50,9 +50,13 @@ static gboolean read_settings(BallastSettings *settings, json_object *object,
 static gboolean merge_settings(BallastSettings *settings, json_object *json, GError **error)
 {
     static const gchar *const none[] = {NULL};
-    static const gchar *const admins[] = {"ballast.enabled",      "ballast.log.values",
-                                          "ballast.tables.allow", "ballast.tables.deny",
-                                          "ballast.request.dir",  NULL};
+    static const gchar *const admins[] = {"ballast.enabled",
+                                          "ballast.log.values",
+                                          "ballast.tables.allow",
+                                          "ballast.tables.deny",
+                                          "ballast.request.dir",
+                                          "ballast.llap.jar",
+                                          NULL};
     if (!read_settings(settings, ballast_json_get(json, "server_settings"), none, error))
         return FALSE;
     gint64 ceiling = settings->max_partitions;
@@ -235,6 +239,13 @@ static void read_insert(BallastRequest *self, json_object *insert)
     self->branch = (guint)MIN(ballast_json_number(insert, "branch"), G_MAXINT32);
     if (self->branch > 0) /* each would read its own sample of the one source */
         self->settings.sample_bytes = 0;
+}
+
+gchar *ballast_request_name_table(json_object *json)
+{
+    json_object *insert = ballast_json_get(json, "insert");
+    return g_strconcat(ballast_json_text(insert, "db", ""), ".",
+                       ballast_json_text(insert, "table", ""), NULL);
 }
 
 BallastRequest *ballast_request_new(json_object *json, GError **error)

@@ -162,6 +162,9 @@ typedef struct {
     guint branch;          /* from 1, if they made several inserts of the user's one; or 0 */
 } BallastRequest;
 
+/* A new "db.name" of the table that such JSON is about. */
+gchar *ballast_request_name_table(json_object *json);
+
 /* Keeps a reference to `json`. */
 BallastRequest *ballast_request_new(json_object *json, GError **error);
 void ballast_request_free(BallastRequest *self);

@@ -144,8 +144,8 @@ gboolean ballast_settings_set(BallastSettings *self, const gchar *name, const gc
         return choose(name, word, MODES, &self->mode, error);
     if (g_str_equal(name, "ballast.split"))
         return choose(name, word, SPLITS, &self->split, error);
-    /* The bridge acts on these two, which must hold even without the library. */
-    if (g_str_equal(name, "ballast.enabled") || g_str_equal(name, "ballast.log.values"))
+    /* These are read from the admin's files where they are needed, the first two by the bridge. */
+    if (ballast_text_is_among(name, "ballast.enabled ballast.log.values ballast.llap.jar"))
         return !*word || g_str_equal(word, "true") || g_str_equal(word, "false") ||
                refuse(name, word, "use true or false", error);
     if (g_str_equal(name, "ballast.tables.allow"))

@@ -64,6 +64,7 @@ static void tell(BallastAccount *account)
 const BallastMove ballast_move_batch = {.name = "batch",
                                         .needs = "batches",
                                         .keeps_files = TRUE,
+                                        .serves_static = TRUE,
                                         .hinder = hinder,
                                         .offer = offer,
                                         .check = check,

@@ -5,14 +5,18 @@
  * writes it again, which is slow, and would store whatever a user's reader makes of the rows. And
  * files that are each in order are no longer so when joined. */
 #include "cost/predict.h"
+#include "cost/price.h"
 #include "move.h"
+#include "read/advice/advice.h"
 
 #define MERGING "hive.merge.tezfiles"
 #define BY_STRIPES "hive.merge.orcfile.stripe.level"
 
 static const gchar *hinder(const BallastReading *reading, const BallastBranch *branch,
-                           const BallastSettings *settings G_GNUC_UNUSED)
+                           const BallastSettings *settings)
 {
+    if (reading->compiled && !branch && !ballast_price_merge_can_pay((gdouble)settings->file_cost))
+        return "at this ballast.file.cost.bytes, a file costs less than it takes to merge it";
     /* Hive 3 gives a partition whose name is escaped another name as it merges. */
     if (!ballast_hive_runs_tez(reading->hive) || ballast_hive_is_3(reading->hive))
         return "Ballast has files merged only on Hive 4 with Tez";
@@ -22,19 +26,21 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
         return BY_STRIPES " is off, so every row would be written twice";
     if (ballast_statement_sorts(reading->syntax, NULL))
         return "the statement asks for an order, which joined files would not have";
-    if (!branch)
+    if (!reading->compiled)
         return ballast_hive_sorts_always(reading->hive) ? "every insert gets the sorted shuffle"
                                                         : NULL;
-    if (reading->branches->len > 1 || branch->sinks->len > 1)
+    g_autoptr(GPtrArray) sinks =
+        branch ? g_ptr_array_ref(branch->sinks) : ballast_reading_static_sinks(reading);
+    json_object *table = branch ? branch->table : ballast_read_only_target(reading);
+    if (reading->branches->len > 1 || sinks->len > 1)
         return "it has several branches, or a union";
-    if (!ballast_definition_is_plain_orc(branch->table))
+    if (!ballast_definition_is_plain_orc(table))
         return "the table is not plain ORC: it has another format or reader, transactions, list "
                "bucketing, a column with a time zone, or other ORC options than compression and "
                "sizes";
-    if (!ballast_text_matches(ballast_json_text(branch->table, "location", ""),
-                              "(hdfs|viewfs|file):.*"))
+    if (!ballast_text_matches(ballast_json_text(table, "location", ""), "(hdfs|viewfs|file):.*"))
         return "the table is not on HDFS";
-    return branch->fixed;
+    return branch ? branch->fixed : NULL;
 }
 
 static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
@@ -63,7 +69,7 @@ static void prepare(const BallastJob *job G_GNUC_UNUSED,
 static const gchar *check(const BallastTrial *trial)
 {
     gboolean alone = ballast_reading_count_merges(trial->tried, FALSE) == 1 &&
-                     ballast_reading_count_merges(trial->tried, TRUE) == 1;
+                     ballast_reading_count_merges(trial->tried, TRUE) == (trial->before ? 1 : 0);
     return alone ? ballast_trial_check_alike(trial)
                  : "Hive would then merge other files too, or not this table's";
 }
@@ -84,6 +90,7 @@ static void tell(BallastAccount *account)
 
 const BallastMove ballast_move_merge = {
     .name = "merge",
+    .serves_static = TRUE,
     .settings = (const gchar *const[]){MERGING, BY_STRIPES, NULL},
     .hinder = hinder,
     .offer = offer,

@@ -53,9 +53,9 @@ const gchar *ballast_trial_check_alike(const BallastTrial *self)
     if (self->tried->optimized != self->stock->optimized)
         return "Hive would then use its other planner";
     if (self->tried->branches->len != self->stock->branches->len ||
-        self->after->table != self->before->table)
+        (self->before && self->after->table != self->before->table))
         return "Hive then plans other branches";
-    return ballast_branch_sorts_alike(self->before, self->after)
+    return !self->before || ballast_branch_sorts_alike(self->before, self->after)
                ? NULL
                : "the files would not keep the directions, or the place of NULLs, of the SORTED BY";
 }

@@ -27,8 +27,8 @@ typedef struct {
 typedef struct {
     const BallastReading *stock;
     const BallastReading *tried;
-    const BallastBranch *before;
-    const BallastBranch *after; /* NULL if the trial has fewer inserts */
+    const BallastBranch *before; /* NULL for a static insert */
+    const BallastBranch *after;  /* NULL if the trial has fewer inserts */
     const BallastCandidate *chosen;
 } BallastTrial;
 
@@ -42,9 +42,10 @@ typedef struct {
     /* The decision's cause when Hive's plan stays only because this move was hindered. With NULL,
      * that is told in the list of candidates alone. */
     const gchar *cause;
-    /* It leaves every row in the file that it had. Such a move serves static inserts too, and
-     * another plan gets no credit for what it would gain in Hive's own. */
+    /* It leaves every row in the file that it had, so another plan gets no credit for what it
+     * would gain in Hive's own. */
     gboolean keeps_files;
+    gboolean serves_static; /* inserts too, which have no dynamic partition */
 
     /* NULL, or why the statement does not allow the move. There is no `branch` for a static insert,
      * nor when the analyzer hook asks first, before anything is compiled. */

@@ -35,6 +35,10 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
     const gchar *unsafe = own.replaceable && own.random ? branch->fixed : branch->no_shuffle;
     if (unsafe)
         return unsafe;
+    /* Hive's sorted shuffle drops a sort by expressions, and gives all columns one direction. */
+    if (ballast_statement_sorts(reading->syntax,
+                                own.replaceable ? BALLAST_OR(own.sort, own.clause) : NULL))
+        return "that shuffle might not keep the order that the statement asks for";
     if (!own.replaceable && (own.clause || branch->plan.shape == BALLAST_SHAPE_DISTRIBUTED) &&
         branch->buckets == 0)
         return "only a DISTRIBUTE BY of the partition keys or of rand(), on the insert itself and "
@@ -42,10 +46,6 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
     if (own.replaceable && own.sort &&
         (!ballast_hive_runs_tez(reading->hive) || reading->branches->len > 1))
         return "a SORT BY is kept only on Tez, in a statement with one insert";
-    /* Hive's sorted shuffle drops a sort by expressions, and gives all columns one direction. */
-    if (ballast_statement_sorts(reading->syntax,
-                                own.replaceable ? BALLAST_OR(own.sort, own.clause) : NULL))
-        return "that shuffle might not keep the order that the statement asks for";
     return branch->garbled;
 }
 

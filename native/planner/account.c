@@ -8,8 +8,7 @@ static json_object *new_account(json_object *facts, const gchar *outcome, const 
 {
     json_object *account = json_object_new_object();
     json_object *insert = ballast_json_get(facts, "insert");
-    g_autofree gchar *table = g_strconcat(ballast_json_text(insert, "db", ""), ".",
-                                          ballast_json_text(insert, "table", ""), NULL);
+    g_autofree gchar *table = ballast_request_name_table(facts);
     json_object *record = ballast_json_add_object(account, "record");
     ballast_json_set_count(record, "version", BALLAST_LOG_VERSION);
     ballast_json_set_text(record, "query_id", ballast_json_text(facts, "query_id", ""));

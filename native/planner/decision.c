@@ -48,7 +48,7 @@ static gboolean is_worth_listing(const BallastCandidate *candidate)
 static void offer_all(BallastDecision *self)
 {
     for (const BallastMove *const *move = ballast_moves; *move; move++) {
-        if (self->job.request->keys->len == 0 && !(*move)->keeps_files)
+        if (self->job.request->keys->len == 0 && !(*move)->serves_static)
             continue;
         for (guint i = 0, before = self->candidates->len; i < before; i++) {
             g_autoptr(BallastCandidate) candidate =

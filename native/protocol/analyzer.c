@@ -26,22 +26,28 @@ static gboolean has_open_move(const BallastAsking *self, json_object *refusals)
     return FALSE;
 }
 
-/* Returns NULL where no move is open to the insert, so that nothing need be estimated yet. */
+/* Returns NULL where no move is open to the insert, so that nothing need be estimated yet. There is
+ * no `branch` for a static insert. */
 static BallastWeighing *weigh(const BallastAsking *self, const BallastBranch *branch,
                               json_object *entry)
 {
-    g_autoptr(json_object) facts = ballast_describe_insert(
-        self->reading, branch, self->settings->split == BALLAST_SPLIT_APPLY, FALSE);
+    g_autoptr(json_object) facts =
+        branch ? ballast_describe_insert(self->reading, branch,
+                                         self->settings->split == BALLAST_SPLIT_APPLY, FALSE)
+               : ballast_describe_other(self->reading, FALSE);
     json_object *insert = ballast_json_get(facts, "insert");
+    if (!ballast_json_get(insert, "sinks"))
+        return NULL;
     json_object *refusals = ballast_moves_hinder(self->reading, branch, self->settings, TRUE);
     ballast_refusals_add(refusals, ballast_json_get(self->memo, "refused"));
     json_object_object_add(entry, "refusals", refusals);
-    ballast_json_set_text(entry, "table", branch->label);
+    g_autofree gchar *label = ballast_request_name_table(facts);
+    ballast_json_set_text(entry, "table", label);
     if (!has_open_move(self, refusals) ||
         ballast_json_number(insert, "input_bytes") < (gdouble)self->settings->min_bytes)
         return NULL;
     /* Even where Hive sorts after it, such a clause sends each partition to one reducer first. */
-    if (!ballast_json_get(refusals, "sort") && branch->sorted &&
+    if (!ballast_json_get(refusals, "sort") && branch && branch->sorted &&
         ballast_json_flag(insert, "distributes"))
         ballast_json_set_text(ballast_json_get(insert, "plan"), "shape",
                               ballast_shape_name(BALLAST_SHAPE_DISTRIBUTED));
@@ -52,7 +58,7 @@ static BallastWeighing *weigh(const BallastAsking *self, const BallastBranch *br
     ballast_json_share(facts, "authorized", ballast_json_get(self->reading->request, "authorized"));
     ballast_json_share(entry, "plan", ballast_json_get(insert, "plan"));
     ballast_json_share(entry, "merges", ballast_json_get(insert, "merges"));
-    json_object *evidence = ballast_memo_evidence(self->memo, facts, branch->place);
+    json_object *evidence = ballast_memo_evidence(self->memo, facts, branch ? branch->place : 0);
     return ballast_weighing_new(g_steal_pointer(&facts), branch, evidence, self->host);
 }
 
@@ -91,7 +97,7 @@ static void add_choice(const BallastAsking *self, Round *round, const BallastWei
     if (ballast_json_length(made) == 0)
         return;
     g_auto(BallastEdits) edits;
-    ballast_edits_init(&edits, weighing->branch->place);
+    ballast_edits_init(&edits, weighing->branch ? weighing->branch->place : 0);
     ballast_decision_prepare(decision, self->reading, weighing->branch, &edits);
     ballast_json_share(entry, "made", made);
     ballast_json_share(entry, "kept", edits.kept);
@@ -112,7 +118,7 @@ static void init_round(const BallastAsking *self, Round *round)
                      json_object_new_array(),
                      .acts = TRUE};
     json_object *decisions = ballast_json_add_list(self->reply, "decisions");
-    for (guint i = 0; i < self->reading->branches->len; i++) {
+    for (guint i = 0; i < MAX(self->reading->branches->len, 1); i++) {
         json_object *entry = ballast_json_append_object(round->entries);
         BallastWeighing *weighing = weigh(self, ballast_reading_branch(self->reading, i), entry);
         g_ptr_array_add(round->weighings, weighing);
@@ -130,7 +136,8 @@ static const gchar *check_move(const BallastAsking *self, const Round *round,
     for (guint i = 0; !obstacle && i < round->weighings->len; i++) {
         const BallastWeighing *weighing = round->weighings->pdata[i];
         const BallastBranch *before = ballast_reading_branch(self->reading, i);
-        g_autoptr(BallastCandidate) own = ballast_candidate_new(&before->plan);
+        g_autoptr(BallastCandidate) own =
+            ballast_candidate_new(before ? &before->plan : &(BallastPlan){0});
         obstacle = move->check(
             &(BallastTrial){self->reading, tried, before, ballast_reading_branch(tried, i),
                             weighing && weighing->decided ? weighing->decision.chosen : own});
@@ -144,22 +151,22 @@ static gboolean judge_trial(const BallastAsking *self, const Round *round)
     json_object *trial = ballast_json_get(self->reading->request, "trial");
     const gchar *failure = ballast_json_text(trial, "failure", NULL);
     g_autoptr(BallastReading) tried = ballast_reading_new(self->reading->request, trial);
+    gboolean planned =
+        self->reading->branches->len > 0 ? tried->branches->len > 0 : tried->compiled;
     gboolean sound = TRUE;
     for (const BallastMove *const *move = ballast_moves; *move && (sound || failure); move++) {
         /* A later move may be what the new shape is for. */
-        gboolean later =
-            !(*move)->prepare && (*move)->check && !failure && tried->branches->len > 0;
+        gboolean later = !(*move)->prepare && (*move)->check && !failure && planned;
         if (!later && ballast_json_find(round->moves, (*move)->name) < 0)
             continue;
         /* Without a plan, there is only the failure to tell. */
-        const gchar *obstacle =
-            tried->branches->len > 0 ? check_move(self, round, tried, *move) : NULL;
-        if (!obstacle && (failure || tried->branches->len == 0))
+        const gchar *obstacle = planned ? check_move(self, round, tried, *move) : NULL;
+        if (!obstacle && (failure || !planned))
             obstacle = BALLAST_OR(failure, "Hive then plans other branches");
         ballast_json_set_reason(ballast_memo_part(self->memo, "refused"), (*move)->name, obstacle);
         sound &= !obstacle;
     }
-    BALLAST_EACH (entry, sound ? round->entries : NULL) {
+    BALLAST_EACH (entry, sound && tried->branches->len > 0 ? round->entries : NULL) {
         if (tried->branches->len == self->reading->branches->len)
             json_object_object_add(
                 entry, "shaped_plan",

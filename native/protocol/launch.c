@@ -32,8 +32,8 @@ static void add_refusals(const BallastAsking *self, const BallastBranch *branch,
 
 /* The plan at hand is Hive's own, unless the analyzer hook has changed it. The memo has the other.
  */
-static void recall_moves(const BallastAsking *self, const BallastBranch *branch,
-                         json_object *insert, json_object *entry)
+static void recall_moves(const BallastAsking *self, guint place, json_object *insert,
+                         json_object *entry)
 {
     gboolean applied = ballast_json_flag(self->memo, "applied");
     if (!ballast_json_get(entry, "made"))
@@ -51,7 +51,7 @@ static void recall_moves(const BallastAsking *self, const BallastBranch *branch,
     ballast_json_share(insert, "kept", ballast_json_get(entry, "kept"));
     ballast_json_set_flag(insert, "shape_changed", applied);
     if (applied && ballast_json_flag(entry, "branches")) {
-        ballast_json_set_count(insert, "branch", branch->place + 1);
+        ballast_json_set_count(insert, "branch", place + 1);
         return;
     }
     ballast_json_share(insert, "shaped_plan",
@@ -61,12 +61,17 @@ static void recall_moves(const BallastAsking *self, const BallastBranch *branch,
     ballast_json_share(insert, "merges", ballast_json_get(entry, "merges"));
 }
 
-static json_object *find_entry(const BallastAsking *self, const BallastBranch *branch)
+/* Adds to the facts what stands against each move, and what the analyzer hook has done. */
+static void recall(const BallastAsking *self, const BallastBranch *branch, json_object *facts)
 {
+    guint place = branch ? branch->place : 0;
     json_object *entries = ballast_json_get(self->memo, "inserts");
     gboolean branches = ballast_json_flag(ballast_json_at(entries, 0), "branches");
-    json_object *entry = ballast_json_at(entries, branches ? 0 : branch->place);
-    return ballast_json_is(entry, "table", branch->label) ? entry : NULL;
+    json_object *entry = ballast_json_at(entries, branches ? 0 : place);
+    g_autofree gchar *label = ballast_request_name_table(facts);
+    entry = ballast_json_is(entry, "table", label) ? entry : NULL;
+    add_refusals(self, branch, ballast_json_get(facts, "insert"), entry);
+    recall_moves(self, place, ballast_json_get(facts, "insert"), entry);
 }
 
 /* Only other writers than Hive's are worth a counter in the plan, and a merge spoils its count. */
@@ -95,11 +100,9 @@ static void add_audit(const BallastAsking *self, const BallastWeighing *weighing
 
 static void launch_insert(const BallastAsking *self, const BallastBranch *branch)
 {
-    json_object *entry = find_entry(self, branch);
     json_object *facts = ballast_describe_insert(self->reading, branch,
                                                  self->settings->split != BALLAST_SPLIT_OFF, TRUE);
-    add_refusals(self, branch, ballast_json_get(facts, "insert"), entry);
-    recall_moves(self, branch, ballast_json_get(facts, "insert"), entry);
+    recall(self, branch, facts);
     g_autoptr(BallastWeighing) weighing = ballast_weighing_new(
         facts, branch, ballast_memo_evidence(self->memo, facts, branch->place), self->host);
     if (weighing->account)
@@ -122,8 +125,7 @@ static void launch_other(const BallastAsking *self, json_object *facts)
 {
     if (!facts)
         return;
-    json_object_object_add(ballast_json_get(facts, "insert"), "refusals",
-                           ballast_moves_hinder(self->reading, NULL, self->settings, FALSE));
+    recall(self, NULL, facts);
     /* Before compilation nobody is authorized, so the metastore is not asked. */
     g_autoptr(BallastWeighing) weighing =
         ballast_weighing_new(facts, NULL, ballast_memo_evidence(self->memo, facts, 0),

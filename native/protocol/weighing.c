@@ -41,7 +41,7 @@ static json_object *weigh(BallastWeighing *self, GError **error)
     if (!self->request)
         return NULL;
     ballast_decision_init(&self->decision, self->request, &self->host);
-    g_autofree gchar *table = g_strconcat(self->request->db, ".", self->request->table, NULL);
+    g_autofree gchar *table = ballast_request_name_table(self->facts);
     g_autofree gchar *excluded = ballast_lists_exclude(self->request, table);
     gboolean dynamic = self->request->keys->len > 0;
     const gchar *left = ballast_json_text(ballast_json_get(self->facts, "insert"), "left", NULL);
@@ -117,7 +117,7 @@ json_object *ballast_moves_hinder(const BallastReading *reading, const BallastBr
 {
     json_object *refusals = json_object_new_object();
     for (const BallastMove *const *move = ballast_moves; *move; move++) {
-        if (early != ((*move)->prepare != NULL) || (!early && !branch && !(*move)->keeps_files))
+        if (early != ((*move)->prepare != NULL) || (!early && !branch && !(*move)->serves_static))
             continue;
         const gchar *obstacle =
             BALLAST_OR((*move)->needs ? ballast_reading_lacks(reading, (*move)->needs) : NULL,

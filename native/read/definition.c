@@ -101,7 +101,7 @@ gboolean ballast_definition_is_plain_orc(json_object *table)
                      !ballast_json_flag(table, "list_bucketed");
     g_autofree const gchar **names = ballast_json_keys(ballast_json_get(table, "properties"));
     for (const gchar **name = names; *name; name++)
-        plain &= !g_str_has_prefix(*name, "orc.") ||
+        plain &= !ballast_text_matches(*name, "(orc|skip)\\..*") ||
                  ballast_text_is_among(*name, "orc.compress orc.compress.size orc.stripe.size");
     BALLAST_EACH (column, ballast_json_get(table, "columns"))
         plain &= !strstr(ballast_field_type(column), "local time zone");

@@ -291,6 +291,7 @@ static void describe_static(json_object *json, const BallastReading *reading, js
                         .reducers = ballast_json_number(writer->json, "tasks")};
     json_object_object_add(insert, "plan", ballast_plan_to_json(&plan));
     ballast_json_set_count(insert, "written_bytes", written);
+    ballast_json_set_flag(insert, "merges", ballast_reading_count_merges(reading, FALSE) > 0);
     ballast_json_set_flag(json, "explain", ballast_reading_explains(reading));
     ballast_json_set_reason(insert, "no_change", why_only_advise(reading, table));
 }

@@ -43,6 +43,15 @@ static gboolean is_random(const BallastNode *term)
     return draws && !ballast_node_has(term, "TOK_TABLE_OR_COL");
 }
 
+/* Whether the terms of the SORT BY that are no keys are its last, and there are some. */
+static gboolean sorts_behind_keys(const BallastDistribution *self)
+{
+    g_autoptr(json_object) terms = ballast_distribution_list_order(self);
+    guint count = ballast_json_length(terms);
+    return count > 0 &&
+           json_object_get_int(ballast_json_at(terms, 0)) == (gint)(self->sort->count - count);
+}
+
 BallastDistribution ballast_distribution_find(const BallastSyntax *syntax,
                                               const BallastBranch *branch)
 {
@@ -65,10 +74,10 @@ BallastDistribution ballast_distribution_find(const BallastSyntax *syntax,
             self.by_keys &= plain ? names_selected_key(term, select, branch->keys)
                                   : unordered && names_partition_key(term, branch);
     }
-    self.replaceable =
-        self.by_keys && !ballast_node_child(insert, "TOK_LIMIT") &&
-        !ballast_node_has(select, "TOK_WINDOWSPEC") &&
-        (!self.sort || (!self.random && clause->count == branch->keys && branch->buckets == 0));
+    self.replaceable = self.by_keys && !ballast_node_child(insert, "TOK_LIMIT") &&
+                       !ballast_node_has(select, "TOK_WINDOWSPEC") &&
+                       (!self.sort || (!self.random && clause->count == branch->keys &&
+                                       branch->buckets == 0 && sorts_behind_keys(&self)));
     return self;
 }
 

@@ -1,7 +1,13 @@
 #include "doubts.h"
 
 #include "base/text.h"
+#include "expression.h"
 #include "repeats.h"
+
+const gchar *ballast_doubt_worse(const gchar *one, const gchar *other)
+{
+    return !one || (other && g_str_equal(one, BALLAST_WINDOW_VARIES)) ? other : one;
+}
 
 BallastDoubts *ballast_doubts_new(const BallastGraph *graph, const gchar *others)
 {
@@ -22,15 +28,15 @@ void ballast_doubts_free(gpointer doubts)
 void ballast_doubts_set(BallastDoubts *self, const gchar *name, const gchar *reason)
 {
     g_hash_table_insert(self->named, g_strdup(name), (gpointer)reason);
-    self->any = BALLAST_OR(self->any, reason);
+    self->any = ballast_doubt_worse(self->any, reason);
 }
 
-void ballast_doubts_set_steady(BallastDoubts *self, const gchar *name)
+void ballast_doubts_set_steady(BallastDoubts *self, const gchar *name, guint copies)
 {
     if (!self->steady)
         self->steady = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     if (name)
-        g_hash_table_add(self->steady, g_strdup(name));
+        g_hash_table_insert(self->steady, g_strdup(name), GUINT_TO_POINTER(copies));
 }
 
 void ballast_doubts_compute(BallastDoubts *self, const gchar *prefix, json_object *names,
@@ -40,7 +46,10 @@ void ballast_doubts_compute(BallastDoubts *self, const gchar *prefix, json_objec
         g_autofree gchar *name = g_strconcat(prefix, ballast_json_text_at(names, i), NULL);
         ballast_doubts_set(self, name, ballast_doubts_of(input, ballast_json_at(expressions, i)));
         if (ballast_doubts_is_steady(input, ballast_json_at(expressions, i)))
-            ballast_doubts_set_steady(self, name);
+            ballast_doubts_set_steady(
+                self, name,
+                ballast_doubts_find_copy(
+                    input, ballast_expression_column(ballast_json_at(expressions, i))));
     }
 }
 
@@ -54,7 +63,7 @@ void ballast_doubts_merge(BallastDoubts *self, const GPtrArray *all)
 {
     const BallastDoubts *const *sides = (const BallastDoubts *const *)all->pdata;
     for (guint i = 0; i < all->len; i++)
-        self->any = self->others = BALLAST_OR(self->others, sides[i]->others);
+        self->any = self->others = ballast_doubt_worse(self->others, sides[i]->others);
     for (guint i = 0; i < all->len; i++) {
         GHashTableIter names;
         g_hash_table_iter_init(&names, sides[i]->named);
@@ -62,8 +71,9 @@ void ballast_doubts_merge(BallastDoubts *self, const GPtrArray *all)
             if (g_hash_table_contains(self->named, name))
                 continue;
             const gchar *reason = NULL;
-            for (guint side = 0; side < all->len && !reason; side++)
-                reason = look_up(sides[side], name, sides[side]->others);
+            for (guint side = 0; side < all->len; side++)
+                reason =
+                    ballast_doubt_worse(reason, look_up(sides[side], name, sides[side]->others));
             ballast_doubts_set(self, name, reason);
         }
     }
@@ -78,8 +88,9 @@ const gchar *ballast_doubts_of(const BallastDoubts *self, json_object *expressio
 {
     const gchar *reason = ballast_repeats_expression(self->graph, expression);
     BALLAST_EACH (node, expression) {
-        if (!reason && json_object_is_type(node, json_type_string))
-            reason = ballast_doubts_of_column(self, json_object_get_string(node));
+        if (json_object_is_type(node, json_type_string))
+            reason = ballast_doubt_worse(
+                reason, ballast_doubts_of_column(self, json_object_get_string(node)));
     }
     return reason;
 }
@@ -88,7 +99,7 @@ const gchar *ballast_doubts_of_all(const BallastDoubts *self, json_object *expre
 {
     const gchar *reason = NULL;
     BALLAST_EACH (expression, expressions)
-        reason = BALLAST_OR(reason, ballast_doubts_of(self, expression));
+        reason = ballast_doubt_worse(reason, ballast_doubts_of(self, expression));
     return reason;
 }
 
@@ -100,4 +111,9 @@ gboolean ballast_doubts_is_steady(const BallastDoubts *self, json_object *expres
             steady = g_hash_table_contains(self->steady, json_object_get_string(node));
     }
     return steady;
+}
+
+guint ballast_doubts_find_copy(const BallastDoubts *self, const gchar *name)
+{
+    return self->steady && name ? GPOINTER_TO_UINT(g_hash_table_lookup(self->steady, name)) : 0;
 }

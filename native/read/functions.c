@@ -95,6 +95,11 @@ gboolean ballast_functions_lists_table_function(const gchar *class_name)
     return ballast_text_is_among(name, TABLES);
 }
 
+gboolean ballast_functions_is_hives(json_object *aggregate)
+{
+    return g_str_has_prefix(ballast_json_text(aggregate, "function", ""), PACKAGE);
+}
+
 /* Sums of floats depend on the order of rows, and so does which of 0.0 and -0.0 is the least. */
 gboolean ballast_functions_lists_aggregate(json_object *aggregate)
 {
@@ -102,7 +107,7 @@ gboolean ballast_functions_lists_aggregate(json_object *aggregate)
     const gchar *types = ballast_json_text(aggregate, "types", "");
     gboolean floats = strstr(types, "float") || strstr(types, "double");
     gboolean texts = strstr(types, "string") || strstr(types, "char");
-    return g_str_has_prefix(ballast_json_text(aggregate, "function", ""), PACKAGE) &&
+    return ballast_functions_is_hives(aggregate) &&
            (g_str_equal(name, "count") || (ballast_text_is_among(name, "min max") && !floats) ||
             (ballast_text_is_among(name, "sum avg $sum0") && !floats && !texts));
 }
@@ -111,7 +116,7 @@ gboolean ballast_functions_ignores_ties(json_object *call)
 {
     g_autofree gchar *name = g_ascii_strdown(ballast_json_text(call, "name", ""), -1);
     if (ballast_text_is_among(name, "rank dense_rank percent_rank cume_dist"))
-        return g_str_has_prefix(ballast_json_text(call, "function", ""), PACKAGE);
+        return ballast_functions_is_hives(call);
     return ballast_functions_lists_aggregate(call) && !ballast_json_flag(call, "counts_rows");
 }
 

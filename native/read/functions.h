@@ -19,5 +19,7 @@ gboolean ballast_functions_lists_aggregate(json_object *aggregate);
 /* Whether a SerDe or an input format comes with Hive or Hadoop. */
 gboolean ballast_functions_lists_reader(const gchar *class_name);
 
+/* Whether an aggregate or a window function is one of Hive's own. */
+gboolean ballast_functions_is_hives(json_object *aggregate);
 /* Whether a window function gives a row one value, in whatever order tied rows come. */
 gboolean ballast_functions_ignores_ties(json_object *call);

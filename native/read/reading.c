@@ -263,9 +263,12 @@ GPtrArray *ballast_reading_static_sinks(const BallastReading *self)
 
 const gchar *ballast_reading_lacks(const BallastReading *self, const gchar *part)
 {
+    json_object *site = ballast_json_get(self->request, "server_settings");
+    gboolean packaged =
+        ballast_text_matches(ballast_json_text(site, "ballast.llap.jar", ""), "(?i)\\s*true\\s*");
     BALLAST_OPERATORS (op, self->graph->operators) {
-        if (ballast_json_flag(op->vertex->json, "llap"))
-            return "LLAP's daemons may not have Ballast's jar";
+        if (!packaged && ballast_json_flag(op->vertex->json, "llap"))
+            return "LLAP's daemons may not have Ballast's jar: see ballast.llap.jar";
     }
     const gchar *gap = ballast_json_text(ballast_json_get(self->hive, "lacks"), part, NULL);
     return gap ? ballast_graph_keep(self->graph, "this build of Hive lacks %s", gap) : NULL;

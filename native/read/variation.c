@@ -20,6 +20,7 @@ typedef struct {
     /* Whether one row of a source may have become several by now. A filter then chooses. */
     gboolean multiplied;
     gboolean windowed;      /* by a function that depends on the order of tied rows */
+    guint group_columns;    /* in the PARTITION BY of the only such window; or 0 */
     json_object *witnesses; /* or NULL: see the header */
 } Proof;
 
@@ -37,6 +38,11 @@ static void note_rows(Proof *self, const gchar *reason)
     self->found.rows = BALLAST_OR(self->found.rows, reason);
     if (g_strcmp0(reason, BALLAST_WINDOW_VARIES) != 0)
         self->found.untied = BALLAST_OR(self->found.untied, reason);
+}
+
+static const gchar *rows_doubt(const Proof *self)
+{
+    return BALLAST_OR(self->found.untied, self->found.rows);
 }
 
 static void note_choice(Proof *self, const gchar *reason)
@@ -130,7 +136,8 @@ static const BallastDoubts *filter(Proof *self, json_object *predicate, const Ba
     note_rows(self, ballast_doubts_of(in, predicate));
     if (self->multiplied || ballast_expression_is_cut(predicate))
         note_choice(self, ballast_doubts_of(in, predicate));
-    BALLAST_EACH (node, predicate) {
+    /* With witnesses, it is enough that ties cannot change a row's key: see judge_sink(). */
+    BALLAST_EACH (node, self->witnesses ? NULL : predicate) {
         if (json_object_is_type(node, json_type_string) &&
             g_strcmp0(ballast_doubts_of_column(in, json_object_get_string(node)),
                       BALLAST_WINDOW_VARIES) == 0)
@@ -172,7 +179,7 @@ static const BallastDoubts *group(Proof *self, const BallastOperator *op, const 
             BALLAST_OR(ballast_repeats_aggregate(self->graph, call),
                        ballast_doubts_of_all(in, ballast_json_get(call, "arguments")));
         ballast_doubts_set(out, ballast_json_text_at(names, first + call_at.index),
-                           BALLAST_OR(reason, self->found.rows));
+                           ballast_doubt_worse(reason, rows_doubt(self)));
     }
     return out;
 }
@@ -188,7 +195,7 @@ static const BallastDoubts *join(Proof *self, const BallastOperator *op, const B
     g_autoptr(json_object) columns = ballast_join_gather(op, "sides");
     json_object *names = ballast_operator_get(op, "outputs");
     const gchar *condition =
-        BALLAST_OR(ballast_doubts_of_all(in, filters), ballast_doubts_of_all(in, keys));
+        ballast_doubt_worse(ballast_doubts_of_all(in, filters), ballast_doubts_of_all(in, keys));
     self->multiplied = TRUE;
     note_choice(self, ballast_json_flag(op->json, "outer") ? self->found.rows : NULL);
     if (condition || ballast_json_length(columns) != ballast_json_length(names))
@@ -232,20 +239,26 @@ static const BallastDoubts *window(Proof *self, const BallastOperator *op, const
     g_hash_table_iter_init(&columns, in->named);
     for (gpointer name, reason; g_hash_table_iter_next(&columns, &name, &reason);)
         ballast_doubts_set(out, name, reason);
-    BALLAST_EACH (call, ties ? NULL : calls) {
-        const gchar *reason = ballast_doubts_of_all(in, ballast_json_get(call, "arguments"));
+    BALLAST_EACH (call, calls) {
+        const gchar *own = !ballast_functions_is_hives(call)
+                               ? ballast_repeats_aggregate(self->graph, call)
+                           : ties ? BALLAST_WINDOW_VARIES
+                                  : NULL;
+        own = ballast_doubt_worse(own,
+                                  ballast_doubts_of_all(in, ballast_json_get(call, "arguments")));
         ballast_doubts_set(out, ballast_json_text(call, "output", ""),
-                           BALLAST_OR(reason, self->found.rows));
+                           ballast_doubt_worse(own, rows_doubt(self)));
     }
     if (!ties)
         return out;
     json_object *keys = ballast_operator_get(op, "partition_by");
     if (keys)
-        ballast_doubts_set_steady(out, NULL);
+        ballast_doubts_set_steady(out, NULL, 0);
     BALLAST_EACH (key, keys) {
         if (!self->windowed || ballast_doubts_is_steady(in, key))
-            ballast_doubts_set_steady(out, ballast_expression_column(key));
+            ballast_doubts_set_steady(out, ballast_expression_column(key), key_at.index + 1);
     }
+    self->group_columns = self->windowed || !calls ? 0 : ballast_json_length(keys);
     self->windowed = TRUE;
     return out;
 }
@@ -295,6 +308,25 @@ static const BallastDoubts *doubts_of(Proof *self, const BallastOperator *op)
     return *known;
 }
 
+/* Where ties choose the rows, attempts may differ in which row of a group they keep. They must not
+ * differ in which groups they shuffle, and only the whole PARTITION BY tells those apart. */
+static void list_witnesses(Proof *self, const BallastDoubts *written, json_object *names)
+{
+    g_autoptr(GHashTable) copied = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < ballast_json_length(names); i++) {
+        const gchar *doubt = ballast_doubts_of_column(written, ballast_json_text_at(names, i));
+        guint copies =
+            doubt ? 0 : ballast_doubts_find_copy(written, ballast_json_text_at(names, i));
+        if (copies > 0)
+            g_hash_table_add(copied, GUINT_TO_POINTER(copies));
+        if (self->found.rows ? copies > 0 || g_strcmp0(doubt, BALLAST_WINDOW_VARIES) == 0 : !doubt)
+            json_object_array_add(self->witnesses, ballast_json_new_count(i));
+    }
+    if (self->found.rows &&
+        (self->group_columns == 0 || g_hash_table_size(copied) < self->group_columns))
+        self->found.untied = BALLAST_OR(self->found.untied, self->found.rows);
+}
+
 static void judge_sink(Proof *self, const BallastOperator *sink, const GArray *cells)
 {
     const BallastDoubts *written = doubts_of(self, sink);
@@ -306,12 +338,8 @@ static void judge_sink(Proof *self, const BallastOperator *sink, const GArray *c
             self->found.choice = BALLAST_OR(self->found.choice, BALLAST_WINDOW_VARIES);
     }
     self->found.values = BALLAST_OR(self->found.values, written->any);
-    for (guint i = 0; self->witnesses && i < ballast_json_length(names); i++) {
-        const gchar *name = ballast_json_text_at(names, i);
-        gboolean groups = written->steady && g_hash_table_contains(written->steady, name);
-        if (!ballast_doubts_of_column(written, name) && (groups || !self->found.rows))
-            json_object_array_add(self->witnesses, ballast_json_new_count(i));
-    }
+    if (self->witnesses)
+        list_witnesses(self, written, names);
 }
 
 BallastVariation ballast_variation_find(const BallastGraph *graph, const GPtrArray *sinks,

@@ -66,7 +66,7 @@ final class Agreement {
         }
         if (!agreed) {
             throw new IOException("Ballast failed this attempt, because another attempt of the task sent "
-                + "other rows to the reducers. The next attempt will follow that one");
+                + "other rows to the reducers. The next attempt will try to do as that one did");
         }
     }
 

@@ -59,14 +59,17 @@ final class Comparison {
 
     /** Null if the chosen candidate has the move. */
     private String findRefusal(List<String> lines) {
-        String refusal = lines.isEmpty() ? "Ballast did not answer. Is it installed, and is operation logging on?"
+        String refusal = lines.isEmpty()
+            ? "Ballast did not answer. Is it installed, and is operation logging on?"
             : lines.get(lines.size() - 1);
         boolean found = false;
         for (String line : lines) {
             Matcher row = CANDIDATE.matcher(line);
-            if (!found && row.matches() && Arrays.asList(row.group(1).split(", ")).contains(trial.moves.get(0))) {
+            if (!found && row.matches() && Arrays.asList(row.group(1).split(", "))
+                .contains(trial.moves.get(0))) {
                 found = true;
-                refusal = row.group(2).equals("chosen") ? null : StringUtils.removeStart(row.group(2), "refused: ");
+                refusal = row.group(2).equals("chosen") ? null : StringUtils.removeStart(row.group(2),
+                    "refused: ");
             }
         }
         return refusal;

@@ -7,7 +7,8 @@ import org.apache.commons.lang3.StringUtils;
 
 /** One small insert that a move should change. In its statements, $t is the table. */
 final class Trial {
-    private static final String COLUMNS = "table $t (id int, v string, d decimal(9,2)) partitioned by (k string)";
+    private static final String COLUMNS =
+        "table $t (id int, v string, d decimal(9,2)) partitioned by (k string)";
     private static final String ORC = "create external " + COLUMNS + " stored as orc";
     private static final String PURGED = " tblproperties ('external.table.purge'='true')";
     private static final String BUCKETS = " clustered by (id) into 4 buckets stored as orc";
@@ -32,7 +33,8 @@ final class Trial {
         new Trial("batch", "a static partition", ORC + PURGED, "",
             "insert into $t partition (k='hot') select id, v, d from source"),
         new Trial("sort,route", "DISTRIBUTE BY", ORC + PURGED, UNSORTED + FOUR, INSERT + " distribute by k"),
-        new Trial("unsort", "external ORC", ORC + PURGED, "hive.exec.orc.default.stripe.size=268435456", INSERT),
+        new Trial("unsort", "external ORC", ORC + PURGED, "hive.exec.orc.default.stripe.size=268435456",
+            INSERT),
         new Trial("merge", "external ORC", ORC + PURGED, UNSORTED + "ballast.file.cost.bytes=100MB", INSERT),
         new Trial("skip-merge,route", "external ORC", ORC + PURGED, SORTED + "ballast.reducers=2 "
             + "hive.merge.tezfiles=true", INSERT),

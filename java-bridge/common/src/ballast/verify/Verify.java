@@ -17,7 +17,8 @@ final class Verify {
         + "from (select posexplode(split(space(11999), ' ')) as (id, blank)) numbers";
     /** Several mappers for a small source. A server may refuse any of these. */
     private static final String[] WISHES = {"hive.exec.dynamic.partition.mode=nonstrict",
-        "tez.grouping.min-size=150000", "tez.grouping.max-size=200000", "hive.query.results.cache.enabled=false",
+        "tez.grouping.min-size=150000", "tez.grouping.max-size=200000",
+            "hive.query.results.cache.enabled=false",
         "mapreduce.input.fileinputformat.split.maxsize=200000", "hive.merge.tezfiles=false"};
     private static final String[] NEEDS =
         {"ballast.min.bytes=0", "ballast.file.cost.bytes=0", "ballast.slots=8", "ballast.split=off"};
@@ -61,7 +62,8 @@ final class Verify {
                 String[] verdict = compare(trial, moves);
                 json.withArray("trials").addObject().put("move", move).put("table", trial.table)
                     .put("verdict", verdict[0]).put("reason", verdict[1]);
-                out.println(String.format("%-11s %-23s %-9s %s", move, trial.table, verdict[0], verdict[1]).trim());
+                out.println(String.format("%-11s %-23s %-9s %s", move, trial.table, verdict[0], verdict[1])
+                    .trim());
                 safe += verdict[0].equals(Comparison.SAFE) ? 1 : 0;
                 if (verdict[0].equals(Comparison.UNSAFE)) {
                     unsafe.add(move);
@@ -83,7 +85,8 @@ final class Verify {
                 .filter(setting -> !(trial.moves.contains("merge") && setting.startsWith("hive.merge")))
                 .forEach(setting -> hive.attempt("set " + setting));
             return new Comparison(hive, trial, Trial.ALL.indexOf(trial)).run(
-                Stream.of(moves).filter(move -> !trial.moves.contains(move)).collect(Collectors.joining(",")));
+                Stream.of(moves).filter(move -> !trial.moves.contains(move))
+                    .collect(Collectors.joining(",")));
         }
     }
 

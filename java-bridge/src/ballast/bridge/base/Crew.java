@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.security.PrivilegedAction;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hadoop.security.UserGroupInformation;
 
@@ -14,16 +15,21 @@ public final class Crew {
         void run(int thread) throws IOException;
     }
 
+    /** In the whole server. Past that, the caller does the work alone. */
+    private static final Semaphore THREADS = new Semaphore(128);
+
     private Crew() {
     }
 
     /** Returns once every thread has ended, and throws the first failure. An interrupt is passed on. */
     public static void run(int count, Work work) throws IOException {
-        if (count == 1) {
-            work.run(0);
+        UserGroupInformation user = UserGroupInformation.getCurrentUser();
+        if (count == 1 || !THREADS.tryAcquire(count)) {
+            for (int number = 0; number < count; number++) {
+                work.run(number);
+            }
             return;
         }
-        UserGroupInformation user = UserGroupInformation.getCurrentUser();
         AtomicReference<Throwable> failure = new AtomicReference<>();
         List<Thread> threads = new ArrayList<>();
         try {
@@ -43,6 +49,7 @@ public final class Crew {
             }
         } finally {
             await(threads);
+            THREADS.release(count);
         }
         if (failure.get() != null) {
             throw failure.get() instanceof IOException ? (IOException) failure.get()

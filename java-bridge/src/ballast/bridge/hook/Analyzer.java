@@ -56,7 +56,7 @@ final class Analyzer {
         Consultation consultation = new Consultation("parsed", conf, statement, new Settings(conf), 0);
         consultation.addText(context.getCommand());
         if (off) { // Hive's own error is about to say as much
-            consultation.request.putPOJO("partitioned", CompileLock.outside(conf, this::partitionedTargets)
+            consultation.request.putPOJO("partitioned", CompileLock.outside(conf, () -> targets(false))
                 .stream().map(Table::getFullyQualifiedName).toArray());
         }
         Decider.ask(consultation.request).path("decisions").forEach(one -> Log.decision(one, start));
@@ -64,8 +64,9 @@ final class Analyzer {
 
     void shape() {
         try {
-            if (!Syntax.targets(query).isEmpty() && !Settings.isOff(conf)
-                && Settings.namesHook(conf, "hive.exec.pre.hooks")) {
+            if (!Syntax.targets(query, true).isEmpty() && !Settings.isOff(conf)
+                && Settings.namesHook(conf, "hive.exec.pre.hooks")
+                && (!Syntax.targets(query).isEmpty() || new Settings(conf).shapesStatic)) {
                 String[] hooks = conf.getTrimmedStrings(HOOKS);
                 Trouble.unless(Syntax.children(tree).stream().noneMatch(
                     word -> Syntax.kind(word).equals("KW_ANALYZE")),
@@ -83,19 +84,19 @@ final class Analyzer {
         }
     }
 
-    private List<Table> partitionedTargets() throws HiveException {
+    private List<Table> targets(boolean staticToo) throws HiveException {
         List<Table> tables = new ArrayList<>();
-        for (ASTNode name : Syntax.targets(query)) {
+        for (ASTNode name : Syntax.targets(query, staticToo)) {
             tables.add(Syntax.table(context.getHive(), name));
         }
-        tables.removeIf(table -> table == null || !table.isPartitioned());
+        tables.removeIf(table -> table == null || !staticToo && !table.isPartitioned());
         return tables;
     }
 
     /** Spares a statement its trials where its tables alone show that the library will leave it be. */
     private void screen(Settings settings) throws Exception {
         boolean wanted = false;
-        for (Table table : partitionedTargets()) {
+        for (Table table : targets(settings.shapesStatic)) {
             wanted |= !settings.excludes(table);
         }
         Trouble.unless(wanted, "it writes no table that Ballast may change");

@@ -49,7 +49,8 @@ final class Consultation {
     void addText(String command) {
         ObjectNode json = request.putObject("statement");
         try {
-            json.put("redacted", Privacy.redacts(conf, command)).set("syntax", Syntax.describe(command, conf));
+            json.put("redacted", Privacy.redacts(conf, command)).set("syntax", Syntax.describe(command,
+                conf));
         } catch (Exception | StackOverflowError | LinkageError e) {
             json.put("fault", Trouble.describe(e));
         }
@@ -71,7 +72,8 @@ final class Consultation {
         boolean masking = Privacy.transforms(conf, tables.values());
         ((ObjectNode) request.get("statement")).put("masking", masking);
         request.put("private_values",
-            !closed.isEmpty() || !Site.logsValues() || masking || Privacy.hasGuardedView(conf, tables.values()));
+            !closed.isEmpty() || !Site.logsValues() || masking || Privacy.hasGuardedView(conf,
+                tables.values()));
         return ask(() -> {
             Scans scans = new Scans(conf, inputs);
             ObjectNode json = request.putObject("tables");

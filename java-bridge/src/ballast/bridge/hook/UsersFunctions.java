@@ -60,7 +60,7 @@ final class UsersFunctions {
 
     /** The compiler adds a target's CHECK constraints to the statement. */
     private boolean areCalledInChecks(ASTNode query) throws Exception {
-        for (ASTNode target : Syntax.targets(query)) {
+        for (ASTNode target : Syntax.targets(query, true)) {
             Pair<String, String> name = Dialect.tableName(target);
             CheckConstraint checks =
                 context.getHive().getEnabledCheckConstraints(name.getLeft(), name.getRight());

@@ -8,6 +8,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.apache.hadoop.hive.common.ValidTxnList;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.IMetaStoreClient;
 import org.apache.hadoop.hive.metastore.api.GetTableRequest;
@@ -58,6 +59,7 @@ final class Metastore {
             if (client == null) {
                 HiveConf own = new HiveConf(conf);
                 own.unset("hive.query.id"); // or Hive would keep every reply until the statement ends
+                own.unset(ValidTxnList.VALID_TXNS_KEY); // or it would use the session's transaction manager
                 client = Hive.get(own).getMSC();
             }
             return answer(method.getName(), arguments);

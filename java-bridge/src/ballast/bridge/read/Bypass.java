@@ -32,8 +32,7 @@ public final class Bypass {
         Trouble.unless(shuffle.bucket == null, "a bucket must have one writer");
         Trouble.unless(!shuffle.sortsFiles, "the statement sorts the rows of each partition");
         Trouble.unless(Shuffle.statistics(insert).count() == 0, "its writers also compute statistics");
-        Trouble.unless(!insert.desc().isLinkedFileSink() && !insert.table.isStoredAsSubDirectories(),
-            "its partitions have subfolders");
+        Trouble.unless(!insert.desc().isLinkedFileSink(), "its partitions have subfolders");
         for (Operator<?> sender : shuffle.senders) {
             gates.add(gate(sender, shuffle));
         }

@@ -1,5 +1,6 @@
 package ballast.bridge.read;
 
+import ballast.bridge.dialect.Dialect;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -81,7 +82,7 @@ public final class Privacy {
     }
 
     private static HivePrivilegeObject whole(Table table) {
-        return new HivePrivilegeObject(table.getDbName(), table.getTableName(),
+        return Dialect.privilege(table,
             table.getAllCols().stream().map(FieldSchema::getName).collect(Collectors.toList()));
     }
 

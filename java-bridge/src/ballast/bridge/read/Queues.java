@@ -37,7 +37,8 @@ final class Queues {
         if (tez && unnamed && pooled.length > 0 && !conf.getBoolean("hive.server2.enable.doAs", true)) {
             return pooled[0];
         }
-        boolean mapped = unnamed || Boolean.parseBoolean(get(CAPACITY + "queue-mappings-override.enable", ""));
+        boolean mapped = unnamed || Boolean.parseBoolean(get(CAPACITY + "queue-mappings-override.enable",
+            ""));
         return mapped ? map(UserGroupInformation.getCurrentUser(), named) : named;
     }
 
@@ -58,7 +59,8 @@ final class Queues {
     long fit(Resource node, Resource container) {
         long byMemory = node.getMemorySize() / Math.max(container.getMemorySize(), 1);
         return get(CAPACITY + "resource-calculator", "").endsWith("DominantResourceCalculator")
-            ? Math.min(byMemory, node.getVirtualCores() / Math.max(container.getVirtualCores(), 1)) : byMemory;
+            ? Math.min(byMemory, node.getVirtualCores() / Math.max(container.getVirtualCores(), 1))
+            : byMemory;
     }
 
     /** Of the cluster. */
@@ -70,7 +72,8 @@ final class Queues {
         }
         String name = Pattern.quote(CAPACITY) + "(.*\\.)?" + Pattern.quote(queue.getQueueName())
             + "\\.user-limit-factor$";
-        double factor = Stream.of(conf, Site.engines()).flatMap(file -> file.getValByRegex(name).values().stream())
+        double factor = Stream.of(conf, Site.engines()).flatMap(file -> file.getValByRegex(name).values()
+            .stream())
             .mapToDouble(text -> NumberUtils.toDouble(text.trim(), 1)).findFirst().orElse(1);
         double most = limits.getAbsoluteMaxCapacity();
         return factor > 0 && limits.getAbsoluteCapacity() > 0

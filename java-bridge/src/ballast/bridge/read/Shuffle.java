@@ -74,6 +74,7 @@ public final class Shuffle {
     /** Whether a statement's own DISTRIBUTE BY and SORT BY make the same shuffle, unknown to its writers. */
     static boolean isMadeByClauses(Insert insert, HiveConf conf) throws SerDeException {
         try {
+            Trouble.unless(insert.writer() instanceof ReduceWork, "mappers write the table");
             Shuffle shuffle = new Shuffle(insert, conf);
             return shuffle.sortsFiles && shuffle.bucket == null && !gathersStatistics(insert)
                 && shuffle.senders.stream().map(sender -> (ReduceSinkDesc) sender.getConf())
@@ -109,6 +110,7 @@ public final class Shuffle {
             .equals(conf.get("hive.mapred.partitioner")),
             "hive.mapred.partitioner is not Hive's own");
         Trouble.unless(!insert.table.isNonNative(), "a storage handler lays out the table");
+        Trouble.unless(!insert.table.isStoredAsSubDirectories(), "its partitions have subfolders");
         String frailty = Dialect.frailty(desc, insert.graph.senders(insert.sinks.get(0)));
         Trouble.unless(frailty == null, frailty);
         Trouble.unless(insert.sinks.size() == 1 && insert.writer() instanceof ReduceWork

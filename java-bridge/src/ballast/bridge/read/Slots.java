@@ -33,6 +33,9 @@ public final class Slots {
         if (tez && conf.getBoolean("tez.local.mode", false)) {
             return conf.getInt("tez.am.inline.task.execution.max-tasks", 1);
         }
+        if ("llap".equalsIgnoreCase(conf.getTrimmed("hive.execution.mode"))) {
+            return 0; // its executors are no containers
+        }
         if (!tez && !"yarn".equals(conf.getTrimmed("mapreduce.framework.name"))) {
             return conf.getInt("mapreduce.local.reduce.tasks.maximum", 1);
         }

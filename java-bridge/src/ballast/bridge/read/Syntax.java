@@ -117,9 +117,13 @@ public final class Syntax {
 
     /** The names of the tables that may get dynamic partitions: PARTITION can be left out altogether. */
     public static List<ASTNode> targets(ASTNode query) {
+        return targets(query, false);
+    }
+
+    public static List<ASTNode> targets(ASTNode query, boolean staticToo) {
         return children(query).stream().filter(clause -> kind(clause).equals("TOK_INSERT"))
             .flatMap(insert -> find((ASTNode) insert.getChild(0), "TOK_TAB").stream())
-            .filter(target -> find(target, "TOK_PARTSPEC").isEmpty()
+            .filter(target -> staticToo || find(target, "TOK_PARTSPEC").isEmpty()
                 || find(target, "TOK_PARTVAL").stream().anyMatch(key -> key.getChildCount() == 1))
             .map(target -> (ASTNode) target.getChild(0)).collect(Collectors.toList());
     }

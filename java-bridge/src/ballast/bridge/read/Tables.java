@@ -20,7 +20,8 @@ import org.apache.orc.OrcConf;
 /** Describes tables, and finds those that a plan names but has lost. Each is asked for once. */
 public final class Tables {
     /** Other properties may hold a password. */
-    private static final String[] WANTED = {"orc.", StatsSetupConst.ROW_COUNT, StatsSetupConst.TOTAL_SIZE,
+    private static final String[] WANTED = {"orc.", "skip.", StatsSetupConst.ROW_COUNT,
+        StatsSetupConst.TOTAL_SIZE,
         StatsSetupConst.COLUMN_STATS_ACCURATE};
 
     private final Map<String, Table> known = new HashMap<>();

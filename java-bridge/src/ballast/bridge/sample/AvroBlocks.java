@@ -9,6 +9,8 @@ import org.apache.avro.file.DataFileReader;
 import org.apache.avro.file.SeekableInput;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.io.Decoder;
+import org.apache.avro.io.DecoderFactory;
 import org.apache.hadoop.fs.BufferedFSInputStream;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSInputStream;
@@ -22,6 +24,7 @@ final class AvroBlocks implements Listing.Format {
     /** Twice what Avro writes by default, so that nearly every range has rows. */
     private static final int BLOCK = 128 << 10;
     private static final int BUFFER = 32 << 10;
+    private static final int LONGEST_NUMBER = 10;
 
     private final Source source;
     private final Records records;
@@ -35,7 +38,8 @@ final class AvroBlocks implements Listing.Format {
     public List<Node> open(FileStatus file, double share) throws IOException {
         FileSystem fs = source.metered(file.getPath());
         UID reader = new UID(); // the SerDe compares schemas once for each
-        return new ArrayList<>(Collections.singleton(Node.range(0, file.getLen(), BLOCK, (start, end) -> out -> {
+        return new ArrayList<>(Collections.singleton(Node.range(0, file.getLen(), BLOCK, (start, end) ->
+            out -> {
             source.budget.admit("a block of Avro", end - start, 0);
             read(new Input(fs.open(file.getPath(), 0), file.getLen()), reader, start, end, out);
         })));
@@ -46,7 +50,15 @@ final class AvroBlocks implements Listing.Format {
             AvroGenericRecordWritable record = new AvroGenericRecordWritable();
             record.setFileSchema(file.getSchema());
             record.setRecordReaderID(reader);
-            for (file.sync(start); !file.pastSync(end) && file.hasNext();) {
+            long checked = -1;
+            for (file.sync(start); !file.pastSync(end);) {
+                if (file.previousSync() != checked) {
+                    checked = file.previousSync();
+                    input.checkBlock(checked, source.budget.bytes);
+                }
+                if (!file.hasNext()) {
+                    break;
+                }
                 record.setRecord(file.next(record.getRecord()));
                 if (out.wantsNext()) {
                     out.add(records.read(record));
@@ -61,6 +73,17 @@ final class AvroBlocks implements Listing.Format {
         Input(FSDataInputStream file, long length) {
             super(new BufferedFSInputStream((FSInputStream) file.getWrappedStream(), BUFFER));
             this.length = length;
+        }
+
+        /** Avro would set aside as much memory as a block says that it has. */
+        void checkBlock(long position, long most) throws IOException {
+            byte[] head = new byte[2 * LONGEST_NUMBER];
+            read(position, head, 0, head.length);
+            Decoder numbers = DecoderFactory.get().binaryDecoder(head, null);
+            numbers.readLong(); // its records
+            if (numbers.readLong() > most) {
+                throw new IOException("a block of Avro is larger than the budget of " + most + " bytes");
+            }
         }
 
         @Override

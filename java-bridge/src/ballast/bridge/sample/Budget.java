@@ -20,6 +20,8 @@ final class Budget {
     private final long nanos;
     private final long start = System.nanoTime();
     private long bytesRead;
+    /** What the blocks so far were expected to take. Other threads may be yet to read theirs. */
+    private long admitted;
     private long rowsDecoded;
     private long visits;
     private volatile String spentOn;
@@ -38,7 +40,8 @@ final class Budget {
     synchronized void admit(String what, long cost, long rows) throws IOException {
         check();
         rowsDecoded += rows;
-        if (bytesRead + cost > bytes || rowsDecoded * BYTES_PER_ROW > bytes) {
+        admitted += cost;
+        if (Math.max(bytesRead + cost, admitted) > bytes || rowsDecoded * BYTES_PER_ROW > bytes) {
             throw spent(what + " did not fit the budget of " + bytes + " bytes");
         }
     }

@@ -41,7 +41,8 @@ final class Streams implements Closeable {
 
     private FSDataInputStream stream(FileSystem fs, Path path) throws IOException {
         Map<Path, FSDataInputStream> open =
-            byThread.computeIfAbsent(Thread.currentThread(), thread -> new LinkedHashMap<>(MAX_OPEN, 0.75f, true));
+            byThread.computeIfAbsent(Thread.currentThread(), thread -> new LinkedHashMap<>(MAX_OPEN, 0.75f,
+                true));
         FSDataInputStream stream = open.get(path);
         if (stream == null) {
             if (open.size() == (Thread.currentThread() == owner ? MAX_OPEN : MAX_OPEN_OF_HELPER)) {

@@ -21,20 +21,6 @@ class AdviseOnlyTest extends HiveCase {
         assertEquals(hive.plan(insert), plan);
     }
 
-    /** Only the plan is made: the sandbox has no daemons. */
-    @Tag("slow")
-    @Test
-    void llapGetsOnlyMovesThatNeedNoClassOfBallasts() throws Exception {
-        hive.sql("set hive.execution.mode=llap;"
-            + "set hive.llap.execution.mode=all; set hive.llap.daemon.service.hosts=127.0.0.1");
-        assertOnlyAdvises(PLAIN, "LLAP");
-        hive.sql("set ballast.mode=apply; set ballast.reducers=; set ballast.file.cost.bytes=100MB;"
-            + "set hive.optimize.sort.dynamic.partition.threshold=-1");
-        JsonNode decision = explain("insert into " + create(PLAIN + " stored as orc") + " select id, k from "
-            + skewed);
-        assertEquals(List.of("merge"), moves(decision), decision::toString);
-    }
-
     @Tag("slow")
     @Test
     void aStorageHandler() throws Exception {

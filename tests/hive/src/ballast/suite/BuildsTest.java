@@ -28,7 +28,8 @@ class BuildsTest {
     private static Sandbox altered(String name, String before, String after) throws Exception {
         String code = new String(IOUtils.resourceToByteArray("/" + name.replace('.', '/') + ".class"),
             StandardCharsets.ISO_8859_1);
-        String changed = code.replace("\0" + (char) before.length() + before, "\0" + (char) after.length() + after);
+        String changed = code.replace("\0" + (char) before.length() + before, "\0" + (char) after.length()
+            + after);
         assertNotEquals(code, changed);
         return new Sandbox(Map.of()).patch(name, changed.getBytes(StandardCharsets.ISO_8859_1));
     }
@@ -40,7 +41,8 @@ class BuildsTest {
                 + "set tez.grouping.min-size=9000; set mapreduce.input.fileinputformat.split.maxsize=9000;"
                 + "create external table t (id int) partitioned by (k int) stored as orc;"
                 + "create external table s as select posexplode(split(space(5999), ' ')) as (id, v)");
-            Run run = hive.run("insert into t select id, if(id % 10 > 0, 0, id % 70) k from s distribute by k");
+            Run run = hive.run("insert into t select id, if(id % 10 > 0, 0, id % 70) k from s distribute "
+                + "by k");
             assertEquals(hive.sql("select id from s order by id"), hive.sql("select id from t order by id"));
             return run.decision();
         }
@@ -90,7 +92,8 @@ class BuildsTest {
     /** Glue's catalog takes the place of the client that Hive's own class gives, and of no other. */
     @Test
     void theMetastoreIsReachedThroughTheClientThatHiveGives() throws Exception {
-        try (Sandbox sandbox = new Sandbox(Map.of("metastore.filter.hook", SessionClientOnly.class.getName()))) {
+        try (Sandbox sandbox = new Sandbox(Map.of("metastore.filter.hook",
+            SessionClientOnly.class.getName()))) {
             JsonNode decision = load(sandbox);
             assertEquals("applied", decision.get("outcome").asText(), decision::toString);
             assertTrue(sandbox.hiveLog().contains(SessionClientOnly.SAYS));

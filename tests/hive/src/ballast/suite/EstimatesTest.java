@@ -41,7 +41,8 @@ class EstimatesTest extends HiveCase {
     @Test
     void aCountOfNullsDoesNotShowThatTheRestIsEven() throws Exception {
         String source = create("create external table $t stored as orc as select v, "
-            + "if(id % 20 = 0, null, n) k from " + skewed + "; analyze table $t compute statistics for columns");
+            + "if(id % 20 = 0, null, n) k from " + skewed
+            + "; analyze table $t compute statistics for columns");
         hive.sql("set ballast.sample.bytes=0;" + Sandbox.sortAlways());
         Run run = hive.run("explain insert into " + create(BY_NUMBER) + " select * from " + source);
         assertEquals("null-count", run.decision().get("evidence").asText());
@@ -83,13 +84,15 @@ class EstimatesTest extends HiveCase {
         String wanted = create("create external table $t as select -3 n, 'a' name union all select 0, 'b'");
         JsonNode decision = explain("insert into " + create(BY_NUMBER) + " select id, f.n from " + facts
             + " f join " + wanted + " w on f.n = w.n where name = 'a'");
-        assertTrue(decision.at("/guessed/shares").asText().contains("while the job runs"), decision::toString);
+        assertTrue(decision.at("/guessed/shares").asText().contains("while the job runs"),
+            decision::toString);
     }
 
     @Test
     void theLimitIsRaisedForAKeyFromTheFilesName() throws Exception {
         String source = source("id int", 1, i -> "0");
-        Path folder = Path.of(hive.sql("select input__file__name from " + source).get(0).substring(5)).getParent();
+        Path folder = Path.of(hive.sql("select input__file__name from " + source).get(0).substring(5))
+            .getParent();
         for (int file = 1; file < 130; file++) {
             Files.writeString(folder.resolve("part" + file), file + "\n");
         }

@@ -121,4 +121,20 @@ class MergeTest extends HiveCase {
         assertEquals(List.of("route"), moves(run.decision()), run.decision()::toString);
         assertTrue(merged(run));
     }
+
+    @ParameterizedTest(name = "a static insert: {0}")
+    @CsvSource({"partitioned by (k string), partition (k='a')", "'', ''"})
+    void aStaticInsertsFilesAreMergedWhereTheyCostEnough(String layout, String spec) throws Exception {
+        hive.sql("set ballast.reducers=; set ballast.moves.off=; set ballast.file.cost.bytes=");
+        String ddl = "create external table $t (id int) " + layout + " stored as orc";
+        String source = source("id int, v string", ROWS, i -> i + "\tsome value " + i);
+        hive.sql("analyze table " + source + " compute statistics");
+        String insert = "insert into $t " + spec + " select id from " + source;
+        assertTrue(candidate(explain(insert.replace("$t", create(ddl))), "merge").get("refused").asText()
+            .contains("ballast.file.cost.bytes"));
+        hive.sql("set ballast.file.cost.bytes=100MB");
+        Twins twins = twins(ddl, insert);
+        assertEquals("merged", twins.text("cause"), twins.decision()::toString);
+        assertEquals(List.of(3, 1), List.of(twins.stock().files, twins.routed().files));
+    }
 }

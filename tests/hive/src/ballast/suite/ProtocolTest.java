@@ -69,6 +69,8 @@ class ProtocolTest extends HiveCase {
         String many = source("id int, k string", ROWS, i -> i + "\t" + (i % 4 > 0 ? "hot" : i / 4 % 600));
         explain("insert into " + table + " select * from " + many + " distribute by k");
 
+        explain("insert into " + table + " select * from " + many + " distribute by k sort by id");
+
         String view = create("create view $t as select id, k from " + skewed + " where n in (0, -1)");
         String query = " select cast(rank() over (partition by v.k order by e) as int), v.k from"
             + " (select e, k from " + view + " lateral view explode(array(id, 1)) x as e) v left join"

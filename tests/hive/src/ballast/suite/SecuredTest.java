@@ -85,7 +85,8 @@ class SecuredTest {
             table.environment().put("JAVA_TOOL_OPTIONS", "-Djava.security.krb5.conf=" + kdc.getKrb5conf());
             assertEquals(1, table.start().waitFor(), "nor must a user with no ticket");
             table.environment().putAll(Map.of("KRB5PRINCIPAL", USER, "KRB5KEYTAB", keytab.toString()));
-            assertEquals(2, new ObjectMapper().readTree(table.start().getInputStream()).path("partitions").asInt());
+            assertEquals(2, new ObjectMapper().readTree(table.start().getInputStream()).path("partitions")
+                .asInt());
         } finally {
             UserGroupInformation.reset();
             kdc.stop();

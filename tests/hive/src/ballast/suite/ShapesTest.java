@@ -149,7 +149,7 @@ class ShapesTest extends HiveCase {
         String[] routed = {create(TARGET), create(TARGET), create(TARGET), create(TARGET)};
         runOff(insert.formatted((Object[]) stock));
         Run run = hive.run(insert.formatted((Object[]) routed));
-        assertEquals(List.of("applied", "applied", "declined"),
+        assertEquals(List.of("applied", "applied", "declined", "declined"),
             run.decisions().stream().map(decision -> decision.get("outcome").asText()).toList());
         assertTrue(run.busiest(routed[0]) < 1.1 * ROWS / REDUCERS
             && run.busiest(routed[1]) < 1.1 * 9000 / REDUCERS);
@@ -166,12 +166,12 @@ class ShapesTest extends HiveCase {
     }
 
     @Test
-    void otherStatementsAreNotLogged() throws Exception {
+    void statementsThatWriteNothingAreNotLogged() throws Exception {
         hive.sql("set ballast.min.bytes=");
         String table = create("create table $t (id int, v string) partitioned by (k string) stored as orc "
             + "tblproperties ('transactional'='true')");
-        for (String sql : List.of("insert into $t partition (k='a') values (1, 'x')", "select * from $t",
-            "update $t set v = 'y'", "show tables")) {
+        for (String sql : List.of("select * from $t", "select count(id) from $t where id > 0", "show tables",
+            "analyze table $t compute statistics for columns")) {
             assertEquals(List.of(), hive.run(sql.replace("$t", table)).records(), sql);
         }
     }

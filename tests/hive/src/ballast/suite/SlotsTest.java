@@ -77,7 +77,8 @@ class SlotsTest {
             assertEquals(4, slots(yarn, 2048, "tez.queue.name=etl"));
             assertEquals(9, slots(yarn, 2048, "tez.queue.name=etl", QUEUES + "team.etl.user-limit-factor=4"));
             assertEquals(1, slots(yarn, 4096, "tez.queue.name=etl"));
-            assertEquals(4, slots(yarn, 2048, "yarn.scheduler.capacity.queue-mappings=u:nobody:x, u:%user:etl"));
+            assertEquals(4, slots(yarn, 2048,
+                "yarn.scheduler.capacity.queue-mappings=u:nobody:x, u:%user:etl"));
             assertEquals(4,
                 slots(yarn, 2048, "hive.server2.tez.default.queues=etl", "hive.server2.enable.doAs=false"));
             assertEquals(5, slots(yarn, 2048, "hive.tez.cpu.vcores=2",

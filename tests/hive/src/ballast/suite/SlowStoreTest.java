@@ -26,7 +26,8 @@ class SlowStoreTest extends OwnServerCase {
     void manyFilesAreReadSideBySide(String format) throws Exception {
         hive.sql("set ballast.mode=off; set hive.stats.column.autogather=false");
         String source = create("create external table $t (id int, k string) partitioned by (p int) stored as "
-            + format + "; insert into $t select id, k, id div 300 from " + skewed + "; set ballast.mode=apply");
+            + format + "; insert into $t select id, k, id div 300 from " + skewed
+            + "; set ballast.mode=apply");
         JsonNode decision = explain("insert into " + create(PLAIN) + " select id, k from " + source);
         assertEquals("sample", decision.get("evidence").asText(), decision::toString);
         assertTrue(decision.at("/sample/blocks").asInt() > 30, decision::toString);

@@ -68,7 +68,7 @@ class SplitTest extends SplitCase {
         rig.target(PLAIN + "; INSERT INTO sp_t VALUES (1, 'a'), (2, 'b')");
         rig.hive.sql("CREATE VIEW sp_now AS SELECT year(current_date) AS id, day FROM sp_days");
         rig.assertRefused(INSERT + "SELECT id + 1, k FROM sp_t", "its own target");
-        rig.assertRefused(INSERT + "SELECT id, day FROM sp_days LIMIT 3", "LIMIT");
+        rig.assertRefused(INSERT + "SELECT id, day FROM sp_days LIMIT 3000", "LIMIT");
         rig.assertRefused(INSERT + "SELECT id, day FROM sp_days WHERE rand() < 0.9", "rand()");
         rig.assertRefused(INSERT + "SELECT unix_timestamp(), day FROM sp_days", "clock");
         rig.assertRefused(INSERT + "SELECT * FROM sp_now", "clock");

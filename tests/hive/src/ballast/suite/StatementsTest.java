@@ -70,9 +70,48 @@ class StatementsTest extends HiveCase {
         assertEquals(repeats, moves(decision).contains("lanes"), decision::toString);
     }
 
+    @ParameterizedTest(name = "no lanes for a dedupe {0}")
+    @CsvSource(delimiter = '|', value = {"that drops its id | n | id | place = 1",
+        "that drops half of its id | id | id, n | place = 1",
+        "with rand() behind it | id | id | place = 1 and r < 0.9",
+            "by a random lag | id | id | nvl(l, 0) < 0.9"})
+    void attemptsThatCannotBeComparedGetNoLanes(String what, String id, String group, String filter)
+        throws Exception {
+        String window = " over (partition by " + group + " order by v) ";
+        JsonNode decision = explain("insert into " + create(ORC) + " select " + id + ", v, k from (select *, "
+            + "row_number()" + window + "place, lag(r)" + window + "l from (select *, rand() r from " + skewed
+            + ") a) b where " + filter);
+        assertTrue(candidate(decision, "lanes").path("refused").asText().contains("run again"),
+            decision::toString);
+    }
+
+    @ParameterizedTest(name = "a SORT BY stays as it is {0}")
+    @CsvSource(delimiter = '|', value = {"with a key behind it | | v nulls first, k",
+        "in a table with subfolders | skewed by (id) on (1, 2) stored as directories | k, v"})
+    void aSortThatCannotBeKeptIsLeft(String what, String layout, String order) throws Exception {
+        setThreshold("-1");
+        Run run = hive.run("insert into " + create(ORC.replace("stored", (layout == null ? "" : layout)
+            + " stored"))
+            + " select id, v, k from " + skewed + " distribute by k sort by " + order);
+        assertFalse(moves(run.decision()).contains("sort") || moves(run.decision()).contains("route"),
+            run.decision()::toString);
+    }
+
+    @ParameterizedTest(name = "with one reducer, a dedupe by {0}")
+    @CsvSource(delimiter = '|', value = {"id, k | true", "id | false"})
+    void oneReducerIsBypassedOnlyIfTiesCannotChangeTheKey(String group, boolean laned) throws Exception {
+        hive.sql("reset hive.exec.reducers.bytes.per.reducer");
+        Run run = hive.run("explain insert into " + create(ORC)
+            + " select id, v, k from (select *, row_number() "
+            + "over (partition by " + group + " order by v) place from " + skewed + ") s where place = 1");
+        assertEquals(laned, moves(run.decision()).contains("lanes"), run.decision()::toString);
+        assertEquals(!laned, run.lines().toString().contains("write the rows to a table without partitions"));
+    }
+
     @Test
     void aDedupeWithOneReducerLosesItsShuffle() throws Exception {
-        hive.sql("reset hive.exec.reducers.bytes.per.reducer; set ballast.slots=2;" + RandomDraw.SORT_BY_DEFAULT);
+        hive.sql("reset hive.exec.reducers.bytes.per.reducer; set ballast.slots=2;"
+            + RandomDraw.SORT_BY_DEFAULT);
         String shops = create("create external table $t stored as orc as select id shop, "
             + "if(id < 80, 'north', concat('r', id)) k from " + skewed + " where id < 100;"
             + "analyze table $t compute statistics for columns");
@@ -85,7 +124,8 @@ class StatementsTest extends HiveCase {
 
     @Tag("twins")
     @ParameterizedTest(name = "DISTRIBUTE BY {0}, with the threshold {1}")
-    @CsvSource(delimiter = '|', value = {"k | -1", "k, rand() | 1", "K, floor(RAND() * 8) | -1", "rand(7) | -1"})
+    @CsvSource(delimiter = '|', value = {"k | -1", "k, rand() | 1", "K, floor(RAND() * 8) | -1",
+        "rand(7) | -1"})
     void theSortedShuffleReplacesTheClause(String terms, String threshold) throws Exception {
         setThreshold(threshold);
         Twins twins = twins(ORC, "insert into $t partition (k) select id, v, k from " + skewed
@@ -98,7 +138,8 @@ class StatementsTest extends HiveCase {
     @Test
     void aRandomKeyStaysUnderItsRandomDistribution() throws Exception {
         setThreshold("-1");
-        JsonNode decision = explain("insert into " + create(ORC) + " select id, v, if(rand() < 0.9, k, v) from "
+        JsonNode decision = explain("insert into " + create(ORC)
+            + " select id, v, if(rand() < 0.9, k, v) from "
             + skewed + " distribute by rand()");
         assertFalse(moves(decision).contains("sort"), decision::toString);
     }
@@ -144,19 +185,24 @@ class StatementsTest extends HiveCase {
     }
 
     @Tag("twins")
+    @Tag("slow")
     @ParameterizedTest(name = "the insert half of {0}, with buckets: {1}")
     @CsvSource({"merge, true", "merge, false", "update, true", "update, false"})
     void theRowsThatAChangeInsertsAreRouted(String change, boolean bucketed) throws Exception {
         vectorize(true, bucketed);
         hive.sql("set ballast.reducers=" + REDUCERS);
-        String ddl = ACID.replace(" stored", (bucketed ? " clustered by (id) into 4 buckets" : "") + " stored")
+        String ddl = ACID.replace(" stored", (bucketed ? " clustered by (id) into 4 buckets" : "")
+            + " stored")
             + "; insert into $t partition (k) select id, 'old', k from " + skewed
             + (change.equals("merge") ? " where id % 7 = 0" : "");
         Twins twins = twins(ddl, change.equals("update") ? "update $t set v = 'new' where id % 7 > 0"
-            : "merge into $t using " + skewed + " s on $t.id = s.id when matched and s.id % 2 = 0 then delete "
-                + "when matched then update set v = s.v when not matched then insert values (s.id, s.v, s.k)");
+            : "merge into $t using " + skewed
+            + " s on $t.id = s.id when matched and s.id % 2 = 0 then delete "
+                + "when matched then update set v = s.v when not matched then insert values (s.id, s.v, "
+                + "s.k)");
         List<JsonNode> decisions = twins.on().decisions();
-        assertEquals(Sandbox.routesAcid(bucketed), decisions.stream().anyMatch(one -> moves(one).contains("route")),
+        assertEquals(Sandbox.routesAcid(bucketed), decisions.stream().anyMatch(one -> moves(one)
+            .contains("route")),
             decisions::toString);
         assertFalse(twins.on().lines().isEmpty());
         for (String table : List.of(twins.offTable(), twins.table())) {
@@ -165,6 +211,7 @@ class StatementsTest extends HiveCase {
         assertEquals(sorted("select * from " + twins.offTable()), sorted("select * from " + twins.table()));
     }
 
+    @Tag("slow")
     @Test
     void aMaterializedViewAndItsRebuildHaveLanes() throws Exception {
         String source = create("create table $t stored as orc" + LaneCase.FULL_ACID + " as select * from "
@@ -175,7 +222,8 @@ class StatementsTest extends HiveCase {
             + "select id, k from " + source), view, ROWS / 5);
         hive.sql("delete from " + source + " where id < 2000");
         assertLaned(hive.run("alter materialized view " + view + " rebuild"), view, 2000);
-        assertEquals(sorted("select id, k from " + source), sorted("select * from " + view));
+        assertEquals(sorted("select id, nvl(k, '__HIVE_DEFAULT_PARTITION__') from " + source),
+            sorted("select * from " + view));
     }
 
     @Test
@@ -184,7 +232,8 @@ class StatementsTest extends HiveCase {
             .mapToObj(i -> i + "\u0001" + (i % 5 > 0 ? "hot" : "k" + i / 5 % 9)).toList());
         String table = create(PLAIN);
         assertLaned(hive.run("load data local inpath '" + file + "' into table " + table), table, ROWS / 5);
-        assertEquals(List.of(ROWS + "\t" + ROWS), hive.sql("select count(k), count(distinct id) from " + table));
+        assertEquals(List.of(ROWS + "\t" + ROWS), hive.sql("select count(k), count(distinct id) from "
+            + table));
     }
 
     @Tag("twins")

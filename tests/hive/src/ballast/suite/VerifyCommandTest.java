@@ -20,7 +20,8 @@ import org.junit.jupiter.api.Test;
 class VerifyCommandTest {
     /** Starts the command with Hive's jars, as an admin would. */
     static ProcessBuilder command(String... arguments) throws Exception {
-        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(Sandbox.COMMAND), Stream.of(arguments))
+        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(Sandbox.COMMAND),
+            Stream.of(arguments))
             .toList()).redirectError(ProcessBuilder.Redirect.DISCARD);
         builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
         return builder;

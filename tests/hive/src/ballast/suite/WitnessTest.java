@@ -98,6 +98,8 @@ class WitnessTest extends OwnServerCase {
     @Test
     void aUsersSerDeHasLanes() throws Exception {
         String source = events(i -> i + "\tv\t" + key(i));
+        files = List.of(); // each mapper reads a part of the file, which must stay its own
+        hive.sql("set tez.grouping.min-size=40000; set mapreduce.input.fileinputformat.split.maxsize=40000");
         hive.sql("alter table " + source + " set serde '" + UsersSerDe.class.getName() + "'");
         String table = create(TABLE);
         Run run = runTwice("insert into " + table + " select * from " + source);

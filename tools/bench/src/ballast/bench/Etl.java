@@ -62,7 +62,8 @@ final class Etl {
         hive.with(Plan.and(Plan.OFF, Map.of("hive.stats.column.autogather", "false")), () -> {
             for (String sql : EtlStatement.SOURCES) {
                 String folder = !sql.contains("$events") ? ""
-                    : hive.sql("select input__file__name from events limit 1").get(0).replaceAll("/[^/]*$", "");
+                    : hive.sql("select input__file__name from events limit 1").get(0).replaceAll("/[^/]*$",
+                    "");
                 hive.with(Map.of("mapreduce.job.reduces", sql.contains("$n") ? "4" : "-1"),
                     () -> hive.sql(sql.replace("$n", "" + choices.rows()).replace("$events", folder)));
             }
@@ -105,7 +106,8 @@ final class Etl {
         JsonNode decision = changed.get(0).run.decisions().get(0);
         List<String> moves = Race.names(decision.get("moves"));
         System.out.printf("| `%s` | %.1f | %.1f | %.2f | %s | %s |%n", statement.name(), seconds(stock),
-            seconds(changed), ratio, moves.isEmpty() ? decision.get("reason").asText() : String.join(", ", moves),
+            seconds(changed), ratio, moves.isEmpty() ? decision.get("reason").asText() : String.join(", ",
+                moves),
             comparePrediction(statement, changed.get(0)));
         json.addObject().put("name", statement.name()).put("statement", statement.sql())
             .put("stock_seconds", seconds(stock)).put("seconds", seconds(changed))
@@ -132,12 +134,15 @@ final class Etl {
         LongSummaryStatistics writers = load.run.tasks().stream().filter(task -> task.table().contains(TABLE))
             .mapToLong(TaskRecord::rows).summaryStatistics();
         double busiest = audit.path("actual").has("busiest_rows")
-            ? audit.at("/actual/busiest_rows").asDouble() / rows : (double) writers.getMax() / writers.getSum();
+            ? audit.at("/actual/busiest_rows").asDouble() / rows
+            : (double) writers.getMax() / writers.getSum();
         return String.join(" | ",
-            pair(statement.name() + "'s rows", predicted.has("rows") && !predicted.path("guessed").has("rows"),
+            pair(statement.name() + "'s rows", predicted.has("rows") && !predicted.path("guessed")
+                .has("rows"),
                 predicted.path("rows").asDouble(), rows, "%,.0f"),
             pair(statement.name() + "'s busiest writer", shares,
-                100 * predicted.path("busiest_rows").asDouble() / predicted.path("rows").asDouble(), 100 * busiest,
+                100 * predicted.path("busiest_rows").asDouble() / predicted.path("rows").asDouble(),
+                    100 * busiest,
                 "%.0f%%"),
             pair(statement.name() + "'s files", shares && statement.before().isEmpty(),
                 predicted.path("files").asDouble(), load.files, "%,.0f"));

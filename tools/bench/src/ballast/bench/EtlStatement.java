@@ -15,20 +15,25 @@ record EtlStatement(String name, String storage, String before, Map<String, Stri
     private static final String COPY = INSERT + "select id, payload, '', k from ";
     private static final String LATEST =
         "(select *, row_number() over (partition by event order by id desc) place from events) e ";
-    private static final String MERGE = "merge into $t using events e on $t.id = e.id when matched then update "
+    private static final String MERGE =
+        "merge into $t using events e on $t.id = e.id when matched then update "
         + "set x = 'new' when not matched then insert values (e.id, e.payload, '', e.k)";
     private static final Map<String, String> UNSORTED =
         Map.of("hive.optimize.sort.dynamic.partition.threshold", "-1");
 
     /** The sources, in order. Of the rows of events, 85% have one of 61 values of k. $n is their count. */
     static final List<String> SOURCES = List.of(
-        "create external table events as select id, substr(base64(unhex(sha2(string(id), 512))), 1, 86) payload, "
+        "create external table events as select id, substr(base64(unhex(sha2(string(id), 512))), 1, 86) "
+            + "payload, "
             + "if(id % 20 = 0, id + 1, id) event, pmod(murmur_hash(id), 100) shop, id % 1000 / 8D amount, "
-            + "if(pmod(murmur_hash(id, 1), 100) < 85, 'acme', concat('a', pmod(murmur_hash(id, 2), 60))) k from "
+            + "if(pmod(murmur_hash(id, 1), 100) < 85, 'acme', concat('a', pmod(murmur_hash(id, 2), 60))) k "
+            + "from "
             + "(select pos * 1000L + n id from (select pos from " + Workload.numbers(100_000)
-            + " p where pos * 1000 < $n distribute by pos) b lateral view posexplode(split(space(999), ' ')) r "
+            + " p where pos * 1000 < $n distribute by pos) b lateral view posexplode(split(space(999), ' "
+            + "')) r "
             + "as n, x) i",
-        "create external table shops stored as orc as select pos shop, if(pos < 80, 'north', concat('r', pos)) "
+        "create external table shops stored as orc as select pos shop, if(pos < 80, 'north', concat('r', "
+            + "pos)) "
             + "region from " + Workload.numbers(100) + " p",
         "analyze table shops compute statistics for columns",
         "create external table in_avro stored as avro as select id, payload, k from events",
@@ -54,7 +59,8 @@ record EtlStatement(String name, String storage, String before, Map<String, Stri
         of("dedupe-rank", COPY + LATEST.replace("row_number", "rank") + "where place = 1"),
         of("udf", INSERT + "select id, payload, string(stamp(int(id))), k from events"),
         of("uuid", INSERT + "select id, payload, uuid(), k from events"),
-        of("reflect", INSERT + "select id, payload, reflect('java.lang.Long', 'toHexString', id), k from events"),
+        of("reflect", INSERT + "select id, payload, reflect('java.lang.Long', 'toHexString', id), k from "
+            + "events"),
         of("sum-of-doubles", INSERT + "select event, max(payload), string(sum(amount)), k from events "
             + "group by event, k"),
         of("roll-up", INSERT + "select shop % 3, '', string(count(*)), k from events group by shop % 3, k"),
@@ -78,16 +84,20 @@ record EtlStatement(String name, String storage, String before, Map<String, Stri
         of("csv", COPY + "in_csv"),
         of("gzip", COPY + "in_gzip"),
         of("serde", COPY + "in_serde"),
-        of("pruned", COPY + "by_shop b join shops s on b.shop = s.shop and s.shop % 10 < 9 and region = 'north'"),
+        of("pruned", COPY + "by_shop b join shops s on b.shop = s.shop and s.shop % 10 < 9 and region = "
+            + "'north'"),
         of("static", "insert into $t partition (k='all') select id, payload, '' from events"),
-        new EtlStatement("insert-only", ACID.replace("')", "', 'transactional_properties'='insert_only')"), "",
+        new EtlStatement("insert-only", ACID.replace("')", "', 'transactional_properties'='insert_only')"),
+            "",
             Map.of(), COPY + "events"),
         new EtlStatement("merge", ACID, COPY + "events where id % 50 = 0", Map.of(), MERGE),
         new EtlStatement("merge-buckets", BUCKETS, COPY + "events where id % 50 = 0", Map.of(), MERGE),
-        new EtlStatement("update", BUCKETS, COPY + "events", Map.of(), "update $t set x = 'new' where id % 2 = 0"),
+        new EtlStatement("update", BUCKETS, COPY + "events", Map.of(),
+            "update $t set x = 'new' where id % 2 = 0"),
         new EtlStatement("ctas", null, "", Map.of(), "create external table $t partitioned by (k) " + ORC
             + " as select id, payload, '' x, k from events"),
-        new EtlStatement("view", null, "", Map.of(), "create materialized view $t disable rewrite partitioned on (k) "
+        new EtlStatement("view", null, "", Map.of(),
+            "create materialized view $t disable rewrite partitioned on (k) "
             + "stored as orc as select id, payload, '' x, k from in_acid"));
 
     private static EtlStatement of(String name, String sql) {
@@ -102,7 +112,8 @@ record EtlStatement(String name, String storage, String before, Map<String, Stri
     /** Empty if the statement makes its own target. */
     String create() {
         return storage == null ? "" : "create " + (storage.contains("transactional") ? "" : "external ")
-            + "table $t (id bigint, payload string, x string) partitioned by (k string) " + storage + ";" + before;
+            + "table $t (id bigint, payload string, x string) partitioned by (k string) " + storage + ";"
+            + before;
     }
 
     String drop() {

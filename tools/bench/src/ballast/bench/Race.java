@@ -165,10 +165,15 @@ final class Race {
         return causes[causes.length - 1].lines().findFirst().orElse("");
     }
 
-    /** Each round starts one plan further on, and every other one goes backwards. */
+    /**
+     * Each round starts one plan further on, and every other one goes backwards. A plan that is only replayed
+     * runs once, and so does a floor that no figure is held to.
+     */
     void finish() throws SQLException, IOException {
         List<Plan> order = new ArrayList<>(laps.keySet());
-        order.removeIf(this::isBeaten);
+        order.removeIf(plan -> isBeaten(plan) || plan.name().endsWith(Plan.FOR_CLUSTER)
+            && !name.equals("tuning")
+            || plan.kind() == Plan.Kind.FLOOR && !Targets.FLOORED.contains(name));
         for (int round = 1; round < rounds; round++) {
             Collections.reverse(order);
             Collections.rotate(order, -1);

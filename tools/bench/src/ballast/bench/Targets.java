@@ -5,12 +5,13 @@ import java.util.Map;
 
 /** Holds the races to the figures that Ballast aims at. One whose plans did not run is left out. */
 record Targets(Map<String, Race> races, Sheet sheet) {
+    static final List<String> FLOORED = List.of("hot", "wide", "daily", "joined", Bench.TENFOLD);
     private static final String ON_CLUSTER = Plan.BALLAST + Plan.FOR_CLUSTER;
     private static final String SORTED_16 = Plan.SORTED + Plan.ON_16;
 
     void check() {
         String statement = Lap.simulated("statement", Plan.CLUSTER);
-        for (String name : List.of("hot", "wide", "daily", "joined", Bench.TENFOLD)) {
+        for (String name : FLOORED) {
             atMost(races.get(name), Plan.FLOOR, 1.10);
         }
         Map.of("hot", 1.9, "wide", 1.9, Bench.TENFOLD, 1.9, "nulls", 1.25, "rollup", 1.25, "static", 1.15)

@@ -28,6 +28,7 @@ import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.vector.reducesink.VectorReduceSinkCommonOperator;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
 import org.apache.hadoop.hive.ql.parse.ParseDriver;
@@ -35,6 +36,7 @@ import org.apache.hadoop.hive.ql.parse.ParseException;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.TezEdgeProperty;
+import org.apache.hadoop.hive.ql.security.authorization.plugin.HivePrivilegeObject;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
@@ -71,6 +73,11 @@ public final class Dialect {
         if (analyzer.getQueryState().getConf().getBoolVar(ConfVars.HIVE_AUTHORIZATION_ENABLED)) {
             Driver.doAuthorization(analyzer.getQueryState().getHiveOperation(), analyzer, command);
         }
+    }
+
+    /** As the compiler names a table to the authorizer. */
+    public static HivePrivilegeObject privilege(Table table, List<String> columns) {
+        return new HivePrivilegeObject(table.getDbName(), table.getTableName(), columns);
     }
 
     public static boolean createsTable(FileSinkDesc sink) {

@@ -26,6 +26,7 @@ import org.apache.hadoop.hive.ql.io.AcidDirectory;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.lock.CompileLockFactory;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
 import org.apache.hadoop.hive.ql.parse.ParseDriver;
@@ -35,6 +36,7 @@ import org.apache.hadoop.hive.ql.parse.SemanticException;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.TezEdgeProperty;
 import org.apache.hadoop.hive.ql.security.authorization.command.CommandAuthorizer;
+import org.apache.hadoop.hive.ql.security.authorization.plugin.HivePrivilegeObject;
 import org.apache.hive.common.util.Ref;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
@@ -52,7 +54,8 @@ public final class Dialect {
 
     /** Null, or why this version's writers of the table must be left as they are. */
     public static String frailty(FileSinkDesc sink, List<Operator<?>> senders) {
-        return sink.getDynPartCtx().getCustomSortExpressions().isEmpty() ? null
+        List<?> sorts = sink.getDynPartCtx().getCustomSortExpressions();
+        return sorts == null || sorts.isEmpty() ? null
             : "a storage handler lays out the table";
     }
 
@@ -72,6 +75,12 @@ public final class Dialect {
         if (!analyzer.skipAuthorization()) {
             CommandAuthorizer.doAuthorization(analyzer.getQueryState().getHiveOperation(), analyzer, command);
         }
+    }
+
+    /** As the compiler names a table to the authorizer: a policy may depend on its owner. */
+    public static HivePrivilegeObject privilege(Table table, List<String> columns) {
+        return new HivePrivilegeObject(table.getDbName(), table.getTableName(), columns, table.getOwner(),
+            table.getOwnerType());
     }
 
     public static boolean createsTable(FileSinkDesc sink) {

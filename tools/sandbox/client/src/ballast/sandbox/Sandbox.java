@@ -145,7 +145,8 @@ public final class Sandbox implements AutoCloseable {
 
     /** Puts a class in the place of Hive's own, as a vendor's build might have it. */
     public Sandbox patch(String name, byte[] code) throws IOException {
-        FileUtils.writeByteArrayToFile(home.resolve("conf/" + name.replace('.', '/') + ".class").toFile(), code);
+        FileUtils.writeByteArrayToFile(home.resolve("conf/" + name.replace('.', '/') + ".class").toFile(),
+            code);
         return this;
     }
 
