@@ -62,6 +62,9 @@ final class Comparison {
         String refusal = lines.isEmpty()
             ? "Ballast did not answer. Is it installed, and is operation logging on?"
             : lines.get(lines.size() - 1);
+        if (lines.toString().contains("would run as a multi-insert")) { // its branches have no such table
+            return null;
+        }
         boolean found = false;
         for (String line : lines) {
             Matcher row = CANDIDATE.matcher(line);

@@ -29,7 +29,7 @@ final class Trial {
             INSERT),
         new Trial("route", "external ORC", ORC + PURGED, SORTED + FOUR, INSERT),
         new Trial("route", "full ACID with buckets", "create " + COLUMNS + BUCKETS + ACID + "'default')",
-            SORTED + FOUR, INSERT),
+            SORTED + FOUR, INSERT + " where id % 200 < 50"), // under Hive's limit on one task's buckets
         new Trial("batch", "a static partition", ORC + PURGED, "",
             "insert into $t partition (k='hot') select id, v, d from source"),
         new Trial("sort,route", "DISTRIBUTE BY", ORC + PURGED, UNSORTED + FOUR, INSERT + " distribute by k"),

@@ -46,8 +46,10 @@ class LlapTest extends OwnServerCase {
 
     private void startDaemon(boolean withJar) throws Exception {
         Path home = server.home();
+        // A daemon needs Hive's bridge to Log4j 2, which Hadoop's Log4j 1 would hide.
+        String classpath = Sandbox.classpath().replaceAll(":[^:]*/reload4j-[^:]*", "");
         List<String> command = new ArrayList<>(List.of(Sandbox.java(), "-Xmx2g", Sandbox.QUICK, "-cp",
-            home.resolve("conf") + ":" + Sandbox.classpath() + (withJar ? ":" + home + "/auxlib/ballast.jar"
+            home.resolve("conf") + ":" + classpath + (withJar ? ":" + home + "/auxlib/ballast.jar"
                 : "")));
         command.addAll(Sandbox.OPENS);
         command.addAll(List.of(Daemon.class.getName(), Files.createTempDirectory(home, "llap").toString()));
@@ -75,7 +77,8 @@ class LlapTest extends OwnServerCase {
         startDaemon(false);
         String insert = "insert into $t select id, k from " + skewed;
         twins(ORC, insert).assertDeclined("shape", "ballast.llap.jar");
-        hive.sql("set ballast.file.cost.bytes=100MB; set hive.optimize.sort.dynamic.partition.threshold=-1");
+        hive.sql("set ballast.file.cost.bytes=100MB; set hive.optimize.sort.dynamic.partition.threshold=-1;"
+            + "set tez.grouping.max-size=92000");
         Twins merged = twins(ORC, insert);
         assertEquals(List.of("merge"), moves(merged.decision()), merged.decision()::toString);
         assertTrue(merged.routed().files < merged.stock().files);

@@ -125,7 +125,8 @@ class MergeTest extends HiveCase {
     @ParameterizedTest(name = "a static insert: {0}")
     @CsvSource({"partitioned by (k string), partition (k='a')", "'', ''"})
     void aStaticInsertsFilesAreMergedWhereTheyCostEnough(String layout, String spec) throws Exception {
-        hive.sql("set ballast.reducers=; set ballast.moves.off=; set ballast.file.cost.bytes=");
+        hive.sql("set ballast.moves.off=; set tez.grouping.min-size=92000;"
+            + "set mapreduce.input.fileinputformat.split.maxsize=92000");
         String ddl = "create external table $t (id int) " + layout + " stored as orc";
         String source = source("id int, v string", ROWS, i -> i + "\tsome value " + i);
         hive.sql("analyze table " + source + " compute statistics");
