@@ -120,6 +120,32 @@ static void launch_insert(const BallastAsking *self, const BallastBranch *branch
     ballast_edits_join(ballast_json_get(self->reply, "edits"), edits.now);
 }
 
+static json_object *find_decision(const BallastAsking *self, const gchar *table)
+{
+    BALLAST_EACH (decision, ballast_json_get(self->reply, "decisions")) {
+        if (ballast_json_is(ballast_json_get(decision, "record"), "table", table))
+            return decision;
+    }
+    return NULL;
+}
+
+/* An UPDATE may have a decision already, for the rows that it inserts. That then gets its batches.
+ */
+static void add_decision(const BallastAsking *self, json_object *account)
+{
+    json_object *record = ballast_json_get(account, "record");
+    json_object *earlier = find_decision(self, ballast_json_text(record, "table", ""));
+    if (!earlier) {
+        json_object_array_add(ballast_json_get(self->reply, "decisions"), json_object_get(account));
+        return;
+    }
+    ballast_json_share(ballast_json_get(earlier, "record"), "split",
+                       ballast_json_get(record, "split"));
+    ballast_json_share(ballast_json_get(earlier, "record"), "no_split",
+                       ballast_json_get(record, "no_split"));
+    ballast_json_append_all(ballast_json_get(earlier, "lines"), ballast_json_get(account, "lines"));
+}
+
 /* Takes the facts, which may be NULL. */
 static void launch_other(const BallastAsking *self, json_object *facts)
 {
@@ -131,8 +157,7 @@ static void launch_other(const BallastAsking *self, json_object *facts)
         ballast_weighing_new(facts, NULL, ballast_memo_evidence(self->memo, facts, 0),
                              self->reading->compiled ? self->host : NULL);
     if (weighing->account)
-        json_object_array_add(ballast_json_get(self->reply, "decisions"),
-                              json_object_get(weighing->account));
+        add_decision(self, weighing->account);
     if (weighing->decided && ballast_decision_may_act(&weighing->decision)) {
         g_auto(BallastEdits) edits;
         ballast_edits_init(&edits, 0);
@@ -141,19 +166,10 @@ static void launch_other(const BallastAsking *self, json_object *facts)
     }
 }
 
-static gboolean has_decision(json_object *decisions, const gchar *table)
-{
-    BALLAST_EACH (decision, decisions) {
-        if (ballast_json_is(ballast_json_get(decision, "record"), "table", table))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 void ballast_answer_launch(const BallastAsking *asking)
 {
     const BallastReading *reading = asking->reading;
-    json_object *decisions = ballast_json_add_list(asking->reply, "decisions");
+    ballast_json_add_list(asking->reply, "decisions");
     ballast_json_add_list(asking->reply, "edits");
     ballast_json_add_list(asking->reply, "audits");
     for (guint i = 0; i < reading->branches->len; i++)
@@ -163,7 +179,7 @@ void ballast_answer_launch(const BallastAsking *asking)
                      ballast_describe_other(reading, asking->settings->split != BALLAST_SPLIT_OFF));
     json_object *written = ballast_json_get(reading->graph->json, "written");
     for (guint i = 0; i < ballast_json_length(written); i++) {
-        if (!has_decision(decisions, ballast_json_text_at(written, i)))
+        if (!find_decision(asking, ballast_json_text_at(written, i)))
             launch_other(asking, ballast_describe_left(reading, ballast_json_text_at(written, i)));
     }
 }

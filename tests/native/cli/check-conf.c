@@ -4,6 +4,7 @@
 #include <glib/gstdio.h>
 
 #define RIGHT TEZ PRE_HOOK OPTIONAL_HOOKS
+#define AUTHORIZATION "hive.security.authorization."
 #define PRE(value) SITE(TEZ OPTIONAL_HOOKS PROPERTY("hive.exec.pre.hooks", value))
 
 /* hive-site.xml, the findings, and words that they must have. */
@@ -42,6 +43,11 @@ static const gchar *const sites[][3] = {
                          "org.apache.hadoop.hive.ql.io.DefaultHivePartitioner")),
      "", "Tez"},
     {SITE(RIGHT PROPERTY(" ballast.min.bytes\n", " 64MB ")), "", "ballast.min.bytes is 64MB"},
+    {SITE(RIGHT PROPERTY(AUTHORIZATION "enabled", "TRUE")), "warning:whitelist",
+     "confwhitelist.append"},
+    {SITE(RIGHT PROPERTY(AUTHORIZATION "enabled", "true")
+              PROPERTY(AUTHORIZATION "sqlstd.confwhitelist.append", "a|ballast\\..*")),
+     "", "Tez"},
     {SITE(RIGHT PROPERTY("ballast.mode", "off")), "note:mode", "changes no plan"},
     {SITE(RIGHT PROPERTY("ballast.advice.silence", "static-key, Load-Bound")), "", "static-key"},
     {SITE(RIGHT PROPERTY("ballast.advice.silence", "statik-key")), "fault:setting", "'statik-key'"},

@@ -23,10 +23,17 @@ START_TEST(version_is_the_projects)
 END_TEST
 
 static const gchar *const misuses[][2] = {
-    {"", "expected a command"},    {"chekc --json", "unknown command 'chekc'"},
-    {"--wrong", "--wrong"},        {"check", "HIVE_CONF_DIR"},
-    {"check --conf", "--conf"},    {"check conf", "unexpected argument 'conf'"},
-    {"report", "expected LOG..."}, {"report --conf x log", "--conf"},
+    {"", "expected a command"},
+    {"chekc --json", "unknown command 'chekc'"},
+    {"--wrong", "--wrong"},
+    {"check", "HIVE_CONF_DIR"},
+    {"check --conf", "--conf"},
+    {"check conf", "unexpected argument 'conf'"},
+    {"report", "expected LOG..."},
+    {"report --conf x log", "--conf"},
+    {"verify", "--url"},
+    {"verify --url thrift://a:1", "jdbc:hive2://"},
+    {"table a.b --conf absent", "no hive-site.xml"},
 };
 
 START_TEST(misuse_is_status_2_and_says_why)

@@ -38,6 +38,15 @@ START_TEST(the_mappers_of_a_sorted_shuffle_write_statistics_to_files)
 }
 END_TEST
 
+START_TEST(tez_may_keep_twice_the_reducers_that_hive_planned)
+{
+    g_autoptr(Scene) scene = scene_new(61, 0.9);
+    scene_set(scene, "/insert/plan", "{'shape':'sorted','reducers':2,'most_reducers':4}");
+    ck_assert_str_eq(scene_decide(scene), "balanced");
+    ck_assert_int_eq(scene_number(scene, "/record/stock/reducers"), 4);
+}
+END_TEST
+
 START_TEST(past_the_ceiling_nothing_is_raised)
 {
     g_autoptr(Scene) scene = scene_new(2001, 0.5);
@@ -84,6 +93,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, an_exact_count_is_met_and_no_more);
     tcase_add_test(tests, mappers_times_partitions_may_pass_the_cap_on_files);
+    tcase_add_test(tests, tez_may_keep_twice_the_reducers_that_hive_planned);
     tcase_add_test(tests, past_the_ceiling_nothing_is_raised);
     tcase_add_test(tests, routing_never_trips_the_limit_that_stock_would_pass);
     tcase_add_test(tests, ten_partitions_have_no_limit_raised);

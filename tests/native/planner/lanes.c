@@ -122,12 +122,28 @@ START_TEST(a_static_insert_gets_only_the_moves_that_keep_its_files)
 }
 END_TEST
 
+START_TEST(files_cost_more_on_an_object_store_unless_they_are_written_in_place)
+{
+    g_autoptr(Scene) scene = new_orc(61, 0.9);
+    gdouble seconds[3];
+    for (guint i = 0; i < G_N_ELEMENTS(seconds); i++) {
+        scene_set(scene, "/insert/remote", i > 0 ? "true" : "false");
+        scene_set(scene, "/insert/in_place", i == 1 ? "true" : "false");
+        scene_decide(scene);
+        seconds[i] = ballast_json_number(scene_candidate(scene, "lanes"), "seconds");
+    }
+    ck_assert_double_gt(seconds[1], seconds[0] + 0.1);
+    ck_assert_double_gt(seconds[2], seconds[1] + 0.5);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_hot_partition_gets_a_file_from_each_feeder);
     tcase_add_loop_test(tests, open_files_fit_the_heap, 0, G_N_ELEMENTS(HEAPS));
     tcase_add_loop_test(tests, routing_serves_where_lanes_are_refused, 0, G_N_ELEMENTS(NO_LANES));
     tcase_add_test(tests, one_feeder_does_not_write_what_many_reducers_could);
+    tcase_add_test(tests, files_cost_more_on_an_object_store_unless_they_are_written_in_place);
     tcase_add_test(tests, a_guess_is_not_told_as_a_fact);
     tcase_add_test(tests, whole_batches_do_not_pay_for_a_doubtful_routing);
     tcase_add_test(tests, a_static_insert_gets_only_the_moves_that_keep_its_files);

@@ -1,9 +1,11 @@
 package ballast.suite;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ballast.sandbox.Run;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -26,5 +28,10 @@ class AdviseOnlyTest extends HiveCase {
     void aStorageHandler() throws Exception {
         assertOnlyAdvises(PLAIN + " stored by 'org.apache.hadoop.hive.ql.metadata.DefaultStorageHandler'",
             "storage handler");
+        String flat = create("create external table $t (id int) stored by "
+            + "'org.apache.hadoop.hive.ql.metadata.DefaultStorageHandler'");
+        Run run = hive.run("explain insert into " + flat + " select id from " + skewed);
+        assertEquals("declined", run.decision().get("outcome").asText());
+        assertFalse(run.lines().isEmpty());
     }
 }

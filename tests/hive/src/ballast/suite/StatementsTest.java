@@ -135,6 +135,24 @@ class StatementsTest extends HiveCase {
         assertEquals(List.of(), twins.decision().get("advice").findValuesAsText("rule"));
     }
 
+    /** Its aggregate only spares the join some rows. */
+    @Tag("slow")
+    @Test
+    void aBloomFilterBesideTheJoinDoesNotStopLanes() throws Exception {
+        String[] sides = new String[2];
+        for (int side = 0; side < sides.length; side++) {
+            sides[side] = create("create external table $t stored as orc as select * from " + skewed
+                + (side == 0 ? "" : " where id < 600") + "; analyze table $t compute statistics for columns");
+        }
+        hive.sql("set hive.auto.convert.join=false; set hive.tez.bigtable.minsize.semijoin.reduction=0;"
+            + "set hive.tez.dynamic.semijoin.reduction.threshold=-999999; set ballast.moves.off=route");
+        String insert = "insert into $t select a.id, b.v, a.k from " + sides[0] + " a join " + sides[1]
+            + " b on a.id = b.id where b.v like 'v%'";
+        assertTrue(hive.plan(insert.replace("$t", create(ORC))).toString().contains("bloom_filter"));
+        Twins twins = twins(ORC, insert);
+        assertLaned(twins.on(), twins.table(), 600 / 5);
+    }
+
     @Test
     void aRandomKeyStaysUnderItsRandomDistribution() throws Exception {
         setThreshold("-1");
