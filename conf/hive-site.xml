@@ -15,7 +15,12 @@
   <property>
     <name>hive.exec.post.hooks</name>
     <value>ballast.hive.BallastHook</value>
-    <description>Optional: logs what happened beside what was predicted</description>
+    <description>Optional: lets Ballast learn from each run, and log the time that it saved</description>
+  </property>
+  <property>
+    <name>hive.exec.failure.hooks</name>
+    <value>ballast.hive.BallastHook</value>
+    <description>Optional: a statement that failed after a change runs unchanged next time</description>
   </property>
   <property>
     <name>hive.security.authorization.sqlstd.confwhitelist.append</name>

@@ -5,7 +5,7 @@
 set -euo pipefail
 cd "$1"
 
-NATIVE="base route model metastore estimate read cost split moves planner advise protocol jni cli link"
+NATIVE="base route model metastore estimate read history cost split moves planner advise protocol jni cli link"
 JAVA="verify task jni base dialect read sample host edit hook hive"
 
 # check LAYERS: reads lines of FILE, its own layer, and a layer that it uses.

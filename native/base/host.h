@@ -8,6 +8,8 @@ typedef enum {
     BALLAST_CALL_METASTORE, /* a binary Thrift call, and its reply */
     BALLAST_CALL_EVALUATE,  /* JSON: values of source columns, and the keys that they give */
     BALLAST_CALL_SAMPLE,    /* JSON: a source and a budget, and the keys that were seen */
+    BALLAST_CALL_RECALL,    /* JSON: a name in the history, and the files that it has */
+    BALLAST_CALL_REMEMBER,  /* JSON: a new file for that name, and those that it replaces */
 } BallastCall;
 
 typedef struct {

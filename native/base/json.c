@@ -194,3 +194,19 @@ const gchar **ballast_json_keys(json_object *object)
     g_ptr_array_add(keys, NULL);
     return (const gchar **)g_ptr_array_free(keys, FALSE);
 }
+
+void ballast_json_add_missing(json_object *to, json_object *from)
+{
+    g_autofree const gchar **names = ballast_json_keys(from);
+    for (const gchar **name = names; *name; name++) {
+        if (!ballast_json_get(to, *name))
+            ballast_json_share(to, *name, ballast_json_get(from, *name));
+    }
+}
+
+json_object *ballast_json_new_signed(gdouble number)
+{
+    gchar text[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(text, sizeof text, "%.3f", isnan(number) ? 0 : CLAMP(number, -1e18, 1e18));
+    return json_object_new_double_s(g_ascii_strtod(text, NULL), text);
+}

@@ -36,6 +36,8 @@ json_object *ballast_json_add_list(json_object *object, const gchar *key);
 json_object *ballast_json_append_object(json_object *list);
 
 json_object *ballast_json_new_count(gdouble count);
+/* Rounded to three decimals. It may be negative. */
+json_object *ballast_json_new_signed(gdouble number);
 json_object *ballast_json_new_strv(const gchar *const *texts);
 
 void ballast_json_set_flag(json_object *object, const gchar *key, gboolean flag);
@@ -43,6 +45,8 @@ void ballast_json_set_flag(json_object *object, const gchar *key, gboolean flag)
 void ballast_json_set_reason(json_object *object, const gchar *key, const gchar *reason);
 /* Adds a reference to `value`, and leaves the key out for NULL. */
 void ballast_json_share(json_object *object, const gchar *key, json_object *value);
+/* Adds a reference to each value that `from` has and `to` lacks. */
+void ballast_json_add_missing(json_object *to, json_object *from);
 void ballast_json_append_text(json_object *list, const gchar *text);
 /* Adds a reference to each of `items`. */
 void ballast_json_append_all(json_object *list, json_object *items);

@@ -1,1 +1,1 @@
-native_sources += files('error.c', 'json.c', 'lines.c', 'quote.c', 'text.c')
+native_sources += files('dates.c', 'error.c', 'json.c', 'lines.c', 'quote.c', 'text.c')

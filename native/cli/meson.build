@@ -10,8 +10,9 @@ commands = static_library('commands', 'java.c', 'text.c', 'verify.c',
   'check.c', 'check/auxpath.c', 'check/files.c', 'check/findings.c', 'check/hooks.c',
   'check/jar.c', 'check/library.c', 'check/logging.c', 'check/settings.c', 'check/site.c',
   'report.c', 'report/chart.c', 'report/data.c', 'report/html.c', 'report/log.c',
-  'report/markup.c', 'report/phrases.c', 'report/record.c', 'report/summary.c',
-  'report/tables.c', 'report/terminal.c',
+  'report/markup.c', 'report/phrases.c', 'report/record.c', 'report/statements.c',
+  'report/summary.c', 'report/tables.c', 'report/terminal.c', 'report/time-data.c',
+  'report/time-html.c', 'report/time-terminal.c',
   'replay.c', 'table.c', 'table/relay.c', 'table/survey.c', 'table/views.c',
   c_args: '-D_GNU_SOURCE', # memmem, realpath, strcasestr
   dependencies: [headers, thrift_dep], include_directories: '..')

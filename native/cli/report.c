@@ -73,7 +73,7 @@ static gboolean run(gchar **logs, gboolean json, GError **error)
 const BallastCommand ballast_report_command = {
     .name = "report",
     .operands = "LOG...",
-    .summary = "Summarize decision logs, in the terminal and on one HTML page",
+    .summary = "Show the time that was saved, in the terminal and on one HTML page",
     .details = "A LOG is a file of the ballast.decisions logger, plain or gzipped, and - is\n"
                "standard input. Their order does not matter.",
     .options = options,

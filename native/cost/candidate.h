@@ -4,6 +4,15 @@
 
 #include "job.h"
 
+/* The parts of a run whose times can be told apart afterwards. */
+typedef enum {
+    BALLAST_PHASE_FEED,  /* the stages before the shuffle, or mappers that write */
+    BALLAST_PHASE_WRITE, /* the reducers that write */
+    BALLAST_PHASE_MERGE,
+    BALLAST_PHASE_REST, /* compiling, starting and loading */
+    BALLAST_PHASES,
+} BallastPhase;
+
 typedef struct BallastCandidate {
     const struct BallastCandidate *from; /* the one without its last move; NULL for Hive's own */
     gboolean keeps_files;                /* that move leaves every row in the file that it had */
@@ -32,7 +41,9 @@ typedef struct BallastCandidate {
     gboolean barred;    /* a move refused it, and not for want of evidence */
 
     /* What price.c finds. */
+    gdouble terms[BALLAST_PHASES][BALLAST_COSTS]; /* seconds, with factors of 1 */
     gdouble seconds;
+    gdouble task_seconds;
     gdouble work_seconds;  /* less what every candidate takes */
     gdouble write_seconds; /* the stage that writes the table */
     gdouble files;         /* that the table gets */

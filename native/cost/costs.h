@@ -3,7 +3,7 @@
  *
  * Work is counted in bytes of input on disk that a reducer receives and writes, and then turned
  * into seconds. All is fitted to text copied into ORC: docs/benchmark.md has the method and the
- * error. */
+ * error. fit.c scales them to the cluster. */
 #pragma once
 
 #define BALLAST_SECONDS_PER_BYTE 30e-9
@@ -11,6 +11,9 @@
 #define BALLAST_START_SECONDS 1.0
 /* What one more stage of tasks may take to start. */
 #define BALLAST_STAGE_SECONDS 0.5
+
+/* What a job took beyond so many times its price is work that no move changes, such as a join. */
+#define BALLAST_MOST_STATEMENT_FACTOR 2.5
 
 /* What a mapper spends to read a byte, with its column statistics. */
 #define BALLAST_READ_COST 0.5

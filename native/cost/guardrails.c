@@ -104,6 +104,16 @@ void ballast_limits_respect(const BallastJob *job, BallastCandidate *candidate)
                                  limit->name, limit->value, ceil(need));
 }
 
+gboolean ballast_limits_may_stop(const BallastJob *job, const BallastCandidate *candidate)
+{
+    const BallastRequest *request = job->request;
+    const BallastLimit *per_node = &request->hive.partitions_per_node;
+    const BallastLimit *files = &request->hive.files;
+    return (per_node->users &&
+            need_per_node(request, &candidate->plan, job->partitions) > per_node->value) ||
+           (files->users && need_files(request, candidate, job->partitions) > files->value);
+}
+
 BallastRaises ballast_limits_raise(const BallastJob *job, const BallastCandidate *candidate)
 {
     const BallastRequest *request = job->request;

@@ -15,6 +15,9 @@ typedef struct {
 /* Refuses a candidate that might pass a limit which the session has set. */
 void ballast_limits_respect(const BallastJob *job, BallastCandidate *candidate);
 
+/* Whether it might pass a limit which the session has set, and which so cannot be raised. */
+gboolean ballast_limits_may_stop(const BallastJob *job, const BallastCandidate *candidate);
+
 /* How far the limits must go up if the candidate runs. */
 BallastRaises ballast_limits_raise(const BallastJob *job, const BallastCandidate *candidate);
 

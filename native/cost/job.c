@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "costs.h"
 #include "estimate/evidence.h"
+#include "fit.h"
 
 #define UNKNOWN_PARTITIONS 100
 #define MAX_EQUAL_PARTS 10000
@@ -12,6 +13,8 @@
 void ballast_job_init(BallastJob *self, const BallastRequest *request, const BallastHost *host)
 {
     *self = (BallastJob){.request = request, .facts = ballast_facts_new(request, host)};
+    self->costs = ballast_factors_from_json(ballast_json_get(request->history, "costs"),
+                                            &request->settings.costs);
 }
 
 void ballast_job_clear(BallastJob *self)
@@ -121,6 +124,11 @@ gdouble ballast_job_bytes(const BallastJob *self)
     if (self->request->written_bytes > 0)
         all = MIN(all, self->request->written_bytes);
     return MAX(all * (1 - self->left_out), 1);
+}
+
+gdouble ballast_job_most_bytes(const BallastJob *self)
+{
+    return MAX(ballast_job_bytes(self), self->estimate.recalled ? self->request->input_bytes : 0);
 }
 
 gchar *ballast_job_name_part(const BallastJob *self, guint part)

@@ -7,6 +7,7 @@
 typedef struct {
     const BallastRequest *request;
     BallastFacts *facts;
+    BallastFactors costs;
     BallastEstimate estimate;
     gchar *runaway; /* NULL, or which key makes more partitions than ballast.max.partitions */
 
@@ -30,6 +31,9 @@ BallastJob ballast_job_tail(const BallastJob *self, guint parts, gdouble share);
 /* The bytes that will be written, in bytes of input; and those of the largest cell. */
 gdouble ballast_job_bytes(const BallastJob *self);
 gdouble ballast_job_largest_cell(const BallastJob *self);
+
+/* What memory must allow for. Today's filter may keep more than the last run's did. */
+gdouble ballast_job_most_bytes(const BallastJob *self);
 
 /* "advertiser=acme" for a part of the profile, with no value when values are private. */
 gchar *ballast_job_name_part(const BallastJob *self, guint part);

@@ -1,1 +1,1 @@
-native_sources += files('candidate.c', 'guardrails.c', 'job.c', 'predict.c', 'price.c')
+native_sources += files('candidate.c', 'fit.c', 'guardrails.c', 'job.c', 'predict.c', 'price.c')

@@ -1,6 +1,7 @@
 #include "price.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "costs.h"
 #include "predict.h"
@@ -16,20 +17,50 @@ static gdouble batch_saving(const BallastCandidate *candidate)
     return candidate->batches ? BALLAST_BATCH_SAVING : 0;
 }
 
-/* In bytes of input, as are those below. */
-static gdouble price_reducers(const BallastJob *job, const BallastCandidate *candidate,
-                              gdouble files)
+/* The share of the reducers' data and of their files that the last slot to finish works through.
+ */
+typedef struct {
+    gdouble data;
+    gdouble files;
+} Longest;
+
+static Longest find_longest(const BallastJob *job, const BallastCandidate *candidate, gdouble bytes,
+                            gdouble files)
 {
-    gboolean by_bucket = candidate->plan.shape == BALLAST_SHAPE_SORTED && job->load.buckets > 0;
-    gdouble bytes = ballast_job_bytes(job) *
-                    (1 - batch_saving(candidate) + (by_bucket ? BALLAST_BUCKET_RECEIVE_COST : 0));
     gdouble running = at_once(job, candidate->writers);
-    gdouble time = (bytes * (1 - candidate->lane_share) + files) / running;
+    Longest longest = {(1 - candidate->lane_share) / running, 1 / running};
     /* Of the largest k * running + 1 tasks, some slot runs k + 1. */
     for (guint task = 0, waves = 1; task < candidate->writers;
-         task += (guint)ceil(running), waves++)
-        time = MAX(time, waves * (candidate->shares[task] * bytes + files / candidate->writers));
-    return time;
+         task += (guint)ceil(running), waves++) {
+        Longest slot = {waves * candidate->shares[task], (gdouble)waves / candidate->writers};
+        if (slot.data * bytes + slot.files * files > longest.data * bytes + longest.files * files)
+            longest = slot;
+    }
+    return longest;
+}
+
+/* Adds work, in bytes of input, of which `share` is on the statement's longest path. */
+static void add_work(const BallastJob *job, BallastCandidate *candidate, BallastPhase phase,
+                     BallastCost cost, gdouble bytes, gdouble share)
+{
+    candidate->terms[phase][cost] += bytes * share * BALLAST_SECONDS_PER_BYTE;
+    candidate->task_seconds += bytes * BALLAST_SECONDS_PER_BYTE * job->costs.of[cost];
+}
+
+static void price_reducers(const BallastJob *job, BallastCandidate *candidate, gdouble files)
+{
+    gboolean by_bucket = candidate->plan.shape == BALLAST_SHAPE_SORTED && job->load.buckets > 0;
+    gdouble bytes = ballast_job_bytes(job);
+    gdouble receive =
+        bytes * (BALLAST_RECEIVE_COST + (by_bucket ? BALLAST_BUCKET_RECEIVE_COST : 0));
+    gdouble write = bytes * (1 - BALLAST_RECEIVE_COST - batch_saving(candidate));
+    Longest longest = find_longest(job, candidate, receive + write, files);
+    gdouble shuffled = MAX(1 - candidate->lane_share, G_MINFLOAT);
+    add_work(job, candidate, BALLAST_PHASE_WRITE, BALLAST_COST_SHUFFLE, receive * shuffled,
+             longest.data / shuffled);
+    add_work(job, candidate, BALLAST_PHASE_WRITE, BALLAST_COST_WRITE, write * shuffled,
+             longest.data / shuffled);
+    add_work(job, candidate, BALLAST_PHASE_WRITE, BALLAST_COST_WRITE, files, longest.files);
 }
 
 /* The count of mappers is a guess, so their waves are not modelled. A fixed reducer count is judged
@@ -42,7 +73,7 @@ static gdouble count_running_mappers(const BallastJob *job)
                                                                : ballast_predict_slots(request)));
 }
 
-static gdouble price_feeding(const BallastJob *job, const BallastCandidate *candidate)
+static void price_feeding(const BallastJob *job, BallastCandidate *candidate)
 {
     const BallastRequest *request = job->request;
     BallastShape shape = candidate->plan.shape;
@@ -52,29 +83,34 @@ static gdouble price_feeding(const BallastJob *job, const BallastCandidate *cand
                        ? 0
                        : BALLAST_SEND_COST + (by_bucket ? BALLAST_BUCKET_SEND_COST : 0);
     send = send * (1 - candidate->lane_share) + (candidate->lane_share > 0 ? BALLAST_GATE_COST : 0);
-    gdouble time =
-        (request->input_bytes * BALLAST_READ_COST + bytes * send) / count_running_mappers(job);
+    gdouble share = 1 / count_running_mappers(job);
+    add_work(job, candidate, BALLAST_PHASE_FEED, BALLAST_COST_READ,
+             request->input_bytes * BALLAST_READ_COST, share);
+    add_work(job, candidate, BALLAST_PHASE_FEED, BALLAST_COST_SHUFFLE, bytes * send, share);
     /* Reducers that could write the table feed a second shuffle. */
     gdouble feeders = ballast_plan_hashes_keys(&request->stock) ? candidate->plan.feeders
                       : request->stock.shape == BALLAST_SHAPE_FUSED && !request->distributes
                           ? ballast_predict_writers(request, &request->stock)
                           : 0;
     if (feeders > 0 && shape != BALLAST_SHAPE_FUSED)
-        time += bytes * BALLAST_SHUFFLE_COST / at_once(job, feeders);
-    return time;
+        add_work(job, candidate, BALLAST_PHASE_FEED, BALLAST_COST_SHUFFLE,
+                 bytes * BALLAST_SHUFFLE_COST, 1 / at_once(job, feeders));
 }
 
 /* Mappers that write with no shuffle are priced as feeders with every row in a lane. */
-static gdouble price_writing(const BallastJob *job, const BallastCandidate *candidate)
+static void price_writing(const BallastJob *job, BallastCandidate *candidate)
 {
     gdouble file = job->load.file_cost * BALLAST_WRITERS_FILE_SHARE;
     gdouble direct = ballast_job_bytes(job) * (1 - BALLAST_RECEIVE_COST - batch_saving(candidate));
-    if (candidate->plan.shape == BALLAST_SHAPE_MAP_ONLY)
-        return (direct + candidate->written_files * file) / count_running_mappers(job);
-    gdouble feeders = at_once(job, ballast_predict_feeders(job->request, &candidate->plan));
-    return (direct * candidate->lane_share + candidate->lane_files * file) / feeders +
-           price_reducers(job, candidate,
-                          (candidate->written_files - candidate->lane_files) * file);
+    if (candidate->plan.shape == BALLAST_SHAPE_MAP_ONLY) {
+        add_work(job, candidate, BALLAST_PHASE_FEED, BALLAST_COST_WRITE,
+                 direct + candidate->written_files * file, 1 / count_running_mappers(job));
+        return;
+    }
+    add_work(job, candidate, BALLAST_PHASE_FEED, BALLAST_COST_WRITE,
+             direct * candidate->lane_share + candidate->lane_files * file,
+             1 / at_once(job, ballast_predict_feeders(job->request, &candidate->plan)));
+    price_reducers(job, candidate, (candidate->written_files - candidate->lane_files) * file);
 }
 
 /* What one file costs its loading and its readers. */
@@ -127,19 +163,91 @@ gboolean ballast_price_merge_can_pay(gdouble file_cost)
     return price_later(file_cost) * BALLAST_SECONDS_PER_BYTE > BALLAST_MERGE_FILE_SECONDS;
 }
 
+static gdouble price_phase(const BallastCandidate *candidate, BallastPhase phase,
+                           const BallastFactors *factors)
+{
+    gdouble seconds = 0;
+    for (guint cost = 0; cost < BALLAST_COSTS; cost++)
+        seconds += candidate->terms[phase][cost] * factors->of[cost];
+    return seconds;
+}
+
+gdouble ballast_price_with(const BallastCandidate *candidate, const BallastFactors *factors)
+{
+    gdouble seconds = 0;
+    for (guint phase = 0; phase < BALLAST_PHASES; phase++)
+        seconds += price_phase(candidate, phase, factors);
+    return seconds;
+}
+
 void ballast_price(const BallastJob *job, BallastCandidate *candidate)
 {
     BallastMerging merging =
         candidate->merges ? ballast_price_merging(job, candidate) : (BallastMerging){0};
     candidate->files = candidate->written_files - merging.removed;
-    gdouble later = candidate->files * price_later(job->load.file_cost);
-    candidate->write_seconds = price_writing(job, candidate) * BALLAST_SECONDS_PER_BYTE;
-    candidate->work_seconds = (price_feeding(job, candidate) + later) * BALLAST_SECONDS_PER_BYTE +
-                              candidate->write_seconds + merging.seconds;
-    candidate->seconds = BALLAST_START_SECONDS + candidate->work_seconds +
-                         job->partitions * BALLAST_LOAD_MILLIS_PER_PARTITION / 1000;
+    memset(candidate->terms, 0, sizeof candidate->terms);
+    candidate->task_seconds = 0;
+    price_feeding(job, candidate);
+    price_writing(job, candidate);
+    candidate->terms[BALLAST_PHASE_MERGE][BALLAST_COST_MERGE] = merging.seconds;
+    gdouble *rest = candidate->terms[BALLAST_PHASE_REST];
+    rest[BALLAST_COST_START] = BALLAST_START_SECONDS;
+    rest[BALLAST_COST_LOAD] = job->partitions * BALLAST_LOAD_MILLIS_PER_PARTITION / 1000;
     if (job->request->remote && !job->request->in_place)
-        candidate->seconds += ballast_job_bytes(job) * BALLAST_YIELD * BALLAST_OBJECT_BYTE_SECONDS;
+        rest[BALLAST_COST_LOAD] +=
+            ballast_job_bytes(job) * BALLAST_YIELD * BALLAST_OBJECT_BYTE_SECONDS;
+
+    gdouble writing = job->costs.of[BALLAST_COST_WRITE];
+    gdouble later = candidate->files * price_later(job->load.file_cost) * BALLAST_SECONDS_PER_BYTE;
+    candidate->write_seconds = candidate->terms[BALLAST_PHASE_FEED][BALLAST_COST_WRITE] * writing +
+                               price_phase(candidate, BALLAST_PHASE_WRITE, &job->costs);
+    candidate->seconds = ballast_price_with(candidate, &job->costs) + later * writing;
+    candidate->work_seconds =
+        candidate->seconds - price_phase(candidate, BALLAST_PHASE_REST, &job->costs);
+}
+
+static json_object *find_forecast(const BallastJob *job, const BallastCandidate *candidate)
+{
+    g_auto(GStrv) moves = ballast_json_strv(candidate->moves);
+    g_autofree gchar *name = g_strjoinv(", ", moves);
+    json_object *forecast =
+        ballast_json_get(ballast_json_get(job->request->history, "forecasts"), name);
+    return ballast_json_number(forecast, "job_seconds") > 0 ? forecast : NULL;
+}
+
+void ballast_price_recall(const BallastJob *job, const GPtrArray *candidates)
+{
+    const BallastCandidate *known = NULL;
+    for (guint i = 0; i < candidates->len; i++) {
+        const BallastCandidate *candidate = candidates->pdata[i];
+        if (!candidate->refused && find_forecast(job, candidate) &&
+            (!known || candidate->work_seconds < known->work_seconds))
+            known = candidate;
+    }
+    if (!known || known->work_seconds <= 0)
+        return;
+    json_object *forecast = find_forecast(job, known);
+    gdouble scale = MIN(ballast_json_number(forecast, "job_seconds") / known->work_seconds,
+                        BALLAST_MOST_STATEMENT_FACTOR);
+    gdouble fixed = MAX(ballast_json_number(forecast, "seconds") - scale * known->work_seconds, 0);
+    for (guint i = 0; i < candidates->len; i++) {
+        BallastCandidate *candidate = candidates->pdata[i];
+        candidate->work_seconds *= scale;
+        candidate->write_seconds *= scale;
+        candidate->doubt *= scale;
+        candidate->seconds = fixed + candidate->work_seconds;
+    }
+}
+
+gdouble ballast_price_straggling(const BallastJob *job, const BallastCandidate *candidate)
+{
+    gdouble slots = job->request->hive.slots;
+    gdouble even = 1 / CLAMP(ballast_job_bytes(job) / BALLAST_LEAST_TASK_BYTES, 1,
+                             slots > 0 ? slots : candidate->writers);
+    gdouble busiest = candidate->writers > 0 ? candidate->shares[0] : 0;
+    return ballast_plan_hashes_keys(&candidate->plan) && busiest > BALLAST_STRAGGLER * even
+               ? candidate->write_seconds * (1 - even / busiest)
+               : 0;
 }
 
 gdouble ballast_price_memory(const BallastJob *job, const BallastCandidate *candidate)
@@ -150,6 +258,6 @@ gdouble ballast_price_memory(const BallastJob *job, const BallastCandidate *cand
         request->hive.task_memory <= 0)
         return 0;
     return ballast_predict_writer_memory(request, open,
-                                         ballast_job_bytes(job) / candidate->writers) /
+                                         ballast_job_most_bytes(job) / candidate->writers) /
            request->hive.task_memory;
 }

@@ -7,6 +7,16 @@
 /* Sets the candidate's seconds and files. */
 void ballast_price(const BallastJob *job, BallastCandidate *candidate);
 
+/* A priced candidate's seconds under other factors, less what its files cost their readers. */
+gdouble ballast_price_with(const BallastCandidate *candidate, const BallastFactors *factors);
+
+/* Where one of the priced candidates has run before, scales them all so that it takes what it took.
+ * Their order stays: whether one is really slower is for the guard to say. */
+void ballast_price_recall(const BallastJob *job, const GPtrArray *candidates);
+
+/* The seconds that it waits for its busiest reducer, beyond an even share. */
+gdouble ballast_price_straggling(const BallastJob *job, const BallastCandidate *candidate);
+
 /* What Hive's job that merges small files would do with those that a candidate writes. */
 typedef struct {
     gdouble removed; /* files */

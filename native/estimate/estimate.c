@@ -31,6 +31,7 @@ typedef struct {
 
 /* Cheapest first. */
 static const Kind KINDS[] = {
+    {.of_insert = ballast_evidence_last_run},
     {.of_source = ballast_evidence_source_partitions},
     {.of_insert = ballast_evidence_target_partitions},
     {.of_insert = ballast_evidence_recent_loads},
@@ -210,12 +211,13 @@ static gboolean settles_limits(const BallastRequest *request, const BallastCount
            (count->likely > 0 && count->most <= MIN(ceiling, ROOM * count->likely));
 }
 
-/* A loose bound counts in full unless the data itself was seen, or good evidence of it. */
+/* A loose bound counts in full unless the data itself was seen, or good evidence of it. A last run
+ * says nothing of a backfill that follows it. */
 static gdouble find_reach(const BallastEstimate *self)
 {
     const BallastProfile *profile = self->profile;
     gboolean seen = profile && (profile->complete || profile->confidence >= CONVINCING);
-    if (self->count.likely <= 0 || (!seen && isfinite(self->count.most)))
+    if (self->count.likely <= 0 || self->recalled || (!seen && isfinite(self->count.most)))
         return self->count.most;
     gdouble rare = 0;
     for (guint i = 0; profile && profile->unforeseen_rows > 0 && i < profile->parts->len; i++)
@@ -276,7 +278,7 @@ gboolean ballast_estimate(BallastFacts *facts, gboolean count_only, BallastEstim
         return FALSE;
     self->from_columns = self->count.likely > 0;
     limit_count(&self->count, limit);
-    self->bound = self->reach = self->count.most;
+    self->bound = self->reach = facts->most_partitions = self->count.most;
     if (count_only && settles_limits(request, &self->count))
         return TRUE;
 
@@ -307,6 +309,7 @@ gboolean ballast_estimate(BallastFacts *facts, gboolean count_only, BallastEstim
         if (self->profile->confidence < TELLING && !self->profile->shares_doubt)
             self->profile->shares_doubt = "the evidence fits this statement poorly";
         self->profile->count = self->count;
+        self->recalled = g_str_equal(self->profile->evidence, BALLAST_HISTORY_EVIDENCE);
     } else {
         self->lacking = describe_lack(request, &search);
     }

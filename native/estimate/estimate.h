@@ -11,6 +11,7 @@ typedef struct {
     gdouble reach;           /* the count that limits must allow for; or INFINITY */
     gdouble most_bytes;      /* that a LIMIT or a sampled filter leaves to write; or 0 */
     gboolean from_columns;   /* column statistics had a part in `count` */
+    gboolean recalled;       /* the profile is the last run's, and today's rows were not seen */
     gchar *lacking;          /* without a profile: what was missing, and what would help */
 } BallastEstimate;
 

@@ -5,6 +5,7 @@
 #include "facts.h"
 #include "model/profile.h"
 
+#define BALLAST_HISTORY_EVIDENCE "history"
 #define BALLAST_NO_ROW_COUNT "the source has no count of its rows"
 #define BALLAST_FILTERED "statistics do not show how many rows a filter keeps"
 
@@ -14,6 +15,7 @@ typedef BallastProfile *BallastSourceEvidence(BallastFacts *facts, const Ballast
 /* Of the whole insert. */
 typedef BallastProfile *BallastInsertEvidence(BallastFacts *facts, GError **error);
 
+BallastInsertEvidence ballast_evidence_last_run;
 BallastSourceEvidence ballast_evidence_source_partitions;
 BallastInsertEvidence ballast_evidence_target_partitions;
 BallastInsertEvidence ballast_evidence_recent_loads;

@@ -14,10 +14,11 @@ typedef struct {
     const BallastHost *host;
     gint64 deadline;
     BallastMetastore *metastore;
-    json_object *sample;   /* the totals of the samples that were read, or NULL */
-    gboolean wants_sample; /* one was left out, since the user is not yet authorized */
-    GHashTable *sources;   /* private */
-    GArray *past;          /* private to history.c */
+    json_object *sample;     /* the totals of the samples that were read, or NULL */
+    gboolean wants_sample;   /* one was left out, since the user is not yet authorized */
+    gdouble most_partitions; /* by column statistics, once they have been read; or INFINITY */
+    GHashTable *sources;     /* private */
+    GArray *past;            /* private to target.c */
 } BallastFacts;
 
 BallastFacts *ballast_facts_new(const BallastRequest *request, const BallastHost *host);

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "evidence.h"
-#include "history.h"
+#include "target.h"
 
 #define LOADS 7
 
@@ -15,9 +15,9 @@ static gboolean find_new_keys(BallastFacts *facts, const GArray *past, guint32 *
     *single = TRUE;
     for (guint key = 0; request->keys->len > 1 && key < request->keys->len; key++) {
         gboolean one = FALSE;
-        if (!ballast_history_is_single(facts, key, &one, error))
+        if (!ballast_target_is_single(facts, key, &one, error))
             return FALSE;
-        if (one || ballast_history_is_dated(request, past, key)) {
+        if (one || ballast_target_is_dated(request, past, key)) {
             *mask |= 1U << key;
             *single = *single && one;
         }
@@ -70,7 +70,7 @@ static guint pick_latest(const BallastRequest *request, const GArray *past, guin
 BallastProfile *ballast_evidence_recent_loads(BallastFacts *facts, GError **error)
 {
     const BallastRequest *request = facts->request;
-    const GArray *past = ballast_history_list(facts, error);
+    const GArray *past = ballast_target_list(facts, error);
     guint32 mask = 0;
     gboolean single = FALSE;
     if (!past || !find_new_keys(facts, past, &mask, &single, error))
@@ -83,12 +83,12 @@ BallastProfile *ballast_evidence_recent_loads(BallastFacts *facts, GError **erro
 
     gdouble confidence = single ? 0.88 : 0.65;
     for (guint key = 0; key < request->keys->len; key++) {
-        if (!(mask >> key & 1) && ballast_history_is_dated(request, past, key))
+        if (!(mask >> key & 1) && ballast_target_is_dated(request, past, key))
             confidence = 0.5;
     }
     g_autoptr(BallastProfile) profile = ballast_profile_new("recent-loads", confidence);
     profile->any_value = mask;
-    if (!ballast_history_weigh(facts, names, loads, profile, error))
+    if (!ballast_target_weigh(facts, names, loads, profile, error))
         return NULL;
     if (!single)
         profile->count.most = INFINITY;

@@ -45,24 +45,23 @@ static gboolean read_settings(BallastSettings *settings, json_object *object,
     return TRUE;
 }
 
-/* A session may lower the admin's ceiling, but not raise it. Its values of the admin's other
- * settings are not even read: they may be a copy of a typo that the admin has since mended. */
+/* A session may lower the admin's ceiling, but not raise it, and turn the history off, but not on.
+ * Its values of the admin's other settings are not even read: they may be a copy of a typo that the
+ * admin has since mended. */
 static gboolean merge_settings(BallastSettings *settings, json_object *json, GError **error)
 {
     static const gchar *const none[] = {NULL};
-    static const gchar *const admins[] = {"ballast.enabled",
-                                          "ballast.log.values",
-                                          "ballast.tables.allow",
-                                          "ballast.tables.deny",
-                                          "ballast.request.dir",
-                                          "ballast.llap.jar",
-                                          NULL};
+    static const gchar *const admins[] = {
+        "ballast.enabled",     "ballast.log.values", "ballast.tables.allow", "ballast.tables.deny",
+        "ballast.request.dir", "ballast.llap.jar",   "ballast.history.dir",  NULL};
     if (!read_settings(settings, ballast_json_get(json, "server_settings"), none, error))
         return FALSE;
     gint64 ceiling = settings->max_partitions;
+    gboolean history = settings->history;
     if (!read_settings(settings, ballast_json_get(json, "settings"), admins, error))
         return FALSE;
     settings->max_partitions = MIN(settings->max_partitions, ceiling);
+    settings->history &= history;
     return TRUE;
 }
 
@@ -274,6 +273,7 @@ BallastRequest *ballast_request_new(json_object *json, GError **error)
     if (ballast_json_get(json, "millis_left"))
         self->millis_left = MIN(self->millis_left, ballast_json_number(json, "millis_left"));
     self->private_values = ballast_json_flag(json, "private_values");
+    self->history = ballast_json_get(json, "history");
     read_insert(self, ballast_json_get(json, "insert"));
     if (self->keys->len > BALLAST_MAX_KEYS) {
         g_set_error(error, BALLAST_ERROR, BALLAST_ERROR_LIMIT,

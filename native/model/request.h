@@ -121,6 +121,9 @@ typedef struct {
     gboolean tabulates; /* the lines show every candidate */
     gdouble millis_left;
     gboolean private_values; /* no partition value may be shown or saved */
+    /* NULL, or what protocol/recall.c makes of the statement's earlier runs: their `loads`, the
+     * `forecasts` by plan, the cluster's `costs`, and the moves that are `barred`. */
+    json_object *history;
 
     const gchar *db;
     const gchar *table;

@@ -32,6 +32,10 @@ static const Number NUMBERS[] = {
 static const gchar *const MODES[] = {"apply", "advise", "off"};
 static const gchar *const SPLITS[] = {"suggest", "apply", "off"};
 
+const gchar *const ballast_cost_names[] = {"start", "load",  "read", "shuffle",
+                                           "write", "merge", NULL};
+static const BallastFactors PLAIN_COSTS = {{1, 1, 1, 1, 1, 1}};
+
 static gint64 *number_in(BallastSettings *self, const Number *number)
 {
     return G_STRUCT_MEMBER_P(self, number->offset);
@@ -39,7 +43,9 @@ static gint64 *number_in(BallastSettings *self, const Number *number)
 
 void ballast_settings_init(BallastSettings *self)
 {
-    *self = (BallastSettings){.silenced = g_new0(gchar *, 1),
+    *self = (BallastSettings){.history = TRUE,
+                              .costs = PLAIN_COSTS,
+                              .silenced = g_new0(gchar *, 1),
                               .moves_off = g_new0(gchar *, 1),
                               .allowed = g_new0(gchar *, 1),
                               .denied = g_new0(gchar *, 1)};
@@ -132,6 +138,36 @@ static gboolean set_tables(GStrv *list, const gchar *name, const gchar *value, G
     return TRUE;
 }
 
+static gboolean set_costs(BallastFactors *costs, const gchar *name, const gchar *word,
+                          GError **error)
+{
+    g_auto(GStrv) items = g_strsplit(word, ",", -1);
+    *costs = PLAIN_COSTS;
+    for (GStrv item = items; *item; item++) {
+        g_auto(GStrv) pair = g_strsplit(*item, "=", 2);
+        gchar *end = NULL;
+        gdouble factor = g_strv_length(pair) == 2 ? g_ascii_strtod(g_strstrip(pair[1]), &end) : 0;
+        guint cost = 0;
+        while (end && cost < BALLAST_COSTS &&
+               !g_str_equal(g_strstrip(pair[0]), ballast_cost_names[cost]))
+            cost++;
+        if (!end || *end || cost == BALLAST_COSTS ||
+            !(factor >= 1 / BALLAST_MOST_FACTOR && factor <= BALLAST_MOST_FACTOR))
+            return refuse(name, word,
+                          "use factors from 0.01 to 100, such as shuffle=2,write=0.5, for start, "
+                          "load, read, shuffle, write or merge",
+                          error);
+        costs->of[cost] = factor;
+    }
+    return TRUE;
+}
+
+static gboolean check_flag(const gchar *name, const gchar *word, GError **error)
+{
+    return !*word || g_str_equal(word, "true") || g_str_equal(word, "false") ||
+           refuse(name, word, "use true or false", error);
+}
+
 gboolean ballast_settings_set(BallastSettings *self, const gchar *name, const gchar *value,
                               GError **error)
 {
@@ -144,10 +180,17 @@ gboolean ballast_settings_set(BallastSettings *self, const gchar *name, const gc
         return choose(name, word, MODES, &self->mode, error);
     if (g_str_equal(name, "ballast.split"))
         return choose(name, word, SPLITS, &self->split, error);
-    /* These are read from the admin's files where they are needed, the first two by the bridge. */
+    if (g_str_equal(name, "ballast.costs"))
+        return set_costs(&self->costs, name, word, error);
+    if (g_str_equal(name, "ballast.history")) {
+        self->history = !g_str_equal(word, "false");
+        return check_flag(name, word, error);
+    }
+    /* These are read from the admin's files where they are needed. */
     if (ballast_text_is_among(name, "ballast.enabled ballast.log.values ballast.llap.jar"))
-        return !*word || g_str_equal(word, "true") || g_str_equal(word, "false") ||
-               refuse(name, word, "use true or false", error);
+        return check_flag(name, word, error);
+    if (g_str_equal(name, "ballast.history.dir"))
+        return TRUE;
     if (g_str_equal(name, "ballast.tables.allow"))
         return set_tables(&self->allowed, name, value, error);
     if (g_str_equal(name, "ballast.tables.deny"))

@@ -1,7 +1,7 @@
 /* The ballast.* settings, parsed and checked. docs/settings.md says what each means. */
 #pragma once
 
-#include <glib.h>
+#include "factors.h"
 
 typedef enum { BALLAST_MODE_APPLY, BALLAST_MODE_ADVISE, BALLAST_MODE_OFF } BallastMode;
 
@@ -17,10 +17,12 @@ typedef struct {
     gint64 sample_bytes;
     gint64 max_partitions;
     gint64 timeout_ms;
-    gchar *request_dir; /* or NULL */
-    GStrv silenced;     /* ids of advice rules; never NULL */
-    GStrv moves_off;    /* names of moves; never NULL */
-    GStrv allowed;      /* patterns for db.table, in lower case; never NULL */
+    gboolean history;
+    BallastFactors costs; /* before any run is measured */
+    gchar *request_dir;   /* or NULL */
+    GStrv silenced;       /* ids of advice rules; never NULL */
+    GStrv moves_off;      /* names of moves; never NULL */
+    GStrv allowed;        /* patterns for db.table, in lower case; never NULL */
     GStrv denied;
 } BallastSettings;
 

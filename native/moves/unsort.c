@@ -77,7 +77,7 @@ static const gchar *find_obstacle(const BallastJob *job, const BallastCandidate 
     gdouble open = job->estimate.bound;
     /* No statistic shows a hot bucket or join key, so one reducer may get every row. */
     gdouble bytes =
-        ballast_job_bytes(job) / (candidate->plan.reducers > 0 ? 1 : candidate->writers);
+        ballast_job_most_bytes(job) / (candidate->plan.reducers > 0 ? 1 : candidate->writers);
     if (request->orc_columns == 0)
         return "Ballast knows the memory of an open file only for ORC";
     if (ballast_predict_slots(request) == 0)

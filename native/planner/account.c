@@ -167,7 +167,10 @@ static void gather_lines(json_object *lines, const BallastDecision *decision,
     if (job->runaway && g_strcmp0(self->cause, "runaway") != 0)
         ballast_say(lines, "%s", job->runaway);
     g_autoptr(json_object) limits = ballast_raises_to_json(&decision->raises, &job->request->hive);
-    say_limits(lines, limits, self->acts);
+    /* After a run that fitted them, they are raised only in case today's data does not. */
+    if (!job->estimate.recalled || job->partitions * MAX(job->request->buckets, 1) >
+                                       job->request->hive.partitions_per_node.value)
+        say_limits(lines, limits, self->acts);
     ballast_json_append_all(lines, self->remarks);
     if (job->request->tabulates && job->request->branch == 0)
         ballast_figures_tabulate(lines, ballast_json_get(self->record, "candidates"));

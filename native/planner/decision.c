@@ -1,6 +1,7 @@
 #include "decision.h"
 
 #include "choice.h"
+#include "cost/costs.h"
 #include "cost/predict.h"
 #include "cost/price.h"
 
@@ -31,6 +32,12 @@ static BallastCandidate *derive(const BallastJob *job, const BallastMove *move,
         ballast_candidate_refuse(candidate, move->cause, "%s", refusal);
     if (!move->offer(job, candidate))
         return NULL;
+    /* The guard gives way where the plan without the move is short of memory. */
+    gboolean relieves = ballast_price_memory(job, from) > BALLAST_WRITER_MEMORY_SHARE;
+    const gchar *barred =
+        ballast_json_text(ballast_json_get(request->history, "barred"), move->name, NULL);
+    if (barred && !made && !relieves)
+        ballast_candidate_refuse(candidate, "guard", "%s", barred);
     if (ballast_move_is_off(move, &request->settings))
         ballast_candidate_refuse(candidate, "off", "ballast.moves.off has %s", move->name);
     candidate->barred = candidate->refused && g_strcmp0(candidate->cause, "no-evidence") != 0;
@@ -94,6 +101,7 @@ gboolean ballast_decision_make(BallastDecision *self, GError **error)
             ballast_candidate_refuse(self->candidates->pdata[i], NULL,
                                      "it is expected to pass the limit on partitions");
     }
+    ballast_price_recall(job, self->candidates);
     self->chosen = self->cause ? own : ballast_choose(job, self->candidates);
     self->routed = self->cause ? NULL : find_routed(self);
     self->raises = ballast_limits_raise(job, self->chosen);
@@ -106,6 +114,19 @@ gboolean ballast_decision_may_act(const BallastDecision *self)
     /* EXPLAIN shows the shape that would run. */
     return request->settings.mode == BALLAST_MODE_APPLY && !request->no_change &&
            (!request->explain || request->compiling);
+}
+
+const BallastCandidate *ballast_decision_running(const BallastDecision *self)
+{
+    return ballast_decision_may_act(self) ? self->chosen : ballast_decision_own(self);
+}
+
+gboolean ballast_decision_needs_moves(const BallastDecision *self)
+{
+    const BallastCandidate *own = ballast_decision_own(self);
+    return self->chosen->reshuffled &&
+           (ballast_price_memory(&self->job, own) > BALLAST_WRITER_MEMORY_SHARE ||
+            ballast_limits_may_stop(&self->job, own));
 }
 
 json_object *ballast_candidate_early_moves(const BallastCandidate *candidate)

@@ -26,6 +26,13 @@ gboolean ballast_decision_make(BallastDecision *self, GError **error);
 /* Whether the statement may be changed at all: not in advise mode, nor under EXPLAIN. */
 gboolean ballast_decision_may_act(const BallastDecision *self);
 
+/* The chosen candidate if it may, or else Hive's own plan. */
+const BallastCandidate *ballast_decision_running(const BallastDecision *self);
+
+/* Whether Hive's own plan might fail, for want of memory or on a limit, where the chosen would not.
+ */
+gboolean ballast_decision_needs_moves(const BallastDecision *self);
+
 /* Whether a sample might yet change what the analyzer hook should do. */
 gboolean ballast_decision_wants_sample(const BallastDecision *self);
 

@@ -39,7 +39,7 @@ static BallastWeighing *weigh(const BallastAsking *self, const BallastBranch *br
     if (!ballast_json_get(insert, "sinks"))
         return NULL;
     json_object *refusals = ballast_moves_hinder(self->reading, branch, self->settings, TRUE);
-    ballast_refusals_add(refusals, ballast_json_get(self->memo, "refused"));
+    ballast_json_add_missing(refusals, ballast_json_get(self->memo, "refused"));
     json_object_object_add(entry, "refusals", refusals);
     g_autofree gchar *label = ballast_request_name_table(facts);
     ballast_json_set_text(entry, "table", label);
@@ -52,12 +52,13 @@ static BallastWeighing *weigh(const BallastAsking *self, const BallastBranch *br
         ballast_json_set_text(ballast_json_get(insert, "plan"), "shape",
                               ballast_shape_name(BALLAST_SHAPE_DISTRIBUTED));
     json_object *all = ballast_moves_hinder(self->reading, branch, self->settings, FALSE);
-    ballast_refusals_add(all, refusals);
+    ballast_json_add_missing(all, refusals);
     json_object_object_add(insert, "refusals", all);
     ballast_json_set_flag(facts, "compiling", TRUE);
     ballast_json_share(facts, "authorized", ballast_json_get(self->reading->request, "authorized"));
     ballast_json_share(entry, "plan", ballast_json_get(insert, "plan"));
     ballast_json_share(entry, "merges", ballast_json_get(insert, "merges"));
+    ballast_recall_describe(self->recall, facts, branch ? branch->place : 0);
     json_object *evidence = ballast_memo_evidence(self->memo, facts, branch ? branch->place : 0);
     return ballast_weighing_new(g_steal_pointer(&facts), branch, evidence, self->host);
 }
@@ -215,6 +216,8 @@ void ballast_answer_analyzer(const BallastAsking *asking)
     }
     json_object *refusals = ballast_moves_hinder(asking->reading, NULL, asking->settings, TRUE);
     json_object_object_add(asking->memo, "refused", refusals);
-    if (has_open_move(asking, refusals))
+    if (ballast_recall_spares_trial(asking->recall))
+        ballast_json_set_flag(asking->memo, "spared", TRUE);
+    else if (has_open_move(asking, refusals))
         ask_for_trial(asking, NULL);
 }

@@ -7,9 +7,11 @@
  *   inserts    for each: Hive's own `plan` and whether it `merges`, the `refusals`, and the moves
  *              that were `made`, with the `shaped_plan` and what they `kept`
  *   applied    whether those moves were handed to the bridge
+ *   spared     whether the history made a trial needless
  */
 #pragma once
 
+#include "recall.h"
 #include "weighing.h"
 
 typedef struct {
@@ -18,6 +20,7 @@ typedef struct {
     const BallastHost *host;
     json_object *memo;
     json_object *reply;
+    const BallastRecall *recall;
 } BallastAsking;
 
 /* Asks for trials until it has settled on the edits to make before compilation. */
@@ -25,3 +28,9 @@ void ballast_answer_analyzer(const BallastAsking *asking);
 
 /* Gives the decisions for the log, and the edits to the compiled plan. */
 void ballast_answer_launch(const BallastAsking *asking);
+
+/* Gives the records of what happened, once the statement has ended or failed. */
+void ballast_answer_result(json_object *request, const BallastHost *host, json_object *reply);
+
+/* Stores a run as failed, until its end says otherwise. */
+void ballast_remember_start(json_object *run, const BallastHost *host);

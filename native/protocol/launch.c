@@ -1,6 +1,7 @@
 #include "hooks.h"
 #include "planner/figures.h"
 #include "read/describe.h"
+#include "run.h"
 
 /* Why the analyzer hook left no word of an insert. */
 static const gchar *explain_no_trial(const BallastAsking *self)
@@ -8,6 +9,9 @@ static const gchar *explain_no_trial(const BallastAsking *self)
     const gchar *said = ballast_json_text(self->reading->request, "no_trial", NULL);
     if (said)
         return said;
+    if (ballast_json_flag(self->memo, "spared"))
+        return "it was not chosen when the statement last ran, so no trial compilation was spent "
+               "on it";
     return ballast_setting_names_hook(self->reading->hive, BALLAST_ANALYZER_HOOKS)
                ? "the analyzer hook did not weigh the statement"
                : "that needs ballast.hive.BallastHook in " BALLAST_ANALYZER_HOOKS;
@@ -22,7 +26,7 @@ static void add_refusals(const BallastAsking *self, const BallastBranch *branch,
     g_autoptr(json_object) early =
         entry ? json_object_get(ballast_json_get(entry, "refusals"))
               : ballast_moves_hinder(self->reading, branch, self->settings, TRUE);
-    ballast_refusals_add(refusals, early);
+    ballast_json_add_missing(refusals, early);
     for (const BallastMove *const *move = ballast_moves; !entry && *move; move++) {
         if ((*move)->prepare && !ballast_json_get(refusals, (*move)->name) &&
             !ballast_move_is_off(*move, self->settings))
@@ -61,7 +65,8 @@ static void recall_moves(const BallastAsking *self, guint place, json_object *in
     ballast_json_share(insert, "merges", ballast_json_get(entry, "merges"));
 }
 
-/* Adds to the facts what stands against each move, and what the analyzer hook has done. */
+/* Adds to the facts what stands against each move, and what the analyzer hook and earlier runs have
+ * done. */
 static void recall(const BallastAsking *self, const BallastBranch *branch, json_object *facts)
 {
     guint place = branch ? branch->place : 0;
@@ -72,6 +77,23 @@ static void recall(const BallastAsking *self, const BallastBranch *branch, json_
     entry = ballast_json_is(entry, "table", label) ? entry : NULL;
     add_refusals(self, branch, ballast_json_get(facts, "insert"), entry);
     recall_moves(self, place, ballast_json_get(facts, "insert"), entry);
+    ballast_recall_describe(self->recall, facts, place);
+}
+
+static gboolean is_audited(const BallastAsking *self)
+{
+    return !ballast_reading_explains(self->reading) &&
+           ballast_setting_names_hook(self->reading->hive, BALLAST_POST_HOOKS);
+}
+
+static json_object *begin_audit(const BallastAsking *self, const BallastWeighing *weighing)
+{
+    json_object *audit = ballast_json_append_object(ballast_json_get(self->reply, "audits"));
+    json_object *record = ballast_json_get(weighing->account, "record");
+    ballast_json_share(audit, "table", ballast_json_get(record, "table"));
+    ballast_json_share(audit, "cause", ballast_json_get(record, "cause"));
+    ballast_json_add_object(audit, "predicted");
+    return audit;
 }
 
 /* Only other writers than Hive's are worth a counter in the plan, and a merge spoils its count. */
@@ -79,13 +101,11 @@ static void add_audit(const BallastAsking *self, const BallastWeighing *weighing
                       BallastEdits *edits)
 {
     const BallastDecision *decision = &weighing->decision;
-    const BallastCandidate *runs =
-        ballast_decision_may_act(decision) ? decision->chosen : ballast_decision_own(decision);
+    const BallastCandidate *runs = ballast_decision_running(decision);
     const BallastBranch *branch = weighing->branch;
-    json_object *audit = ballast_json_append_object(ballast_json_get(self->reply, "audits"));
+    json_object *audit = begin_audit(self, weighing);
     g_autofree gchar *counter = g_strdup_printf(
         "RECORDS_OUT_%.0f_%s", ballast_json_number(branch->json, "id"), branch->label);
-    ballast_json_set_text(audit, "table", branch->label);
     ballast_json_set_text(audit, "counter", counter);
     json_object_object_add(audit, "predicted", ballast_figures_predict(&decision->job, runs));
     if ((!runs->reshuffled && runs->lane_share == 0) ||
@@ -98,13 +118,15 @@ static void add_audit(const BallastAsking *self, const BallastWeighing *weighing
     ballast_json_set_flag(audit, "merged", runs->files < runs->written_files);
 }
 
-static void launch_insert(const BallastAsking *self, const BallastBranch *branch)
+static void launch_insert(const BallastAsking *self, const BallastBranch *branch,
+                          GPtrArray *weighings)
 {
     json_object *facts = ballast_describe_insert(self->reading, branch,
                                                  self->settings->split != BALLAST_SPLIT_OFF, TRUE);
     recall(self, branch, facts);
-    g_autoptr(BallastWeighing) weighing = ballast_weighing_new(
+    BallastWeighing *weighing = ballast_weighing_new(
         facts, branch, ballast_memo_evidence(self->memo, facts, branch->place), self->host);
+    g_ptr_array_add(weighings, weighing);
     if (weighing->account)
         json_object_array_add(ballast_json_get(self->reply, "decisions"),
                               json_object_get(weighing->account));
@@ -114,8 +136,7 @@ static void launch_insert(const BallastAsking *self, const BallastBranch *branch
     ballast_edits_init(&edits, branch->place);
     if (ballast_decision_may_act(&weighing->decision))
         ballast_decision_edit(&weighing->decision, &edits);
-    if (!ballast_reading_explains(self->reading) &&
-        ballast_setting_names_hook(self->reading->hive, BALLAST_POST_HOOKS))
+    if (is_audited(self))
         add_audit(self, weighing, &edits);
     ballast_edits_join(ballast_json_get(self->reply, "edits"), edits.now);
 }
@@ -147,15 +168,16 @@ static void add_decision(const BallastAsking *self, json_object *account)
 }
 
 /* Takes the facts, which may be NULL. */
-static void launch_other(const BallastAsking *self, json_object *facts)
+static void launch_other(const BallastAsking *self, json_object *facts, GPtrArray *weighings)
 {
     if (!facts)
         return;
     recall(self, NULL, facts);
     /* Before compilation nobody is authorized, so the metastore is not asked. */
-    g_autoptr(BallastWeighing) weighing =
+    BallastWeighing *weighing =
         ballast_weighing_new(facts, NULL, ballast_memo_evidence(self->memo, facts, 0),
                              self->reading->compiled ? self->host : NULL);
+    g_ptr_array_add(weighings, weighing);
     if (weighing->account)
         add_decision(self, weighing->account);
     if (weighing->decided && ballast_decision_may_act(&weighing->decision)) {
@@ -166,20 +188,57 @@ static void launch_other(const BallastAsking *self, json_object *facts)
     }
 }
 
+/* Names the statement in its decisions, tells what the guard did, and prepares its run. */
+static void add_history(const BallastAsking *self, const GPtrArray *all)
+{
+    g_autoptr(GPtrArray) weighings = g_ptr_array_new();
+    for (guint i = 0; i < all->len; i++) {
+        if (((BallastWeighing *)all->pdata[i])->account)
+            g_ptr_array_add(weighings, all->pdata[i]);
+    }
+    g_autoptr(json_object) run = ballast_run_describe(self, weighings);
+    if (!run)
+        return;
+    g_autoptr(json_object) guard = ballast_json_get(run, "guard")
+                                       ? json_object_get(self->recall->hold)
+                                       : ballast_recall_tell_drops(self->recall->drops);
+    BALLAST_EACH (decision, ballast_json_get(self->reply, "decisions")) {
+        json_object *record = ballast_json_get(decision, "record");
+        ballast_json_share(record, "statement", ballast_json_get(run, "statement"));
+        ballast_json_share(record, "costs", ballast_json_get(self->recall->kept, "costs"));
+        ballast_json_share(record, "guard", guard);
+        if (guard && decision_at.index == 0)
+            ballast_recall_say_guard(ballast_json_get(decision, "lines"),
+                                     ballast_json_text(record, "table", ""), guard);
+    }
+    if (!is_audited(self))
+        return;
+    ballast_json_share(self->reply, "run", run);
+    if (self->host && ballast_json_is(guard, "action", "control"))
+        ballast_remember_start(run, self->host);
+    if (ballast_json_length(ballast_json_get(self->reply, "audits")) == 0)
+        begin_audit(self, weighings->pdata[0]);
+}
+
 void ballast_answer_launch(const BallastAsking *asking)
 {
     const BallastReading *reading = asking->reading;
+    g_autoptr(GPtrArray) weighings =
+        g_ptr_array_new_with_free_func((GDestroyNotify)ballast_weighing_free);
     ballast_json_add_list(asking->reply, "decisions");
     ballast_json_add_list(asking->reply, "edits");
     ballast_json_add_list(asking->reply, "audits");
     for (guint i = 0; i < reading->branches->len; i++)
-        launch_insert(asking, ballast_reading_branch(reading, i));
+        launch_insert(asking, ballast_reading_branch(reading, i), weighings);
     if (reading->branches->len == 0 || ballast_reading_find_change(reading))
         launch_other(asking,
-                     ballast_describe_other(reading, asking->settings->split != BALLAST_SPLIT_OFF));
+                     ballast_describe_other(reading, asking->settings->split != BALLAST_SPLIT_OFF),
+                     weighings);
     json_object *written = ballast_json_get(reading->graph->json, "written");
     for (guint i = 0; i < ballast_json_length(written); i++) {
         if (!find_decision(asking, ballast_json_text_at(written, i)))
-            launch_other(asking, ballast_describe_left(reading, ballast_json_text_at(written, i)));
+            launch_other(asking, ballast_describe_left(reading, ballast_json_text_at(written, i)),
+                         weighings);
     }
+    add_history(asking, weighings);
 }

@@ -69,7 +69,9 @@ static void answer_hook(const BallastRequest *common, const BallastHost *host, j
             json_object_object_add(memo, *name, copy);
     }
     g_autoptr(BallastReading) reading = ballast_reading_new(request, request);
-    BallastAsking asking = {reading, &common->settings, host, memo, reply};
+    g_auto(BallastRecall) recall;
+    ballast_recall_init(&recall, reading, &common->settings, host, memo);
+    BallastAsking asking = {reading, &common->settings, host, memo, reply, &recall};
     gboolean analyzes = ballast_json_is(request, "hook", "analyzer");
     (analyzes ? ballast_answer_analyzer : ballast_answer_launch)(&asking);
     if (may_save(common, &asking))
@@ -105,6 +107,8 @@ static gboolean answer(json_object *request, const BallastHost *host, json_objec
         g_set_error(error, BALLAST_ERROR, BALLAST_ERROR_INVALID, "ballast.moves.off: %s", fault);
     else if (ballast_json_is(request, "hook", "settings"))
         answer_settings(common, reply);
+    else if (ballast_json_is(request, "hook", "post-execution"))
+        ballast_answer_result(request, host, reply);
     else
         answer_hook(common, host, reply);
     return !fault;

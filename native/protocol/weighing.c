@@ -130,12 +130,3 @@ json_object *ballast_moves_hinder(const BallastReading *reading, const BallastBr
     }
     return refusals;
 }
-
-void ballast_refusals_add(json_object *to, json_object *from)
-{
-    g_autofree const gchar **names = ballast_json_keys(from);
-    for (const gchar **name = names; *name; name++) {
-        if (!ballast_json_get(to, *name))
-            ballast_json_share(to, *name, ballast_json_get(from, *name));
-    }
-}

@@ -37,6 +37,3 @@ json_object *ballast_memo_part(json_object *parent, const gchar *key);
  * before compilation, or the others. */
 json_object *ballast_moves_hinder(const BallastReading *reading, const BallastBranch *branch,
                                   const BallastSettings *settings, gboolean early);
-
-/* Adds what `from` has and `to` lacks. */
-void ballast_refusals_add(json_object *to, json_object *from);

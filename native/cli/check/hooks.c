@@ -1,4 +1,4 @@
-/* Is Ballast's class named in Hive's three lists of hooks? */
+/* Is Ballast's class named in Hive's four lists of hooks? */
 #include "cli/check/checks.h"
 
 #include <string.h>
@@ -19,8 +19,11 @@ static const HookList lists[] = {
      "Ballast cannot reshape a plan, apply a split plan, or explain a statement that fails to "
      "compile",
      TRUE},
-    {"hive.exec.post.hooks", BALLAST_NOTE, "the log has predictions, but not what really happened",
+    {"hive.exec.post.hooks", BALLAST_NOTE,
+     "Ballast learns nothing from a run, and the log has predictions, but not what really happened",
      FALSE},
+    {"hive.exec.failure.hooks", BALLAST_NOTE,
+     "a statement that failed after a change is changed again next time", FALSE},
 };
 
 /* Levenshtein's distance, ignoring case. */

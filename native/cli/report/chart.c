@@ -61,6 +61,32 @@ void ballast_chart_reducers(GString *out, BallastSeries first, BallastSeries sec
     ballast_markup(out, "</div>\n");
 }
 
+void ballast_chart_runs(GString *out, const GArray *points)
+{
+    gdouble top = G_MINFLOAT;
+    for (guint i = 0; i < points->len; i++)
+        top = fmax(top, g_array_index(points, BallastPoint, i).seconds);
+    ballast_markup(out,
+                   "<div class='plot'><span>%s</span><span>0</span><svg viewBox='0 0 %u %g' "
+                   "preserveAspectRatio='none' role='img' aria-label='Time of each run'>",
+                   ballast_phrase_seconds(top).text, MAX(points->len, LEAST_SLOTS), HEIGHT);
+    for (guint i = 0; i < points->len; i++) {
+        const BallastPoint *point = &g_array_index(points, BallastPoint, i);
+        gdouble height = MAX(HEIGHT * point->seconds / top, LEAST_HEIGHT);
+        g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(point->time);
+        g_autofree gchar *day = g_date_time_format(time, "%F %R");
+        ballast_markup(out,
+                       "<rect class='%s' x='%u.1' y='%.1f' width='.8' height='%.1f'>"
+                       "<title>%s: %s</title></rect>",
+                       point->guarded   ? "advised"
+                       : point->changed ? "applied"
+                                        : "stock",
+                       i, HEIGHT - height, height, day,
+                       ballast_phrase_seconds(point->seconds).text);
+    }
+    ballast_markup(out, "</svg></div>");
+}
+
 void ballast_chart_bands(GString *out, const BallastAccuracy *accuracy)
 {
     ballast_markup(out, "<svg class='strip' role='img' aria-label='Actual against predicted'>");

@@ -12,6 +12,9 @@ typedef struct {
 /* Rows per reducer for two sides, on one scale. A side with no bars is left out. */
 void ballast_chart_reducers(GString *out, BallastSeries first, BallastSeries second);
 
+/* A bar for each BallastPoint. */
+void ballast_chart_runs(GString *out, const GArray *points);
+
 /* One bar, divided among the bands; and the key to its colours. */
 void ballast_chart_bands(GString *out, const BallastAccuracy *accuracy);
 void ballast_chart_bands_key(GString *out);

@@ -1,4 +1,5 @@
 /* The summary as JSON: every table that was kept, without the charts' bars. */
+#include "cli/report/time-views.h"
 #include "cli/report/views.h"
 
 #include <math.h>
@@ -41,6 +42,8 @@ static void fill_decision(json_object *object, const BallastLoggedDecision *deci
     set_known(object, "rows", decision->rows);
     set_side(object, "stock", &decision->stock);
     set_side(object, "routed", &decision->routed);
+    if (decision->contradicted)
+        set_side(object, "contradicted_by", &decision->actual);
 }
 
 static void fill_result(json_object *object, const BallastLoggedResult *result)
@@ -93,6 +96,7 @@ static void fill_cause(json_object *object, const BallastCauseLog *cause)
     ballast_json_set_text(object, "outcome", ballast_outcome_names[cause->outcome]);
     ballast_json_set_text(object, "cause", cause->cause);
     set_tally(object, "count", cause->count);
+    ballast_json_set_ratio(object, "seconds", cause->seconds);
     ballast_json_set_text(object, "table", cause->table);
     ballast_json_set_text(object, "reason", cause->reason);
 }
@@ -117,6 +121,7 @@ static void set_reading(json_object *root, const BallastReading *reading)
 void ballast_view_json(const BallastSummary *summary, const gchar *page)
 {
     g_autoptr(json_object) root = json_object_new_object();
+    ballast_time_json(root, &summary->statements);
     set_outcomes(root, summary->decisions, summary->outcomes);
     set_tally(root, "measured", summary->results);
     if (summary->from) {
@@ -128,6 +133,7 @@ void ballast_view_json(const BallastSummary *summary, const gchar *page)
     set_reading(root, &summary->reading);
 
     json_object *folded = ballast_json_add_object(root, "folded");
+    set_tally(folded, "statements", summary->statements.folded);
     set_tally(folded, "tables", summary->tables.folded_tables);
     set_tally(folded, "decisions", summary->tables.folded_decisions);
     set_tally(folded, "advice", summary->tables.folded_advice);

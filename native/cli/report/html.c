@@ -2,6 +2,7 @@
 #include "cli/report/chart.h"
 #include "cli/report/markup.h"
 #include "cli/report/phrases.h"
+#include "cli/report/time-views.h"
 #include "cli/report/views.h"
 
 #include "page-css.h"
@@ -28,18 +29,13 @@ static void add_outcome(GString *out, BallastOutcome outcome)
     ballast_markup(out, "<span class='badge %s'>%s</span>", name, name);
 }
 
-static void add_query(GString *out, const gchar *query_id, const gchar *time)
-{
-    ballast_markup_text(out, "code", query_id);
-    ballast_markup(out, " at ");
-    ballast_markup_text(out, "time", time);
-}
-
 static void add_header(GString *out, const BallastSummary *summary)
 {
     static const gchar *const labels[BALLAST_OUTCOMES] = {"applied", "advised", "declined",
                                                           "ended in error"};
-    ballast_markup(out, "<header><h1>Ballast report</h1><p class='aside'>%s",
+    ballast_markup(out, "<header><h1>Ballast report</h1>");
+    ballast_time_html_savings(out, &summary->statements);
+    ballast_markup(out, "<p class='aside'>%s",
                    ballast_figure_of(summary->decisions, "decision").text);
     if (summary->from) {
         ballast_markup(out, " from ");
@@ -54,18 +50,19 @@ static void add_header(GString *out, const BallastSummary *summary)
         ballast_markup(out, "<div class='%s'><b>%s</b> %s</div>",
                        summary->outcomes[outcome] ? ballast_outcome_names[outcome] : "",
                        ballast_figure(summary->outcomes[outcome]).text, labels[outcome]);
-    ballast_markup(out, "</div><nav><a href='#worst'>Worst tables</a> "
-                        "<a href='#reducers'>Rows per reducer</a> "
-                        "<a href='#actual'>Predicted against actual</a> "
-                        "<a href='#declined'>Declined</a> <a href='#advice'>Advice</a></nav>"
-                        "</header>\n");
+    ballast_markup(
+        out, "</div><nav><a href='#waste'>Wasted time</a> <a href='#declined'>Left alone</a> "
+             "<a href='#guard'>Regressions</a> <a href='#nights'>Recurring statements</a> "
+             "<a href='#worst'>Skewed tables</a> <a href='#actual'>Predicted against actual</a> "
+             "<a href='#advice'>Advice</a></nav></header>\n");
 }
 
 static void add_ranking(GString *out, const GPtrArray *tables)
 {
     ballast_markup(out,
-                   "<h2 id='worst'>Worst tables</h2><p class='aside'>%s Hive and Ballast: the "
-                   "busiest reducer's share of the rows in the table's worst statement.</p>"
+                   "<h2 id='worst'>Skewed tables</h2><p class='aside'>%s Hive and Ballast: the "
+                   "busiest reducer's share of the rows in the table's worst statement, as "
+                   "predicted, or as measured where that was far off.</p>"
                    "<div class='panel'><table><tr><th>Table<th class='n'>Excess rows"
                    "<th class='wide'><th class='n wide'>Decisions<th class='n wide'>Applied"
                    "<th class='n'>Hive<th class='n'>Ballast<th class='wide'>Outcome\n",
@@ -90,8 +87,7 @@ static void add_ranking(GString *out, const GPtrArray *tables)
             ballast_figure(table->decisions).text,
             ballast_figure(table->outcomes[BALLAST_APPLIED]).text,
             ballast_phrase_share(worst->stock.measures[BALLAST_BUSIEST_ROWS], worst->rows).text,
-            worst->outcome == BALLAST_APPLIED ? "" : "aside",
-            ballast_phrase_share(worst->routed.measures[BALLAST_BUSIEST_ROWS], worst->rows).text);
+            worst->outcome == BALLAST_APPLIED ? "" : "aside", ballast_phrase_routed(worst).text);
         add_outcome(out, worst->outcome);
     }
     ballast_markup(out, "</table></div>\n");
@@ -105,10 +101,19 @@ static void add_decision(GString *out, const gchar *name, const BallastLoggedDec
     add_outcome(out, decision->outcome);
     ballast_markup(out, "</h3>");
     ballast_markup_text(out, "p", decision->reason);
+    if (decision->contradicted) {
+        ballast_markup(out, "<p><b>The prediction for this statement was wrong.</b></p>");
+        ballast_chart_reducers(out, (BallastSeries){"Measured", "applied", &decision->actual},
+                               (BallastSeries){"", "", &(BallastSide){.bars = 0}});
+        ballast_markup(out, "<p class='aside'>");
+        ballast_markup_query(out, decision->query_id, decision->time);
+        ballast_markup(out, "</article>\n");
+        return;
+    }
     ballast_chart_reducers(
         out, (BallastSeries){"Before: Hive", "stock", &decision->stock},
         decision->outcome == BALLAST_APPLIED
-            ? (BallastSeries){"After: Ballast", "applied", &decision->routed}
+            ? (BallastSeries){"After: Ballast (predicted)", "applied", &decision->routed}
             : (BallastSeries){"If routed (not applied)", "predicted", &decision->routed});
     if (decision->hottest)
         ballast_markup(out, "<p class='aside'>Hottest: ");
@@ -124,7 +129,7 @@ static void add_decision(GString *out, const gchar *name, const BallastLoggedDec
     ballast_markup(out, "Evidence: ");
     ballast_markup_text(out, "span", decision->evidence);
     ballast_markup(out, ".<br>");
-    add_query(out, decision->query_id, decision->time);
+    ballast_markup_query(out, decision->query_id, decision->time);
     ballast_markup(out, "</article>\n");
 }
 
@@ -162,7 +167,7 @@ static void add_result(GString *out, const gchar *name, const BallastLoggedResul
     ballast_chart_reducers(out, (BallastSeries){"Predicted", "predicted", &result->predicted},
                            (BallastSeries){"Actual", "applied", &result->actual});
     ballast_markup(out, "<p class='aside'>");
-    add_query(out, result->query_id, result->time);
+    ballast_markup_query(out, result->query_id, result->time);
     ballast_markup(out, "</article>\n");
 }
 
@@ -217,18 +222,18 @@ static void add_causes(GString *out, const BallastSummary *summary, BallastOutco
         ballast_markup(out, "<p>None.</p>\n");
         return;
     }
-    ballast_markup(out, "<div class='panel'><table><tr><th>Cause<th class='n'>Count"
-                        "<th class='wide'><th>The latest\n");
+    ballast_markup(
+        out, "<div class='panel'><table><tr><th>Cause<th class='n'>Time<th class='n wide'>Count"
+             "<th>The latest\n");
     for (guint i = 0; i < summary->causes->len; i++) {
         const BallastCauseLog *cause = summary->causes->pdata[i];
         if (cause->outcome != outcome)
             continue;
         ballast_markup(out, "<tr><td class='cause'>");
         ballast_markup_text(out, "b", cause->cause);
-        ballast_markup(out, "<td class='n'>%s<td class='wide %s'>",
-                       ballast_figure(cause->count).text, ballast_outcome_names[outcome]);
-        ballast_chart_share(out, (gdouble)cause->count / (gdouble)summary->outcomes[outcome]);
-        ballast_markup(out, "<td class='example'>");
+        ballast_markup(out, "<td class='n'>%s<td class='n wide'>%s<td class='example'>",
+                       cause->seconds > 0 ? ballast_phrase_seconds(cause->seconds).text : "-",
+                       ballast_figure(cause->count).text);
         ballast_markup_text(out, "code", cause->table);
         ballast_markup_text(out, "div", cause->reason);
     }
@@ -250,7 +255,7 @@ static void add_rule(GString *out, const BallastTableRule *rule)
         ballast_markup(out, "<br>");
     }
     ballast_markup(out, "%s ", advice->omitted ? BALLAST_TOO_LONG : "Latest:");
-    add_query(out, advice->query_id, advice->time);
+    ballast_markup_query(out, advice->query_id, advice->time);
     ballast_markup(out, "</section>\n");
 }
 
@@ -295,15 +300,17 @@ gchar *ballast_view_html(const BallastSummary *summary)
                      "<title>Ballast report</title>\n<style>\n" BALLAST_PAGE_CSS
                      "</style></head><body><main>\n");
     add_header(out, summary);
-    add_ranking(out, summary->tables.list);
-    add_reducers(out, summary->tables.list);
-    add_accuracy(out, summary);
-    ballast_markup(out, "<h2 id='declined'>Why statements were declined</h2>");
+    ballast_time_html_waste(out, &summary->statements);
+    ballast_markup(out, "<h2 id='declined'>What was left alone, and why</h2>");
     add_causes(out, summary, BALLAST_DECLINED);
     if (summary->outcomes[BALLAST_ERRED]) {
         ballast_markup(out, "<h2>Errors</h2>");
         add_causes(out, summary, BALLAST_ERRED);
     }
+    ballast_time_html_history(out, &summary->statements);
+    add_ranking(out, summary->tables.list);
+    add_reducers(out, summary->tables.list);
+    add_accuracy(out, summary);
     add_advice(out, summary->tables.list);
     add_input(out, summary);
     g_string_append(out, "</main></body></html>\n");

@@ -26,3 +26,10 @@ void ballast_markup_block(GString *out, const gchar *text)
 {
     add_element(out, "pre", text, TRUE);
 }
+
+void ballast_markup_query(GString *out, const gchar *query_id, const gchar *time)
+{
+    ballast_markup_text(out, "code", query_id);
+    ballast_markup(out, " at ");
+    ballast_markup_text(out, "time", time);
+}

@@ -29,6 +29,46 @@ BallastShort ballast_phrase_measure(BallastMeasure measure, gdouble value)
     return result;
 }
 
+BallastShort ballast_phrase_seconds(gdouble seconds)
+{
+    gdouble size = fabs(seconds);
+    BallastShort result;
+    if (size >= 100 * 3600)
+        g_snprintf(result.text, sizeof result.text, "%s%s h", seconds < 0 ? "-" : "",
+                   ballast_count(size / 3600).text);
+    else if (size >= 120 * 60)
+        g_snprintf(result.text, sizeof result.text, "%.1f h", seconds / 3600);
+    else if (size >= 120)
+        g_snprintf(result.text, sizeof result.text, "%.1f min", seconds / 60);
+    else
+        g_snprintf(result.text, sizeof result.text, "%.1f s", seconds);
+    return result;
+}
+
+BallastShort ballast_phrase_routed(const BallastLoggedDecision *decision)
+{
+    const gdouble *actual = decision->actual.measures;
+    if (!decision->contradicted)
+        return ballast_phrase_share(decision->routed.measures[BALLAST_BUSIEST_ROWS],
+                                    decision->rows);
+    return decision->outcome == BALLAST_APPLIED
+               ? ballast_phrase_share(actual[BALLAST_BUSIEST_ROWS], actual[BALLAST_ROWS])
+               : unknown;
+}
+
+gchar *ballast_phrase_saving(const BallastSaving *saving, BallastBasis basis)
+{
+    g_autofree gchar *tasks =
+        saving->task_seconds == 0
+            ? g_strdup("")
+            : g_strdup_printf("and %s%s task-seconds ", saving->task_seconds < 0 ? "-" : "",
+                              ballast_count(fabs(saving->task_seconds)).text);
+    return g_strdup_printf("%sin %s, %s.", tasks, ballast_figure_of(saving->runs, "run").text,
+                           basis == BALLAST_MEASURED
+                               ? "measured against runs of the other plan"
+                               : "predicted, with no run of the other plan to compare");
+}
+
 G_GNUC_PRINTF(2, 3) static void say(GPtrArray *sentences, const gchar *format, ...)
 {
     va_list arguments;
@@ -60,6 +100,9 @@ GStrv ballast_phrase_reading(const BallastSummary *summary)
             "One that came back later is counted from there.",
             ballast_figure_of(tables->folded_tables, "table").text,
             ballast_figure_of(tables->folded_decisions, "decision").text);
+    if (summary->statements.folded)
+        say(sentences, "To bound memory, the shortest statements were folded into the totals: %s.",
+            ballast_figure(summary->statements.folded).text);
     if (tables->folded_advice)
         say(sentences, "To bound memory, %s of advice went unlisted.",
             ballast_figure_of(tables->folded_advice, "piece").text);

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "history/result.h"
+
 #define MAX_NAME_BYTES 512
 #define MAX_SENTENCE_BYTES 2048
 #define MAX_STATEMENTS 32
@@ -115,7 +117,17 @@ BallastLoggedResult *ballast_logged_result_new(json_object *record)
     self->time = weigh(ballast_record_name(record, "time"), &self->weight);
     read_side(&self->predicted, ballast_json_get(record, "predicted"));
     read_side(&self->actual, ballast_json_get(record, "actual"));
+    g_autoptr(json_object) wrong = ballast_result_find_contradictions(record);
+    self->contradicted = ballast_json_length(wrong) > (ballast_json_find(wrong, "seconds") >= 0);
     return self;
+}
+
+void ballast_logged_decision_check(BallastLoggedDecision *self, const BallastLoggedResult *result)
+{
+    if (self && result && result->contradicted && g_str_equal(self->query_id, result->query_id)) {
+        self->contradicted = TRUE;
+        self->actual = result->actual;
+    }
 }
 
 static gchar *list_numbers(json_object *numbers)

@@ -41,6 +41,8 @@ typedef struct {
     BallastOutcome outcome;
     gdouble rows, bound_rows, excess_rows;
     BallastSide stock, routed;
+    gboolean contradicted; /* by what happened, which is then in `actual` */
+    BallastSide actual;
     guint hottest;
     gchar *partitions[BALLAST_MAX_HOTTEST];
     gdouble shares[BALLAST_MAX_HOTTEST];
@@ -50,6 +52,7 @@ typedef struct {
 typedef struct {
     gchar *query_id, *time;
     BallastSide predicted, actual;
+    gboolean contradicted; /* in how the rows were divided */
     gsize weight;
 } BallastLoggedResult;
 
@@ -73,6 +76,9 @@ gdouble ballast_record_excess_rows(json_object *decision);
 BallastLoggedDecision *ballast_logged_decision_new(json_object *record, BallastOutcome outcome);
 BallastLoggedResult *ballast_logged_result_new(json_object *record);
 BallastLoggedAdvice *ballast_logged_advice_new(json_object *record, json_object *advice);
+
+/* Marks the decision if the result is its own, and contradicts it. Either may be NULL. */
+void ballast_logged_decision_check(BallastLoggedDecision *self, const BallastLoggedResult *result);
 
 void ballast_logged_decision_free(BallastLoggedDecision *self);
 void ballast_logged_result_free(BallastLoggedResult *self);

@@ -20,6 +20,7 @@ BallastSummary *ballast_summary_new(void)
     BallastSummary *self = g_new0(BallastSummary, 1);
     self->reading.problems = g_ptr_array_new_with_free_func(g_free);
     self->causes = g_ptr_array_new_with_free_func(cause_free);
+    ballast_statements_init(&self->statements);
     ballast_tables_init(&self->tables);
     return self;
 }
@@ -27,6 +28,7 @@ BallastSummary *ballast_summary_new(void)
 void ballast_summary_free(BallastSummary *self)
 {
     ballast_reading_clear(&self->reading);
+    ballast_statements_clear(&self->statements);
     ballast_tables_clear(&self->tables);
     g_ptr_array_unref(self->causes);
     g_free(self->from);
@@ -116,6 +118,11 @@ static gboolean add_result(BallastSummary *self, json_object *record)
         accuracy->actual += actual;
     }
     ballast_tables_add_result(&self->tables, record);
+    ballast_statements_add(&self->statements, record);
+    BallastCauseLog *cause =
+        ballast_json_get(record, "cause") ? find_cause(self, record, BALLAST_DECLINED) : NULL;
+    if (cause)
+        cause->seconds += ballast_json_number(measurement, "seconds");
     return TRUE;
 }
 
@@ -135,10 +142,12 @@ gboolean ballast_summary_add(json_object *record, gpointer summary)
     return TRUE;
 }
 
-static gint commonest_first(gconstpointer left, gconstpointer right)
+static gint longest_first(gconstpointer left, gconstpointer right)
 {
     const BallastCauseLog *a = *(BallastCauseLog *const *)left;
     const BallastCauseLog *b = *(BallastCauseLog *const *)right;
+    if (a->seconds != b->seconds)
+        return a->seconds > b->seconds ? -1 : 1;
     if (a->count != b->count)
         return a->count > b->count ? -1 : 1;
     return strcmp(a->cause, b->cause);
@@ -147,5 +156,11 @@ static gint commonest_first(gconstpointer left, gconstpointer right)
 void ballast_summary_finish(BallastSummary *self)
 {
     ballast_tables_sort(&self->tables);
-    g_ptr_array_sort(self->causes, commonest_first);
+    ballast_statements_finish(&self->statements);
+    /* A result has its decision's cause, also where that was no refusal. */
+    for (guint i = self->causes->len; i > 0; i--) {
+        if (((BallastCauseLog *)self->causes->pdata[i - 1])->count == 0)
+            g_ptr_array_remove_index(self->causes, i - 1);
+    }
+    g_ptr_array_sort(self->causes, longest_first);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/report/log.h"
+#include "cli/report/statements.h"
 #include "cli/report/tables.h"
 
 /* Where an actual figure fell, against its prediction. */
@@ -23,6 +24,7 @@ typedef struct {
     BallastOutcome outcome; /* declined, or error */
     gchar *cause;
     guint64 count;
+    gdouble seconds;              /* of those that were timed */
     gchar *table, *reason, *time; /* of the latest */
 } BallastCauseLog;
 
@@ -30,6 +32,7 @@ typedef struct {
     BallastReading reading;
     guint64 decisions, outcomes[BALLAST_OUTCOMES], results;
     gchar *from, *to; /* times; NULL if no record has one */
+    BallastStatements statements;
     BallastTables tables;
     BallastAccuracy accuracy[BALLAST_MEASURES];
     GPtrArray *causes;     /* of BallastCauseLog */
@@ -43,5 +46,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastSummary, ballast_summary_free)
 /* A BallastRecordFunc. */
 gboolean ballast_summary_add(json_object *record, gpointer self);
 
-/* Puts the worst tables and the commonest causes first. */
+/* Puts the worst tables and statements first, and the causes that took the most time. */
 void ballast_summary_finish(BallastSummary *self);

@@ -164,6 +164,7 @@ void ballast_tables_add_decision(BallastTables *self, json_object *record, Balla
         (excess == table->worst->excess_rows && is_as_late(record, table->worst->time))) {
         g_clear_pointer(&table->worst, ballast_logged_decision_free);
         table->worst = ballast_logged_decision_new(record, outcome);
+        ballast_logged_decision_check(table->worst, table->latest);
     }
     reweigh(self, table);
 
@@ -176,10 +177,13 @@ void ballast_tables_add_decision(BallastTables *self, json_object *record, Balla
 void ballast_tables_add_result(BallastTables *self, json_object *record)
 {
     BallastTableLog *table = find_table(self, record);
+    BallastLoggedResult *result = ballast_logged_result_new(record);
+    ballast_logged_decision_check(table->worst, result);
     if (!table->latest || is_as_late(record, table->latest->time)) {
         g_clear_pointer(&table->latest, ballast_logged_result_free);
-        table->latest = ballast_logged_result_new(record);
+        table->latest = g_steal_pointer(&result);
     }
+    g_clear_pointer(&result, ballast_logged_result_free);
     reweigh(self, table);
     fold_if_full(self);
 }

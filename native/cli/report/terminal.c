@@ -1,5 +1,6 @@
 /* The summary in the terminal. Text from the log ends each row, so its width upsets no column. */
 #include "cli/report/phrases.h"
+#include "cli/report/time-views.h"
 #include "cli/report/views.h"
 
 #include <stdio.h>
@@ -29,8 +30,9 @@ static void add_totals(GString *out, const BallastSummary *summary)
 
 static void add_tables(GString *out, const GPtrArray *tables)
 {
-    g_string_append(out, "\nWorst tables, with the busiest reducer's share in the worst statement\n"
-                         "  excess rows  decisions    Hive  Ballast  outcome   table\n");
+    g_string_append(out,
+                    "\nSkewed tables, with the busiest reducer's share in the worst statement\n"
+                    "  excess rows  decisions    Hive  Ballast  outcome   table\n");
     guint count = 0;
     for (guint i = 0; i < tables->len; i++) {
         const BallastTableLog *table = tables->pdata[i];
@@ -41,8 +43,7 @@ static void add_tables(GString *out, const GPtrArray *tables)
             out, "  %11s  %9s  %6s  %7s  %-8s  %s", ballast_count(table->excess_rows).text,
             ballast_figure(table->decisions).text,
             ballast_phrase_share(worst->stock.measures[BALLAST_BUSIEST_ROWS], worst->rows).text,
-            ballast_phrase_share(worst->routed.measures[BALLAST_BUSIEST_ROWS], worst->rows).text,
-            ballast_outcome_names[worst->outcome], table->name);
+            ballast_phrase_routed(worst).text, ballast_outcome_names[worst->outcome], table->name);
     }
     add_more(out, count, MAX_TABLES, "more table");
     g_string_append(out, "  " BALLAST_EXCESS_MEANS "\n");
@@ -77,9 +78,12 @@ static void add_causes(GString *out, const BallastSummary *summary, BallastOutco
         if (cause->outcome != outcome || count++ >= MAX_CAUSES)
             continue;
         if (count == 1)
-            g_string_append_printf(out, "\n%s, with the latest of each cause\n", title);
-        ballast_text_line(out, "  %9s  %-12s  %s: %s", ballast_figure(cause->count).text,
-                          cause->cause, cause->table, cause->reason);
+            g_string_append_printf(out, "\n%s: the time, the count and the latest of each cause\n",
+                                   title);
+        ballast_text_line(out, "  %9s  %9s  %-12s  %s: %s",
+                          cause->seconds > 0 ? ballast_phrase_seconds(cause->seconds).text : "-",
+                          ballast_figure(cause->count).text, cause->cause, cause->table,
+                          cause->reason);
     }
     add_more(out, count, MAX_CAUSES, "more cause");
 }
@@ -118,13 +122,16 @@ static void add_advice(GString *out, const GPtrArray *tables)
 void ballast_view_terminal(const BallastSummary *summary, const gchar *page)
 {
     g_autoptr(GString) out = g_string_new(NULL);
+    ballast_time_terminal_savings(out, &summary->statements);
     add_totals(out, summary);
+    ballast_time_terminal_waste(out, &summary->statements);
+    add_causes(out, summary, BALLAST_DECLINED, "Left alone");
+    add_causes(out, summary, BALLAST_ERRED, "Errors");
+    ballast_time_terminal_history(out, &summary->statements);
     if (summary->decisions)
         add_tables(out, summary->tables.list);
     if (summary->reading.records)
         add_accuracy(out, summary);
-    add_causes(out, summary, BALLAST_DECLINED, "Why statements were declined");
-    add_causes(out, summary, BALLAST_ERRED, "Errors");
     add_advice(out, summary->tables.list);
 
     g_string_append_c(out, '\n');

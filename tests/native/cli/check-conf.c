@@ -22,9 +22,9 @@ static const gchar *const sites[][3] = {
     {SITE(RIGHT PROPERTY("hive.exec.pre.hooks", "")), "", "pre.hooks names"},
     {PRE("com.ballastpoint.AuditHook," HOOK), "", "pre.hooks names"},
     {SITE(TEZ OPTIONAL_HOOKS "<!--" PRE_HOOK "-->"), "fault:hook-missing", "is not set"},
-    {SITE(RIGHT PROPERTY("hive.exec.pre.hooks", "a.B")), "fault:hook-missing", "hive-site.xml:6"},
+    {SITE(RIGHT PROPERTY("hive.exec.pre.hooks", "a.B")), "fault:hook-missing", "hive-site.xml:7"},
     {SITE(RIGHT "<property>\n<name>hive.exec.pre.hooks</name><value>a.B</value></property>"),
-     "fault:hook-missing", "hive-site.xml:6"},
+     "fault:hook-missing", "hive-site.xml:7"},
     {PRE("ballast.hive.ballasthook"), "fault:hook-misspelt", "'ballast.hive.ballasthook'"},
     {PRE("balast.hive.BalastHok"), "fault:hook-misspelt", "write exactly " HOOK},
     {PRE("a.B " HOOK), "fault:hook-misspelt", "commas"},
@@ -32,7 +32,8 @@ static const gchar *const sites[][3] = {
     {PRE(HOOK "," HOOK), "warning:hook-repeated", "2 times"},
     {SITE(RIGHT PROPERTY("hive.semantic.analyzer.hook", HOOK ",a.B")), "warning:hook-order",
      "last"},
-    {SITE(TEZ PRE_HOOK), "note:hook-missing note:hook-missing", "what really happened"},
+    {SITE(TEZ PRE_HOOK), "note:hook-missing note:hook-missing note:hook-missing",
+     "what really happened"},
     {SITE(RIGHT PROPERTY("hive.exec.post.hooks", "ballast.hive.BalastHook")), "fault:hook-misspelt",
      "post.hooks"},
     {SITE(PRE_HOOK OPTIONAL_HOOKS), "", "The engine is MapReduce"},
@@ -55,7 +56,7 @@ static const gchar *const sites[][3] = {
     {SITE(RIGHT PROPERTY("ballast.mdoe", "off") PROPERTY("Ballast.split", "off")),
      "fault:setting fault:setting", "ballast.mdoe"},
     {SITE(RIGHT "<xi:include href='more.xml'/>"), "warning:conf-include", "includes"},
-    {SITE(RIGHT "<property><name>a</value></property>"), "fault:conf-malformed", "line 6"},
+    {SITE(RIGHT "<property><name>a</value></property>"), "fault:conf-malformed", "line 7"},
     {"<configuration>" RIGHT, "fault:conf-malformed", "configuration"},
     {"", "fault:conf-malformed", "empty"},
 };
@@ -117,7 +118,7 @@ START_TEST(the_terminal_gets_the_mend_and_no_control_character)
     write_text("conf/hive-site.xml", SITE(RIGHT PROPERTY("hive.execution.engine", "m\x1b[2Jr")));
     ck_assert_int_eq(ballast("check " USUAL_PLACES), 1);
     assert_has(last.out, "fault    hive.execution.engine is 'm\\x1b[2Jr'");
-    assert_has(last.out, "Mend: At conf/hive-site.xml:6, set it to tez.");
+    assert_has(last.out, "Mend: At conf/hive-site.xml:7, set it to tez.");
 }
 END_TEST
 

@@ -9,7 +9,8 @@
 #define TEZ PROPERTY("hive.execution.engine", "tez")
 #define PRE_HOOK PROPERTY("hive.exec.pre.hooks", HOOK)
 #define OPTIONAL_HOOKS                                                                             \
-    PROPERTY("hive.semantic.analyzer.hook", HOOK) PROPERTY("hive.exec.post.hooks", HOOK)
+    PROPERTY("hive.semantic.analyzer.hook", HOOK)                                                  \
+    PROPERTY("hive.exec.post.hooks", HOOK) PROPERTY("hive.exec.failure.hooks", HOOK)
 
 #define MANIFEST "Manifest-Version: 1.0\r\nImplementation-Version: 1.2.3\r\n\r\n"
 #define USUAL_PLACES "--conf conf --aux auxlib"

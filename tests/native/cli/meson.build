@@ -12,6 +12,7 @@ foreach name, helpers : {
   'replay': [],
   'report-input': [],
   'report-content': [],
+  'report-time': [],
   'table': ['../metastore/fake.c', '../metastore/wire.c', '../../../native/cli/table/survey.c',
     '../../../native/cli/text.c'],
 }

@@ -21,7 +21,8 @@ import org.slf4j.LoggerFactory;
 /**
  * The one class that an admin names. In {@code hive.exec.pre.hooks} it routes; in
  * {@code hive.semantic.analyzer.hook} too, it may change a plan's shape; in
- * {@code hive.exec.post.hooks} too, it logs what really happened.
+ * {@code hive.exec.post.hooks} too, it logs what really happened and learns from it; in
+ * {@code hive.exec.failure.hooks} too, it learns from failures.
  *
  * <p>A jar that only {@code hive.aux.jars.path} names is loaded again for each session, and a JVM
  * gives a native library to one class loader. So every copy of this class hands its calls to the

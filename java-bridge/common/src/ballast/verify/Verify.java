@@ -21,7 +21,8 @@ final class Verify {
             "hive.query.results.cache.enabled=false",
         "mapreduce.input.fileinputformat.split.maxsize=200000", "hive.merge.tezfiles=false"};
     private static final String[] NEEDS =
-        {"ballast.min.bytes=0", "ballast.file.cost.bytes=0", "ballast.slots=8", "ballast.split=off"};
+        {"ballast.min.bytes=0", "ballast.file.cost.bytes=0", "ballast.slots=8", "ballast.split=off",
+            "ballast.history=false"};
 
     private final String url;
     private final String database = "ballast_verify_" + System.currentTimeMillis();

@@ -119,7 +119,7 @@ final class Analyzer {
         Consultation consultation =
             new Consultation("analyzer", conf, statement, settings, settings.timeoutMillis / 2);
         consultation.addText(context.getCommand());
-        JsonNode reply = Decider.ask(consultation.request);
+        JsonNode reply = consultation.ask(() -> { });
         if (!reply.has("try")) {
             return reply;
         }

@@ -1,9 +1,15 @@
 package ballast.bridge.hook;
 
 import ballast.bridge.base.Json;
+import ballast.bridge.base.Trouble;
+import ballast.bridge.dialect.Dialect;
+import ballast.bridge.host.Decider;
+import ballast.bridge.host.Host;
+import ballast.bridge.read.Outcome;
 import ballast.task.TallyOperator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,7 +27,7 @@ import org.apache.hadoop.hive.ql.exec.tez.TezTask;
 import org.apache.hadoop.hive.ql.hooks.HookContext;
 import org.apache.tez.common.counters.TezCounter;
 
-/** The post-execution hook: logs what happened beside what was predicted. */
+/** The hooks that follow a statement: they log what happened, and have the library remember it. */
 final class Auditor {
     /** A timer that Hive 3 does not have. */
     private static final String LOADING = "LoadDynamicPartitions";
@@ -30,13 +36,19 @@ final class Auditor {
     }
 
     static void afterRunning(HookContext context, Statement statement) throws IOException {
+        ArrayNode records = Json.MAPPER.createArrayNode();
         for (JsonNode insert : statement.audits) {
-            ObjectNode record = Json.MAPPER.createObjectNode()
+            ObjectNode record = records.addObject()
                 .put("query_id", context.getConf().get("hive.query.id"))
-                .put("table", insert.get("table").asText());
+                .put("table", insert.get("table").asText()).put("cause", insert.get("cause").asText());
             record.set("predicted", insert.get("predicted"));
             ObjectNode actual = record.putObject("actual");
-            measure(actual, insert, context);
+            if (records.size() == 1) {
+                actual.put("seconds", Outcome.seconds(context));
+            }
+            if (insert.has("counter")) {
+                measure(actual, insert, context);
+            }
             if (insert.has("tallies")) {
                 addTallies(actual, new Path(statement.scratch, insert.get("tallies").asText()),
                     insert.path("laned").asBoolean(), context.getConf());
@@ -44,7 +56,49 @@ final class Auditor {
             if (insert.path("merged").asBoolean()) { // the writers counted the files before the merge
                 actual.remove("files");
             }
-            Log.record(record);
+        }
+        JsonNode reply = remember(context, statement, records);
+        (reply.has("records") ? reply.get("records") : records).forEach(one -> Log.record((ObjectNode) one));
+    }
+
+    /** A statement that its user cancelled says nothing against its plan. */
+    static void afterFailing(HookContext context, Statement statement) {
+        if (!Dialect.isCancelled()) {
+            remember(context, statement, null);
+        }
+        statement.run = MissingNode.getInstance();
+    }
+
+    /** There are no {@code records} after a failure. Returns the library's reply, if there is one. */
+    private static JsonNode remember(HookContext context, Statement statement, ArrayNode records) {
+        if (statement.run.isMissingNode()) {
+            return statement.run;
+        }
+        try {
+            Settings settings = new Settings(context.getConf());
+            ObjectNode request = settings.newRequest("post-execution");
+            request.set("run", statement.run);
+            if (records != null) {
+                request.set("records", records);
+                request.set("measured", Outcome.measure(context, statement.launched));
+            }
+            JsonNode reply = Decider.ask(new Host(context.getConf(), null, true), settings.timeoutMillis,
+                () -> {
+                for (int i = 0; records != null && i < records.size(); i++) {
+                    ArrayNode partitions = request.withArray("written").addArray();
+                    if (statement.run.path("inserts").path(i).has("keys")) {
+                        Outcome.listWritten(partitions, context, records.get(i).get("table").asText());
+                    }
+                }
+                return request;
+            });
+            reply.path("lines").forEach(line -> Log.line(line.asText()));
+            reply.path("counters").fields()
+                .forEachRemaining(counter -> Meter.add(counter.getKey(), counter.getValue().asLong()));
+            return reply;
+        } catch (Exception | LinkageError e) {
+            Trouble.trace(e);
+            return MissingNode.getInstance();
         }
     }
 

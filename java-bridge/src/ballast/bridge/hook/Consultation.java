@@ -26,6 +26,7 @@ import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.hooks.ReadEntity;
 import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.Table;
+import org.apache.hadoop.hive.ql.session.SessionState;
 
 /** One hook's request to the library. It grows with each answer that the library asks for. */
 final class Consultation {
@@ -41,7 +42,8 @@ final class Consultation {
         this.conf = conf;
         this.statement = statement;
         this.budgetMillis = budgetMillis;
-        request = settings.newRequest(hook).put("logs_values", Site.logsValues());
+        request = settings.newRequest(hook).put("logs_values", Site.logsValues())
+            .put("user", SessionState.getUserFromAuthenticator());
         Hosting.describe(request.putObject("hive"), conf, settings.wanted);
     }
 

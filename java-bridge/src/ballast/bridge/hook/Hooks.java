@@ -13,7 +13,7 @@ import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContext;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
 
 /**
- * What BallastHook does in each of its three places.
+ * What BallastHook does in each of its four places.
  *
  * <p>Hive fails a statement whose hook throws, and on another Hive what is thrown may be a
  * {@link LinkageError}. So this class does nothing but call others and catch everything.
@@ -76,6 +76,8 @@ public final class Hooks implements ExecuteWithHookContext, HiveSemanticAnalyzer
                 attempt(() -> Auditor.afterRunning(context, statement));
             } else if (context.getHookType() == HookContext.HookType.PRE_EXEC_HOOK) {
                 attempt(() -> Launcher.beforeRunning(context, statement));
+            } else {
+                attempt(() -> Auditor.afterFailing(context, statement));
             }
             Meter.add("hook_calls", 1);
             Meter.time(statement, start);

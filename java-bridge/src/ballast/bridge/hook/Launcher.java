@@ -39,6 +39,7 @@ final class Launcher {
         boolean again = statement.again || statement.ran;
         statement.ran = true;
         statement.audits = MissingNode.getInstance();
+        statement.run = MissingNode.getInstance();
         try {
             Settings settings = new Settings(conf);
             Consultation consultation =
@@ -51,6 +52,8 @@ final class Launcher {
                 : compilation.getMRTmpPath();
             new Edits(conf, statement.overrides).apply(reply.path("edits"), plan, statement.scratch);
             statement.audits = reply.path("audits");
+            statement.run = reply.path("run");
+            statement.launched = System.currentTimeMillis();
             reply.path("decisions").forEach(decision -> Log.decision(decision, start));
         } catch (Throwable e) {
             plan.inserts.forEach(insert -> Log.decision(Log.error(conf, insert, statement, e), start));

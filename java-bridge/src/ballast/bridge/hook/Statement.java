@@ -11,7 +11,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
 /**
- * All that the three hooks know of one statement. Hive gives each statement its own copy of the
+ * All that the hooks know of one statement. Hive gives each statement its own copy of the
  * settings, so that is the key; nothing here may refer to it, or it would never be collected.
  */
 final class Statement {
@@ -33,6 +33,9 @@ final class Statement {
     /** What the post-execution hook is to log, and the folder in which tasks leave their counts. */
     JsonNode audits = MissingNode.getInstance();
     Path scratch;
+    /** What the library will add to its history, and when the pre-execution hook ended, in milliseconds. */
+    JsonNode run = MissingNode.getInstance();
+    long launched;
     /** The part of ballast.timeout.ms that is spent, and the whole time of the hooks. */
     long waitedNanos;
     long hookNanos;

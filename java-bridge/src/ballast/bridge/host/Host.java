@@ -15,11 +15,12 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters.Converter;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 
-/** Serves the three things that the library asks of Hive during one decision. */
+/** Serves what the library asks of Hive during one decision. */
 public final class Host {
     /** As in the library's host.h. */
     private static final int METASTORE = 0;
     private static final int EVALUATE = 1;
+    private static final int RECALL = 3;
 
     private final HiveConf conf;
     private final Plan plan;
@@ -40,6 +41,10 @@ public final class Host {
         try {
             if (Thread.currentThread().isInterrupted()) {
                 throw new Trouble("the decision was given up");
+            }
+            if (kind >= RECALL) {
+                activity = "the history";
+                return Json.MAPPER.writeValueAsBytes(History.serve(Json.MAPPER.readTree(argument)));
             }
             activity = kind == METASTORE ? "the metastore" : "the source";
             return kind == METASTORE ? metastore.exchange(argument)

@@ -23,7 +23,8 @@ import org.junit.jupiter.api.BeforeEach;
 
 /**
  * A test on real Hive, in a session of its own that routes small tables onto four reducers. Lanes and
- * whole batches would win in most tests of other moves, so their own tests turn them on.
+ * whole batches would win in most tests of other moves, so their own tests turn them on. So it is with
+ * the history, which would be the evidence for any statement that a test repeats.
  */
 abstract class HiveCase {
     static final int ROWS = 12_000;
@@ -56,7 +57,7 @@ abstract class HiveCase {
         skewed = SKEWED.get(sandbox);
         // Small splits give three mappers of one size, which must all route alike.
         hive.sql("set ballast.min.bytes=0; set ballast.file.cost.bytes=0; set ballast.reducers=" + REDUCERS
-            + "; set ballast.moves.off=lanes,batch; set ballast.split=off;"
+            + "; set ballast.moves.off=lanes,batch; set ballast.split=off; set ballast.history=false;"
             + "set hive.query.reexecution."
             + (Sandbox.isHive3() ? "enabled=false" : "strategies=recompile_without_cbo")
             + "; set tez.am.task.max.failed.attempts=1; set tez.grouping.min-size=92000"

@@ -82,9 +82,14 @@ public final class Bench {
 
     private static void inSandbox(Choices choices) throws Exception {
         say("starting Hive %s", Sandbox.HIVE_VERSION);
-        try (Sandbox sandbox = new Sandbox(SITE).start("-Xms4g", "-XX:+AlwaysPreTouch",
+        boolean nights = choices.suite().equals("nights");
+        Map<String, String> site = !nights ? SITE
+            : Plan.and(SITE, Map.of("fs.file.impl", "ballast.server.BadLanesFileSystem"));
+        try (Sandbox sandbox = new Sandbox(site).start("-Xms4g", "-XX:+AlwaysPreTouch",
             "-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"); Session hive = sandbox.connect()) {
-            if (choices.etl()) {
+            if (nights) {
+                new Nights(choices, sandbox, hive).measure();
+            } else if (choices.suite().equals("etl")) {
                 new Etl(choices, hive).measure();
             } else {
                 new Bench(choices, sandbox, hive).measure();

@@ -4,6 +4,7 @@ import ballast.sandbox.Sandbox;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.apache.commons.cli.CommandLine;
@@ -12,14 +13,15 @@ import org.apache.commons.cli.Option;
 /**
  * The benchmark's command line.
  *
- * @param url null for the sandbox
+ * @param url   null for the sandbox
+ * @param suite etl or nights; empty for the workloads
  */
-record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, boolean yarn, boolean etl,
+record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, boolean yarn, String suite,
                Path out) {
     /** A source of fewer rows is under Ballast's default for ballast.min.bytes. */
     private static final int LEAST_ROWS = 700_000;
     /** Enough for that even in ORC or gzip. */
-    private static final int ETL_ROWS = 1_100_000;
+    private static final int SUITE_ROWS = 1_100_000;
 
     static Choices parse(String[] args) {
         Arguments arguments = Arguments.parse(args, 3_000_000, new Option(null, "quick", false, ""),
@@ -32,17 +34,19 @@ record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, b
         if (!rounds.matches("[1-9]\\d?")) {
             throw new Refusal("--rounds takes a number from 1 to 99");
         }
-        boolean etl = line.hasOption("suite");
-        if (etl && (!line.getOptionValue("suite").trim().equalsIgnoreCase("etl") || line.hasOption("url")
-            || line.hasOption("yarn"))) {
-            throw new Refusal("--suite takes etl, which runs only in the sandbox");
+        String suite = line.getOptionValue("suite", "").trim().toLowerCase(Locale.ROOT);
+        boolean special = line.hasOption("suite");
+        if (special && (!suite.matches("etl|nights") || line.hasOption("url") || line.hasOption("yarn"))) {
+            throw new Refusal("--suite takes etl or nights, which run only in the sandbox");
         }
         Choices choices = new Choices(
-            line.hasOption("rows") || !quick && !etl ? arguments.rows() : etl ? ETL_ROWS : LEAST_ROWS,
-            Integer.parseInt(rounds), pattern(line, "only", quick && !etl ? "hot|buckets" : ".*"),
-            pattern(line, "plans", ".*"), line.getOptionValue("url"), line.hasOption("yarn"), etl,
+            line.hasOption("rows") || !quick && !special ? arguments.rows() : special ? SUITE_ROWS
+            : LEAST_ROWS,
+            Integer.parseInt(rounds), pattern(line, "only", quick && !special ? "hot|buckets" : ".*"),
+            pattern(line, "plans", ".*"), line.getOptionValue("url"), line.hasOption("yarn"), suite,
             Path.of(line.getOptionValue("out", Sandbox.ROOT + "/build/bench")));
-        List<String> parts = etl ? EtlStatement.ALL.stream().map(EtlStatement::name).toList() : Bench.PARTS;
+        List<String> parts = !special ? Bench.PARTS : suite.equals("nights") ? Nights.PARTS
+            : EtlStatement.ALL.stream().map(EtlStatement::name).toList();
         if (parts.stream().noneMatch(choices::has)) {
             throw new Refusal("--only matches none of: " + String.join(", ", parts));
         }
@@ -66,9 +70,9 @@ record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, b
         return parts.matcher(part).matches();
     }
 
-    /** What every session sets first. */
+    /** What every session sets first. With no history, each round meets its statement for the first time. */
     String setup() {
-        return Clock.SETUP + "; set hive.exec.dynamic.partition.mode=nonstrict"
+        return Clock.SETUP + "; set hive.exec.dynamic.partition.mode=nonstrict; set ballast.history=false"
             + (rows < LEAST_ROWS ? "; set ballast.min.bytes=" + 20L * rows : "");
     }
 }

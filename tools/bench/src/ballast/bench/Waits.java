@@ -32,7 +32,8 @@ final class Waits {
             + "pos % 20) k from " + Workload.numbers(20_000) + " p");
         while (loaders.size() < SESSIONS) {
             Session loader = sandbox.connect();
-            loader.sql("set ballast.min.bytes=0; set hive.stats.column.autogather=false; "
+            loader.sql("set ballast.min.bytes=0; set ballast.history=false; "
+                + "set hive.stats.column.autogather=false; "
                 + "create external table t" + loaders.size()
                 + " (id int) partitioned by (k int) stored as orc");
             loaders.add(loader);

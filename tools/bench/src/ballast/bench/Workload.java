@@ -124,6 +124,11 @@ enum Workload {
             + (this == STATIC ? "" : ", " + targetKeys) + ") stored as orc" + PURGED);
     }
 
+    /** Whether its source is. */
+    boolean isPartitioned() {
+        return !sourceKey.isEmpty();
+    }
+
     private boolean isWide() {
         return this == WIDE || this == STATIC;
     }

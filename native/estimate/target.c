@@ -1,4 +1,4 @@
-#include "history.h"
+#include "target.h"
 
 #include <string.h>
 
@@ -48,7 +48,7 @@ static GArray *read_past(BallastFacts *facts, GError **error)
     return past;
 }
 
-const GArray *ballast_history_list(BallastFacts *facts, GError **error)
+const GArray *ballast_target_list(BallastFacts *facts, GError **error)
 {
     if (facts->request->closed)
         return ballast_no_evidence(error, "the user may not read %s.%s", facts->request->db,
@@ -61,8 +61,8 @@ const GArray *ballast_history_list(BallastFacts *facts, GError **error)
     return facts->past;
 }
 
-gboolean ballast_history_is_addressed(const BallastRequest *request,
-                                      const BallastPastPartition *partition)
+gboolean ballast_target_is_addressed(const BallastRequest *request,
+                                     const BallastPastPartition *partition)
 {
     for (guint i = 0; i < request->static_keys->len; i++) {
         if (!g_str_equal(g_array_index(request->static_keys, BallastKey, i).value,
@@ -72,7 +72,7 @@ gboolean ballast_history_is_addressed(const BallastRequest *request,
     return TRUE;
 }
 
-gboolean ballast_history_is_dated(const BallastRequest *request, const GArray *past, guint key)
+gboolean ballast_target_is_dated(const BallastRequest *request, const GArray *past, guint key)
 {
     for (guint i = 0; i < past->len; i++) {
         const gchar *value =
@@ -85,7 +85,7 @@ gboolean ballast_history_is_dated(const BallastRequest *request, const GArray *p
     return TRUE;
 }
 
-gboolean ballast_history_is_single(BallastFacts *facts, guint key, gboolean *single, GError **error)
+gboolean ballast_target_is_single(BallastFacts *facts, guint key, gboolean *single, GError **error)
 {
     BallastCount count;
     if (!ballast_count_key(facts, key, &count, error))
@@ -148,8 +148,8 @@ static GStrv listed_values(const BallastRequest *request, const BallastProfile *
     return listed;
 }
 
-gboolean ballast_history_weigh(BallastFacts *facts, const GPtrArray *names, guint loads,
-                               BallastProfile *profile, GError **error)
+gboolean ballast_target_weigh(BallastFacts *facts, const GPtrArray *names, guint loads,
+                              BallastProfile *profile, GError **error)
 {
     const BallastRequest *request = facts->request;
     Input input;

@@ -10,21 +10,20 @@ typedef struct {
 } BallastPastPartition;
 
 /* Lends the BallastPastPartition of the whole table, or says NOT_FOUND when there is none. */
-const GArray *ballast_history_list(BallastFacts *facts, GError **error);
+const GArray *ballast_target_list(BallastFacts *facts, GError **error);
 
 /* Whether the partition lies under the statement's static keys. */
-gboolean ballast_history_is_addressed(const BallastRequest *request,
-                                      const BallastPastPartition *partition);
+gboolean ballast_target_is_addressed(const BallastRequest *request,
+                                     const BallastPastPartition *partition);
 
 /* Whether dynamic key `key` looks like a date, so that this load may hold values that are new. */
-gboolean ballast_history_is_dated(const BallastRequest *request, const GArray *past, guint key);
+gboolean ballast_target_is_dated(const BallastRequest *request, const GArray *past, guint key);
 
 /* Whether the statement is known to give dynamic key `key` one value. */
-gboolean ballast_history_is_single(BallastFacts *facts, guint key, gboolean *single,
-                                   GError **error);
+gboolean ballast_target_is_single(BallastFacts *facts, guint key, gboolean *single, GError **error);
 
 /* Fills `profile` with the named partitions, which are `loads` loads like this one, less the keys
  * in its `any_value`. It is finished, and loses confidence if stale or unlike this input in size.
  */
-gboolean ballast_history_weigh(BallastFacts *facts, const GPtrArray *names, guint loads,
-                               BallastProfile *profile, GError **error);
+gboolean ballast_target_weigh(BallastFacts *facts, const GPtrArray *names, guint loads,
+                              BallastProfile *profile, GError **error);

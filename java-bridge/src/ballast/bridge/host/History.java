@@ -1,0 +1,177 @@
+package ballast.bridge.host;
+
+import ballast.bridge.base.Json;
+import ballast.bridge.base.Site;
+import ballast.bridge.base.Trouble;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.security.PrivilegedExceptionAction;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.commons.io.IOUtils;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.security.UserGroupInformation;
+
+/**
+ * The files of the history, on a file system that all HiveServer2s share. The library gives them their
+ * contents. They belong to the server's own user, and no setting of a session has a say in where they are.
+ */
+final class History {
+    /** With a folder for each first three digits of a name, this bounds the whole history. */
+    private static final int FOLDER_DIGITS = 3;
+    private static final int MOST_IN_FOLDER = 48;
+    private static final int MOST_MERGED = 8;
+    private static final int MOST_BYTES = 1 << 20;
+    private static final int LISTINGS = 3;
+    private static final long PATIENCE_MILLIS = 2000;
+    private static final FsPermission PRIVATE = new FsPermission("700");
+    /** A file system that hangs holds so many threads, and then costs later statements nothing. */
+    private static final ExecutorService THREADS =
+        new ThreadPoolExecutor(0, 16, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), History::newThread);
+
+    private final Path root;
+    private final Path folder;
+    private final String prefix;
+    private final FileSystem files;
+
+    private History(String name) throws IOException, Trouble {
+        Trouble.unless(name.matches("[a-z0-9]{4,32}"), "that is no name in the history");
+        String chosen = Site.current().getTrimmed("ballast.history.dir", "");
+        root = !chosen.isEmpty() ? new Path(chosen)
+            : new Path(Site.first().getTrimmed("hive.exec.scratchdir", "/tmp/hive")
+                .replaceAll("\\$\\{(system:)?user\\.name}", user()), user() + "/_ballast_history");
+        folder = new Path(root, name.substring(0, FOLDER_DIGITS));
+        prefix = name + "-";
+        files = root.getFileSystem(Server.CONF);
+    }
+
+    private static String user() throws IOException {
+        return UserGroupInformation.getLoginUser().getShortUserName();
+    }
+
+    /** It outlives the session that started it, and must not keep that session's class loader. */
+    private static Thread newThread(Runnable work) {
+        Thread thread = new Thread(work, "ballast-history");
+        thread.setContextClassLoader(HiveConf.class.getClassLoader());
+        thread.setDaemon(true);
+        return thread;
+    }
+
+    /** Answers with the files of the question's name, or adds the one whose text it has. */
+    static ObjectNode serve(JsonNode question) throws InterruptedException, ExecutionException, Trouble {
+        PrivilegedExceptionAction<ObjectNode> work = () -> {
+            History history = new History(question.path("name").asText());
+            return question.has("text") ? history.remember(question) : history.recall();
+        };
+        try {
+            Future<ObjectNode> answer = THREADS.submit(() -> UserGroupInformation.getLoginUser().doAs(work));
+            return answer.get(PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+        } catch (TimeoutException | RejectedExecutionException e) {
+            throw new Trouble("its file system did not answer within " + PATIENCE_MILLIS + " ms");
+        }
+    }
+
+    /** Whoever owns the folder could read it, or fill it. */
+    private void checkOwner() throws IOException, Trouble {
+        for (Path path : Arrays.asList(root, folder)) {
+            Trouble.unless(files.getFileStatus(path).getOwner().equals(user()),
+                path + " belongs to another user than HiveServer2's");
+        }
+    }
+
+    /** The newest first. */
+    private List<FileStatus> list() throws IOException {
+        List<FileStatus> all = new ArrayList<>(Arrays.asList(files.listStatus(folder)));
+        all.removeIf(file -> !file.getPath().getName().matches("[a-z0-9]{4,32}-[-0-9a-f]{36}\\.json"));
+        all.sort(Comparator.comparingLong(FileStatus::getModificationTime).reversed());
+        return all;
+    }
+
+    /** A file that has gone since the listing was merged into a newer one. */
+    private ObjectNode recall() throws IOException, Trouble {
+        ObjectNode reply = Json.MAPPER.createObjectNode();
+        for (int listing = 0; listing < LISTINGS && files.exists(folder); listing++) {
+            checkOwner();
+            ArrayNode found = reply.putArray("files");
+            boolean whole = true;
+            for (FileStatus file : list()) {
+                if (file.getPath().getName().startsWith(prefix) && found.size() < MOST_MERGED) {
+                    whole &= read(file, found.addObject());
+                }
+            }
+            if (whole) {
+                break;
+            }
+        }
+        return reply;
+    }
+
+    private boolean read(FileStatus file, ObjectNode json) {
+        json.put("name", file.getPath().getName())
+            .put("age", System.currentTimeMillis() - file.getModificationTime());
+        try (InputStream in = files.open(file.getPath())) {
+            byte[] bytes = IOUtils.toByteArray(in, Math.min(file.getLen(), MOST_BYTES));
+            if (file.getLen() <= MOST_BYTES) {
+                json.put("text", new String(bytes, StandardCharsets.UTF_8));
+            }
+            return true;
+        } catch (IOException e) {
+            return !(e instanceof FileNotFoundException);
+        }
+    }
+
+    private ObjectNode remember(JsonNode question) throws IOException, Trouble {
+        byte[] bytes = question.get("text").asText().getBytes(StandardCharsets.UTF_8);
+        Trouble.unless(bytes.length <= MOST_BYTES, "its runs take over 1 MB");
+        for (Path path : Arrays.asList(root.getParent(), root, folder)) {
+            Trouble.unless(path == null || files.exists(path) || files.mkdirs(path, PRIVATE),
+                path + " cannot be made");
+        }
+        checkOwner();
+        try (OutputStream out = files.create(new Path(folder, prefix + UUID.randomUUID() + ".json"), false)) {
+            out.write(bytes);
+        }
+        for (JsonNode name : question.path("replaces")) {
+            files.delete(new Path(folder, name.asText()), false);
+        }
+        List<FileStatus> all = list();
+        for (FileStatus old : all.subList(Math.min(all.size(), MOST_IN_FOLDER), all.size())) {
+            files.delete(old.getPath(), false);
+        }
+        return Json.MAPPER.createObjectNode();
+    }
+
+    /**
+     * The server's files, without the system properties that a session can set. They are read on first use.
+     */
+    private static final class Server {
+        static final Configuration CONF = new Configuration();
+
+        static {
+            CONF.setRestrictSystemProperties(true);
+            CONF.addResource(Site.first());
+        }
+    }
+}

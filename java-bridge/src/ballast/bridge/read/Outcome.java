@@ -1,0 +1,122 @@
+package ballast.bridge.read;
+
+import ballast.bridge.base.Json;
+import ballast.bridge.base.Trouble;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.commons.lang3.math.NumberUtils;
+import org.apache.hadoop.hive.common.StatsSetupConst;
+import org.apache.hadoop.hive.ql.exec.Utilities;
+import org.apache.hadoop.hive.ql.exec.tez.TezTask;
+import org.apache.hadoop.hive.ql.hooks.HookContext;
+import org.apache.hadoop.hive.ql.hooks.WriteEntity;
+import org.apache.hadoop.hive.ql.log.PerfLogger;
+import org.apache.hadoop.hive.ql.metadata.Hive;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.metadata.Partition;
+import org.apache.hadoop.hive.ql.metadata.Table;
+import org.apache.tez.common.counters.TezCounter;
+
+/** What Hive knows of a statement that has just run. */
+public final class Outcome {
+    private static final String DAG = "org.apache.tez.common.counters.DAGCounter";
+    private static final int MOST_PARTITIONS = 2000;
+
+    private Outcome() {
+    }
+
+    /** Since Hive began to compile it. */
+    public static double seconds(HookContext context) {
+        return (System.currentTimeMillis() - context.getQueryPlan().getQueryStartTime()) / 1e3;
+    }
+
+    /** Its time, its tasks and its stages. A stage's `start` counts from {@code launched}. */
+    public static ObjectNode measure(HookContext context, long launched) {
+        ObjectNode json = Json.MAPPER.createObjectNode().put("seconds", seconds(context));
+        String hive = context.getConf().get("hive.counters.group.name");
+        addUp(json, "tasks", context, DAG, "NUM_SUCCEEDED_TASKS", 1);
+        addUp(json, "task_seconds", context, DAG, "WALL_CLOCK_MILLIS", 1000);
+        addUp(json, "input_rows", context, hive, "RECORDS_IN_", 1);
+        PerfLogger timers = context.getPerfLogger();
+        ArrayNode stages = json.putArray("stages");
+        for (String name : vertices(context)) {
+            long start = timers.getStartTime(PerfLogger.TEZ_RUN_VERTEX + name);
+            long end = timers.getEndTime(PerfLogger.TEZ_RUN_VERTEX + name);
+            if (start >= launched && end >= start) {
+                stages.addObject().put("name", name).put("start", (start - launched) / 1e3)
+                    .put("seconds", (end - start) / 1e3);
+            }
+        }
+        return json;
+    }
+
+    /** With that of the job that merges files, if it ran. */
+    private static Set<String> vertices(HookContext context) {
+        Set<String> names = new TreeSet<>();
+        jobs(context).forEach(job -> job.getWork().getAllWork().forEach(work -> names.add(work.getName())));
+        return names;
+    }
+
+    private static List<TezTask> jobs(HookContext context) {
+        return Utilities.getTezTasks(context.getQueryPlan().getRootTasks());
+    }
+
+    private static void addUp(ObjectNode json, String field, HookContext context, String group, String prefix,
+                              long unit) {
+        long sum = 0;
+        for (TezTask job : jobs(context)) {
+            if (job.getTezCounters() != null) {
+                for (TezCounter counter : job.getTezCounters().getGroup(group)) {
+                    sum += counter.getName().startsWith(prefix) ? counter.getValue() : 0;
+                }
+            }
+        }
+        if (sum > 0 && unit == 1) {
+            json.put(field, sum);
+        } else if (sum > 0) {
+            json.put(field, (double) sum / unit);
+        }
+    }
+
+    /** Adds the statistics of each partition that it wrote in a table. This asks the metastore. */
+    public static void listWritten(ArrayNode json, HookContext context, String name) {
+        Map<List<String>, WriteEntity> written = new HashMap<>();
+        List<String> names = new ArrayList<>();
+        for (WriteEntity output : context.getOutputs()) {
+            if (output.getPartition() != null && output.getTable().getFullyQualifiedName().equals(name)) {
+                written.put(output.getPartition().getValues(), output);
+                names.add(output.getPartition().getName());
+            }
+        }
+        if (names.isEmpty() || names.size() > MOST_PARTITIONS) {
+            return;
+        }
+        Table table = written.values().iterator().next().getTable();
+        try {
+            for (Partition now : Hive.get(context.getConf()).getPartitionsByNames(table, names)) {
+                WriteEntity output = written.get(now.getValues());
+                if (output != null) {
+                    json.addObject().putPOJO("values", now.getValues())
+                        .put("replaced", output.getWriteType() == WriteEntity.WriteType.INSERT_OVERWRITE)
+                        .put("rows_before", count(output.getPartition().getParameters(),
+                        StatsSetupConst.ROW_COUNT))
+                        .put("rows", count(now.getParameters(), StatsSetupConst.ROW_COUNT))
+                        .put("bytes", count(now.getParameters(), StatsSetupConst.TOTAL_SIZE))
+                        .put("files", count(now.getParameters(), StatsSetupConst.NUM_FILES));
+                }
+            }
+        } catch (HiveException | RuntimeException e) { // the run is kept without its keys
+            Trouble.trace(e);
+        }
+    }
+
+    private static long count(Map<String, String> statistics, String name) {
+        return statistics == null ? 0 : Math.max(NumberUtils.toLong(statistics.get(name)), 0);
+    }
+}

@@ -1,0 +1,231 @@
+#include "cli/report/statements.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "history/result.h"
+
+#define MAX_STATEMENTS 8000 /* each takes up to 4 KB */
+#define SLOWER_SHARE 0.05
+
+#define DESCENDING(a, b) (((a) < (b)) - ((a) > (b)))
+
+const gchar *const ballast_basis_names[] = {"measured", "predicted"};
+
+static void event_free(gpointer data)
+{
+    BallastEvent *event = data;
+    g_free(event->time);
+    g_free(event->query_id);
+    g_free(event->table);
+    g_free(event->what);
+    g_free(event->sentence);
+    g_free(event);
+}
+
+static void statement_free(gpointer data)
+{
+    BallastStatementLog *statement = data;
+    g_free(statement->id);
+    g_free(statement->table);
+    g_free(statement->remedy);
+    g_array_unref(statement->points);
+    g_free(statement);
+}
+
+void ballast_statements_init(BallastStatements *self)
+{
+    *self = (BallastStatements){.guard.latest = g_ptr_array_new_with_free_func(event_free),
+                                .contradictions.latest = g_ptr_array_new_with_free_func(event_free),
+                                .list = g_ptr_array_new_with_free_func(statement_free),
+                                .by_id = g_hash_table_new(g_str_hash, g_str_equal),
+                                .wasteful = g_ptr_array_new(),
+                                .slower = g_ptr_array_new(),
+                                .recurring = g_ptr_array_new()};
+}
+
+void ballast_statements_clear(BallastStatements *self)
+{
+    GPtrArray *lists[] = {self->guard.latest, self->contradictions.latest,
+                          self->list,         self->wasteful,
+                          self->slower,       self->recurring};
+    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
+        g_ptr_array_unref(lists[i]);
+    g_hash_table_unref(self->by_id);
+}
+
+/* Takes `what` and `sentence`. */
+static void add_event(BallastEvents *self, json_object *record, gchar *what, gchar *sentence)
+{
+    BallastEvent *event = g_new(BallastEvent, 1);
+    *event =
+        (BallastEvent){ballast_record_name(record, "time"), ballast_record_name(record, "query_id"),
+                       ballast_record_name(record, "table"), what, sentence};
+    guint place = 0;
+    while (place < self->latest->len &&
+           strcmp(((BallastEvent *)self->latest->pdata[place])->time, event->time) > 0)
+        place++;
+    g_ptr_array_insert(self->latest, (gint)place, event);
+    g_ptr_array_set_size(self->latest, (gint)MIN(self->latest->len, BALLAST_MAX_EVENTS));
+    self->count++;
+}
+
+static void add_guard(BallastStatements *self, json_object *record, json_object *guard)
+{
+    g_autofree gchar *moves = ballast_run_name_moves(guard);
+    g_autofree gchar *reason = ballast_record_sentence(guard, "reason");
+    g_autofree gchar *shown = ballast_text_printable(moves);
+    add_event(&self->guard, record, ballast_record_name(guard, "action"),
+              ballast_json_is(guard, "action", "dropped")
+                  ? g_strdup_printf("Dropped %s: %s.", shown, reason)
+                  : g_strdup_printf("Ran Hive's own plan once: %s.", reason));
+}
+
+/* Returns whether there is any. */
+static gboolean add_contradictions(BallastStatements *self, json_object *record)
+{
+    g_autoptr(json_object) names = ballast_result_find_contradictions(record);
+    if (ballast_json_length(names) == 0)
+        return FALSE;
+    GString *sentence = g_string_new(NULL);
+    for (guint i = 0; i < ballast_json_length(names); i++) {
+        const gchar *name = ballast_json_text_at(names, i);
+        g_string_append_printf(
+            sentence, "%s%s: predicted %s, but it was %s.", i > 0 ? " " : "", name,
+            ballast_count(ballast_json_number(ballast_json_get(record, "predicted"), name)).text,
+            ballast_count(ballast_json_number(ballast_json_get(record, "actual"), name)).text);
+    }
+    add_event(&self->contradictions, record, g_strdup(ballast_json_text_at(names, 0)),
+              g_string_free(sentence, FALSE));
+    return TRUE;
+}
+
+static gdouble read_signed(json_object *object, const gchar *key)
+{
+    json_object *value = ballast_json_get(object, key);
+    gdouble number =
+        json_object_is_type(value, json_type_string) ? 0 : json_object_get_double(value);
+    return fabs(number) <= 1e12 ? number : 0;
+}
+
+/* Adds to `by_basis` too, unless that is NULL. */
+static void add_saving(BallastSaving *totals, gdouble *by_basis, json_object *json,
+                       gboolean contradicted)
+{
+    BallastBasis basis =
+        ballast_json_is(json, "basis", "measured") ? BALLAST_MEASURED : BALLAST_PREDICTED;
+    if (!json || (contradicted && basis == BALLAST_PREDICTED))
+        return;
+    totals[basis].runs++;
+    totals[basis].seconds += read_signed(json, "seconds");
+    totals[basis].task_seconds += read_signed(json, "task_seconds");
+    if (by_basis)
+        by_basis[basis] += read_signed(json, "seconds");
+}
+
+static gint longest_first(gconstpointer left, gconstpointer right)
+{
+    const BallastStatementLog *a = *(BallastStatementLog *const *)left;
+    const BallastStatementLog *b = *(BallastStatementLog *const *)right;
+    return a->seconds != b->seconds ? DESCENDING(a->seconds, b->seconds) : strcmp(a->id, b->id);
+}
+
+/* A quarter at a time, so that sorting costs little for each record. */
+static void make_room(BallastStatements *self)
+{
+    if (self->list->len < MAX_STATEMENTS)
+        return;
+    g_ptr_array_sort(self->list, longest_first);
+    for (; self->list->len > MAX_STATEMENTS / 4 * 3; self->folded++) {
+        const BallastStatementLog *last = self->list->pdata[self->list->len - 1];
+        g_hash_table_remove(self->by_id, last->id);
+        g_ptr_array_remove_index(self->list, self->list->len - 1);
+    }
+}
+
+static BallastStatementLog *find_statement(BallastStatements *self, json_object *record)
+{
+    g_autofree gchar *id = ballast_record_name(record, "statement");
+    BallastStatementLog *statement = g_hash_table_lookup(self->by_id, id);
+    if (statement || !*id)
+        return statement;
+    make_room(self);
+    statement = g_new0(BallastStatementLog, 1);
+    statement->id = g_steal_pointer(&id);
+    statement->points = g_array_new(FALSE, FALSE, sizeof(BallastPoint));
+    g_ptr_array_add(self->list, statement);
+    g_hash_table_insert(self->by_id, statement->id, statement);
+    return statement;
+}
+
+static void add_run(BallastStatementLog *self, json_object *record, gdouble seconds)
+{
+    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+    g_autoptr(GDateTime) time =
+        g_date_time_new_from_iso8601(ballast_json_text(record, "time", ""), utc);
+    BallastPoint point = {time ? g_date_time_to_unix(time) : 0, (gfloat)seconds,
+                          !ballast_run_is_own(record), ballast_json_get(record, "guard") != NULL};
+    json_object *waste = ballast_json_get(record, "waste");
+    guint place = self->points->len;
+    while (place > 0 && g_array_index(self->points, BallastPoint, place - 1).time > point.time)
+        place--;
+    if (place == self->points->len) {
+        g_free(self->table);
+        g_free(self->remedy);
+        self->table = ballast_record_name(record, "table");
+        self->remedy = waste ? ballast_record_sentence(waste, "remedy") : NULL;
+    }
+    g_array_insert_val(self->points, place, point);
+    if (self->points->len > BALLAST_MAX_POINTS)
+        g_array_remove_index(self->points, 0);
+    self->runs++;
+    self->seconds += seconds;
+    self->wasted += ballast_json_number(waste, "seconds");
+}
+
+void ballast_statements_add(BallastStatements *self, json_object *record)
+{
+    gboolean contradicted = add_contradictions(self, record);
+    gdouble seconds = ballast_record_number(ballast_json_get(record, "actual"), "seconds");
+    if (isnan(seconds))
+        return;
+    self->runs++;
+    self->seconds += seconds;
+    BallastStatementLog *statement = find_statement(self, record);
+    add_saving(self->saved, statement ? statement->saved : NULL, ballast_json_get(record, "saved"),
+               contradicted);
+    add_saving(self->would_save, NULL, ballast_json_get(record, "would_save"), contradicted);
+    if (ballast_json_get(record, "guard"))
+        add_guard(self, record, ballast_json_get(record, "guard"));
+    if (statement)
+        add_run(statement, record, seconds);
+}
+
+static gint most_wasteful_first(gconstpointer left, gconstpointer right)
+{
+    return DESCENDING((*(BallastStatementLog *const *)left)->wasted,
+                      (*(BallastStatementLog *const *)right)->wasted);
+}
+
+static gint slowest_first(gconstpointer left, gconstpointer right)
+{
+    return DESCENDING((*(BallastStatementLog *const *)right)->saved[BALLAST_MEASURED],
+                      (*(BallastStatementLog *const *)left)->saved[BALLAST_MEASURED]);
+}
+
+void ballast_statements_finish(BallastStatements *self)
+{
+    g_ptr_array_sort(self->list, longest_first);
+    for (guint i = 0; i < self->list->len; i++) {
+        BallastStatementLog *statement = self->list->pdata[i];
+        if (statement->remedy && statement->wasted > 0)
+            g_ptr_array_add(self->wasteful, statement);
+        if (statement->saved[BALLAST_MEASURED] < -SLOWER_SHARE * statement->seconds)
+            g_ptr_array_add(self->slower, statement);
+        if (statement->runs > 1)
+            g_ptr_array_add(self->recurring, statement);
+    }
+    g_ptr_array_sort(self->wasteful, most_wasteful_first);
+    g_ptr_array_sort(self->slower, slowest_first);
+}

@@ -1,0 +1,167 @@
+/* Least squares on logarithms, by Gauss-Newton, since errors are shares of a time and factors must
+ * stay positive. A statement's bytes may be dearer than another's in every kind of work, as ORC's
+ * are. So the phases of one job share an unknown offset, and tell mostly how they stand to each
+ * other. The factors of the tasks' work share one too, for a faster or slower cluster. */
+#include "fit.h"
+
+#include <math.h>
+
+#define ROUNDS 12
+#define SWEEPS 60
+#define MOST_STEP 1.0
+/* A stage's time is known only to one of Hive's polls, so a short one says little. */
+#define BLUR_SECONDS 0.3
+/* Each is the variance of a measurement, over that of the unknown. */
+#define PRIOR_WEIGHT 0.04
+#define STATEMENT_WEIGHT 0.15
+#define CLUSTER_WEIGHT 0.01
+/* A run that is further off than this counts for less and less. */
+#define OUTLIER 0.4
+
+static const gchar *const PHASE_NAMES[BALLAST_PHASES] = {"feed", "write", "merge", "rest"};
+
+typedef struct {
+    gdouble slope[BALLAST_COSTS];
+    gdouble error;
+} Row;
+
+/* The normal equations. */
+typedef struct {
+    gdouble left[BALLAST_COSTS][BALLAST_COSTS];
+    gdouble right[BALLAST_COSTS];
+} System;
+
+json_object *ballast_fit_describe(const BallastCandidate *candidate)
+{
+    json_object *phases = json_object_new_object();
+    for (guint phase = 0; phase < BALLAST_PHASES; phase++) {
+        json_object *json = NULL;
+        for (guint cost = 0; cost < BALLAST_COSTS; cost++) {
+            if (candidate->terms[phase][cost] <= 0)
+                continue;
+            json = json ? json : ballast_json_add_object(phases, PHASE_NAMES[phase]);
+            ballast_json_set_ratio(json, ballast_cost_names[cost], candidate->terms[phase][cost]);
+        }
+    }
+    return phases;
+}
+
+static void add_row(System *self, const Row *row, gdouble weight)
+{
+    for (guint i = 0; i < BALLAST_COSTS; i++) {
+        self->right[i] += weight * row->slope[i] * row->error;
+        for (guint j = 0; j < BALLAST_COSTS; j++)
+            self->left[i][j] += weight * row->slope[i] * row->slope[j];
+    }
+}
+
+/* Adds rows that share an offset. Taking their sum away again is what solving for it comes to. */
+static void add_group(System *self, const Row *rows, guint count, gdouble weight,
+                      gdouble offset_weight)
+{
+    Row sum = {0};
+    for (guint i = 0; i < count; i++) {
+        add_row(self, &rows[i], weight);
+        sum.error += rows[i].error;
+        for (guint cost = 0; cost < BALLAST_COSTS; cost++)
+            sum.slope[cost] += rows[i].slope[cost];
+    }
+    add_row(self, &sum, -weight / (count + offset_weight));
+}
+
+static gboolean read_row(json_object *phase, const BallastFactors *factors, Row *row)
+{
+    gdouble predicted = BLUR_SECONDS;
+    for (guint cost = 0; cost < BALLAST_COSTS; cost++) {
+        row->slope[cost] = factors->of[cost] * ballast_json_number(phase, ballast_cost_names[cost]);
+        predicted += row->slope[cost];
+    }
+    for (guint cost = 0; cost < BALLAST_COSTS; cost++)
+        row->slope[cost] /= predicted;
+    row->error = log((ballast_json_number(phase, "seconds") + BLUR_SECONDS) / predicted);
+    return ballast_json_get(phase, "seconds") != NULL;
+}
+
+static void add_run(System *self, json_object *phases, const BallastFactors *factors)
+{
+    Row rows[BALLAST_PHASES];
+    guint count = 0;
+    gdouble worst = OUTLIER;
+    for (guint phase = 0; phase < BALLAST_PHASES; phase++) {
+        Row *row = &rows[count];
+        if (!read_row(ballast_json_get(phases, PHASE_NAMES[phase]), factors, row))
+            continue;
+        if (phase == BALLAST_PHASE_REST) {
+            add_row(self, row, OUTLIER / MAX(fabs(row->error), OUTLIER));
+        } else {
+            worst = MAX(worst, fabs(row->error - rows[0].error));
+            count++;
+        }
+    }
+    add_group(self, rows, count, OUTLIER / worst, STATEMENT_WEIGHT);
+}
+
+static void add_prior(System *self, const BallastFactors *factors, const BallastFactors *prior)
+{
+    Row rows[BALLAST_COSTS] = {0};
+    for (guint cost = 0; cost < BALLAST_COSTS; cost++) {
+        rows[cost].slope[cost] = 1;
+        rows[cost].error = log(prior->of[cost] / factors->of[cost]);
+        if (cost < BALLAST_COST_READ)
+            add_row(self, &rows[cost], PRIOR_WEIGHT);
+    }
+    add_group(self, rows + BALLAST_COST_READ, BALLAST_COSTS - BALLAST_COST_READ, PRIOR_WEIGHT,
+              CLUSTER_WEIGHT / PRIOR_WEIGHT);
+}
+
+/* By Gauss-Seidel. The prior makes the system positive definite. */
+static void take_step(const System *system, BallastFactors *factors)
+{
+    gdouble step[BALLAST_COSTS] = {0};
+    for (guint sweep = 0; sweep < SWEEPS; sweep++) {
+        for (guint i = 0; i < BALLAST_COSTS; i++) {
+            gdouble left = system->right[i];
+            for (guint j = 0; j < BALLAST_COSTS; j++)
+                left -= system->left[i][j] * step[j];
+            step[i] += left / system->left[i][i];
+        }
+    }
+    for (guint i = 0; i < BALLAST_COSTS; i++) {
+        gdouble factor = factors->of[i] * exp(CLAMP(step[i], -MOST_STEP, MOST_STEP));
+        factors->of[i] = CLAMP(factor, 1 / BALLAST_MOST_FACTOR, BALLAST_MOST_FACTOR);
+    }
+}
+
+BallastFactors ballast_fit(json_object *runs, const gchar *without, const BallastFactors *prior)
+{
+    BallastFactors factors = *prior;
+    for (guint round = 0; round < ROUNDS; round++) {
+        System system = {0};
+        add_prior(&system, &factors, prior);
+        BALLAST_EACH (run, runs) {
+            if (!without || !ballast_json_is(run, "statement", without))
+                add_run(&system, ballast_json_get(run, "phases"), &factors);
+        }
+        take_step(&system, &factors);
+    }
+    return factors;
+}
+
+json_object *ballast_factors_to_json(const BallastFactors *self)
+{
+    json_object *json = json_object_new_object();
+    for (guint cost = 0; cost < BALLAST_COSTS; cost++)
+        ballast_json_set_ratio(json, ballast_cost_names[cost], self->of[cost]);
+    return json;
+}
+
+BallastFactors ballast_factors_from_json(json_object *json, const BallastFactors *otherwise)
+{
+    BallastFactors self = *otherwise;
+    for (guint cost = 0; cost < BALLAST_COSTS; cost++) {
+        gdouble factor = ballast_json_number(json, ballast_cost_names[cost]);
+        if (factor > 0)
+            self.of[cost] = CLAMP(factor, 1 / BALLAST_MOST_FACTOR, BALLAST_MOST_FACTOR);
+    }
+    return self;
+}

@@ -1,0 +1,19 @@
+/* What a run put in each partition. A run's `loads` has one of these for each insert:
+ *
+ *   {"rows": 3000000, "written_bytes": 9e7, "partitions": 61, "keys": [[ROWS, BYTES, VALUE...]]}
+ *
+ * The largest key is first.
+ */
+#pragma once
+
+#include "base/json.h"
+
+/* From the metastore's statistics of the partitions that an insert wrote, with the last `dynamic`
+ * of their values. NULL where they do not show what was added. `rows` is Hive's count, or 0. */
+json_object *ballast_keys_measure(json_object *partitions, guint dynamic, gdouble rows);
+
+/* The latest run has `age` 0. Of earlier ones only the largest keys are of use, and then none. */
+void ballast_keys_trim(json_object *run, guint age);
+
+/* Takes all values out of the runs, where the log may no longer show them. */
+void ballast_keys_forget(json_object *runs);

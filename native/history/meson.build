@@ -1,0 +1,1 @@
+native_sources += files('guard.c', 'identity.c', 'keys.c', 'past.c', 'result.c', 'store.c')

@@ -1,0 +1,13 @@
+/* What a log record of a finished insert says, with its `predicted` beside its `actual`. */
+#pragma once
+
+#include "past.h"
+
+/* A new list of the names of the predicted figures that the measured ones contradict. A figure that
+ * was marked as a guess is not one of them. */
+json_object *ballast_result_find_contradictions(json_object *record);
+
+/* Adds `saved` or `would_save`, where the run had moves or was advised some. `advised` is NULL, or
+ * those moves. `task_gain` is the predicted task-seconds without moves, over those with them. */
+void ballast_result_add_saving(json_object *record, const BallastPast *past, json_object *advised,
+                               gdouble task_gain);

@@ -1,0 +1,17 @@
+/* What the pre-execution hook knows of a run. The bridge hands it, unread, to the hook that follows
+ * the statement, where remember.c adds what happened:
+ *
+ *   kept       the run as the history will have it
+ *   inserts    for each audit: the place of its `load`, and its count of dynamic `keys`
+ *   advised    the moves that would have been made
+ *   predicted  the statement's seconds; and `task_gain`, `waste_share` and `remedy` for the log
+ *   phases     for cost/fit.h, if the plan is plain enough to learn from; and its `writer`
+ *   guard      as in the decision, if the run has no move for the guard's sake
+ *   drops      the moves that were dropped before it
+ */
+#pragma once
+
+#include "hooks.h"
+
+/* `weighings` are all of the statement's that have an account. NULL if it is not to be kept. */
+json_object *ballast_run_describe(const BallastAsking *asking, const GPtrArray *weighings);

@@ -1,0 +1,268 @@
+package ballast.suite;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ballast.sandbox.Run;
+import ballast.sandbox.Sandbox;
+import ballast.sandbox.Session;
+import ballast.server.BadLanesFileSystem;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** What Ballast remembers of each run, and what it does with that. */
+@Tag("twins")
+class HistoryTest extends OwnServerCase {
+    private static final String ORC = PLAIN + " stored as orc";
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private Path folder;
+    private String table;
+    private String insert;
+
+    @BeforeAll
+    static void startServer() throws Exception {
+        server = new Sandbox(Map.of("fs.file.impl", BadLanesFileSystem.class.getName(),
+            "hive.server2.metrics.enabled", "true", "hive.service.metrics.file.frequency", "200ms",
+            "hive.service.metrics.file.location", "@HOME@/log/metrics.json")).start(Sandbox.QUICK);
+    }
+
+    @BeforeEach
+    void remember() throws Exception {
+        folder = server.home().resolve("history-" + newName());
+        server.editSite(Map.of("ballast.history.dir", folder.toString()));
+        hive.sql("set ballast.history=; set ballast.reducers=; set ballast.moves.off=;"
+            + "set system:lanes.fail=false");
+        sortOnHive3();
+        table = create(ORC);
+        insert = "insert overwrite table " + table + " partition (k) select id, k from " + skewed;
+    }
+
+    private static JsonNode result(Run run) {
+        return run.records().get(run.records().size() - 1);
+    }
+
+    private static String evidence(Run run) {
+        return run.decision().get("evidence").asText();
+    }
+
+    private List<Path> files(Run run) throws Exception {
+        String name = run.decision().get("statement").asText();
+        try (Stream<Path> paths = Files.walk(folder)) {
+            return paths.filter(path -> path.getFileName().toString().startsWith(name)).toList();
+        }
+    }
+
+    /** Changes what the history has of each run. */
+    private void doctor(Run run, Consumer<ObjectNode> change) throws Exception {
+        Path file = files(run).get(0);
+        JsonNode contents = JSON.readTree(file.toFile());
+        contents.get("runs").forEach(one -> change.accept((ObjectNode) one));
+        Files.writeString(file, contents.toString());
+    }
+
+    @Test
+    void aStatementThatHasRunNeedsNoSampleAndWritesTheSameTable() throws Exception {
+        Run first = hive.run(insert);
+        assertEquals("sample", evidence(first));
+        JsonNode kept = JSON.readTree(files(first).get(0).toFile());
+        JsonNode run = kept.at("/runs/0");
+        assertEquals(1, kept.get("version").asInt());
+        assertEquals(first.decision().get("moves"), run.get("moves"));
+        assertEquals("9600 hot", run.at("/loads/0/keys/0/0") + " " + run.at("/loads/0/keys/0/2").asText(),
+            run::toString);
+        assertTrue(run.at("/loads/0/keys/0/1").asInt() > 0 && run.at("/stages/Map 1").isNumber(),
+            run::toString);
+        assertEquals(first.tasks().size(), run.get("tasks").asInt());
+        assertEquals(snapshot(table).files, run.get("files").asInt());
+
+        hive.sql("drop table " + table + "; " + ORC.replace("$t", table) + "; set ballast.sample.bytes=0");
+        Run second = hive.run(insert);
+        assertEquals("history", evidence(second));
+        assertEquals("k=hot", second.decision().at("/hottest/0/partition").asText());
+        assertTrue(moves(second.decision()).contains("lanes"), second.decision()::toString);
+        assertEquals(ROWS, result(second).at("/predicted/rows").asInt());
+        assertEquals(result(first).at("/actual/seconds").asDouble(), result(second).at("/predicted/seconds")
+            .asDouble(), 0.01);
+        assertEquals(1, files(second).size());
+        String stock = create(ORC);
+        runOff(insert.replace(" " + table + " ", " " + stock + " "));
+        assertSame(snapshot(stock), snapshot(table));
+    }
+
+    @Test
+    void datesLiteralsSpacingAndCaseMakeNoOtherStatement() throws Exception {
+        for (String day : List.of("20240101", "20240102")) {
+            hive.sql("create view " + table + "_" + day + " as select * from " + skewed);
+        }
+        String from = "insert into " + table + " partition (k) select id, k from " + table;
+        JsonNode name = explain(from + "_20240101 where id > 5 and v not in ('a') and n < 1.5")
+            .get("statement");
+        assertEquals(name, explain(from.toUpperCase(Locale.ROOT) + "_20240102 -- tonight\r\n\tWHERE `ID`>-70 "
+            + "AND v NOT IN ('é', \"b\") AND n < 2L").get("statement"));
+        for (String other : List.of("id < 5 and v not in ('a') and n < 1.5",
+            "id > 5 and k not in ('a') and n < 1.5")) {
+            assertNotEquals(name, explain(from + "_20240101 where " + other).get("statement"));
+        }
+        assertFalse(Files.exists(folder));
+    }
+
+    @Test
+    void theHotKeyMovesWithTheDate() throws Exception {
+        String nightly = "insert into " + table
+            + " partition (k) select id, string(date_add('2024-02-%s', n)) from " + skewed;
+        hive.run(nightly.formatted("27"));
+        for (String day : List.of("28", "29")) {
+            JsonNode decision = hive.run(nightly.formatted(day)).decision();
+            // Hive 3 does not show what a run added to a partition that was there.
+            assertEquals(Sandbox.isHive3() && day.equals("29"), decision.has("sample"), decision::toString);
+            assertEquals("k=2024-02-" + day, decision.at("/hottest/0/partition").asText());
+            assertEquals(0.8, decision.at("/hottest/0/share").asDouble(), 0.01);
+        }
+    }
+
+    @Test
+    void aBackfillAfterASmallLoadStillGetsItsLimitsRaised() throws Exception {
+        String load = "insert overwrite table " + table + " partition (k) select id, id %% %d from " + skewed;
+        hive.run(load.formatted(3));
+        assertEquals("history", evidence(hive.run(load.formatted(130))));
+        assertEquals(130, hive.sql("show partitions " + table).size());
+    }
+
+    @Test
+    void aSettledStatementIsNotCompiledOnTrial() throws Exception {
+        hive.sql("set hive.stats.column.autogather=false");
+        String spared = "no trial compilation was spent";
+        Run first = hive.run(insert);
+        assertFalse(first.decision().toString().contains(spared));
+        doctor(first, run -> run.put("settled", 1));
+        assertTrue(hive.run(insert).decision().toString().contains(spared));
+        assertFalse(hive.run(insert).decision().toString().contains(spared));
+    }
+
+    @Test
+    void aSlowMoveIsDroppedAndTheReportAndTheMetricsSaySo() throws Exception {
+        hive.run(insert);
+        doctor(hive.run(insert), run -> run.put("seconds", 600));
+        Run control = hive.run(insert);
+        assertEquals(List.of(), moves(control.decision()));
+        assertEquals(ROWS, LaneCase.shuffled(control, table));
+        assertTrue(control.lines().get(control.lines().size() - 1).contains("dropped lanes"),
+            control.lines()::toString);
+
+        Run next = hive.run(insert);
+        assertEquals(ROWS, LaneCase.shuffled(next, table));
+        assertEquals("[\"lanes\"]", next.decision().at("/guard/moves").toString());
+        assertEquals("measured", result(next).at("/saved/basis").asText(), result(next)::toString);
+        assertTrue(Sandbox.output(Sandbox.COMMAND, "report", "--html", "/dev/null", ""
+            + server.decisionsFile())
+            .stream().anyMatch(line -> line.contains(table + ": Dropped lanes")));
+        Path metrics = server.home().resolve("log/metrics.json");
+        for (int tries = 0; !Files.readString(metrics).contains("ballast_saved_millis")
+            && tries < 300; tries++) {
+            Thread.sleep(100);
+        }
+        JsonNode counters = JSON.readTree(metrics.toFile()).get("counters");
+        assertEquals(1, counters.at("/ballast_guard_drops/count").asInt());
+        assertTrue(counters.has("ballast_saved_millis"));
+    }
+
+    @Test
+    void aStatementThatFailedAfterAChangeRunsUnchangedNextTime() throws Exception {
+        hive.sql("set system:lanes.fail=true");
+        assertTrue(hive.run(insert, row -> { }).failure().getMessage().contains("lanes fail on purpose"));
+        Run next = hive.run(insert);
+        assertEquals("failed []", next.decision().at("/guard/action").asText() + " "
+            + moves(next.decision()));
+        assertEquals(ROWS, LaneCase.shuffled(next, table));
+        assertTrue(moves(explain(insert)).contains("lanes"));
+    }
+
+    @Test
+    void aHistoryThatIsCutLostOrNewerCostsOnlyItsEvidence() throws Exception {
+        Path file = files(hive.run(insert)).get(0);
+        String text = Files.readString(file);
+        Files.writeString(file, text.substring(0, text.length() / 2));
+        assertNotEquals("history", explain(insert).get("evidence").asText());
+        String newer = text.replace("\"version\":1", "\"version\":2");
+        Files.writeString(file, newer);
+        assertNotEquals("history", evidence(hive.run(insert)));
+        assertEquals(newer, Files.readString(file));
+        assertEquals("history", explain(insert).get("evidence").asText());
+
+        FileUtils.deleteDirectory(folder.toFile());
+        Files.writeString(folder, "a file in the folder's place");
+        Run run = hive.run(insert);
+        assertEquals("applied", run.decision().get("outcome").asText());
+        assertTrue(run.lines().toString().contains("could not be added to the history"),
+            run.lines()::toString);
+        assertEquals(ROWS, result(run).at("/actual/rows").asInt());
+    }
+
+    @Test
+    void aFullFolderLosesItsOldestFiles() throws Exception {
+        Path shard = files(hive.run(insert)).get(0).getParent();
+        for (int i = 0; i < 60; i++) {
+            Files.setLastModifiedTime(Files.writeString(shard.resolve("other-" + UUID.randomUUID() + ".json"),
+                "{}"),
+                FileTime.fromMillis(1000L * i));
+        }
+        Files.setLastModifiedTime(Files.writeString(shard.resolve("notes.txt"), ""), FileTime.fromMillis(0));
+        assertEquals(1, files(hive.run(insert)).size());
+        assertEquals(48 + 1, shard.toFile().list((parent, name) -> !name.endsWith(".crc")).length);
+    }
+
+    @Test
+    void itIsTheServersOwnAndHoldsNoMoreThanTheLog() throws Exception {
+        server.editSite(Map.of());
+        hive.sql("set ballast.history.dir=" + folder);
+        Run run = hive.run(insert);
+        assertFalse(Files.exists(folder));
+        folder = server.home().resolve("tmp/scratch/" + System.getProperty("user.name")
+            + "/_ballast_history");
+        assertEquals("rwx------", PosixFilePermissions.toString(Files.getPosixFilePermissions(folder)));
+        assertTrue(Files.readString(files(run).get(0)).contains("\"hot\""));
+        try (Session other = server.connect("someone")) {
+            other.sql("set ballast.min.bytes=0; set hive.exec.dynamic.partition.mode=nonstrict");
+            JsonNode theirs = other.run("explain " + insert).decision();
+            assertNotEquals(run.decision().get("statement"), theirs.get("statement"));
+            assertNotEquals("history", theirs.get("evidence").asText());
+        }
+
+        server.editSite(Map.of("ballast.log.values", "false"));
+        assertNotEquals("history", evidence(hive.run(insert)));
+        String text = Files.readString(files(run).get(0));
+        assertEquals(2, JSON.readTree(text).get("runs").size());
+        assertFalse(text.contains("\"hot\"") || text.contains("select"), text);
+    }
+
+    @Test
+    void aStaticInsertIsTimedAndASmallOneIsNotRemembered() throws Exception {
+        String fixed = "insert overwrite table " + table + " partition (k='one') select id from " + skewed;
+        Run run = hive.run(fixed);
+        assertEquals(run.decision().get("statement"), result(run).get("statement"));
+        assertTrue(result(run).at("/actual/seconds").asDouble() > 0);
+        FileUtils.deleteDirectory(folder.toFile());
+        hive.sql("set ballast.min.bytes=");
+        assertFalse(hive.run(insert).decision().has("statement"));
+        assertFalse(Files.exists(folder));
+    }
+}

@@ -1,0 +1,6 @@
+foreach name, helpers : {'guard': [], 'fit': ['../planner/scene.c'],
+    'evidence': ['../planner/scene.c'], 'keys': [], 'nights': []}
+  test('history-' + name,
+    executable('history-' + name, name + '.c', helpers, dependencies: suite_dep),
+    env: suite_env, timeout: 120)
+endforeach

@@ -1,0 +1,234 @@
+/* A saved request, run night after night with made-up times, on a history that is kept in memory.
+ */
+#include <string.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "history/store.h"
+#include "protocol/protocol.h"
+#include "suite.h"
+
+static json_object *files; /* each one's text, by its name */
+static guint written;
+
+static GBytes *serve(gpointer unused G_GNUC_UNUSED, BallastCall kind, GBytes *argument,
+                     GError **error)
+{
+    if (kind < BALLAST_CALL_RECALL) {
+        g_set_error_literal(error, BALLAST_ERROR, BALLAST_ERROR_NOT_FOUND, "there is no Hive");
+        return NULL;
+    }
+    g_autoptr(json_object) question = ballast_json_parse(argument, "a question", NULL);
+    const gchar *prefix = ballast_json_text(question, "name", "");
+    if (kind == BALLAST_CALL_REMEMBER) {
+        g_autofree gchar *name = g_strdup_printf("%s-%u", prefix, written++);
+        ballast_json_share(files, name, ballast_json_get(question, "text"));
+        BALLAST_EACH (old, ballast_json_get(question, "replaces"))
+            json_object_object_del(files, json_object_get_string(old));
+    }
+    g_autoptr(json_object) reply = json_object_new_object();
+    json_object *list = ballast_json_add_list(reply, "files");
+    g_autofree const gchar **names = ballast_json_keys(files);
+    for (const gchar **name = names; *name; name++) {
+        if (!g_str_has_prefix(*name, prefix))
+            continue;
+        json_object *file = ballast_json_append_object(list);
+        ballast_json_set_text(file, "name", *name);
+        ballast_json_set_count(file, "age", strstr(*name, "old") ? 1e9 : 0);
+        ballast_json_share(file, "text", ballast_json_get(files, *name));
+    }
+    return ballast_json_print(reply);
+}
+
+static const BallastHost HOST = {serve, NULL};
+
+static void begin(void)
+{
+    files = json_object_new_object();
+}
+
+static void end(void)
+{
+    json_object_put(files);
+}
+
+/* The reply after the statement, with its `decision`. It fails for 0 seconds, and is never heard of
+ * again for less. */
+static json_object *run_night(const gchar *mode, gdouble seconds)
+{
+    g_autofree gchar *path = g_build_filename(g_getenv("BALLAST_STORED"), "request-2.json", NULL);
+    g_autoptr(json_object) request = json_object_from_file(path);
+    ballast_json_set_text(ballast_json_get(request, "settings"), "ballast.mode", mode);
+    g_autoptr(json_object) launch = ballast_answer(request, &HOST);
+    g_autofree gchar *text = g_strdup_printf("{'version':2,'hook':'post-execution','%s':{'seconds':"
+                                             "%f,'task_seconds':%f},'records':[{}]}",
+                                             seconds > 0 ? "measured" : "no", seconds, 2 * seconds);
+    g_autoptr(json_object) result = json_tokener_parse(text);
+    ballast_json_share(result, "run", ballast_json_get(launch, "run"));
+    json_object *reply = seconds < 0 ? json_object_new_object() : ballast_answer(result, &HOST);
+    ballast_json_share(reply, "decision",
+                       ballast_json_at(ballast_json_get(launch, "decisions"), 0));
+    return reply;
+}
+
+/* Runs a night. `wanted` has JSON pointers into its reply, each followed by a part of its value. */
+static void assert_night(const gchar *mode, gdouble seconds, const gchar *const *wanted)
+{
+    g_autoptr(json_object) reply = run_night(mode, seconds);
+    for (; *wanted; wanted += 2) {
+        json_object *value = NULL;
+        json_pointer_get(reply, wanted[0], &value);
+        ck_assert_msg(strstr(json_object_to_json_string(value), wanted[1]),
+                      "no %s at %s in %.1500s", wanted[1], wanted[0],
+                      json_object_to_json_string(BALLAST_OR(value, reply)));
+    }
+}
+
+#define NIGHT(mode, seconds, ...)                                                                  \
+    assert_night(mode, seconds, (const gchar *const[]){__VA_ARGS__, NULL})
+
+START_TEST(a_slow_move_is_dropped_on_the_third_night)
+{
+    NIGHT("apply", 40, "/decision/record/moves", "route", "/records/0/saved", "null");
+    NIGHT("apply", 40, "/decision/record/guard", "null", "/records/0/predicted/seconds", "40.0");
+    NIGHT("apply", 5, "/decision/record/guard/action", "control", "/decision/record/moves", "[ ]",
+          "/decision/lines", "Hive's own plan this once", "/records/0/guard/action", "dropped",
+          "/counters/guard_drops", "1", "/lines", "dropped route for this statement");
+    NIGHT("apply", 5, "/decision/record/cause", "guard", "/decision/record/guard/moves", "route",
+          "/counters", "{ }");
+}
+END_TEST
+
+START_TEST(a_control_run_that_never_ends_is_not_repeated)
+{
+    NIGHT("apply", 40, "/decision/record/moves", "route");
+    NIGHT("apply", 40, "/decision/record/moves", "route");
+    NIGHT("apply", -1, "/decision/record/guard/action", "control");
+    for (guint night = 0; night < 4; night++)
+        NIGHT("apply", 40, "/decision/record/moves", "route");
+}
+END_TEST
+
+START_TEST(a_run_in_advise_mode_makes_the_saving_a_measured_one)
+{
+    NIGHT("advise", 10, "/decision/record/outcome", "advised", "/records/0/moves", "[ ]");
+    NIGHT("advise", 10, "/records/0/would_save/basis", "predicted");
+    NIGHT("apply", 6, "/records/0/saved/basis", "measured", "/records/0/saved/seconds", "4.0",
+          "/counters/saved_millis", "4000", "/counters/saved_task_millis", "8000");
+    NIGHT("apply", 11, "/records/0/saved/seconds", "-1.0");
+    NIGHT("advise", 10, "/records/0/would_save/basis", "measured");
+}
+END_TEST
+
+START_TEST(a_failure_after_a_change_is_followed_by_one_run_without)
+{
+    NIGHT("apply", 0, "/decision/record/moves", "route");
+    NIGHT("apply", 2, "/decision/record/moves", "[ ]", "/decision/record/guard/action", "failed");
+    NIGHT("apply", 2, "/decision/record/moves", "route");
+}
+END_TEST
+
+static void add_run(BallastStore *store, const gchar *id, const gchar *move)
+{
+    g_autoptr(json_object) run = json_object_new_object();
+    ballast_json_set_text(run, "id", id);
+    ballast_json_append_text(ballast_json_add_list(run, "moves"), move);
+    ballast_store_add(store, run);
+    ck_assert(ballast_store_save(store, NULL));
+}
+
+static guint count_runs(void)
+{
+    g_auto(BallastStore) store;
+    ballast_store_open(&store, &HOST, "name");
+    return ballast_json_length(store.runs);
+}
+
+START_TEST(two_writers_at_once_lose_nothing)
+{
+    ballast_json_set_text(files, "name-first",
+                          "{\"version\":1,\"runs\":[{\"id\":\"a\",\"time\":1}]}");
+    g_auto(BallastStore) one;
+    g_auto(BallastStore) other;
+    ballast_store_open(&one, &HOST, "name");
+    ballast_store_open(&other, &HOST, "name");
+    add_run(&one, "b", "route");
+    add_run(&other, "c", "route");
+    ck_assert_int_eq(json_object_object_length(files), 2);
+    ck_assert_uint_eq(count_runs(), 3);
+}
+END_TEST
+
+START_TEST(only_an_old_broken_file_is_removed)
+{
+    ballast_json_set_text(files, "name-old-newer", "{\"version\":2,\"runs\":[{\"id\":\"a\"}]}");
+    ballast_json_set_text(files, "name-old-cut", "{\"version\":1,\"runs\":[{\"id\":\"b\"}");
+    ballast_json_set_text(files, "name-under-way", "{\"version\":1,\"ru");
+    ballast_json_set_text(files, "name-odd", "{\"version\":1,\"runs\":[1,null,[],{\"id\":2}]}");
+    g_auto(BallastStore) store;
+    ballast_store_open(&store, &HOST, "name");
+    add_run(&store, "c", "route");
+    ck_assert_uint_eq(count_runs(), 1);
+    ck_assert_int_eq(json_object_object_length(files), 3);
+    ck_assert(ballast_json_get(files, "name-old-newer") &&
+              ballast_json_get(files, "name-under-way"));
+}
+END_TEST
+
+START_TEST(the_latest_runs_are_kept_and_a_few_of_each_plan)
+{
+    for (guint i = 0; i < 100; i++) {
+        g_auto(BallastStore) store;
+        ballast_store_open(&store, &HOST, "name");
+        g_autofree gchar *id = g_strdup_printf("%u", i);
+        add_run(&store, id, i < 10 ? "lanes" : "route");
+    }
+    ck_assert_uint_eq(count_runs(), 23);
+    ck_assert_int_eq(json_object_object_length(files), 1);
+}
+END_TEST
+
+static void spoil(json_object *json, GRand *random)
+{
+    static const gchar *const odd[] = {"null", "-1", "0",  "1e300", "NaN",
+                                       "''",   "[]", "{}", "[[]]",  "true"};
+    for (guint i = 0; i < ballast_json_length(json); i++)
+        spoil(ballast_json_at(json, i), random);
+    g_autofree const gchar **names = ballast_json_keys(json);
+    for (const gchar **name = names; *name; name++) {
+        if (g_rand_int_range(random, 0, 12) > 0)
+            spoil(ballast_json_get(json, *name), random);
+        else
+            json_object_object_add(
+                json, *name,
+                json_tokener_parse(odd[g_rand_int_range(random, 0, G_N_ELEMENTS(odd))]));
+    }
+}
+
+START_TEST(a_spoilt_history_never_costs_the_decision)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    for (guint night = 0; night < 150; night++) {
+        NIGHT("apply", g_rand_int_range(random, 0, 9), "/decision/record/evidence", "sample");
+        g_autofree const gchar **names = ballast_json_keys(files);
+        g_autoptr(json_object) contents =
+            json_tokener_parse(ballast_json_text(files, names[0], ""));
+        spoil(ballast_json_get(contents, "runs"), random);
+        ballast_json_set_text(files, names[0], json_object_to_json_string(contents));
+    }
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_set_timeout(tests, 60);
+    tcase_add_checked_fixture(tests, begin, end);
+    tcase_add_test(tests, a_slow_move_is_dropped_on_the_third_night);
+    tcase_add_test(tests, a_control_run_that_never_ends_is_not_repeated);
+    tcase_add_test(tests, a_run_in_advise_mode_makes_the_saving_a_measured_one);
+    tcase_add_test(tests, a_failure_after_a_change_is_followed_by_one_run_without);
+    tcase_add_test(tests, two_writers_at_once_lose_nothing);
+    tcase_add_test(tests, only_an_old_broken_file_is_removed);
+    tcase_add_test(tests, the_latest_runs_are_kept_and_a_few_of_each_plan);
+    tcase_add_test(tests, a_spoilt_history_never_costs_the_decision);
+}
