@@ -73,14 +73,16 @@ static gint find_shift(json_object *before, json_object *last, json_object *toda
 static guint32 find_any_value(json_object *load, guint columns)
 {
     guint32 mask = 0;
+    gboolean all = TRUE;
     for (guint column = 0; column < columns; column++) {
         const gchar *value = get_value(get_key(load, 0), column);
         gboolean single = ballast_date_in(value) > 0;
         BALLAST_EACH (key, single ? ballast_json_get(load, "keys") : NULL)
             single &= g_str_equal(get_value(key, column), value);
         mask |= (guint32)single << column;
+        all &= single;
     }
-    return mask == G_MAXUINT32 >> (32 - columns) ? 0 : mask;
+    return all ? 0 : mask;
 }
 
 /* Whether the largest partition of `load` had at least half of its share in `other` too. */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/dates.h"
+#include "read/advice/scans.h"
 
 #define FINGERPRINT_DIGITS 24
 #define DIGEST_DIGITS 8
@@ -91,7 +92,12 @@ gint ballast_identity_date(const BallastReading *reading)
 gdouble ballast_identity_bytes(const BallastReading *reading)
 {
     gdouble bytes = 0;
-    BALLAST_OPERATORS (op, reading->graph->operators)
-        bytes += ballast_json_number(op->json, "bytes");
+    BALLAST_OPERATORS (op, reading->graph->operators) {
+        if (ballast_operator_get(op, "bytes"))
+            bytes += ballast_json_number(op->json, "bytes");
+        else if (ballast_operator_is(op,
+                                     "TableScanDesc")) /* nothing is measured for a static insert */
+            bytes += ballast_scan_recorded_bytes(op);
+    }
     return bytes;
 }

@@ -9,21 +9,20 @@
 typedef struct {
     const gchar *property;
     BallastLevel if_missing;
-    const gchar *loss;
     gboolean must_be_last;
+    const gchar *loss;
 } HookList;
 
 static const HookList lists[] = {
-    {"hive.exec.pre.hooks", BALLAST_FAULT, "Ballast balances nothing", FALSE},
-    {"hive.semantic.analyzer.hook", BALLAST_NOTE,
+    {"hive.exec.pre.hooks", BALLAST_FAULT, FALSE, "Ballast balances nothing"},
+    {"hive.semantic.analyzer.hook", BALLAST_NOTE, TRUE,
      "Ballast cannot reshape a plan, apply a split plan, or explain a statement that fails to "
-     "compile",
-     TRUE},
-    {"hive.exec.post.hooks", BALLAST_NOTE,
-     "Ballast learns nothing from a run, and the log has predictions, but not what really happened",
-     FALSE},
-    {"hive.exec.failure.hooks", BALLAST_NOTE,
-     "a statement that failed after a change is changed again next time", FALSE},
+     "compile"},
+    {"hive.exec.post.hooks", BALLAST_NOTE, FALSE,
+     "Ballast learns nothing from a run, and the log has predictions, but not what really "
+     "happened"},
+    {"hive.exec.failure.hooks", BALLAST_NOTE, FALSE,
+     "a statement that failed after a change is changed again next time"},
 };
 
 /* Levenshtein's distance, ignoring case. */

@@ -102,16 +102,20 @@ static void describe_layout(json_object *json, json_object *table)
     }
 }
 
+gdouble ballast_scan_recorded_bytes(const BallastOperator *scan)
+{
+    gdouble bytes = ballast_json_number(scan->table, "recorded_bytes");
+    return bytes > 0 ? bytes : ballast_json_number(scan->json, "guessed_bytes");
+}
+
 static void describe_scan(json_object *json, const BallastOperator *scan)
 {
     json_object *table = scan->table;
     json_object *needed = ballast_operator_get(scan, "needed");
-    gdouble bytes = ballast_json_number(table, "recorded_bytes");
     gdouble columns = MAX(ballast_json_length(ballast_json_get(table, "columns")), 1);
     ballast_json_set_text(json, "table", ballast_json_text(scan->json, "table", ""));
     ballast_json_share(json, "alias", ballast_operator_get(scan, "alias"));
-    ballast_json_set_count(json, "bytes",
-                           bytes > 0 ? bytes : ballast_json_number(scan->json, "guessed_bytes"));
+    ballast_json_set_count(json, "bytes", ballast_scan_recorded_bytes(scan));
     ballast_json_set_count(json, "rows",
                            ballast_operator_get(scan, "guessed_rows")
                                ? ballast_json_number(scan->json, "guessed_rows")

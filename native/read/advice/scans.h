@@ -3,6 +3,9 @@
 
 #include "read/reading.h"
 
+/* What the metastore has for the table or its partitions, or else what Hive guesses. */
+gdouble ballast_scan_recorded_bytes(const BallastOperator *scan);
+
 /* Adds an entry to the list `scans` for each table. */
 void ballast_scans_describe(json_object *scans, const BallastGraph *graph);
 

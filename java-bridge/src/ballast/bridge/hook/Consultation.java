@@ -18,6 +18,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -43,7 +44,8 @@ final class Consultation {
         this.statement = statement;
         this.budgetMillis = budgetMillis;
         request = settings.newRequest(hook).put("logs_values", Site.logsValues())
-            .put("user", SessionState.getUserFromAuthenticator());
+            .put("user", Objects.toString(SessionState.get().getUserName(),
+                SessionState.getUserFromAuthenticator()));
         Hosting.describe(request.putObject("hive"), conf, settings.wanted);
     }
 

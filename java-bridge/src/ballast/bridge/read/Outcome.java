@@ -8,9 +8,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
 import org.apache.commons.lang3.math.NumberUtils;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.hadoop.hive.common.StatsSetupConst;
 import org.apache.hadoop.hive.ql.exec.Utilities;
 import org.apache.hadoop.hive.ql.exec.tez.TezTask;
@@ -21,6 +20,7 @@ import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Partition;
 import org.apache.hadoop.hive.ql.metadata.Table;
+import org.apache.hadoop.hive.ql.plan.BaseWork;
 import org.apache.tez.common.counters.TezCounter;
 
 /** What Hive knows of a statement that has just run. */
@@ -37,30 +37,32 @@ public final class Outcome {
     }
 
     /** Its time, its tasks and its stages. A stage's `start` counts from {@code launched}. */
-    public static ObjectNode measure(HookContext context, long launched) {
+    public static ObjectNode measure(HookContext context, long launched) throws IllegalAccessException {
         ObjectNode json = Json.MAPPER.createObjectNode().put("seconds", seconds(context));
         String hive = context.getConf().get("hive.counters.group.name");
         addUp(json, "tasks", context, DAG, "NUM_SUCCEEDED_TASKS", 1);
         addUp(json, "task_seconds", context, DAG, "WALL_CLOCK_MILLIS", 1000);
         addUp(json, "input_rows", context, hive, "RECORDS_IN_", 1);
-        PerfLogger timers = context.getPerfLogger();
         ArrayNode stages = json.putArray("stages");
-        for (String name : vertices(context)) {
-            long start = timers.getStartTime(PerfLogger.TEZ_RUN_VERTEX + name);
-            long end = timers.getEndTime(PerfLogger.TEZ_RUN_VERTEX + name);
-            if (start >= launched && end >= start) {
-                stages.addObject().put("name", name).put("start", (start - launched) / 1e3)
-                    .put("seconds", (end - start) / 1e3);
+        for (TezTask job : jobs(context)) { // with the one that merges files, if it ran
+            for (BaseWork work : job.getWork().getAllWork()) {
+                String timer = PerfLogger.TEZ_RUN_VERTEX + work.getName();
+                PerfLogger timers = context.getPerfLogger().startTimeHasMethod(timer)
+                    ? context.getPerfLogger() : ownTimers(job);
+                long start = timers.getStartTime(timer);
+                long end = timers.getEndTime(timer);
+                if (start >= launched && end >= start) {
+                    stages.addObject().put("name", work.getName()).put("start", (start - launched) / 1e3)
+                        .put("seconds", (end - start) / 1e3);
+                }
             }
         }
         return json;
     }
 
-    /** With that of the job that merges files, if it ran. */
-    private static Set<String> vertices(HookContext context) {
-        Set<String> names = new TreeSet<>();
-        jobs(context).forEach(job -> job.getWork().getAllWork().forEach(work -> names.add(work.getName())));
-        return names;
+    /** Hive 4 times a job's stages with the timers that were in use while it was compiled. */
+    private static PerfLogger ownTimers(TezTask job) throws IllegalAccessException {
+        return (PerfLogger) FieldUtils.readField(job, "perfLogger", true);
     }
 
     private static List<TezTask> jobs(HookContext context) {

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
@@ -149,12 +150,17 @@ class HistoryTest extends OwnServerCase {
 
     @Test
     void aSettledStatementIsNotCompiledOnTrial() throws Exception {
-        hive.sql("set hive.stats.column.autogather=false");
+        assumeFalse(Sandbox.isHive3(), "Hive 3 has no other shape to try here");
+        String source = table + "_source";
+        hive.sql("create table " + source + " as select * from " + skewed + "; analyze table " + source
+            + " compute statistics for columns");
+        insert = insert.replace(skewed, source);
         String spared = "no trial compilation was spent";
         Run first = hive.run(insert);
         assertFalse(first.decision().toString().contains(spared));
         doctor(first, run -> run.put("settled", 1));
-        assertTrue(hive.run(insert).decision().toString().contains(spared));
+        JsonNode second = hive.run(insert).decision();
+        assertTrue(second.toString().contains(spared), second::toString);
         assertFalse(hive.run(insert).decision().toString().contains(spared));
     }
 
@@ -257,9 +263,11 @@ class HistoryTest extends OwnServerCase {
     @Test
     void aStaticInsertIsTimedAndASmallOneIsNotRemembered() throws Exception {
         String fixed = "insert overwrite table " + table + " partition (k='one') select id from " + skewed;
+        hive.sql("set ballast.min.bytes=100000");
         Run run = hive.run(fixed);
-        assertEquals(run.decision().get("statement"), result(run).get("statement"));
-        assertTrue(result(run).at("/actual/seconds").asDouble() > 0);
+        assertEquals(1, files(run).size());
+        assertEquals(result(run).at("/actual/seconds").asDouble(),
+            result(hive.run(fixed)).at("/predicted/seconds").asDouble(), 0.01);
         FileUtils.deleteDirectory(folder.toFile());
         hive.sql("set ballast.min.bytes=");
         assertFalse(hive.run(insert).decision().has("statement"));
