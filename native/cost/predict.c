@@ -128,10 +128,9 @@ void ballast_predict_unrouted(const BallastJob *job, BallastCandidate *candidate
                                    : input.reducers * ballast_predict_open_files(job, plan);
 }
 
-gdouble ballast_predict_load_millis(const BallastRequest *request, gdouble partitions,
-                                    gdouble files)
+gdouble ballast_predict_load_millis(const BallastJob *job, gdouble partitions, gdouble files)
 {
-    gdouble threads = CLAMP(request->hive.load_threads, 1, MAX(partitions, 1));
-    return partitions * BALLAST_LOAD_MILLIS_PER_PARTITION +
-           files * BALLAST_LOAD_MILLIS_PER_FILE / threads;
+    gdouble threads = CLAMP(job->request->hive.load_threads, 1, MAX(partitions, 1));
+    return job->costs.of[BALLAST_COST_LOAD] * (partitions * BALLAST_LOAD_MILLIS_PER_PARTITION +
+                                               files * BALLAST_LOAD_MILLIS_PER_FILE / threads);
 }

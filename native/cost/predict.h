@@ -32,5 +32,4 @@ gdouble ballast_predict_writer_memory(const BallastRequest *request, gdouble ope
 /* Sets the candidate's writers and files as Hive would run its plan, with no routing. */
 void ballast_predict_unrouted(const BallastJob *job, BallastCandidate *candidate);
 
-gdouble ballast_predict_load_millis(const BallastRequest *request, gdouble partitions,
-                                    gdouble files);
+gdouble ballast_predict_load_millis(const BallastJob *job, gdouble partitions, gdouble files);

@@ -114,7 +114,7 @@ json_object *ballast_figures_predict(const BallastJob *job, const BallastCandida
     if (partitions > 0) {
         ballast_json_set_count(predicted, "partitions", partitions);
         ballast_json_set_count(predicted, "load_millis",
-                               ballast_predict_load_millis(job->request, partitions, runs->files));
+                               ballast_predict_load_millis(job, partitions, runs->files));
     }
     return predicted;
 }

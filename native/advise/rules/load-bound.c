@@ -20,7 +20,7 @@ void ballast_rule_load_bound(BallastAdvice *self)
     const BallastRequest *request = decision->job.request;
     gdouble partitions = self->written.partitions;
     gdouble files = partitions * MAX(request->buckets, 1);
-    gdouble load = ballast_predict_load_millis(request, partitions, files);
+    gdouble load = ballast_predict_load_millis(&decision->job, partitions, files);
     gdouble job =
         JOB_START_MILLIS + request->input_bytes / BYTES_PER_SLOT_MILLI / MAX(self->hive.slots, 1);
     if (request->keys->len == 0 || load < MAX(job, LEAST_LOAD_MILLIS))

@@ -91,13 +91,14 @@ BallastLoggedDecision *ballast_logged_decision_new(json_object *record, BallastO
     self->time = weigh(ballast_record_name(record, "time"), &self->weight);
     self->reason = weigh(ballast_record_sentence(record, "reason"), &self->weight);
     self->evidence = weigh(ballast_record_name(record, "evidence"), &self->weight);
-    /* What it shows as `routed` was then weighed, and not run. */
-    self->outcome = ballast_json_is(record, "cause", "same-files") ? BALLAST_DECLINED : outcome;
+    self->outcome = outcome;
     self->rows = ballast_record_number(record, "rows");
     self->bound_rows = ballast_record_number(ballast_json_get(record, "routed"), "bound_rows");
     self->excess_rows = ballast_record_excess_rows(record);
     read_side(&self->stock, ballast_json_get(record, "stock"));
-    read_side(&self->routed, ballast_json_get(record, "routed"));
+    /* With that cause, `routed` was weighed and not run. */
+    gboolean unrouted = ballast_json_is(record, "cause", "same-files");
+    read_side(&self->routed, ballast_json_get(record, unrouted ? "stock" : "routed"));
 
     json_object *hottest = ballast_json_get(record, "hottest");
     self->hottest = MIN(ballast_json_length(hottest), BALLAST_MAX_HOTTEST);

@@ -66,6 +66,16 @@ START_TEST(waste_that_has_ended_is_not_listed)
 }
 END_TEST
 
+START_TEST(an_insert_with_only_whole_batches_is_applied_and_keeps_hives_reducers)
+{
+    g_free(report(RECORD("t", "1",
+                         "'outcome':'applied','cause':'same-files','rows':1000,"
+                         "'stock':{'busiest_rows':900},'routed':{'busiest_rows':125}")));
+    ck_assert_int_eq(ballast("report log"), 0);
+    assert_has(last.out, "90%      90%  applied");
+}
+END_TEST
+
 START_TEST(causes_rank_by_time_and_not_by_count)
 {
     g_autofree gchar *page = report(week);
@@ -139,6 +149,7 @@ void add_tests(TCase *tests)
     use_scratch_folder(tests);
     tcase_add_test(tests, it_opens_with_the_time_saved_and_keeps_predictions_apart);
     tcase_add_test(tests, waste_that_has_ended_is_not_listed);
+    tcase_add_test(tests, an_insert_with_only_whole_batches_is_applied_and_keeps_hives_reducers);
     tcase_add_test(tests, causes_rank_by_time_and_not_by_count);
     tcase_add_test(tests, regressions_and_each_statements_runs_are_shown);
     tcase_add_test(tests, a_contradicted_prediction_is_named_and_is_not_the_result);

@@ -149,12 +149,20 @@ class HistoryTest extends OwnServerCase {
     }
 
     @Test
+    void thePredictedTimeOfLoadingFollowsItsFactor() throws Exception {
+        hive.sql("set ballast.history=false");
+        double usual = result(hive.run(insert)).at("/predicted/load_millis").asDouble();
+        hive.sql("set ballast.costs=load=4");
+        assertEquals(4, result(hive.run(insert)).at("/predicted/load_millis").asDouble() / usual, 0.2);
+    }
+
+    @Test
     void aSettledStatementIsNotCompiledOnTrial() throws Exception {
         assumeFalse(Sandbox.isHive3(), "Hive 3 has no other shape to try here");
         String source = table + "_source";
         hive.sql("create table " + source + " as select * from " + skewed + "; analyze table " + source
             + " compute statistics for columns");
-        insert = insert.replace(skewed, source);
+        insert = insert.replace("from " + skewed, "from " + source);
         String spared = "no trial compilation was spent";
         Run first = hive.run(insert);
         assertFalse(first.decision().toString().contains(spared));
