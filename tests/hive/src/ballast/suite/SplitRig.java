@@ -42,7 +42,7 @@ final class SplitRig implements AutoCloseable {
     }
 
     void assertRefused(String statement, String reason) throws Exception {
-        JsonNode decision = hive.run("EXPLAIN " + statement).decision();
+        JsonNode decision = hive.run("EXPLAIN " + statement).decisions().get(0);
         assertFalse(decision.has("split"), decision.toString());
         assertTrue(decision.path("no_split").asText().contains(reason), decision.toString());
     }
