@@ -28,6 +28,7 @@ class AdviseOnlyTest extends HiveCase {
     void aStorageHandler() throws Exception {
         assertOnlyAdvises(PLAIN + " stored by 'org.apache.hadoop.hive.ql.metadata.DefaultStorageHandler'",
             "storage handler");
+        hive.sql("set ballast.mode=apply");
         String flat = create("create external table $t (id int) stored by "
             + "'org.apache.hadoop.hive.ql.metadata.DefaultStorageHandler'");
         Run run = hive.run("explain insert into " + flat + " select id from " + skewed);

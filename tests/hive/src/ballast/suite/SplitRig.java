@@ -21,7 +21,8 @@ final class SplitRig implements AutoCloseable {
     private String layout;
 
     SplitRig() throws Exception {
-        hive.sql("SET ballast.min.bytes=0; SET hive.stats.column.autogather=false");
+        hive.sql("SET ballast.min.bytes=0; SET ballast.history=false;"
+            + "SET hive.stats.column.autogather=false");
     }
 
     /** Makes {@code sp_t} anew. {@code ddl} follows its name, and may go on with other statements. */

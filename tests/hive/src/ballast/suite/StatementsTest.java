@@ -145,6 +145,7 @@ class StatementsTest extends HiveCase {
                 + (side == 0 ? "" : " where id < 600") + "; analyze table $t compute statistics for columns");
         }
         hive.sql("set hive.auto.convert.join=false; set hive.tez.bigtable.minsize.semijoin.reduction=0;"
+            + "set hive.disable.unsafe.external.table.operations=false;"
             + "set hive.tez.dynamic.semijoin.reduction.threshold=-999999; set ballast.moves.off=route");
         String insert = "insert into $t select a.id, b.v, a.k from " + sides[0] + " a join " + sides[1]
             + " b on a.id = b.id where b.v like 'v%'";
@@ -208,7 +209,9 @@ class StatementsTest extends HiveCase {
     @CsvSource({"merge, true", "merge, false", "update, true", "update, false"})
     void theRowsThatAChangeInsertsAreRouted(String change, boolean bucketed) throws Exception {
         vectorize(true, bucketed);
-        hive.sql("set ballast.reducers=" + REDUCERS);
+        // Stock Hive's writers of deletes race to make that file, and the loser fails its attempt.
+        hive.sql("set ballast.reducers=" + REDUCERS
+            + (Sandbox.isHive3() ? "" : "; set hive.txn.write.acid.version.file=false"));
         String ddl = ACID.replace(" stored", (bucketed ? " clustered by (id) into 4 buckets" : "")
             + " stored")
             + "; insert into $t partition (k) select id, 'old', k from " + skewed
