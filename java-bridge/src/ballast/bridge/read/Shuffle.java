@@ -61,7 +61,9 @@ public final class Shuffle {
         checkEdges();
         sink = (ReduceSinkDesc) senders.get(0).getConf();
         int cellColumns = insert.dynamicKeys() + (insert.buckets() > 0 ? 1 : 0);
-        Trouble.unless(sink.getKeyCols().size() >= cellColumns, "the shuffle's key is too short");
+        // Where Hive 3 makes one shuffle of two, it lists the new keys and keeps the old format.
+        Trouble.unless(Math.min(sink.getKeyCols().size(), keyFormat(sink).get(1).length()) >= cellColumns,
+            "the shuffle's key is too short");
         sortsFiles = sink.getKeyCols().size() > cellColumns;
         for (int i = 0; i < insert.dynamicKeys(); i++) {
             keys.add(codec(i));

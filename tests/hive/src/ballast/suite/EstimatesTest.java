@@ -25,7 +25,7 @@ class EstimatesTest extends HiveCase {
 
     @Tag("twins")
     @ParameterizedTest(name = "a source {0}")
-    @ValueSource(strings = {"stored as avro", "stored as jsonfile",
+    @ValueSource(strings = {"stored as avro", "row format serde 'org.apache.hadoop.hive.serde2.JsonSerDe'",
         "row format serde 'org.apache.hadoop.hive.serde2.OpenCSVSerde'"})
     void otherFormatsAreSampled(String format) throws Exception {
         String source = create("create external table $t (id string, k string) " + format

@@ -209,9 +209,10 @@ class StatementsTest extends HiveCase {
     @CsvSource({"merge, true", "merge, false", "update, true", "update, false"})
     void theRowsThatAChangeInsertsAreRouted(String change, boolean bucketed) throws Exception {
         vectorize(true, bucketed);
-        // Stock Hive's writers of deletes race to make that file, and the loser fails its attempt.
-        hive.sql("set ballast.reducers=" + REDUCERS
-            + (Sandbox.isHive3() ? "" : "; set hive.txn.write.acid.version.file=false"));
+        // Stock Hive 3 cannot sort deletes without buckets. In Hive 4 their writers race to make that file.
+        hive.sql("set ballast.reducers=" + REDUCERS + (Sandbox.isHive3()
+            ? "; set hive.optimize.sort.dynamic.partition=" + bucketed
+            : "; set hive.txn.write.acid.version.file=false"));
         String ddl = ACID.replace(" stored", (bucketed ? " clustered by (id) into 4 buckets" : "")
             + " stored")
             + "; insert into $t partition (k) select id, 'old', k from " + skewed
@@ -269,7 +270,8 @@ class StatementsTest extends HiveCase {
     void everyWriteGetsADecisionAndALine(String statement, String reason) throws Exception {
         String table = statement.contains("$n") ? newName() : create(ACID);
         hive.sql("set ballast.min.bytes=");
-        Run run = hive.run(statement.replaceAll("\\$[nt]", table).replace("$s", skewed));
+        Run run = hive.run(statement.replaceAll("\\$[nt]", table).replace("$s", skewed)
+            .replace("external ", Sandbox.isHive3() ? "" : "external "));
         assertEquals("default." + table, run.decision().get("table").asText());
         assertEquals(1, run.lines().size(), run.lines()::toString);
         assertTrue(run.lines().get(0).contains(reason), run.lines()::toString);

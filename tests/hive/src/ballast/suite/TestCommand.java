@@ -57,7 +57,8 @@ public final class TestCommand implements TestExecutionListener {
     @Override
     public void executionFinished(TestIdentifier test, TestExecutionResult result) {
         if (test.isTest()) {
-            System.out.printf("  %-6s %s (%.1f s)%n", result.getThrowable().isEmpty() ? "ok" : "FAILED",
+            System.out.printf("  %-6s %s (%.1f s)%n", result.getThrowable().isEmpty() ? "ok"
+                : result.getStatus() == TestExecutionResult.Status.ABORTED ? "skip" : "FAILED",
                 test.getDisplayName(), (System.nanoTime() - started) / 1e9);
             result.getThrowable().ifPresent(failure -> System.out.println("         "
                 + failure.toString().lines().findFirst().orElse("")));
