@@ -62,7 +62,7 @@ public final class Shuffle {
         sink = (ReduceSinkDesc) senders.get(0).getConf();
         int cellColumns = insert.dynamicKeys() + (insert.buckets() > 0 ? 1 : 0);
         // Where Hive 3 makes one shuffle of two, it lists the new keys and keeps the old format.
-        Trouble.unless(Math.min(sink.getKeyCols().size(), keyFormat(sink).get(1).length()) >= cellColumns,
+        Trouble.unless(Math.min(sink.getKeyCols().size(), keyTypes().size()) >= cellColumns,
             "the shuffle's key is too short");
         sortsFiles = sink.getKeyCols().size() > cellColumns;
         for (int i = 0; i < insert.dynamicKeys(); i++) {
@@ -150,9 +150,13 @@ public final class Shuffle {
             .collect(Collectors.toList());
     }
 
+    private List<TypeInfo> keyTypes() {
+        return TypeInfoUtils.getTypeInfosFromTypeString(keyFormat(sink).get(0));
+    }
+
     private KeyCodec codec(int column) throws Trouble, SerDeException {
         List<String> format = keyFormat(sink);
-        TypeInfo type = TypeInfoUtils.getTypeInfosFromTypeString(format.get(0)).get(column);
+        TypeInfo type = keyTypes().get(column);
         Trouble.unless(column < insert.dynamicKeys() ? KeyCodec.knows(type)
             : type.equals(TypeInfoFactory.stringTypeInfo), "a key has the type " + type);
         return new KeyCodec(type, format.get(1).charAt(column), format.get(2).charAt(column),

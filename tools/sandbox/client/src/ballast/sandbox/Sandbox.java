@@ -196,7 +196,8 @@ public final class Sandbox implements AutoCloseable {
         try {
             Server.awaitPort(serverPort, process::isAlive);
         } catch (IOException e) {
-            throw new IOException("Hive did not start:\n" + Files.readString(console) + hiveLog(), e);
+            throw new IOException("Hive did not start:\n" + Files.readString(console)
+                + (Files.exists(home.resolve("log/hive.log")) ? hiveLog() : ""), e);
         }
         return this;
     }

@@ -14,7 +14,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import org.apache.commons.io.IOUtils;
-import org.apache.commons.lang3.SystemUtils;
 import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.conf.HiveConf;
@@ -43,7 +42,7 @@ public final class Server {
         new Thread(Server::haltWithParent).start();
 
         // LOAD DATA LOCAL finds a relative path by this. On Java 8, tasks would write there too.
-        if (!SystemUtils.IS_JAVA_1_8) {
+        if (!System.getProperty("java.specification.version").equals("1.8")) {
             System.setProperty("user.dir", args[2]);
         }
         keepPlansApart();
