@@ -24,7 +24,6 @@ import org.apache.hadoop.hive.ql.plan.PartitionDesc;
 import org.apache.orc.Reader;
 import org.apache.orc.RecordReader;
 import org.apache.orc.impl.ReaderImpl;
-import org.apache.orc.impl.SchemaEvolution;
 import org.roaringbitmap.RoaringBitmap;
 
 /** One partition of a full ACID table: its current files, and which of their rows are live. */
@@ -87,7 +86,7 @@ final class AcidFolder {
             unreadDeletes.clear();
         }
         ReaderImpl file = orc.footer(status);
-        if (!SchemaEvolution.checkAcidSchema(file.getSchema())) {
+        if (!OrcBlocks.holdsEvents(file)) {
             return orc.stripes(file, plainFilter(status));
         }
         return orc.stripes(file, (batch, row, number) -> isCommitted(batch, row)

@@ -128,9 +128,16 @@ final class OrcBlocks implements Listing.Format {
         };
     }
 
+    /** Whether its rows are wrapped as those of a full ACID table are. */
+    static boolean holdsEvents(ReaderImpl file) {
+        TypeDescription schema = file.getSchema();
+        return schema.getCategory() == TypeDescription.Category.STRUCT && schema.getFieldNames().toString()
+            .equalsIgnoreCase(SchemaEvolution.createEventSchema(schema).getFieldNames().toString());
+    }
+
     private void read(ReaderImpl file, StripeInformation stripe, int group, RowFilter filter,
         Thinner out) throws IOException {
-        boolean events = SchemaEvolution.checkAcidSchema(file.getSchema());
+        boolean events = holdsEvents(file);
         VectorizedRowBatch batch = (events ? SchemaEvolution.createEventSchema(options.getSchema())
             : options.getSchema()).createRowBatch();
         ColumnVector[] vectors =

@@ -3,6 +3,7 @@ package ballast.suite;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
@@ -209,10 +210,10 @@ class StatementsTest extends HiveCase {
     @CsvSource({"merge, true", "merge, false", "update, true", "update, false"})
     void theRowsThatAChangeInsertsAreRouted(String change, boolean bucketed) throws Exception {
         vectorize(true, bucketed);
-        // Stock Hive 3 cannot sort deletes without buckets. In Hive 4 their writers race to make that file.
-        hive.sql("set ballast.reducers=" + REDUCERS + (Sandbox.isHive3()
-            ? "; set hive.optimize.sort.dynamic.partition=" + bucketed
-            : "; set hive.txn.write.acid.version.file=false"));
+        assumeTrue(bucketed || !Sandbox.isHive3(), "stock Hive 3 fails on several writers without buckets");
+        // Stock Hive 4's writers of deletes race to make that file, and the loser fails its attempt.
+        hive.sql("set ballast.reducers=" + REDUCERS
+            + (Sandbox.isHive3() ? "" : "; set hive.txn.write.acid.version.file=false"));
         String ddl = ACID.replace(" stored", (bucketed ? " clustered by (id) into 4 buckets" : "")
             + " stored")
             + "; insert into $t partition (k) select id, 'old', k from " + skewed

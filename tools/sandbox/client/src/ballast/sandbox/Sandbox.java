@@ -169,7 +169,8 @@ public final class Sandbox implements AutoCloseable {
     public Sandbox start(String... jvmOptions) throws IOException, InterruptedException {
         Path jar = home.resolve("auxlib/ballast.jar");
         List<String> command = new ArrayList<>(List.of(
-            java(), "-XX:+IgnoreUnrecognizedVMOptions", "-Xmx4g", "-Xms1g",
+            java(), "-XX:+IgnoreUnrecognizedVMOptions", "-Xms1g",
+            HIVE_VERSION.equals("4.0.0") ? "-Xmx10g" : "-Xmx4g", // it keeps each ended session's Tez master
             "-XX:+UseParallelGC", "-XX:+UseTransparentHugePages", "-Duser.timezone=UTC",
             "--add-opens=java.sql/java.sql=ALL-UNNAMED",
             "-Djava.io.tmpdir=" + home.resolve("tmp"),
