@@ -47,7 +47,7 @@ final class Nightly {
             return query.replace("advertiser from", "string(date_sub(" + date
                 + ", if(advertiser = 'acme', 0, 1 + int(substr(advertiser, 11))))) advertiser from");
         }
-        return workload == Workload.DAILY ? query.replace("day, advertiser", date + " day, advertiser")
+        return workload == Workload.DAILY ? query.replace("day, advertiser", date + " as day, advertiser")
             : query;
     }
 
