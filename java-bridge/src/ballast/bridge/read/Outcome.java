@@ -6,8 +6,10 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.hadoop.hive.common.StatsSetupConst;
@@ -44,14 +46,15 @@ public final class Outcome {
         addUp(json, "task_seconds", context, DAG, "WALL_CLOCK_MILLIS", 1000);
         addUp(json, "input_rows", context, hive, "RECORDS_IN_", 1);
         ArrayNode stages = json.putArray("stages");
-        for (TezTask job : jobs(context)) { // with the one that merges files, if it ran
+        Set<String> timed = new HashSet<>(); // a plan has two jobs that merge files, under one name
+        for (TezTask job : jobs(context)) {
             for (BaseWork work : job.getWork().getAllWork()) {
                 String timer = PerfLogger.TEZ_RUN_VERTEX + work.getName();
                 PerfLogger timers = context.getPerfLogger().startTimeHasMethod(timer)
                     ? context.getPerfLogger() : ownTimers(job);
                 long start = timers.getStartTime(timer);
                 long end = timers.getEndTime(timer);
-                if (start >= launched && end >= start) {
+                if (start >= launched && end >= start && timed.add(timer)) {
                     stages.addObject().put("name", work.getName()).put("start", (start - launched) / 1e3)
                         .put("seconds", (end - start) / 1e3);
                 }
