@@ -273,6 +273,8 @@ class HistoryTest extends OwnServerCase {
         String fixed = "insert overwrite table " + table + " partition (k='one') select id from " + skewed;
         hive.sql("set ballast.min.bytes=100000");
         Run run = hive.run(fixed);
+        assertEquals(run.decision().get("statement"), result(run).get("statement"));
+        assertTrue(result(run).at("/actual/seconds").asDouble() > 0);
         assertEquals(1, files(run).size());
         assertEquals(result(run).at("/actual/seconds").asDouble(),
             result(hive.run(fixed)).at("/predicted/seconds").asDouble(), 0.01);
