@@ -75,7 +75,7 @@ void ballast_division_init_written(BallastAdvice *advice)
     self->partitions = dynamic ? count_partitions(decision) : 1;
     self->bytes = ballast_job_bytes(&decision->job);
     self->least_bytes = self->bytes * least_yield(advice);
-    self->large = request->input_bytes >= (gdouble)request->settings.min_bytes;
+    self->large = !ballast_request_is_small(request);
     if (dynamic)
         describe_writers(self, decision);
 }

@@ -238,17 +238,6 @@ static gchar *describe_lack(const BallastRequest *request, const Search *search)
     return g_string_free(text, FALSE);
 }
 
-/* The most rows that are written, or INFINITY. The sources of a union may share one LIMIT. */
-static gdouble find_limit(const BallastRequest *request)
-{
-    gdouble rows = request->sources->len > 0 ? 0 : INFINITY;
-    for (guint i = 0; i < request->sources->len; i++) {
-        gdouble most = ballast_request_source(request, i)->most_rows;
-        rows += most > 0 ? most : INFINITY;
-    }
-    return rows;
-}
-
 static void limit_count(BallastCount *count, gdouble rows)
 {
     *count =
@@ -271,7 +260,7 @@ gboolean ballast_estimate(BallastFacts *facts, gboolean count_only, BallastEstim
 {
     const BallastRequest *request = facts->request;
     *self = (BallastEstimate){.count = ballast_count_from_plan(request)};
-    gdouble limit = find_limit(request);
+    gdouble limit = ballast_request_most_rows(request);
     /* A connection to the metastore is most of what a small statement would pay. */
     gboolean known = count_only && self->count.likely > 0 && fits_as_it_is(request, &self->count);
     if (!known && !ballast_count_from_columns(facts, &self->count, error))

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "evidence.h"
+#include "groups.h"
 
 #define MAX_MILLIS 3000
 #define ENOUGH_BLOCKS 1000
@@ -45,16 +46,6 @@ static void add_to_totals(BallastFacts *facts, json_object *reply)
                                    ballast_json_number(reply, fields[i]));
 }
 
-/* The groups that a key's rows make, by the estimator of Haas and Stokes: the more of them were
- * seen only once, the more were not seen at all. */
-static gdouble count_groups(json_object *key)
-{
-    gdouble seen = MAX(ballast_json_number(key, "seen"), 1);
-    gdouble once = MIN(ballast_json_number(key, "lone_groups"), seen);
-    gdouble rows = MAX(ballast_json_number(key, "rows"), seen);
-    return seen * ballast_json_number(key, "groups") / (seen - once + once * seen / rows);
-}
-
 /* It shows no partition, but it does show that the rows are few. */
 static BallastProfile *new_empty(const BallastSource *source, json_object *reply)
 {
@@ -91,14 +82,17 @@ BallastProfile *ballast_evidence_sample(BallastFacts *facts, const BallastSource
                       ballast_json_number(reply, "runs") < ENOUGH_ROWS &&
                       ballast_json_number(reply, "blocks") < ENOUGH_BLOCKS;
     gdouble per_look = coarse ? MAX(rows / MAX(ballast_json_number(reply, "blocks"), 1), 1) : 1;
+    BallastGroups all = {0};
     for (guint i = 0; i < ballast_json_length(keys); i++) {
         json_object *key = ballast_json_at(keys, i);
         json_object *values = ballast_json_get(key, "values");
         seen += ballast_json_number(key, "seen");
+        gdouble written =
+            profile->of_groups
+                ? ballast_groups_add(&all, key, ballast_json_number(reply, "coverage"))
+                : ballast_json_number(key, "rows");
         if (ballast_json_length(values) == request->keys->len)
-            ballast_profile_add(profile, ballast_json_strv(values),
-                                profile->of_groups ? count_groups(key)
-                                                   : ballast_json_number(key, "rows"),
+            ballast_profile_add(profile, ballast_json_strv(values), written,
                                 floor(ballast_json_number(key, "seen") / per_look + 0.5));
     }
     gdouble unlisted = ballast_json_number(reply, "unlisted_rows");
@@ -111,6 +105,9 @@ BallastProfile *ballast_evidence_sample(BallastFacts *facts, const BallastSource
     if (!whole) {
         profile->confidence = seen < ENOUGH_ROWS ? 0.5 : coarse ? 0.65 : 0.95;
         ballast_profile_expect_unforeseen(profile);
+        if (!ballast_groups_are_close(&all))
+            profile->rows_doubt = profile->shares_doubt =
+                "a sample met many groups of the GROUP BY only once, so it cannot count them";
         if (seen < FEW_ROWS)
             profile->rows_doubt = profile->shares_doubt = "few sampled rows passed the filters";
     }

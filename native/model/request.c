@@ -1,9 +1,12 @@
 #include "request.h"
 
+#include <math.h>
+
 #include "base/error.h"
 
 #define MAX_COLUMNS 64
 #define MAX_BUCKETS (1 << 20)
+#define FEW_ROWS 10000
 
 static const gchar *const SHAPES[] = {"sorted",      "map-only", "bucket-locked",
                                       "distributed", "fused",    NULL};
@@ -206,6 +209,7 @@ static void read_insert(BallastRequest *self, json_object *insert)
     self->sinks = ballast_json_get(insert, "sinks");
     self->witnesses = ballast_json_get(insert, "witnesses");
     self->inserts = MAX(ballast_json_number(insert, "inserts"), 1);
+    self->deleters = MAX(ballast_json_number(insert, "deleters"), 0);
     self->buckets = (guint)MIN(ballast_json_number(insert, "buckets"), MAX_BUCKETS);
     self->writer_memory = ballast_json_number(insert, "writer_memory");
     self->orc_columns = ballast_json_number(insert, "orc_columns");
@@ -298,4 +302,20 @@ gdouble ballast_request_fixed_reducers(const BallastRequest *self)
 {
     return self->settings.reducers > 0 ? (gdouble)self->settings.reducers
                                        : self->hive.user_reducers;
+}
+
+gdouble ballast_request_most_rows(const BallastRequest *self)
+{
+    gdouble rows = self->sources->len > 0 ? 0 : INFINITY;
+    for (guint i = 0; i < self->sources->len; i++) {
+        gdouble most = ballast_request_source(self, i)->most_rows;
+        rows += most > 0 ? most : INFINITY;
+    }
+    return rows;
+}
+
+gboolean ballast_request_is_small(const BallastRequest *self)
+{
+    return self->input_bytes < (gdouble)self->settings.min_bytes ||
+           (self->settings.min_bytes > 0 && ballast_request_most_rows(self) <= FEW_ROWS);
 }

@@ -137,6 +137,7 @@ typedef struct {
     json_object *sinks;       /* the places of its file sinks in the plan */
     json_object *witnesses;   /* as in read/reading.h */
     gdouble inserts;          /* in the statement, this one too */
+    gdouble deleters;         /* the tasks that delete the old versions of its rows meanwhile */
     gdouble writer_memory;    /* the most that one open file buffers */
     gdouble orc_columns;      /* with nested ones; 0 for another format */
     gdouble orc_texts;        /* those of them that are text */
@@ -175,6 +176,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastRequest, ballast_request_free)
 
 /* The count of reducers that the user has chosen, in either way; or 0. */
 gdouble ballast_request_fixed_reducers(const BallastRequest *self);
+
+/* That its LIMITs let it write, or INFINITY. The sources of a union may share one LIMIT. */
+gdouble ballast_request_most_rows(const BallastRequest *self);
+
+/* Whether it reads or writes too little for any move to gain what the evidence would cost. */
+gboolean ballast_request_is_small(const BallastRequest *self);
 
 #define ballast_request_key(self, i) (&g_array_index((self)->keys, BallastKey, i))
 #define ballast_request_source(self, i) (&g_array_index((self)->sources, BallastSource, i))

@@ -12,8 +12,19 @@
 #include "read/distribution.h"
 #include "read/expression.h"
 #include "read/planners.h"
+#include "read/repeats.h"
 
 #define MERGES_SHUFFLES "hive.optimize.reducededuplication"
+
+/* Whether every INSERT of a query ends in a LIMIT. */
+static gboolean has_limit(const BallastNode *query)
+{
+    BALLAST_CHILDREN (insert, query, "TOK_INSERT") {
+        if (!ballast_node_child(insert, "TOK_LIMIT"))
+            return FALSE;
+    }
+    return ballast_node_child(query, "TOK_INSERT") != NULL;
+}
 
 static const gchar *hinder(const BallastReading *reading, const BallastBranch *branch,
                            const BallastSettings *settings G_GNUC_UNUSED)
@@ -29,8 +40,8 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
         return ballast_graph_keep(reading->graph, "the session sets %s", sorting);
     if (always && !clause)
         return "it is sorted already";
-    if (!branch)
-        return NULL;
+    if (!branch) /* refusing this early may spare the statement its trial */
+        return has_limit(reading->syntax->root) ? BALLAST_LIMIT_VARIES : NULL;
     /* Only the trial shows whether the rows repeat without rand(). */
     const gchar *unsafe = own.replaceable && own.random ? branch->fixed : branch->no_shuffle;
     if (unsafe)

@@ -65,9 +65,13 @@ json_object *ballast_account_new_comment(json_object *facts)
 static void explain_small(BallastAccount *self)
 {
     const BallastRequest *request = self->job->request;
-    ballast_account_explain(self, "small", "it reads %s, under ballast.min.bytes (%s)",
-                            ballast_size(request->input_bytes).text,
-                            ballast_size((gdouble)request->settings.min_bytes).text);
+    if (request->input_bytes >= (gdouble)request->settings.min_bytes)
+        ballast_account_explain(self, "small", "its LIMIT keeps at most %s rows",
+                                ballast_count(ballast_request_most_rows(request)).text);
+    else
+        ballast_account_explain(self, "small", "it reads %s, under ballast.min.bytes (%s)",
+                                ballast_size(request->input_bytes).text,
+                                ballast_size((gdouble)request->settings.min_bytes).text);
     if (self->job->estimate.count.likely > 0 || request->sources->len == 0)
         return;
     for (guint key = 0; key < request->keys->len; key++) {

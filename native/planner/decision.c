@@ -83,7 +83,7 @@ gboolean ballast_decision_make(BallastDecision *self, GError **error)
     const BallastJob *job = &self->job;
     const BallastRequest *request = job->request;
     gboolean made = ballast_json_length(request->made) > 0;
-    gboolean small = request->input_bytes < (gdouble)request->settings.min_bytes && !made;
+    gboolean small = ballast_request_is_small(request) && !made;
     if (!ballast_job_estimate(&self->job, small, error))
         return FALSE;
     BallastCandidate *own = ballast_candidate_new(&request->stock);

@@ -221,8 +221,7 @@ static BallastSplit *new_split(const BallastJob *job, const BallastProfile *prof
 static gboolean is_wanted(const BallastRequest *request)
 {
     return ballast_json_get(request->json, "split") &&
-           request->settings.split != BALLAST_SPLIT_OFF &&
-           request->input_bytes >= (gdouble)request->settings.min_bytes;
+           request->settings.split != BALLAST_SPLIT_OFF && !ballast_request_is_small(request);
 }
 
 static gboolean has_ranges(const BallastProfile *profile)

@@ -24,14 +24,14 @@ final class KeySample implements Sampler.RowSink {
     private static final int MAX_CHARS = 4 << 20;
 
     private final KeyEvaluator evaluator;
-    /** For each key: the rows that it stands for, how often it was seen, its groups, and those seen once. */
-    private final Map<List<String>, double[]> keys = new LinkedHashMap<>();
-    /** How often each group was seen; null without a GROUP BY. */
-    private final Map<Long, Integer> groups;
+    private final Map<List<String>, Key> keys = new LinkedHashMap<>();
+    /** By their hashes; null without a GROUP BY. */
+    private final Map<Long, Group> groups;
     private double sourceRows;
     private double unlistedRows;
     private long chars;
     private long runs;
+    private int block;
     private List<String> last;
 
     private KeySample(KeyEvaluator evaluator, boolean grouped) {
@@ -57,13 +57,19 @@ final class KeySample implements Sampler.RowSink {
             .put("grouped", counts.groups != null);
         ArrayNode list = reply.putArray("keys");
         counts.keys.forEach((values, count) -> {
-            ObjectNode key = list.addObject().put("rows", count[0]).put("seen", count[1]);
+            ObjectNode key = list.addObject().put("rows", count.rows).put("seen", count.seen);
             values.forEach(key.putArray("values")::add);
             if (counts.groups != null) {
-                key.put("groups", count[2]).put("lone_groups", count[3]);
+                key.put("groups", count.groups).put("lone_groups", count.loneGroups)
+                    .put("block_groups", count.blockGroups).put("one_block_groups", count.oneBlockGroups);
             }
         });
         return reply.put("millis", TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
+    }
+
+    @Override
+    public void beginBlock() {
+        block++;
     }
 
     @Override
@@ -75,20 +81,52 @@ final class KeySample implements Sampler.RowSink {
         }
         runs += key.equals(last) ? 0 : 1;
         last = key;
-        double[] count = keys.get(key);
+        Key count = keys.get(key);
         if (count == null && (keys.size() == MAX_KEYS || chars > MAX_CHARS)) {
             unlistedRows += weight;
             return;
         }
         if (count == null) {
-            count = new double[4];
+            count = new Key();
             keys.put(key, count);
             chars += key.toString().length();
         }
-        count[0] += weight;
-        count[1]++;
-        int times = groups == null ? 0 : groups.merge(evaluator.group(row), 1, Integer::sum);
-        count[2] += times == 1 ? 1 : 0;
-        count[3] += times == 1 ? 1 : times == 2 ? -1 : 0;
+        count.rows += weight;
+        count.seen++;
+        if (groups != null) {
+            count.add(groups.computeIfAbsent(evaluator.group(row), hash -> new Group()), block);
+        }
+    }
+
+    /** Where one group of a GROUP BY was seen. */
+    private static final class Group {
+        int rows;
+        int blocks;
+        int lastBlock;
+    }
+
+    /** What was seen of one partition. */
+    private static final class Key {
+        /** Those of the source that the {@code seen} stand for. */
+        double rows;
+        int seen;
+        int groups;
+        /** The groups that were seen in one row only. */
+        int loneGroups;
+        /** The groups, each counted once for every block that it was seen in. */
+        int blockGroups;
+        int oneBlockGroups;
+
+        void add(Group group, int block) {
+            group.rows++;
+            groups += group.rows == 1 ? 1 : 0;
+            loneGroups += group.rows == 1 ? 1 : group.rows == 2 ? -1 : 0;
+            if (group.lastBlock != block) {
+                group.lastBlock = block;
+                group.blocks++;
+                blockGroups++;
+                oneBlockGroups += group.blocks == 1 ? 1 : group.blocks == 2 ? -1 : 0;
+            }
+        }
     }
 }

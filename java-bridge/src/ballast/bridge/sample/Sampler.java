@@ -25,6 +25,10 @@ public final class Sampler {
          * clustered source, whose sample is worth its blocks and not its rows.
          */
         void accept(Object[] row, double weight) throws HiveException;
+
+        /** The rows that follow are of another block. */
+        default void beginBlock() {
+        }
     }
 
     /** That read a source whose file system is slow to answer. */

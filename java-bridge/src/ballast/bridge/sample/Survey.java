@@ -40,11 +40,12 @@ final class Survey {
 
     /** Looks in at most {@code most} places. No thread is left when it returns. */
     void run(Node root, int most, int threads) throws IOException {
+        int places = Math.min(most, POSITIONS);
         while (thinners.size() < threads) {
-            thinners.add(new Thinner(budget, threads));
+            thinners.add(new Thinner(budget, threads, places));
         }
         try {
-            Crew.run(threads, thread -> walk(root, Math.min(most, POSITIONS), thinners.get(thread)));
+            Crew.run(threads, thread -> walk(root, places, thinners.get(thread)));
             if (coverage > NEARLY_ALL) {
                 sweep(root);
                 complete = true;

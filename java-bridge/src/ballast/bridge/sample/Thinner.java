@@ -22,6 +22,7 @@ final class Thinner {
 
     private final Budget budget;
     private final int parts;
+    private final long mostRows;
     private final SplittableRandom random = new SplittableRandom(0);
     private List<Row> rows = new ArrayList<>();
     private Node current;
@@ -31,10 +32,11 @@ final class Thinner {
     private long leftInRun;
     private long chosen;
 
-    /** It is one of {@code parts}, which share the memory of one. */
-    Thinner(Budget budget, int parts) {
+    /** It is one of {@code parts}, which share the memory of one. Fewer positions keep fewer rows. */
+    Thinner(Budget budget, int parts, int positions) {
         this.budget = budget;
         this.parts = parts;
+        mostRows = (long) MAX_ROWS * positions / Survey.POSITIONS / parts;
     }
 
     void read(Node leaf) throws IOException {
@@ -48,7 +50,7 @@ final class Thinner {
             budget.check();
         }
         if (leftInRun == 0) {
-            if (rows.size() >= MAX_ROWS / parts || heap >= MAX_HEAP / parts) {
+            if (rows.size() >= mostRows || heap >= MAX_HEAP / parts) {
                 halve();
             }
             leftInRun = stride;
@@ -89,9 +91,14 @@ final class Thinner {
      */
     long drain(Sampler.RowSink sink, int fileName) throws IOException, HiveException {
         long count = 0;
+        Node block = null;
         for (Row row : rows) {
             Budget.checkInterrupt();
             if (row.block.weight > 0) {
+                if (row.block != block) {
+                    block = row.block;
+                    sink.beginBlock();
+                }
                 if (fileName >= 0) {
                     row.values[fileName] = new Text(row.block.file.toString());
                 }

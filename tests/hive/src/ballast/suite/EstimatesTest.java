@@ -58,12 +58,37 @@ class EstimatesTest extends HiveCase {
         assertFalse(run.decision().get("advice").toString().contains("tiny-partitions"));
     }
 
+    @ParameterizedTest(name = "LIMIT {0}")
+    @CsvSource({"10, false", "11000, true"})
+    void aSmallLimitNeedsNoSample(int limit, boolean sampled) throws Exception {
+        hive.sql("set ballast.min.bytes=1");
+        JsonNode decision = explain(load("select id, k from " + skewed + " limit " + limit));
+        assertEquals(sampled, decision.has("sample"), decision::toString);
+        assertEquals(!sampled, decision.get("cause").asText().equals("small"), decision::toString);
+        assertTrue(sampled || decision.get("advice").isEmpty(), decision::toString);
+    }
+
     @ParameterizedTest(name = "GROUP BY {0}")
     @CsvSource(delimiter = '|', value = {"id % 7 | 70", "id | 12000"})
     void theGroupsOfARollUpAreCounted(String group, int rows) throws Exception {
         JsonNode decision = explain(load("select count(*), k from " + skewed + " group by " + group + ", k"));
         assertEquals(rows, decision.get("rows").asInt(), decision::toString);
         assertEquals(rows == ROWS ? 0.8 : 0.1, decision.at("/hottest/0/share").asDouble(), 0.001);
+    }
+
+    /** The sample reads a tenth of 200,000 rows. */
+    @ParameterizedTest(name = "a part of the source, and GROUP BY {0}")
+    @CsvSource(delimiter = '|', value = {"id | 200000 | false", "id div 2 | 100000 | false",
+        "id div 4 | 50000 | false", "id % 50 | 50 | false", "id % 50000 | 50000 | true",
+        "if(id % 2 = 0, 0, id) | 100001 | false"})
+    void groupsAreCountedWithin2xOrToldAsAGuess(String group, int rows, boolean guessed) throws Exception {
+        String source = source("id int, k string, v string", 200_000, i -> i + "\ta\t" + "v".repeat(10));
+        hive.sql("set ballast.sample.bytes=400000");
+        JsonNode decision = explain(load("select count(*), k from " + source + " group by " + group + ", k"));
+        assertTrue(decision.at("/sample/rows").asInt() < 40_000, decision::toString);
+        assertEquals(guessed, decision.at("/guessed/rows").asText().contains("GROUP BY"), decision::toString);
+        double ratio = decision.get("rows").asDouble() / rows;
+        assertTrue(guessed || ratio > 0.5 && ratio < 2, decision::toString);
     }
 
     @Test

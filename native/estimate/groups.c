@@ -1,0 +1,46 @@
+/* A sample is taken in two steps: some blocks of the source are read, and some of their rows are
+ * kept. Each step hides groups, so the count is scaled up once for each. One step would not do:
+ * the rows of a group often lie together, and a group that is seen ten times in one block shows no
+ * more of the unread blocks than one that is seen once. */
+#include "groups.h"
+
+#define CLOSE 2
+
+/* The estimator of Haas and Stokes: the more of the `looks` met a group that no other met, the more
+ * groups were not met at all. The looks are the share `taken` of all that there could be. */
+static gdouble scale_likely(gdouble looks, gdouble lone, gdouble taken)
+{
+    lone = CLAMP(lone, 0, looks);
+    return looks > 0 ? looks / (looks - lone + lone * taken) : 1;
+}
+
+/* As if each group that was met once could only ever be met once. */
+static gdouble scale_most(gdouble groups, gdouble lone, gdouble taken)
+{
+    return groups > 0 ? 1 + CLAMP(lone / groups, 0, 1) * (1 / taken - 1) : 1;
+}
+
+gdouble ballast_groups_add(BallastGroups *self, json_object *key, gdouble coverage)
+{
+    gdouble seen = MAX(ballast_json_number(key, "seen"), 1);
+    gdouble rows = MAX(ballast_json_number(key, "rows"), seen);
+    gdouble groups = CLAMP(ballast_json_number(key, "groups"), 0, seen);
+    gdouble lone = ballast_json_number(key, "lone_groups");
+    gdouble one_block = ballast_json_number(key, "one_block_groups");
+    gdouble read = CLAMP(coverage, seen / rows, 1);
+    gdouble kept = seen / rows / read;
+
+    gdouble least =
+        groups * scale_likely(ballast_json_number(key, "block_groups"), one_block, read);
+    /* Neighbouring rows are seldom both kept, so this step may count a group many times. */
+    gdouble likely = least * scale_likely(seen, lone, kept);
+    self->least += least;
+    self->likely += likely;
+    self->most += groups * scale_most(groups, one_block, read) * scale_most(groups, lone, kept);
+    return likely;
+}
+
+gboolean ballast_groups_are_close(const BallastGroups *self)
+{
+    return self->most <= CLOSE * self->likely && self->likely <= CLOSE * self->least;
+}
