@@ -1,16 +1,23 @@
 package ballast.bridge.sample;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.rmi.server.UID;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import java.util.zip.Inflater;
+import java.util.zip.InflaterInputStream;
+import org.apache.avro.file.DataFileConstants;
 import org.apache.avro.file.DataFileReader;
 import org.apache.avro.file.SeekableInput;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.io.Decoder;
 import org.apache.avro.io.DecoderFactory;
+import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.fs.BufferedFSInputStream;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSInputStream;
@@ -25,6 +32,8 @@ final class AvroBlocks implements Listing.Format {
     private static final int BLOCK = 128 << 10;
     private static final int BUFFER = 32 << 10;
     private static final int LONGEST_NUMBER = 10;
+    /** The most that deflate can make of one byte. */
+    private static final int DEFLATE_GROWTH = 1032;
 
     private final Source source;
     private final Records records;
@@ -50,11 +59,12 @@ final class AvroBlocks implements Listing.Format {
             AvroGenericRecordWritable record = new AvroGenericRecordWritable();
             record.setFileSchema(file.getSchema());
             record.setRecordReaderID(reader);
+            String codec = Objects.toString(file.getMetaString(DataFileConstants.CODEC), "null");
             long checked = -1;
             for (file.sync(start); !file.pastSync(end);) {
                 if (file.previousSync() != checked) {
                     checked = file.previousSync();
-                    input.checkBlock(checked, source.budget.bytes);
+                    input.checkBlock(checked, codec, source.budget.bytes);
                 }
                 if (!file.hasNext()) {
                     break;
@@ -75,14 +85,44 @@ final class AvroBlocks implements Listing.Format {
             this.length = length;
         }
 
-        /** Avro would set aside as much memory as a block says that it has. */
-        void checkBlock(long position, long most) throws IOException {
-            byte[] head = new byte[2 * LONGEST_NUMBER];
+        /** Avro would set aside as much memory as a block says that it has, and as it unpacks to. */
+        void checkBlock(long position, String codec, long most) throws IOException {
+            byte[] head = new byte[3 * LONGEST_NUMBER];
             read(position, head, 0, head.length);
-            Decoder numbers = DecoderFactory.get().binaryDecoder(head, null);
+            ByteArrayInputStream rest = new ByteArrayInputStream(head);
+            Decoder numbers = DecoderFactory.get().directBinaryDecoder(rest, null);
             numbers.readLong(); // its records
-            if (numbers.readLong() > most) {
+            long packed = numbers.readLong();
+            long start = position + head.length - rest.available();
+            if (packed > most || unpacked(codec, start, packed, numbers, most) > most) {
                 throw new IOException("a block of Avro is larger than the budget of " + most + " bytes");
+            }
+        }
+
+        /** A bound on a block's unpacked bytes. Counting stops once they pass {@code most}. */
+        private long unpacked(String codec, long start, long packed, Decoder head, long most)
+            throws IOException {
+            switch (codec) {
+                case "null":
+                    return packed;
+                case "snappy": // it starts with that size, whose lowest bit Avro reads as a sign
+                    return 2L * Math.abs((long) head.readInt()) + 1;
+                case "deflate":
+                    return packed * DEFLATE_GROWTH <= most ? packed * DEFLATE_GROWTH
+                        : inflate(start, (int) packed, most);
+                default:
+                    throw new IOException("Avro that is compressed with " + codec + " is not sampled");
+            }
+        }
+
+        private long inflate(long start, int packed, long most) throws IOException {
+            byte[] block = new byte[packed];
+            readFully(start, block);
+            Inflater inflater = new Inflater(true);
+            try (InputStream rows = new InflaterInputStream(new ByteArrayInputStream(block), inflater)) {
+                return IOUtils.skip(rows, most + 1);
+            } finally {
+                inflater.end();
             }
         }
 

@@ -99,10 +99,14 @@ final class TextBlocks implements Listing.Format {
                 // A line is known not to be of the footer once enough lines have followed it.
                 Deque<Text> held = new ArrayDeque<>();
                 int beyond = 0;
+                // A small compressed file can hold a line that would fill the server's heap.
+                int longest = (int) Math.min(source.budget.bytes, 1 << 30);
                 while (position < end || beyond++ < footerLines) {
-                    length = lines.readLine(line);
+                    length = lines.readLine(line, longest, longest);
                     if (length == 0) {
                         break;
+                    } else if (length >= longest) {
+                        throw new IOException("a line is longer than the budget of " + longest + " bytes");
                     }
                     held.add(position == 0 ? withoutMark(line) : line);
                     position += length;

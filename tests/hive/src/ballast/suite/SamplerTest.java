@@ -188,6 +188,34 @@ class SamplerTest {
     }
 
     @Test
+    void aLineThatUnpacksPastTheBudgetIsRefused() throws Exception {
+        write("smp_line/data.gz", "a".repeat((int) MB));
+        external("smp_line", "(k string)");
+        assertRefused("a line is longer", "k", "smp_line", MB / 8);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"deflate", "snappy"})
+    void aBlockOfAvroThatUnpacksPastTheBudgetIsRefused(String codec) throws Exception {
+        String table = "smp_avro_" + codec;
+        writeAvro(table, codec, "repeat('a', " + MB + ")");
+        assertRefused("a block of Avro is larger", "k", table, MB / 4);
+        assertEquals(1, assertEqualsSelect("k", table));
+    }
+
+    @Test
+    void avroWhoseUnpackedSizeCannotBeBoundedIsRefused() throws Exception {
+        writeAvro("smp_avro_bzip2", "bzip2", "'a'");
+        assertRefused("compressed with bzip2", "k", "smp_avro_bzip2", AMPLE);
+    }
+
+    private static void writeAvro(String table, String codec, String value) throws SQLException {
+        hive.sql("set hive.exec.compress.output=true; set avro.output.codec=" + codec
+            + "; create external table " + table + " stored as avro as select 1 k, " + value + " v;"
+            + "set hive.exec.compress.output=false");
+    }
+
+    @Test
     void typesAreReadAsHiveReadsThem() throws Exception {
         String flat = "b, i, f, n, s, c, v, d, t";
         String nested = "a, m, r, i";
