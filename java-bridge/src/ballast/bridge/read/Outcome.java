@@ -4,6 +4,7 @@ import ballast.bridge.base.Json;
 import ballast.bridge.base.Trouble;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -51,7 +52,7 @@ public final class Outcome {
             for (BaseWork work : job.getWork().getAllWork()) {
                 String timer = PerfLogger.TEZ_RUN_VERTEX + work.getName();
                 PerfLogger timers = context.getPerfLogger().startTimeHasMethod(timer)
-                    ? context.getPerfLogger() : ownTimers(job);
+                    ? context.getPerfLogger() : ownTimers(job, context.getPerfLogger());
                 long start = timers.getStartTime(timer);
                 long end = timers.getEndTime(timer);
                 if (start >= launched && end >= start && timed.add(timer)) {
@@ -63,9 +64,13 @@ public final class Outcome {
         return json;
     }
 
-    /** Hive 4 times a job's stages with the timers that were in use while it was compiled. */
-    private static PerfLogger ownTimers(TezTask job) throws IllegalAccessException {
-        return (PerfLogger) FieldUtils.readField(job, "perfLogger", true);
+    /**
+     * Hive 4 times a job's stages with the timers that were in use while it was compiled. In a build that
+     * keeps those elsewhere, a run is remembered without its stages.
+     */
+    private static PerfLogger ownTimers(TezTask job, PerfLogger otherwise) throws IllegalAccessException {
+        Field field = FieldUtils.getField(job.getClass(), "perfLogger", true);
+        return field == null ? otherwise : (PerfLogger) field.get(job);
     }
 
     private static List<TezTask> jobs(HookContext context) {
