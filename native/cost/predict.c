@@ -9,6 +9,12 @@ gdouble ballast_predict_slots(const BallastRequest *request)
     return ballast_request_fixed_reducers(request) > 0 ? 0 : request->hive.slots;
 }
 
+gdouble ballast_predict_writer_slots(const BallastRequest *request)
+{
+    gdouble slots = ballast_predict_slots(request);
+    return slots - MIN(request->deleters, floor(slots / 2));
+}
+
 gdouble ballast_predict_mappers(const BallastRequest *request, gdouble slots)
 {
     gdouble splits = ceil(request->input_bytes / MAX(request->hive.split_bytes, 1));
@@ -56,10 +62,11 @@ static gdouble choose_reducers(const BallastJob *job, const BallastPlan *plan, g
     most = spread ? most : MIN(most, ceil(cells));
     most = MAX(most, request->stock.reducers);
     wanted = MAX(MAX(floor(wanted), 2), least);
-    if (hive->slots <= 0 || wanted <= hive->slots)
+    gdouble slots = ballast_predict_writer_slots(request);
+    if (slots <= 0 || wanted <= slots)
         return MIN(wanted, most);
     /* Equal tasks run in waves, and a last wave that is not full is wasted. */
-    return MIN(MAX(ceil(least / hive->slots), 1) * hive->slots, most);
+    return MIN(MAX(ceil(least / slots), 1) * slots, most);
 }
 
 guint ballast_predict_reducers(const BallastJob *job, const BallastPlan *plan, gboolean spread)

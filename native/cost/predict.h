@@ -6,6 +6,8 @@
 /* The slots that plans are judged on; 0 for as many as they want. A user who fixes the reducer
  * count is taken to know that they can all run. */
 gdouble ballast_predict_slots(const BallastRequest *request);
+/* Those that an UPDATE's deletes leave to the reducers that insert: at least half. */
+gdouble ballast_predict_writer_slots(const BallastRequest *request);
 
 /* On so many slots, or on any number for 0. */
 gdouble ballast_predict_mappers(const BallastRequest *request, gdouble slots);

@@ -27,7 +27,8 @@ typedef struct {
 static Longest find_longest(const BallastJob *job, const BallastCandidate *candidate, gdouble bytes,
                             gdouble files)
 {
-    gdouble running = at_once(job, candidate->writers);
+    gdouble slots = ballast_predict_writer_slots(job->request);
+    gdouble running = at_once(job, slots > 0 ? MIN(slots, candidate->writers) : candidate->writers);
     Longest longest = {(1 - candidate->lane_share) / running, 1 / running};
     /* Of the largest k * running + 1 tasks, some slot runs k + 1. */
     for (guint task = 0, waves = 1; task < candidate->writers;

@@ -189,7 +189,8 @@ static void tell_no_gain(BallastAccount *account, const BallastCandidate *tried)
                                 account->job->estimate.profile->shares_doubt
                                     ? "nothing shows that a partition is larger than the others"
                                     : "the partitions are even");
-    else if (slots > 0 && own->shares[0] * slots <= BALLAST_STRAGGLER)
+    else if (slots > 0 && own->shares[0] * ballast_predict_writer_slots(account->job->request) <=
+                              BALLAST_STRAGGLER)
         ballast_account_explain(
             account, "slots",
             "Hive's plan already fills the %s slot%s that the queue can give, and "

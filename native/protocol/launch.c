@@ -9,6 +9,9 @@ static const gchar *explain_no_trial(const BallastAsking *self)
     const gchar *said = ballast_json_text(self->reading->request, "no_trial", NULL);
     if (said)
         return said;
+    if (self->reading->syntax &&
+        ballast_node_is(self->reading->syntax->root, "TOK_MERGE TOK_UPDATE_TABLE"))
+        return "Ballast neither adds a shuffle to a MERGE or an UPDATE, nor takes one away";
     if (ballast_json_flag(self->memo, "spared"))
         return "it was not chosen when the statement last ran, so no trial compilation was spent "
                "on it";

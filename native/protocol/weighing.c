@@ -18,9 +18,8 @@ static GBytes *ask(gpointer data, BallastCall kind, GBytes *argument, GError **e
         return NULL;
     ballast_describe_origin(
         question,
-        ballast_branch_origin(self->branch, (guint)ballast_json_number(question, "source")));
-    if (kind != BALLAST_CALL_SAMPLE) /* only a sample has the columns that groups are made of */
-        json_object_object_del(question, "groups");
+        ballast_branch_origin(self->branch, (guint)ballast_json_number(question, "source")),
+        kind == BALLAST_CALL_SAMPLE);
     g_autoptr(GBytes) fuller = ballast_json_print(question);
     return self->hive->call(self->hive->self, kind, fuller, error);
 }

@@ -201,6 +201,17 @@ static void describe_work(json_object *json, const BallastBranch *branch)
                                 ballast_branch_origin(branch, i));
 }
 
+/* An UPDATE inserts the rows that it reads from its target, and deletes them at the same time. */
+static gdouble count_deleters(const BallastReading *reading, const BallastBranch *branch)
+{
+    const BallastOperator *change = ballast_reading_find_change(reading);
+    for (guint i = 0; change && i < branch->origins->len; i++) {
+        if (ballast_branch_origin(branch, i)->scan->table == branch->table)
+            return ballast_json_number(change->work->json, "tasks");
+    }
+    return 0;
+}
+
 json_object *ballast_describe_insert(const BallastReading *reading, const BallastBranch *branch,
                                      gboolean splits, gboolean advises)
 {
@@ -226,6 +237,7 @@ json_object *ballast_describe_insert(const BallastReading *reading, const Ballas
                           ballast_distribution_find(reading->syntax, branch).replaceable);
     ballast_json_share(insert, "witnesses", branch->witnesses);
     ballast_json_set_count(insert, "inserts", reading->branches->len);
+    ballast_json_set_count(insert, "deleters", count_deleters(reading, branch));
     describe_merging(insert, reading, branch->table);
     describe_files(insert, reading, branch->table);
     describe_buckets(insert, branch);
@@ -344,11 +356,11 @@ static json_object *list_steps(json_object *expressions)
     return all;
 }
 
-void ballast_describe_origin(json_object *question, const BallastOrigin *origin)
+void ballast_describe_origin(json_object *question, const BallastOrigin *origin, gboolean sample)
 {
     ballast_json_set_count(question, "scan", origin->scan->place);
     json_object_object_add(question, "keys", list_steps(origin->keys));
     json_object_object_add(question, "filters", list_steps(origin->filters));
-    if (ballast_origin_has_groups(origin))
+    if (sample && ballast_origin_has_groups(origin)) /* only a sample has their columns */
         json_object_object_add(question, "groups", list_steps(origin->groups));
 }

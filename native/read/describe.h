@@ -13,7 +13,7 @@ json_object *ballast_describe_insert(const BallastReading *reading, const Ballas
 json_object *ballast_describe_other(const BallastReading *reading, gboolean splits);
 
 /* What the host needs to evaluate or to sample one of an insert's sources, added to a question. */
-void ballast_describe_origin(json_object *question, const BallastOrigin *origin);
+void ballast_describe_origin(json_object *question, const BallastOrigin *origin, gboolean sample);
 
 /* Of a table that the statement writes in a way that no move serves. Its `left` says how. */
 json_object *ballast_describe_left(const BallastReading *reading, const gchar *label);

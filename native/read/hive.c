@@ -10,7 +10,8 @@
  * has a lower number than an earlier one. A table that Hive 3 wrote meets that after an upgrade. */
 #define WRITERS_FAULT                                                                              \
     "on Hive 4.0, a later DELETE, UPDATE or MERGE can fail if other reducers write a full ACID "   \
-    "table without buckets"
+    "table without buckets. A table with buckets, or Hive 4.1, lets several reducers share the "   \
+    "rows"
 
 static const gchar *const SETTINGS[] = {
     BALLAST_ANALYZER_HOOKS,

@@ -166,8 +166,31 @@ START_TEST(a_name_that_is_no_moves_is_an_error)
 }
 END_TEST
 
+/* Hive's one reducer and the one that deletes fill two slots. */
+static const struct {
+    const gchar *slots, *deleters, *cause;
+    gint reducers;
+} UPDATES[] = {{"2", "0", "balanced", 2},
+               {"2", "1", "slots", 1},
+               {"8", "1", "balanced", 7},
+               {"8", "40", "balanced", 4}};
+
+START_TEST(the_deletes_of_an_update_hold_up_to_half_of_the_slots)
+{
+    g_autoptr(Scene) scene = for_route();
+    scene_set(scene, "/insert/plan", "{'shape':'sorted','reducers':1,'no_lanes':'it updates'}");
+    scene_set(scene, "/hive/bytes_per_reducer", "2000000000");
+    scene_set(scene, "/hive/slots", UPDATES[_i].slots);
+    scene_set(scene, "/insert/deleters", UPDATES[_i].deleters);
+    ck_assert_str_eq(scene_decide(scene), UPDATES[_i].cause);
+    ck_assert_int_eq(scene_number(scene, "/record/reducers"), UPDATES[_i].reducers);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, the_deletes_of_an_update_hold_up_to_half_of_the_slots, 0,
+                        G_N_ELEMENTS(UPDATES));
     tcase_add_test(tests, many_small_files_in_few_partitions_are_merged);
     tcase_add_loop_test(tests, a_merge_that_is_useless_or_barred_is_not_chosen, 0,
                         G_N_ELEMENTS(NO_MERGE));

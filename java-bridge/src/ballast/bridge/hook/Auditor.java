@@ -112,8 +112,10 @@ final class Auditor {
                 actual.put("rows", rows.getValue());
             }
         }
+        // An UPDATE or a MERGE lists a partition once for each kind of write.
         actual.put("partitions", context.getOutputs().stream().filter(output -> output.getPartition()
-            != null && output.getTable().getFullyQualifiedName().equals(table)).count());
+            != null && output.getTable().getFullyQualifiedName().equals(table))
+            .map(output -> output.getPartition().getValues()).distinct().count());
         // Hive times only the last load of a statement.
         if (context.getPerfLogger().endTimeHasMethod(LOADING)) {
             actual.put("load_millis", context.getPerfLogger().getDuration(LOADING));

@@ -228,10 +228,22 @@ class StatementsTest extends HiveCase {
             .contains("route")),
             decisions::toString);
         assertFalse(twins.on().lines().isEmpty());
+        twins.on().records().stream().filter(line -> line.path("actual").has("partitions")).forEach(line ->
+            assertEquals(twins.routed().numRows.size(), line.at("/actual/partitions").asInt()));
+        assertFalse(decisions.toString().contains("did not weigh"), decisions::toString);
         for (String table : List.of(twins.offTable(), twins.table())) {
             runOff("delete from " + table + " where id % 3 = 0");
         }
         assertEquals(sorted("select * from " + twins.offTable()), sorted("select * from " + twins.table()));
+    }
+
+    @Test
+    void anUpdateLeavesASlotToItsDeletes() throws Exception {
+        String table = create(ACID.replace(" stored", " clustered by (id) into 8 buckets stored")
+            + "; insert into $t partition (k) select id, 'old', k from " + skewed);
+        hive.sql("set ballast.reducers=; set ballast.file.cost.bytes=4MB; set ballast.slots=4");
+        JsonNode decision = explain("update " + table + " set v = 'new'");
+        assertEquals(3, decision.at("/routed/reducers").asInt(), decision::toString);
     }
 
     @Tag("slow")
