@@ -25,7 +25,7 @@ final class Etl {
     private final List<String> misjudged = new ArrayList<>();
     private int shuffled;
 
-    /** {@code contents} has a count and a checksum for each partition. */
+    /** {@code contents} has a count and a checksum for each partition. The statement added the files. */
     private record Load(Run run, List<String> contents, long files) {
     }
 
@@ -38,15 +38,15 @@ final class Etl {
         hive.sql(choices.setup());
         createSources();
         List<EtlStatement> chosen = EtlStatement.ALL.stream().filter(one -> choices.has(one.name())).toList();
-        load(chosen.get(0), true); // warms the server up
-        load(chosen.get(0), false);
-        System.out.println("| statement | stock, s | Ballast, s | ratio | moves, or why none | rows | "
-            + "busiest writer | files |\n|" + " --- |".repeat(8));
+        load(chosen.get(0), true, false); // warms the server up
+        load(chosen.get(0), false, false);
+        System.out.println("| statement | stock, s | Ballast, s | ratio | hooks, s | moves, or why none | "
+            + "rows | busiest writer | files |\n|" + " --- |".repeat(9));
         for (EtlStatement statement : chosen) {
             race(statement);
             Report.JSON.writeValue(choices.out().resolve("etl.json").toFile(), json);
         }
-        sheet.check("of those whose stock plan writes through a shuffle, at least 80% are over 3% faster",
+        sheet.check("of those that Hive writes through a shuffle, 80% get a move and are over 3% faster",
             notFaster.size() <= 0.2 * shuffled, "%d of %d; not %s", shuffled - notFaster.size(), shuffled,
             notFaster);
         sheet.check("none is over 3% slower", slower.isEmpty(), "%s", slower);
@@ -71,19 +71,24 @@ final class Etl {
         });
     }
 
-    private Load load(EtlStatement statement, boolean on) throws SQLException, IOException {
+    private Load load(EtlStatement statement, boolean on, boolean countsFiles)
+        throws SQLException, IOException {
         hive.with(Plan.OFF, () -> hive.sql(statement.create().replace("$t", TABLE)));
+        List<String> before = countsFiles && !statement.before().isEmpty() ? listFiles() : List.of();
         Run run = hive.with(Plan.and(statement.settings(), on ? Map.of() : Plan.OFF),
             () -> hive.run(statement.sql().replace("$t", TABLE)));
+        long files = countsFiles ? listFiles().stream().filter(file -> !before.contains(file)).count() : 0;
         return hive.with(Plan.OFF, () -> {
             List<String> rows = hive.sql("select k, count(x), sum(murmur_hash(id, payload)) from " + TABLE
                 + " group by k");
-            long files = hive.sql("show table extended like '" + TABLE + "'").stream()
-                .filter(line -> line.startsWith("totalNumberFiles:"))
-                .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", ""))).sum();
             hive.sql(statement.drop().replace("$t", TABLE));
             return new Load(run, rows.stream().sorted().toList(), files);
         });
+    }
+
+    /** Those that hold rows. */
+    private List<String> listFiles() throws SQLException {
+        return hive.with(Plan.OFF, () -> hive.sql("select distinct input__file__name from " + TABLE));
     }
 
     private void race(EtlStatement statement) throws SQLException, IOException {
@@ -91,26 +96,32 @@ final class Etl {
         List<Load> changed = new ArrayList<>();
         for (int turn = 0; turn < 2 * choices.rounds(); turn++) {
             boolean on = (turn + 1) / 2 % 2 == 1; // off, on, on, off
-            (on ? changed : stock).add(load(statement, on));
+            (on ? changed : stock).add(load(statement, on, on && changed.isEmpty()));
         }
         if (changed.stream().anyMatch(load -> !load.contents.equals(stock.get(0).contents))) {
             throw new Refusal(statement.name() + ": THE TABLE IS WRONG");
         }
         double ratio = seconds(changed) / seconds(stock);
+        double hooks = Spread.of(changed.stream().mapToDouble(load -> new Clock(load.run.log()).hook()))
+            .median();
+        List<JsonNode> decisions = changed.get(0).run.decisions();
+        List<String> moves = decisions.stream().flatMap(one -> Race.names(one.get("moves")).stream())
+            .distinct().toList();
         if (stock.get(0).run.tasks().stream()
             .anyMatch(task -> task.table().contains(TABLE) && task.vertex().startsWith("Reducer"))) {
             shuffled++;
-            note(notFaster, ratio > 0.97, statement.name());
+            note(notFaster, ratio > 0.97 || moves.isEmpty(), statement.name());
         }
         note(slower, ratio > 1.03, statement.name());
-        JsonNode decision = changed.get(0).run.decisions().get(0);
-        List<String> moves = Race.names(decision.get("moves"));
-        System.out.printf("| `%s` | %.1f | %.1f | %.2f | %s | %s |%n", statement.name(), seconds(stock),
-            seconds(changed), ratio, moves.isEmpty() ? decision.get("reason").asText() : String.join(", ",
-                moves),
+        System.out.printf("| `%s` | %.1f | %.1f | %.2f | %.2f | %s | %s |%n", statement.name(),
+            seconds(stock), seconds(changed), ratio, hooks,
+            moves.isEmpty() ? decisions.get(0).get("reason").asText() : String.join(", ", moves),
             comparePrediction(statement, changed.get(0)));
         json.addObject().put("name", statement.name()).put("statement", statement.sql())
-            .put("stock_seconds", seconds(stock)).put("seconds", seconds(changed))
+            .putPOJO("stock_millis", stock.stream().map(load -> load.run.millis()).toList())
+            .putPOJO("millis", changed.stream().map(load -> load.run.millis()).toList())
+            .put("hook_seconds", hooks).putPOJO("lines", changed.get(0).run.lines())
+            .putPOJO("stock_tasks", stock.get(0).run.tasks()).putPOJO("tasks", changed.get(0).run.tasks())
             .putPOJO("records", changed.get(0).run.records());
     }
 
@@ -124,28 +135,33 @@ final class Etl {
         return Spread.of(loads.stream().mapToDouble(load -> load.run.millis() / 1e3)).median();
     }
 
-    /** The busiest writer is a reducer where there are any, since lanes have the rest. */
+    /**
+     * A MERGE has several inserts: its files are those of all, and its rows those of the last. The busiest
+     * writer is a reducer where there are any, since lanes have the rest.
+     */
     private String comparePrediction(EtlStatement statement, Load load) {
-        JsonNode audit = load.run.records().get(load.run.records().size() - 1);
+        List<JsonNode> audits = load.run.records().stream().filter(line -> line.has("actual")).toList();
+        JsonNode audit = audits.get(audits.size() - 1);
         JsonNode predicted = audit.path("predicted");
-        boolean shares = predicted.has("files") && !predicted.path("guessed").has("shares");
         double rows = audit.path("actual").has("rows") ? audit.at("/actual/rows").asDouble()
             : load.contents.stream().mapToDouble(line -> Double.parseDouble(line.split("\t")[1])).sum();
         LongSummaryStatistics writers = load.run.tasks().stream().filter(task -> task.table().contains(TABLE))
             .mapToLong(TaskRecord::rows).summaryStatistics();
         double busiest = audit.path("actual").has("busiest_rows")
             ? audit.at("/actual/busiest_rows").asDouble() / rows
-            : (double) writers.getMax() / writers.getSum();
+            : writers.getMax() / (statement.before().isEmpty() ? writers.getSum() : rows); // not the deletes
+        double expected = predicted.path("rows").asDouble();
         return String.join(" | ",
-            pair(statement.name() + "'s rows", predicted.has("rows") && !predicted.path("guessed")
-                .has("rows"),
-                predicted.path("rows").asDouble(), rows, "%,.0f"),
-            pair(statement.name() + "'s busiest writer", shares,
-                100 * predicted.path("busiest_rows").asDouble() / predicted.path("rows").asDouble(),
-                    100 * busiest,
-                "%.0f%%"),
-            pair(statement.name() + "'s files", shares && statement.before().isEmpty(),
-                predicted.path("files").asDouble(), load.files, "%,.0f"));
+            pair(statement.name() + "'s rows", knows(audit, "rows"), expected, rows, "%,.0f"),
+            pair(statement.name() + "'s busiest writer", knows(audit, "shares"),
+                100 * predicted.path("busiest_rows").asDouble() / expected, 100 * busiest, "%.0f%%"),
+            pair(statement.name() + "'s files", audits.stream().allMatch(one -> knows(one, "shares")),
+                audits.stream().mapToDouble(one -> one.at("/predicted/files").asDouble()).sum(), load.files,
+                "%,.0f"));
+    }
+
+    private static boolean knows(JsonNode audit, String what) {
+        return audit.path("predicted").has("rows") && !audit.at("/predicted/guessed").has(what);
     }
 
     private String pair(String what, boolean known, double predicted, double real, String format) {

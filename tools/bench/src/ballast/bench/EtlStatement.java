@@ -20,21 +20,26 @@ record EtlStatement(String name, String storage, String before, Map<String, Stri
         + "set x = 'new' when not matched then insert values (e.id, e.payload, '', e.k)";
     private static final Map<String, String> UNSORTED =
         Map.of("hive.optimize.sort.dynamic.partition.threshold", "-1");
+    /** Hive counts buckets as partitions, and Ballast does not raise this for the writers of deletes. */
+    private static final Map<String, String> ROOMY =
+        Map.of("hive.exec.max.dynamic.partitions.pernode", "2000");
 
     /** The sources, in order. Of the rows of events, 85% have one of 61 values of k. $n is their count. */
     static final List<String> SOURCES = List.of(
-        "create external table events as select id, substr(base64(unhex(sha2(string(id), 512))), 1, 86) "
-            + "payload, "
-            + "if(id % 20 = 0, id + 1, id) event, pmod(murmur_hash(id), 100) shop, id % 1000 / 8D amount, "
-            + "if(pmod(murmur_hash(id, 1), 100) < 85, 'acme', concat('a', pmod(murmur_hash(id, 2), 60))) k "
-            + "from "
-            + "(select pos * 1000L + n id from (select pos from " + Workload.numbers(100_000)
-            + " p where pos * 1000 < $n distribute by pos) b lateral view posexplode(split(space(999), ' "
-            + "')) r "
-            + "as n, x) i",
-        "create external table shops stored as orc as select pos shop, if(pos < 80, 'north', concat('r', "
-            + "pos)) "
-            + "region from " + Workload.numbers(100) + " p",
+        // Each column hashes a text of its own: murmur_hash(id, 1) and murmur_hash(id, 2) are correlated.
+        """
+        create external table events as
+        select id, substr(base64(unhex(sha2(string(id), 512))), 1, 86) payload,
+            if(id % 20 = 0, id + 1, id) event, pmod(murmur_hash(concat('shop', id)), 100) shop,
+            id % 1000 / 8D amount, if(pmod(murmur_hash(concat('hot', id)), 100) < 85, 'acme',
+                concat('a', pmod(murmur_hash(concat('cold', id)), 60))) k
+        from (select pos * 1000L + n id
+            from (select pos from $numbers p where pos * 1000 < $n distribute by pos) b
+            lateral view posexplode(split(space(999), ' ')) r as n, x) i"""
+            .replace("$numbers", Workload.numbers(100_000)),
+        "create external table shops stored as orc as "
+            + "select pos shop, if(pos < 80, 'north', concat('r', pos)) region from " + Workload.numbers(100)
+            + " p",
         "analyze table shops compute statistics for columns",
         "create external table in_avro stored as avro as select id, payload, k from events",
         "create external table in_json stored as jsonfile as select id, payload, k from events",
@@ -91,8 +96,8 @@ record EtlStatement(String name, String storage, String before, Map<String, Stri
             "",
             Map.of(), COPY + "events"),
         new EtlStatement("merge", ACID, COPY + "events where id % 50 = 0", Map.of(), MERGE),
-        new EtlStatement("merge-buckets", BUCKETS, COPY + "events where id % 50 = 0", Map.of(), MERGE),
-        new EtlStatement("update", BUCKETS, COPY + "events", Map.of(),
+        new EtlStatement("merge-buckets", BUCKETS, COPY + "events where id % 50 = 0", ROOMY, MERGE),
+        new EtlStatement("update", BUCKETS, COPY + "events", ROOMY,
             "update $t set x = 'new' where id % 2 = 0"),
         new EtlStatement("ctas", null, "", Map.of(), "create external table $t partitioned by (k) " + ORC
             + " as select id, payload, '' x, k from events"),
