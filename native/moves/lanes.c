@@ -137,9 +137,15 @@ static void open_lanes(const BallastJob *job, BallastCandidate *candidate)
         (!job->estimate.profile || job->estimate.profile->shares_doubt))
         candidate->lane_share = BALLAST_GUESSED_LANE_SHARE;
     if (candidate->lane_share == 0) {
-        ballast_candidate_refuse(
-            candidate, NULL, "no partition has the %s of the rows that earn a file in each task",
-            ballast_percent(MIN(least / total, 1)).text);
+        if (least >= total)
+            ballast_candidate_refuse(
+                candidate, NULL,
+                "it writes too little for a partition to earn a file in each task");
+        else
+            ballast_candidate_refuse(
+                candidate, NULL,
+                "no partition has the %s of the rows that earn a file in each task",
+                ballast_percent(least / total).text);
         return;
     }
     candidate->lane_share = MIN(candidate->lane_share, 1);
