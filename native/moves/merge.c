@@ -61,7 +61,8 @@ static void prepare(const BallastJob *job G_GNUC_UNUSED,
                     const BallastBranch *branch G_GNUC_UNUSED, BallastEdits *edits)
 {
     ballast_edits_set(edits->now, MERGING, "true");
-    /* If Hive cannot list the files to merge, it loads none of them, and reports success. */
+    /* If Hive cannot list the files to merge, it loads none of them, and reports success. If it
+     * merges them, it reports 0 rows affected. */
     ballast_edits_add(edits->after, "guard-merge");
     g_clear_pointer(&edits->otherwise, json_object_put);
 }

@@ -47,6 +47,8 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
         return "it is not one insert whose shuffle is fed by one stage";
     if (branch->buckets > 0 && branch->plan.feeders > 0)
         return "its buckets are fed by the reducers of a join, an aggregation or a window";
+    if (branch->buckets == 0 && ballast_graph_overcounts(reading->graph, branch->senders))
+        return "Hive would then count the rows of its lateral view twice in \"rows affected\"";
     const gchar *fault =
         BALLAST_OR(branch->garbled, ballast_hive_sort_fault(reading->hive, branch->table));
     if (fault || (branch->buckets > 0 && branch->no_shuffle))

@@ -109,7 +109,8 @@ static void add_audit(const BallastAsking *self, const BallastWeighing *weighing
     json_object *audit = begin_audit(self, weighing);
     g_autofree gchar *counter = g_strdup_printf(
         "RECORDS_OUT_%.0f_%s", ballast_json_number(branch->json, "id"), branch->label);
-    ballast_json_set_text(audit, "counter", counter);
+    gboolean wrong = ballast_graph_overcounts(self->reading->graph, branch->sinks);
+    ballast_json_set_text(audit, "counter", wrong ? "" : counter);
     json_object_object_add(audit, "predicted", ballast_figures_predict(&decision->job, runs));
     if ((!runs->reshuffled && runs->lane_share == 0) ||
         ballast_reading_lacks(self->reading, "tally"))

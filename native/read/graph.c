@@ -113,6 +113,19 @@ GPtrArray *ballast_graph_upstream(const BallastGraph *self, const GPtrArray *las
     return found;
 }
 
+gboolean ballast_graph_overcounts(const BallastGraph *self, const GPtrArray *operators)
+{
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    g_autofree gboolean *seen = g_new0(gboolean, self->operators->len + 1);
+    add_unseen(found, seen, operators);
+    BALLAST_OPERATORS (op, found) {
+        if (ballast_operator_is(op, "LateralViewJoinDesc"))
+            return TRUE;
+        add_unseen(found, seen, op->parents);
+    }
+    return FALSE;
+}
+
 gboolean ballast_graph_feeds_hash_table(const BallastGraph *self, const BallastOperator *root,
                                         const BallastOperator *sender)
 {

@@ -56,6 +56,10 @@ gboolean ballast_operator_broadcasts(const BallastOperator *self);
 /* Whether it has an aggregate function whose name begins so. */
 gboolean ballast_operator_aggregates(const BallastOperator *self, const gchar *prefix);
 
+/* Whether Hive's counters give the rows of any of these operators twice or more. A task reports
+ * them once for each path to the operator, and a lateral view has two. */
+gboolean ballast_graph_overcounts(const BallastGraph *self, const GPtrArray *operators);
+
 /* The list of the names of the columns that it puts out; or NULL. */
 json_object *ballast_operator_outputs(const BallastOperator *self);
 

@@ -34,6 +34,7 @@ public abstract class Gate extends AddedOperator {
     private transient int writer;
     private transient LaneSink sink;
     private transient long shuffled;
+    private transient boolean counted;
 
     /** For Kryo. */
     Gate() {
@@ -66,6 +67,7 @@ public abstract class Gate extends AddedOperator {
         writer = (int) number;
         sink = null; // a container runs a cached plan again
         shuffled = 0;
+        counted = false;
         Path folder = new Path(policy.folder, Long.toString(number));
         try {
             lanes = new Lanes(policy,
@@ -149,8 +151,11 @@ public abstract class Gate extends AddedOperator {
         }
     }
 
+    /** Hive asks once for each path to an operator, and adds the answers up. A lateral view has two. */
     @Override
     public final Map<String, Long> getStats() {
-        return sink == null ? Collections.emptyMap() : sink.counters();
+        Map<String, Long> counters = sink == null || counted ? Collections.emptyMap() : sink.counters();
+        counted = true;
+        return counters;
     }
 }

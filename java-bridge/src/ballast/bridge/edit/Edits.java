@@ -25,11 +25,9 @@ import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.Context;
 import org.apache.hadoop.hive.ql.exec.ConditionalTask;
 import org.apache.hadoop.hive.ql.exec.Operator;
-import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.ParseException;
 import org.apache.hadoop.hive.ql.parse.ParseUtils;
-import org.apache.hadoop.hive.ql.plan.ConditionalResolver;
 import org.apache.hadoop.hive.ql.plan.ConditionalResolverMergeFiles;
 import org.apache.hadoop.hive.ql.plan.DynamicPartitionCtx;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
@@ -159,14 +157,9 @@ public final class Edits {
             keys::setMaxPartitionsPerNode);
     }
 
-    /** Where Hive chooses no task, this chooses the first, which moves the files as they are. */
     private void guardMerge(ConditionalTask choice) {
-        ConditionalResolver hives = choice.getResolver();
-        if (hives instanceof ConditionalResolverMergeFiles) {
-            change(hives, (settings, context) -> {
-                List<Task<?>> chosen = hives.getTasks(settings, context);
-                return chosen.isEmpty() ? new ArrayList<>(choice.getListTasks().subList(0, 1)) : chosen;
-            }, choice::setResolver);
+        if (choice.getResolver() instanceof ConditionalResolverMergeFiles) {
+            change(choice.getResolver(), new MergeGuard(choice), choice::setResolver);
         }
     }
 

@@ -180,7 +180,15 @@ abstract class HiveCase {
         Run on = hive.run(insert.replace("$t", table));
         Twins twins = new Twins(off, on, offTable, table, snapshot(offTable), snapshot(table));
         assertSame(twins.stock, twins.routed);
+        assertAffected(off, on, twins.routed);
         return twins;
+    }
+
+    /** Stock Hive's own count is wrong after a merge, and where mappers write behind a lateral view. */
+    static void assertAffected(Run off, Run on, Snapshot written) {
+        if (on.affected() != written.allRows().size()) {
+            assertEquals(off.affected(), on.affected(), "rows affected");
+        }
     }
 
     /** Of id, in the partition k=hot. Hive 3's sorted shuffle gathers none. */

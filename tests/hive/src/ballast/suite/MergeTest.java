@@ -120,6 +120,19 @@ class MergeTest extends HiveCase {
         Run run = hive.run(insert);
         assertEquals(List.of("route"), moves(run.decision()), run.decision()::toString);
         assertTrue(merged(run));
+        assertEquals(ROWS, run.affected());
+    }
+
+    @ParameterizedTest(name = "a merge of text that spreading sets off is not counted as rows, on {0}")
+    @CsvSource({"tez, tezfiles", "mr, mapredfiles"})
+    void aMergeDoesNotChangeTheRowsAffected(String engine, String merging) throws Exception {
+        hive.sql("set hive.execution.engine=" + engine + "; set hive.merge." + merging + "=true;"
+            + "set hive.merge.smallfiles.avgsize=100000000; set ballast.reducers=3;" + Sandbox.sortAlways());
+        Twins twins = twins(PLAIN, insert(large));
+        assertEquals(List.of("route"), moves(twins.decision()), twins.decision()::toString);
+        assertEquals(3, twins.on().records().get(1).at("/actual/reducers").asInt());
+        assertEquals(twins.stock().files, twins.routed().files, "the pieces were merged");
+        assertEquals(ROWS, twins.on().affected());
     }
 
     @ParameterizedTest(name = "a static insert: {0}")

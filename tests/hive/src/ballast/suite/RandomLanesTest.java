@@ -104,10 +104,11 @@ class RandomLanesTest extends OwnServerCase {
     private boolean compare(Draw draw) throws Exception {
         hive.sql("set ballast.mode=off;" + draw.settings);
         String stockName;
+        Run stockRun;
         Snapshot stock;
         try {
             stockName = create(draw.ddl);
-            hive.sql(draw.insert.replace("$t", stockName));
+            stockRun = hive.run(draw.insert.replace("$t", stockName));
             stock = snapshot(stockName);
         } catch (SQLException e) {
             System.out.println("         no yardstick: " + RandomTest.brief(e));
@@ -122,6 +123,7 @@ class RandomLanesTest extends OwnServerCase {
             .forEach(move -> tally.merge(move, 1, Integer::sum));
         Snapshot written = snapshot(name);
         RandomTable.checkEqual(stock.rows, written.rows, "rows");
+        assertAffected(stockRun, run, written);
         // In Hive 3, the branches of a union that writes one partition overwrite each other's counts.
         if (!(Sandbox.isHive3() && draw.insert.matches(".*k=1\\).* union .*"))) {
             RandomTable.checkEqual(stock.numRows, written.numRows, "numRows");

@@ -141,6 +141,20 @@ class UnsortTest extends HiveCase {
     }
 
     @Test
+    void itStaysWhereHiveWouldThenCountEachRowTwice() throws Exception {
+        String insert = "insert into $t partition (k) select e, k from " + daily
+            + " lateral view explode(array(id)) x as e";
+        Twins twins = twins(ORC, insert);
+        assertTrue(candidate(twins.decision(), "unsort").path("refused").asText().contains("rows affected"),
+            twins.decision()::toString);
+        assertEquals(ROWS, twins.on().affected());
+        hive.sql("set " + THRESHOLD + "=-1; set ballast.moves.off=sort,merge,batch");
+        Run unsorted = hive.run(insert.replace("$t", create(ORC)));
+        assertEquals(2 * ROWS, unsorted.affected());
+        assertFalse(unsorted.records().get(1).get("actual").has("rows"), "the log does not repeat that");
+    }
+
+    @Test
     void itStaysWhenTheKeysStatisticsAreStale() throws Exception {
         String source = create("create external table $t (" + COLUMNS + ")");
         hive.sql("insert into " + source + " select * from " + many + "; analyze table " + source

@@ -8,11 +8,12 @@ import java.util.List;
 /**
  * What one statement did.
  *
- * @param failure Hive's error, or null
- * @param records its lines of the decision log
- * @param log     what Beeline shows while it runs
+ * @param failure  Hive's error, or null
+ * @param affected what JDBC and Beeline give as its "rows affected", or -1
+ * @param records  its lines of the decision log
+ * @param log      what Beeline shows while it runs
  */
-public record Run(SQLException failure, long millis, List<TaskRecord> tasks,
+public record Run(SQLException failure, long millis, int affected, List<TaskRecord> tasks,
                   List<JsonNode> records, List<String> log) {
     /** Ballast's plain lines. */
     public List<String> lines() {

@@ -89,11 +89,12 @@ public final class Session implements AutoCloseable {
             long millis = (System.nanoTime() - start) / 1_000_000;
             String id = statement.getQueryId();
             if (id == null) {
-                return new Run(failure, millis, List.of(), List.of(), List.of());
+                return new Run(failure, millis, -1, List.of(), List.of(), List.of());
             }
+            int affected = failure == null ? statement.getUpdateCount() : -1;
             List<String> log = statement.getQueryLog(false, 100_000);
-            return sandbox == null ? new Run(failure, millis, List.of(), List.of(), log)
-                : new Run(failure, millis, sandbox.tasks(id), sandbox.records(id), log);
+            return sandbox == null ? new Run(failure, millis, affected, List.of(), List.of(), log)
+                : new Run(failure, millis, affected, sandbox.tasks(id), sandbox.records(id), log);
         }
     }
 
