@@ -5,6 +5,7 @@ import ballast.sandbox.Session;
 import ballast.sandbox.TaskRecord;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ final class Etl {
     private final List<String> notFaster = new ArrayList<>();
     private final List<String> misjudged = new ArrayList<>();
     private int shuffled;
+    private String arrivals;
 
     /** {@code contents} has a count and a checksum for each partition. The statement added the files. */
     private record Load(Run run, List<String> contents, long files) {
@@ -61,14 +63,18 @@ final class Etl {
         Bench.say("making the sources");
         hive.with(Plan.and(Plan.OFF, Map.of("hive.stats.column.autogather", "false")), () -> {
             for (String sql : EtlStatement.SOURCES) {
-                String folder = !sql.contains("$events") ? ""
-                    : hive.sql("select input__file__name from events limit 1").get(0).replaceAll("/[^/]*$",
-                    "");
+                String folder = sql.contains("$events") ? findFolder("events") : "";
                 hive.with(Map.of("mapreduce.job.reduces", sql.contains("$n") ? "4" : "-1"),
                     () -> hive.sql(sql.replace("$n", "" + choices.rows()).replace("$events", folder)));
             }
+            arrivals = findFolder("arrivals");
             return null;
         });
+    }
+
+    private String findFolder(String table) throws SQLException {
+        return hive.sql("select input__file__name from " + table + " limit 1").get(0)
+            .replaceAll("/[^/]*$", "");
     }
 
     private Load load(EtlStatement statement, boolean on, boolean countsFiles)
@@ -76,7 +82,7 @@ final class Etl {
         hive.with(Plan.OFF, () -> hive.sql(statement.create().replace("$t", TABLE)));
         List<String> before = countsFiles && !statement.before().isEmpty() ? listFiles() : List.of();
         Run run = hive.with(Plan.and(statement.settings(), on ? Map.of() : Plan.OFF),
-            () -> hive.run(statement.sql().replace("$t", TABLE)));
+            () -> hive.run(statement.sql().replace("$t", TABLE).replace("$arrivals", arrivals)));
         long files = countsFiles ? listFiles().stream().filter(file -> !before.contains(file)).count() : 0;
         return hive.with(Plan.OFF, () -> {
             List<String> rows = hive.sql("select k, count(x), sum(murmur_hash(id, payload)) from " + TABLE
@@ -100,6 +106,9 @@ final class Etl {
         }
         if (changed.stream().anyMatch(load -> !load.contents.equals(stock.get(0).contents))) {
             throw new Refusal(statement.name() + ": THE TABLE IS WRONG");
+        }
+        if (changed.stream().anyMatch(load -> load.run.affected() != stock.get(0).run.affected())) {
+            throw new Refusal(statement.name() + ": THE COUNT OF ROWS AFFECTED IS WRONG");
         }
         double ratio = seconds(changed) / seconds(stock);
         double hooks = Spread.of(changed.stream().mapToDouble(load -> new Clock(load.run.log()).hook()))
@@ -137,11 +146,11 @@ final class Etl {
 
     /**
      * A MERGE has several inserts: its files are those of all, and its rows those of the last. The busiest
-     * writer is a reducer where there are any, since lanes have the rest.
+     * writer is a reducer where there are any, since lanes have the rest. A static insert has no prediction.
      */
     private String comparePrediction(EtlStatement statement, Load load) {
         List<JsonNode> audits = load.run.records().stream().filter(line -> line.has("actual")).toList();
-        JsonNode audit = audits.get(audits.size() - 1);
+        JsonNode audit = audits.isEmpty() ? MissingNode.getInstance() : audits.get(audits.size() - 1);
         JsonNode predicted = audit.path("predicted");
         double rows = audit.path("actual").has("rows") ? audit.at("/actual/rows").asDouble()
             : load.contents.stream().mapToDouble(line -> Double.parseDouble(line.split("\t")[1])).sum();
@@ -155,7 +164,8 @@ final class Etl {
             pair(statement.name() + "'s rows", knows(audit, "rows"), expected, rows, "%,.0f"),
             pair(statement.name() + "'s busiest writer", knows(audit, "shares"),
                 100 * predicted.path("busiest_rows").asDouble() / expected, 100 * busiest, "%.0f%%"),
-            pair(statement.name() + "'s files", audits.stream().allMatch(one -> knows(one, "shares")),
+            pair(statement.name() + "'s files",
+                knows(audit, "shares") && audits.stream().allMatch(one -> knows(one, "shares")),
                 audits.stream().mapToDouble(one -> one.at("/predicted/files").asDouble()).sum(), load.files,
                 "%,.0f"));
     }

@@ -5,7 +5,7 @@ import java.util.Map;
 
 /**
  * One statement of the suite etl. $t is its target, which has the columns id, payload and x, and the key k.
- * {@code before} prepares a new target, with Ballast off.
+ * $arrivals is the folder of that table. {@code before} prepares a new target, with Ballast off.
  */
 record EtlStatement(String name, String storage, String before, Map<String, String> settings, String sql) {
     private static final String ORC = "stored as orc tblproperties ('external.table.purge'='true')";
@@ -47,6 +47,7 @@ record EtlStatement(String name, String storage, String before, Map<String, Stri
             + "select string(id) id, payload, k from events",
         "create external table by_shop (id bigint, payload string, k string) partitioned by (shop int)",
         "insert into by_shop select id, payload, k, shop div 5 from events",
+        "create external table arrivals as select id, payload, '' x, k from events",
         "create table in_acid " + ACID + " as select id, payload, k from events",
         "set hive.exec.compress.output=true",
         "set mapreduce.output.fileoutputformat.compress.codec=org.apache.hadoop.io.compress.GzipCodec",
@@ -91,6 +92,9 @@ record EtlStatement(String name, String storage, String before, Map<String, Stri
         of("serde", COPY + "in_serde"),
         of("pruned", COPY + "by_shop b join shops s on b.shop = s.shop and s.shop % 10 < 9 and region = "
             + "'north'"),
+        of("load-data", "load data inpath '$arrivals' into table $t inputformat "
+            + "'org.apache.hadoop.mapred.TextInputFormat' serde "
+            + "'org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe'"),
         of("static", "insert into $t partition (k='all') select id, payload, '' from events"),
         new EtlStatement("insert-only", ACID.replace("')", "', 'transactional_properties'='insert_only')"),
             "",
