@@ -15,7 +15,8 @@ final class Records {
 
     Records(Source source, PartitionDesc partition) throws IOException {
         try {
-            serde = partition.getDeserializer(source.conf);
+            // Avro's SerDe writes its schema into the properties that it is given, which the job gets too.
+            serde = partition.clone().getDeserializer(source.conf);
             rowMaker = source.columns.rowMaker((StructObjectInspector) serde.getObjectInspector(),
                 partition.getPartSpec());
         } catch (Exception e) {
