@@ -46,8 +46,9 @@ gboolean ballast_candidate_has(const BallastCandidate *self, const gchar *move)
 
 gboolean ballast_candidate_feeds_merge(const BallastCandidate *self, const BallastJob *job)
 {
-    gboolean divides =
-        self->lane_share > 0 || (self->spread && self->written_files > job->partitions);
+    gboolean divides = self->lane_share > 0 ||
+                       (self->spread && self->written_files > job->partitions) ||
+                       (ballast_candidate_has(self, "unsort") && job->request->buckets == 0);
     return divides && job->request->may_merge && !ballast_candidate_has(self, "skip-merge");
 }
 

@@ -128,12 +128,15 @@ static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
     return TRUE;
 }
 
-static void prepare(const BallastJob *job G_GNUC_UNUSED,
-                    const BallastCandidate *chosen G_GNUC_UNUSED, const BallastReading *reading,
-                    const BallastBranch *branch G_GNUC_UNUSED, BallastEdits *edits)
+static void prepare(const BallastJob *job, const BallastCandidate *chosen,
+                    const BallastReading *reading, const BallastBranch *branch G_GNUC_UNUSED,
+                    BallastEdits *edits)
 {
     ballast_edits_set(edits->now, ballast_hive_sort_setting(reading->hive),
                       ballast_hive_sort_never(reading->hive));
+    /* The shape stays even if the pre-execution hook then fails. */
+    if (ballast_candidate_feeds_merge(chosen, job))
+        ballast_edits_add(edits->after, "guard-merge");
 }
 
 static const gchar *check(const BallastTrial *trial)

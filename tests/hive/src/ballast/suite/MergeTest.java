@@ -64,6 +64,20 @@ class MergeTest extends HiveCase {
         assertEquals(List.of(MERGING + "=false"), hive.sql("set " + MERGING));
     }
 
+    @ParameterizedTest(name = "the user's own merge follows mappers that write: {0}")
+    @CsvSource({"orc.compress, ZLIB, true", "orc.bloom.filter.columns, id, false"})
+    void theShuffleGoesOnlyIfTheMergeThatFollowsIsSafe(String option, String value, boolean goes)
+        throws Exception {
+        hive.sql("set ballast.moves.off=lanes,batch,route; set hive.merge.tezfiles=true");
+        Twins twins = twins(ORC + " tblproperties ('" + option + "'='" + value + "')", insert(large));
+        assertEquals(goes ? List.of("unsort") : List.of(), moves(twins.decision()),
+            twins.decision()::toString);
+        assertEquals(goes, merged(twins.on()));
+        assertEquals(!goes,
+            candidate(twins.decision(), "unsort").path("refused").asText().contains("merges small files"));
+        assertEquals(ROWS, twins.on().affected());
+    }
+
     @ParameterizedTest(name = "files are merged beside earlier ones, or in their place: {0}")
     @CsvSource({"into, 12001", "overwrite table, 12000"})
     void mappersFilesAreMergedUnderAStaticKey(String verb, int rows) throws Exception {
