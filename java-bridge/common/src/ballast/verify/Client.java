@@ -14,6 +14,9 @@ import org.apache.commons.lang3.reflect.MethodUtils;
 
 /** One session of the server that is verified. */
 final class Client implements AutoCloseable {
+    /** The "rows affected" of the last statement that {@link #lines} ran; -1 on Hive 3. */
+    int affected;
+
     private final Connection connection;
 
     Client(String url) throws SQLException {
@@ -40,6 +43,7 @@ final class Client implements AutoCloseable {
     List<String> lines(String sql) throws SQLException, ReflectiveOperationException {
         try (Statement statement = connection.createStatement()) {
             statement.execute(sql);
+            affected = statement.getUpdateCount();
             List<?> log = (List<?>) MethodUtils.invokeMethod(statement, "getQueryLog", false, 100_000);
             return log.stream().map(line -> StringUtils.substringAfter(line.toString(), ": Ballast: ").trim())
                 .filter(line -> !line.isEmpty()).collect(Collectors.toList());

@@ -32,11 +32,13 @@ final class Comparison {
 
     /** Returns the verdict and its reason. {@code others} are the moves to turn off. */
     String[] run(String others) throws ReflectiveOperationException {
+        int affected;
         try {
             hive.rows("set ballast.mode=off");
             hive.rows(trial.ddl.replace("$t", off));
             hive.rows(trial.ddl.replace("$t", on));
-            hive.rows(trial.insert.replace("$t", off));
+            hive.lines(trial.insert.replace("$t", off));
+            affected = hive.affected;
             hive.rows("set ballast.moves.off=" + others);
             hive.rows("set ballast.mode=apply");
             String refusal = findRefusal(hive.lines("explain " + trial.insert.replace("$t", on)));
@@ -51,7 +53,7 @@ final class Comparison {
             hive.rows("set ballast.mode=off");
             String unchanged = lines.stream().filter(line -> line.matches(".*(left|changed nothing|error).*"))
                 .findFirst().orElse(null);
-            return unchanged != null ? new String[] {NOT_MADE, unchanged} : compare();
+            return unchanged != null ? new String[] {NOT_MADE, unchanged} : compare(affected);
         } catch (SQLException e) {
             return new String[] {UNSAFE, "it fails where stock Hive does not: " + Client.brief(e)};
         }
@@ -61,7 +63,8 @@ final class Comparison {
     private String findRefusal(List<String> lines) {
         String refusal = lines.isEmpty()
             ? "Ballast did not answer. Is it installed, and is operation logging on?"
-            : lines.get(lines.size() - 1);
+            : lines.stream().anyMatch(line -> CANDIDATE.matcher(line).matches())
+            ? "it does not apply to the plan that this Hive makes" : lines.get(lines.size() - 1);
         if (lines.toString().contains("would run as a multi-insert")) { // its branches have no such table
             return null;
         }
@@ -78,21 +81,33 @@ final class Comparison {
         return refusal;
     }
 
-    private String[] compare() throws SQLException {
-        String difference = differ();
-        for (String statement : trial.later()) {
-            if (difference == null && hive.attempt(statement.replace("$t", off)) == null) {
-                hive.rows(statement.replace("$t", on));
-                difference = rows(off).equals(rows(on)) ? null : "the rows differ after: " + statement;
-            }
-        }
+    private String[] compare(int affected) throws SQLException {
+        String difference = differ(affected);
+        difference = difference == null ? differLater() : difference;
         return difference == null ? new String[] {SAFE, ""} : new String[] {UNSAFE, difference};
     }
 
-    private String differ() throws SQLException {
+    /** A statement that stock Hive fails proves nothing, but it may have loaded its rows first. */
+    private String differLater() throws SQLException {
+        for (String statement : trial.later()) {
+            boolean works = hive.attempt(statement.replace("$t", off)) == null;
+            if (works) {
+                hive.rows(statement.replace("$t", on));
+            } else {
+                hive.attempt(statement.replace("$t", on));
+            }
+            if (!rows(off).equals(rows(on))) {
+                return works ? "the rows differ after: " + statement : null;
+            }
+        }
+        return null;
+    }
+
+    private String differ(int affected) throws SQLException {
         return !rows(off).equals(rows(on)) ? "the rows differ"
             : !files(off).equals(files(on)) ? "the names of the files differ"
-            : !statistics(off).equals(statistics(on)) ? "the statistics differ" : null;
+            : !statistics(off).equals(statistics(on)) ? "the statistics differ"
+            : hive.affected != affected ? "the count of rows affected differs" : null;
     }
 
     private List<String> rows(String table) throws SQLException {

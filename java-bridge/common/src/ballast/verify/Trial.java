@@ -30,7 +30,8 @@ final class Trial {
         new Trial("route", "external ORC", ORC + PURGED, SORTED + FOUR, INSERT),
         new Trial("route", "full ACID with buckets", "create " + COLUMNS + BUCKETS + ACID + "'default')",
             SORTED + FOUR, INSERT + " where id % 200 < 50"), // under Hive's limit on one task's buckets
-        new Trial("batch", "a static partition", ORC + PURGED, "",
+        new Trial("batch", "a static partition", ORC + PURGED,
+            "hive.stats.column.autogather=false", // Hive 3 does not vectorize a task that gathers them
             "insert into $t partition (k='hot') select id, v, d from source"),
         new Trial("sort,route", "DISTRIBUTE BY", ORC + PURGED, UNSORTED + FOUR, INSERT + " distribute by k"),
         new Trial("unsort", "external ORC", ORC + PURGED, "hive.exec.orc.default.stripe.size=268435456",

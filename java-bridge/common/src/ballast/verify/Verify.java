@@ -55,8 +55,10 @@ final class Verify {
         hive.rows("create database " + database);
         out.println("Hive " + json.get("hive").asText() + ", in the new database " + database);
         try {
-            hive.rows("create external table " + database + ".source stored as textfile "
-                + "tblproperties ('external.table.purge'='true') as " + SOURCE);
+            // Hive 3 has no CREATE EXTERNAL TABLE AS.
+            hive.rows("create external table " + database + ".source (id int, v string, d decimal(9,2), "
+                + "k string) stored as textfile tblproperties ('external.table.purge'='true')");
+            hive.rows("insert into " + database + ".source " + SOURCE);
             hive.rows("analyze table " + database + ".source compute statistics for columns");
             for (Trial trial : Trial.ALL) {
                 String move = trial.moves.get(0);

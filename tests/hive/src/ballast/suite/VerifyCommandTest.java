@@ -46,6 +46,7 @@ class VerifyCommandTest {
             .map(trial -> trial.get("move").asText()).distinct().toList();
     }
 
+    @Tag("twins")
     @Test
     void eachMoveIsMadeAndFoundSafe() throws Exception {
         JsonNode json = verify(Sandbox.shared(), 0);
