@@ -54,8 +54,11 @@ final class KeyEvaluator {
     long group(Object[] row) throws HiveException {
         long hash = 0;
         for (ExprNodeEvaluator<?> group : groups) {
-            hash = new SplittableRandom(
-                hash + ObjectInspectorUtils.hashCode(group.evaluate(row), group.getOutputOI())).nextLong();
+            Object value = group.evaluate(row);
+            // Hive hashes NULL as it does 0, false and ''.
+            long part = value == null ? 1L << Integer.SIZE
+                : ObjectInspectorUtils.hashCode(value, group.getOutputOI());
+            hash = new SplittableRandom(hash + part).nextLong();
         }
         return hash;
     }

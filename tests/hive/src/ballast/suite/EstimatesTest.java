@@ -69,7 +69,7 @@ class EstimatesTest extends HiveCase {
     }
 
     @ParameterizedTest(name = "GROUP BY {0}")
-    @CsvSource(delimiter = '|', value = {"id % 7 | 70", "id | 12000"})
+    @CsvSource(delimiter = '|', value = {"id % 7 | 70", "id | 12000", "if(id % 2 = 0, 0, null) | 20"})
     void theGroupsOfARollUpAreCounted(String group, int rows) throws Exception {
         JsonNode decision = explain(load("select count(*), k from " + skewed + " group by " + group + ", k"));
         assertEquals(rows, decision.get("rows").asInt(), decision::toString);
