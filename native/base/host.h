@@ -10,6 +10,7 @@ typedef enum {
     BALLAST_CALL_SAMPLE,    /* JSON: a source and a budget, and the keys that were seen */
     BALLAST_CALL_RECALL,    /* JSON: a name in the history, and the files that it has */
     BALLAST_CALL_REMEMBER,  /* JSON: a new file for that name, and those that it replaces */
+    BALLAST_CALL_ROOM, /* JSON: a table's folder, and the quota and triggers that hold for it */
 } BallastCall;
 
 typedef struct {

@@ -44,14 +44,6 @@ gboolean ballast_candidate_has(const BallastCandidate *self, const gchar *move)
     return ballast_json_find(self->moves, move) >= 0;
 }
 
-gboolean ballast_candidate_feeds_merge(const BallastCandidate *self, const BallastJob *job)
-{
-    gboolean divides = self->lane_share > 0 ||
-                       (self->spread && self->written_files > job->partitions) ||
-                       (ballast_candidate_has(self, "unsort") && job->request->buckets == 0);
-    return divides && job->request->may_merge && !ballast_candidate_has(self, "skip-merge");
-}
-
 void ballast_candidate_refuse(BallastCandidate *self, const gchar *cause, const gchar *format, ...)
 {
     if (self->refused)

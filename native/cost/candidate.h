@@ -4,6 +4,9 @@
 
 #include "job.h"
 
+#define BALLAST_SETS_MERGE_OFF                                                                     \
+    "more files could set off Hive's job that merges small files, which writes their rows again"
+
 /* The parts of a run whose times can be told apart afterwards. */
 typedef enum {
     BALLAST_PHASE_FEED,  /* the stages before the shuffle, or mappers that write */
@@ -28,6 +31,7 @@ typedef struct BallastCandidate {
     guint laned;             /* the first parts of the profile, which feeders write themselves */
     gdouble lane_share;      /* of the rows; a guess if there is no profile */
     gdouble lane_files;      /* those of `written_files` that feeders write */
+    gboolean adds_files;     /* a partition may get several, where the shuffle gives it one */
     gboolean batches;        /* the ORC writers get whole batches */
     gboolean merges;         /* Hive's job that merges small files follows */
     gboolean reshuffled;     /* other tasks than Hive's own choice write the rows */
@@ -58,10 +62,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastCandidate, ballast_candidate_free)
 
 gboolean ballast_candidate_has(const BallastCandidate *self, const gchar *move);
 #define ballast_candidate_is_own(self) (ballast_json_length((self)->moves) == 0)
-
-/* Whether it gives a partition several files where the sorted shuffle gives one, and lets Hive
- * merge them. */
-gboolean ballast_candidate_feeds_merge(const BallastCandidate *self, const BallastJob *job);
 
 /* The first refusal stands. */
 void ballast_candidate_refuse(BallastCandidate *self, const gchar *cause, const gchar *format, ...)

@@ -30,9 +30,7 @@
 #define BALLAST_GATE_COST 0.02
 #define BALLAST_BATCH_SAVING 0.2
 
-/* A feeder gives a partition a lane if it has so many times ballast.file.cost.bytes of it, and at
- * least this share of its rows. */
-#define BALLAST_LANE_FILE_COSTS 64
+/* A feeder considers a lane for a partition that has at least this share of its rows. */
 #define BALLAST_LEAST_LANE_SHARE 0.05
 #define BALLAST_MOST_LANES 16
 /* A gate judges by a batch of at least so many rows. One in at most so many runs of a partition is
@@ -43,7 +41,10 @@
 #define BALLAST_LANE_DEVIATIONS 2.0
 /* With no evidence. The gate costs little where it finds nothing, so it is worth trying. */
 #define BALLAST_GUESSED_LANE_SHARE 0.5
-#define BALLAST_GUESSED_ROW_BYTES 100
+/* Rows that wait for their lane take up to so many times their bytes, as Java's objects. */
+#define BALLAST_HELD_ROWS_MEMORY 12
+/* Of their memory, what lanes' files may buffer. Writing a stripe out copies it once more. */
+#define BALLAST_BUFFERED_SHARE 0.5
 /* Of a task's heap, the most that Tez gives its sort buffers. */
 #define BALLAST_MOST_SORT_SHARE 0.7
 
@@ -85,6 +86,9 @@
 #define BALLAST_MERGED_FILE_BYTES 256e6
 /* The size of a written file, for each byte of input. */
 #define BALLAST_YIELD 0.3
+/* Where Hive merges small files, a piece of a partition must be expected to pass the size that is
+ * asked for so many times over. It must also pass it if each row takes only one byte. */
+#define BALLAST_MERGE_MARGIN 4
 
 /* A candidate must beat Hive's own plan by this share of that plan's time. On even data the whole
  * gain of routing is a guess at how unluckily Hive's hash will fall, so there it must also gain the
@@ -94,8 +98,6 @@
 #define BALLAST_DOUBT_LEAST 0.001
 /* A writer with this many times its even share holds up the rest. */
 #define BALLAST_STRAGGLER 1.25
-/* Without the sorted shuffle, small files may be this many times as many as a merge would leave. */
-#define BALLAST_MOST_SMALL_FILES 1.25
 
 /* Tez makes this many mappers for each slot, when the input is large enough. */
 #define BALLAST_MAPPER_WAVES 1.7
@@ -111,10 +113,6 @@
 #define BALLAST_WRITER_MEMORY_SHARE 0.5
 /* Past this share the task is expected to fail, so even a slower plan is better. */
 #define BALLAST_FATAL_MEMORY_SHARE 0.75
-/* Buckets are taken to be even if their column has this many values for each. */
-#define BALLAST_VALUES_PER_BUCKET 32
-/* Each open file on HDFS also holds threads, in the task and on three data nodes. */
-#define BALLAST_MOST_OPEN_FILES 256
 
 /* Moving files and registering partitions, after the job. The metastore's part is serial. These are
  * for a metastore and a file system across a network, so they are above what the sandbox takes. */

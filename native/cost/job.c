@@ -66,6 +66,13 @@ static gdouble find_file_cost(const BallastRequest *request)
     return cost + (request->remote && cost > 0 ? calls / BALLAST_SECONDS_PER_BYTE : 0);
 }
 
+static gdouble find_least_piece(const BallastRequest *request, gdouble row_bytes)
+{
+    gdouble unmerged =
+        request->hive.merge_under * MAX(BALLAST_MERGE_MARGIN / BALLAST_YIELD, row_bytes);
+    return MAX(ballast_request_least_file_bytes(request), request->may_merge ? unmerged : 0);
+}
+
 static void find_load(BallastJob *self)
 {
     const BallastProfile *profile = self->estimate.profile;
@@ -85,6 +92,7 @@ static void find_load(BallastJob *self)
         .unforeseen_bytes = profile ? profile->unforeseen_rows * per_row : 0,
         .buckets = self->request->buckets,
         .file_cost = find_file_cost(self->request),
+        .least_piece = find_least_piece(self->request, per_row),
         .max_cells = BALLAST_MAX_LISTED_CELLS,
     };
 }

@@ -1,1 +1,2 @@
-native_sources += files('candidate.c', 'fit.c', 'guardrails.c', 'job.c', 'predict.c', 'price.c')
+native_sources += files('candidate.c', 'fit.c', 'guardrails.c', 'job.c', 'predict.c', 'price.c',
+  'room.c')

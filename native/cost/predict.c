@@ -17,10 +17,11 @@ gdouble ballast_predict_writer_slots(const BallastRequest *request)
 
 gdouble ballast_predict_mappers(const BallastRequest *request, gdouble slots)
 {
-    gdouble splits = ceil(request->input_bytes / MAX(request->hive.split_bytes, 1));
-    /* Tez groups splits, but not past a gigabyte. */
-    gdouble groups =
-        MAX(floor(slots * BALLAST_MAPPER_WAVES), ceil(request->input_bytes / (1 << 30)));
+    const BallastHive *hive = &request->hive;
+    gdouble splits = ceil(request->input_bytes / MAX(hive->split_bytes, 1));
+    /* Tez groups splits into waves, but within its least and largest size. */
+    gdouble largest = hive->most_split_bytes > 0 ? hive->most_split_bytes : 1 << 30;
+    gdouble groups = MAX(floor(slots * BALLAST_MAPPER_WAVES), ceil(request->input_bytes / largest));
     return CLAMP(slots > 0 ? MIN(splits, groups) : splits, 1, BALLAST_MAX_REDUCERS);
 }
 
@@ -49,7 +50,7 @@ static gdouble choose_reducers(const BallastJob *job, const BallastPlan *plan, g
     gdouble wanted = (total + cells * job->load.file_cost) / BALLAST_LEAST_TASK_BYTES;
     /* More reducers would cut the hot partition into small files, or outnumber its feeders. */
     gdouble largest = ballast_job_largest_cell(job);
-    gdouble piece = MIN(BALLAST_GOOD_FILE_BYTES, MAX(largest, 1));
+    gdouble piece = MIN(MAX(BALLAST_GOOD_FILE_BYTES, job->load.least_piece), MAX(largest, 1));
     if (plan->no_cut)
         piece = MAX(piece, largest / ballast_predict_feeders(request, plan));
     if (spread)

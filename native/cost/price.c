@@ -120,30 +120,25 @@ static gdouble price_later(gdouble file_cost)
     return file_cost * (1 - BALLAST_WRITERS_FILE_SHARE) / BALLAST_LATER_FILE_THREADS;
 }
 
-/* Of the part `i` of the job's load. */
-static gdouble count_pieces(const BallastJob *job, const BallastCandidate *candidate, guint i)
-{
-    const BallastRouting *routing = candidate->routing;
-    guint laned = candidate->laned;
-    if (i < laned)
-        return candidate->lane_files / laned;
-    if (routing)
-        return routing->first[i - laned + 1] - routing->first[i - laned];
-    return laned > 0 ? 1 : candidate->written_files / MAX(job->partitions, 1);
-}
+/* What Hive's job that merges small files does with those of a plan that has no sorted shuffle. */
+typedef struct {
+    gdouble removed; /* files */
+    gdouble seconds;
+} Merging;
 
-BallastMerging ballast_price_merging(const BallastJob *job, const BallastCandidate *candidate)
+static Merging price_merging(const BallastJob *job, const BallastCandidate *candidate)
 {
-    BallastMerging merging = {0};
+    Merging merging = {0};
+    gdouble pieces = candidate->written_files / MAX(job->partitions, 1);
+    if (!candidate->merges || ballast_plan_hashes_keys(&candidate->plan) || job->load.buckets > 0 ||
+        pieces <= 1)
+        return merging;
     gdouble tasks = 0;
     /* Each listed partition stands for its share of those that are not. */
-    gdouble alike = candidate->routing || candidate->laned > 0
-                        ? 1
-                        : job->partitions / MAX(job->load.partitions, 1);
-    for (guint i = 0; job->load.buckets == 0 && i < job->load.partitions; i++) {
-        gdouble pieces = count_pieces(job, candidate, i);
+    gdouble alike = job->partitions / MAX(job->load.partitions, 1);
+    for (guint i = 0; i < job->load.partitions; i++) {
         gdouble bytes = job->load.bytes[i] * BALLAST_YIELD / alike;
-        if (pieces <= 1 || bytes / pieces >= job->request->hive.merge_under)
+        if (bytes / pieces >= job->request->hive.merge_under)
             continue;
         gdouble merged = CLAMP(ceil(bytes / BALLAST_MERGED_FILE_BYTES), 1, pieces);
         tasks += alike * merged;
@@ -152,16 +147,10 @@ BallastMerging ballast_price_merging(const BallastJob *job, const BallastCandida
             alike * (merged * BALLAST_MERGE_TASK_SECONDS + pieces * BALLAST_MERGE_FILE_SECONDS +
                      bytes * BALLAST_MERGE_BYTE_SECONDS);
     }
-    /* A routing may have more pieces than there are feeders to fill them. */
-    merging.removed = MIN(merging.removed, MAX(candidate->written_files - job->partitions, 0));
+    merging.removed = MIN(merging.removed, candidate->written_files - job->partitions);
     if (tasks > 0)
         merging.seconds = BALLAST_MERGE_START_SECONDS + merging.seconds / at_once(job, tasks);
     return merging;
-}
-
-gboolean ballast_price_merge_can_pay(gdouble file_cost)
-{
-    return price_later(file_cost) * BALLAST_SECONDS_PER_BYTE > BALLAST_MERGE_FILE_SECONDS;
 }
 
 static gdouble price_phase(const BallastCandidate *candidate, BallastPhase phase,
@@ -183,8 +172,7 @@ gdouble ballast_price_with(const BallastCandidate *candidate, const BallastFacto
 
 void ballast_price(const BallastJob *job, BallastCandidate *candidate)
 {
-    BallastMerging merging =
-        candidate->merges ? ballast_price_merging(job, candidate) : (BallastMerging){0};
+    Merging merging = price_merging(job, candidate);
     candidate->files = candidate->written_files - merging.removed;
     memset(candidate->terms, 0, sizeof candidate->terms);
     candidate->task_seconds = 0;

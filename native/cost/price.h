@@ -17,17 +17,5 @@ void ballast_price_recall(const BallastJob *job, const GPtrArray *candidates);
 /* The seconds that it waits for its busiest reducer, beyond an even share. */
 gdouble ballast_price_straggling(const BallastJob *job, const BallastCandidate *candidate);
 
-/* What Hive's job that merges small files would do with those that a candidate writes. */
-typedef struct {
-    gdouble removed; /* files */
-    gdouble seconds;
-} BallastMerging;
-
-BallastMerging ballast_price_merging(const BallastJob *job, const BallastCandidate *candidate);
-
 /* Of a task's heap, the share that the candidate's open files take; 0 if that is not known. */
 gdouble ballast_price_memory(const BallastJob *job, const BallastCandidate *candidate);
-
-/* Whether a file costs more than one task takes to merge it. If not, no number of them pays for
- * the merge of a single partition. */
-gboolean ballast_price_merge_can_pay(gdouble file_cost);

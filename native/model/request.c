@@ -7,6 +7,7 @@
 #define MAX_COLUMNS 64
 #define MAX_BUCKETS (1 << 20)
 #define FEW_ROWS 10000
+#define LEAST_FILE_COSTS 64 /* times ballast.file.cost.bytes */
 
 static const gchar *const SHAPES[] = {"sorted",      "map-only", "bucket-locked",
                                       "distributed", "fused",    NULL};
@@ -83,9 +84,11 @@ static BallastHive read_hive(json_object *hive)
         .user_reducers = ballast_json_number(hive, "user_reducers"),
         .bytes_per_reducer = ballast_json_number(hive, "bytes_per_reducer"),
         .split_bytes = ballast_json_number(hive, "split_bytes"),
+        .most_split_bytes = ballast_json_number(hive, "most_split_bytes"),
         .task_memory = ballast_json_number(hive, "task_memory"),
         .sort_bytes = ballast_json_number(hive, "sort_bytes"),
         .keeps_larger_file = ballast_json_flag(hive, "keeps_larger_file"),
+        .regroups = ballast_json_flag(hive, "regroups"),
         .load_threads = ballast_json_number(hive, "load_threads"),
         .merge_under = ballast_json_number(hive, "merge_under"),
         .default_partition = ballast_json_text(hive, "default_partition", ""),
@@ -200,6 +203,7 @@ static void read_insert(BallastRequest *self, json_object *insert)
 {
     self->db = ballast_json_text(insert, "db", "");
     self->table = ballast_json_text(insert, "table", "");
+    self->location = ballast_json_text(insert, "location", "");
     self->temporary = ballast_json_flag(insert, "temporary");
     self->closed = ballast_json_flag(insert, "closed");
     self->sorts_files = ballast_json_flag(insert, "sorts_files");
@@ -207,7 +211,8 @@ static void read_insert(BallastRequest *self, json_object *insert)
     self->remote = ballast_json_flag(insert, "remote");
     self->in_place = ballast_json_flag(insert, "in_place");
     self->sinks = ballast_json_get(insert, "sinks");
-    self->witnesses = ballast_json_get(insert, "witnesses");
+    self->renumbers = ballast_json_flag(insert, "renumbers");
+    self->varies = ballast_json_flag(insert, "varies");
     self->inserts = MAX(ballast_json_number(insert, "inserts"), 1);
     self->deleters = MAX(ballast_json_number(insert, "deleters"), 0);
     self->buckets = (guint)MIN(ballast_json_number(insert, "buckets"), MAX_BUCKETS);
@@ -217,11 +222,9 @@ static void read_insert(BallastRequest *self, json_object *insert)
     self->hash_tables = ballast_json_number(insert, "hash_tables");
     self->senders_beside = MAX(ballast_json_number(insert, "senders_beside"), 1);
     self->sorter = ballast_json_text(insert, "sorter", NULL);
-    self->bucket_values = ballast_json_number(insert, "bucket_values");
-    self->bucket_nulls = MIN(ballast_json_number(insert, "bucket_nulls"), 1);
     self->merges = ballast_json_flag(insert, "merges");
     self->may_merge = ballast_json_flag(insert, "may_merge");
-    self->merge_fault = ballast_json_text(insert, "merge_fault", NULL);
+    self->no_more_files = ballast_json_text(insert, "no_more_files", NULL);
     self->input_bytes = ballast_json_number(insert, "input_bytes");
     self->written_bytes = ballast_json_number(insert, "written_bytes");
     self->rows = ballast_json_number(insert, "rows");
@@ -302,6 +305,11 @@ gdouble ballast_request_fixed_reducers(const BallastRequest *self)
 {
     return self->settings.reducers > 0 ? (gdouble)self->settings.reducers
                                        : self->hive.user_reducers;
+}
+
+gdouble ballast_request_least_file_bytes(const BallastRequest *self)
+{
+    return (gdouble)self->settings.file_cost * LEAST_FILE_COSTS;
 }
 
 gdouble ballast_request_most_rows(const BallastRequest *self)

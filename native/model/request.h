@@ -84,9 +84,11 @@ typedef struct {
     gdouble user_reducers; /* mapreduce.job.reduces */
     gdouble bytes_per_reducer;
     gdouble split_bytes; /* the least that a mapper reads */
+    gdouble most_split_bytes;
     gdouble task_memory;
     gdouble sort_bytes;         /* the buffer that each reduce sink asks for */
     gboolean keeps_larger_file; /* of two attempts of a task, and not the later one's */
+    gboolean regroups;          /* a master that restarts may give the feeders other input */
     gdouble load_threads;
     gdouble merge_under; /* the mean size below which Hive's merge joins a partition's files */
     const gchar *default_partition;
@@ -127,32 +129,32 @@ typedef struct {
 
     const gchar *db;
     const gchar *table;
+    const gchar *location;
     gboolean temporary;   /* the metastore does not know it, or not yet */
     gboolean closed;      /* the user may not read it, so neither may Ballast */
     gboolean remote;      /* it is on an object store */
     gboolean in_place;    /* its files are not renamed into it */
+    gboolean renumbers;   /* its files must not keep the numbers of other writers than Hive's */
+    gboolean varies;      /* its rows or their keys may not repeat */
     gboolean sorts_files; /* its sorted shuffle also orders the rows of each partition */
     gboolean distributes; /* it has a DISTRIBUTE BY that the move `sort` would replace */
     guint buckets;
-    json_object *sinks;       /* the places of its file sinks in the plan */
-    json_object *witnesses;   /* as in read/reading.h */
-    gdouble inserts;          /* in the statement, this one too */
-    gdouble deleters;         /* the tasks that delete the old versions of its rows meanwhile */
-    gdouble writer_memory;    /* the most that one open file buffers */
-    gdouble orc_columns;      /* with nested ones; 0 for another format */
-    gdouble orc_texts;        /* those of them that are text */
-    gdouble hash_tables;      /* the memory of its map joins, which open files must leave */
-    gdouble bucket_values;    /* distinct ones in the bucket column, by Hive's statistics; or 0 */
-    gdouble bucket_nulls;     /* the share of its rows that are NULL */
-    gboolean merges;          /* a job follows to merge its small files, and no other table's */
-    gboolean may_merge;       /* one follows for some dynamic insert of the statement */
-    const gchar *merge_fault; /* NULL, or why that job must not be given files to merge */
-    GArray *static_keys;      /* BallastKey */
-    GArray *keys;             /* the dynamic BallastKey; none for any other statement */
-    GArray *sources;          /* BallastSource */
-    gdouble input_bytes;      /* on disk, of every table that feeds it */
-    gdouble rows;             /* Hive's guess at what is written */
-    gdouble written_bytes;    /* the same in bytes, for a static insert */
+    json_object *sinks;         /* the places of its file sinks in the plan */
+    gdouble inserts;            /* in the statement, this one too */
+    gdouble deleters;           /* the tasks that delete the old versions of its rows meanwhile */
+    gdouble writer_memory;      /* the most that one open file buffers */
+    gdouble orc_columns;        /* with nested ones; 0 for another format */
+    gdouble orc_texts;          /* those of them that are text */
+    gdouble hash_tables;        /* the memory of its map joins, which open files must leave */
+    gboolean merges;            /* a job follows to merge its small files, and no other table's */
+    gboolean may_merge;         /* one follows for some dynamic insert of the statement */
+    const gchar *no_more_files; /* NULL, or why a partition must not get more than Hive gives it */
+    GArray *static_keys;        /* BallastKey */
+    GArray *keys;               /* the dynamic BallastKey; none for any other statement */
+    GArray *sources;            /* BallastSource */
+    gdouble input_bytes;        /* on disk, of every table that feeds it */
+    gdouble rows;               /* Hive's guess at what is written */
+    gdouble written_bytes;      /* the same in bytes, for a static insert */
 
     gdouble senders_beside; /* the reduce sinks that share a feeder's heap, its own among them */
     const gchar *sorter;    /* NULL, or the setting by which its shuffle can be kept in order */
@@ -176,6 +178,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastRequest, ballast_request_free)
 
 /* The count of reducers that the user has chosen, in either way; or 0. */
 gdouble ballast_request_fixed_reducers(const BallastRequest *self);
+
+/* The bytes of rows that earn a partition one more file. */
+gdouble ballast_request_least_file_bytes(const BallastRequest *self);
 
 /* That its LIMITs let it write, or INFINITY. The sources of a union may share one LIMIT. */
 gdouble ballast_request_most_rows(const BallastRequest *self);

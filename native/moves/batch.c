@@ -12,7 +12,7 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
     if (!ballast_hive_runs_tez(reading->hive))
         return "Ballast hands over whole batches only on Tez";
     if (ballast_json_flag(reading->request, "again"))
-        return "Hive is running the statement a second time, after a failure";
+        return BALLAST_SECOND_RUN;
     g_autoptr(GPtrArray) sinks =
         branch ? g_ptr_array_ref(branch->sinks) : ballast_reading_static_sinks(reading);
     BALLAST_OPERATORS (sink, sinks) {

@@ -1,9 +1,9 @@
 /* lanes: each feeder writes its heavy partitions itself, and only the rest is shuffled. This sets
- * the policy. The gate in each feeder decides the rest from the rows in front of it.
+ * the policy. The gate in each feeder holds back the rows of a partition that looks heavy, and
+ * opens its file only once they are enough for one.
  *
  * Hive keeps the files of a feeder's last attempt, and reducers may have the rows of its first. So
- * every attempt must shuffle the same rows. A plan's `no_lanes` says if they may not. Where that
- * cannot be proved beforehand, the attempts compare the request's `witnesses`. */
+ * every attempt must shuffle the same rows. A plan's `no_lanes` says if that is not proved. */
 #include <math.h>
 
 #include "cost/costs.h"
@@ -20,15 +20,6 @@
  */
 #define KEY_TYPES "string|(var)?char\\(\\d+\\)|(tiny|small|big)?int|boolean|date"
 #define MOST_WRITER 999999 /* a file's name has six digits for it */
-
-/* A transactional table's files are written in place, and the statement's own scans see them. */
-static gboolean reads_own_target(const BallastReading *reading, const BallastBranch *branch)
-{
-    gboolean reads = ballast_json_flag(branch->table, "input");
-    BALLAST_OPERATORS (op, reading->graph->operators)
-        reads |= ballast_operator_is(op, "TableScanDesc") && op->table == branch->table;
-    return reads && ballast_json_flag(branch->table, "transactional");
-}
 
 /* As under a subquery's SORT BY: a reducer's rows then depend on the order in which they were sent.
  */
@@ -54,7 +45,7 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
     if (!ballast_hive_runs_tez(reading->hive))
         return "lanes need Tez";
     if (ballast_json_flag(reading->request, "again"))
-        return "Hive is running the statement a second time, perhaps for want of memory";
+        return BALLAST_SECOND_RUN;
     if (ballast_setting_is(reading->hive, PIPELINING, "true"))
         return PIPELINING " lets reducers take rows before a task has settled its lanes";
     /* It commits what a failed attempt wrote, and keeps every attempt's transactional files. */
@@ -65,7 +56,8 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
                "attempts of one task";
     if (ballast_distribution_find(reading->syntax, branch).sort)
         return "the statement sorts the rows of each partition";
-    if (reads_own_target(reading, branch))
+    /* Its files are written in place. */
+    if (branch->reads_target && ballast_json_flag(branch->table, "transactional"))
         return "the statement reads the transactional table that it writes, and would see the "
                "files of its own lanes";
     if (deals_rows_blindly(reading, branch))
@@ -78,13 +70,16 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
         if (!ballast_text_matches(type, KEY_TYPES))
             return ballast_graph_keep(reading->graph, "a key has the type %s", type);
     }
-    return BALLAST_OR(branch->garbled, branch->fixed);
+    return BALLAST_OR(BALLAST_OR(branch->garbled, branch->fixed),
+                      ballast_hive_scratch_fault(reading->hive));
 }
 
-/* The most that one lane's file can come to hold. */
+/* The most that one lane can come to hold: its file, or before that, the copies of its rows. */
 static gdouble find_writer_bytes(const BallastRequest *request)
 {
-    return MAX(ballast_predict_writer_memory(request, 1, G_MAXDOUBLE), BALLAST_OPEN_FILE_BYTES);
+    return MAX(ballast_predict_writer_memory(request, 1, G_MAXDOUBLE),
+               MAX(BALLAST_OPEN_FILE_BYTES,
+                   BALLAST_HELD_ROWS_MEMORY * ballast_request_least_file_bytes(request)));
 }
 
 /* Tez holds its sort buffers to a share of the heap. */
@@ -99,12 +94,16 @@ static gdouble find_heap_share(const BallastRequest *request)
     return BALLAST_WRITER_MEMORY_SHARE / request->inserts;
 }
 
+static gdouble find_memory(const BallastRequest *request)
+{
+    return MAX(request->hive.task_memory - find_reserved_bytes(request), 0) *
+           find_heap_share(request);
+}
+
 static gdouble count_lanes(const BallastRequest *request)
 {
-    gdouble fit = (request->hive.task_memory - find_reserved_bytes(request)) *
-                  find_heap_share(request) / find_writer_bytes(request);
     gdouble most = MIN(BALLAST_MOST_LANES, request->hive.partitions_per_node.value);
-    return floor(MAX(MIN(fit, most), 0));
+    return floor(MIN(find_memory(request) / find_writer_bytes(request), most));
 }
 
 /* A row's ACID id has 12 bits for its writer, and any ORC table may be made transactional later. */
@@ -113,15 +112,10 @@ static gdouble find_most_writer(const BallastRequest *request)
     return request->orc_columns > 0 ? BALLAST_MAX_REDUCERS - 1 : MOST_WRITER;
 }
 
-static gdouble find_least_bytes(const BallastJob *job)
-{
-    return (gdouble)job->request->settings.file_cost * BALLAST_LANE_FILE_COSTS;
-}
-
 static gdouble find_least_share(const BallastJob *job, const BallastPlan *plan)
 {
     gdouble each = ballast_job_bytes(job) / ballast_predict_feeders(job->request, plan);
-    return MAX(find_least_bytes(job) / each, BALLAST_LEAST_LANE_SHARE);
+    return MAX(ballast_request_least_file_bytes(job->request) / each, BALLAST_LEAST_LANE_SHARE);
 }
 
 static void open_lanes(const BallastJob *job, BallastCandidate *candidate)
@@ -149,6 +143,7 @@ static void open_lanes(const BallastJob *job, BallastCandidate *candidate)
         return;
     }
     candidate->lane_share = MIN(candidate->lane_share, 1);
+    candidate->adds_files = TRUE;
     candidate->lane_files =
         (gdouble)MAX(candidate->laned, 1) * ballast_predict_feeders(job->request, &candidate->plan);
     BallastJob tail = ballast_job_tail(job, candidate->laned, candidate->lane_share);
@@ -166,8 +161,10 @@ static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
     if (candidate->plan.shape != BALLAST_SHAPE_SORTED || request->buckets > 0 ||
         candidate->from->refused || ballast_candidate_has(candidate, "split"))
         return FALSE;
-    if (candidate->plan.no_lanes)
-        ballast_candidate_refuse(candidate, NULL, "%s", candidate->plan.no_lanes);
+    const gchar *obstacle = BALLAST_OR(candidate->plan.no_lanes, request->no_more_files);
+    if (obstacle || request->may_merge)
+        ballast_candidate_refuse(candidate, NULL, "%s",
+                                 BALLAST_OR(obstacle, BALLAST_SETS_MERGE_OFF));
     else if (ballast_request_fixed_reducers(request) > 0)
         ballast_candidate_refuse(candidate, NULL, "the session fixes the count of writers");
     else if (candidate->writers + 2.0 * ballast_predict_feeders(request, &candidate->plan) >
@@ -196,25 +193,25 @@ static void edit(const BallastJob *job, const BallastCandidate *chosen, BallastE
     json_object *json = ballast_edits_add_own(edits, edits->now, "lanes");
     ballast_edits_name_folder(edits, json, "lanes");
     ballast_edits_name_folder(edits, ballast_json_add_object(json, "tallies"), "tallies");
+    ballast_edits_name_folder(edits, ballast_json_add_object(json, "restarts"), "restarts");
     json_object *expected = ballast_json_add_list(json, "expected");
     for (guint i = 0; i < chosen->laned; i++)
         json_object_array_add(
             expected,
             ballast_json_new_strv((const gchar *const *)ballast_profile_part(profile, i)->values));
     ballast_json_set_count(json, "any_value", profile ? profile->any_value : 0);
-    gdouble row_bytes = profile && profile->rows > 0 ? ballast_job_bytes(job) / profile->rows
-                                                     : BALLAST_GUESSED_ROW_BYTES;
     ballast_json_set_ratio(json, "least_share", find_least_share(job, &chosen->plan));
-    ballast_json_set_count(json, "least_rows", find_least_bytes(job) / row_bytes);
+    ballast_json_set_count(json, "least_bytes", ballast_request_least_file_bytes(request));
     ballast_json_set_count(json, "telling_rows", BALLAST_TELLING_ROWS);
     ballast_json_set_count(json, "few_runs", BALLAST_FEW_RUNS);
     ballast_json_set_ratio(json, "deviations", BALLAST_LANE_DEVIATIONS);
-    ballast_json_share(json, "witnesses", request->witnesses);
     ballast_json_set_count(json, "most_open", count_lanes(request));
     ballast_json_set_count(json, "most_writer", find_most_writer(request));
     ballast_json_set_count(json, "writer_bytes", find_writer_bytes(request));
     ballast_json_set_count(json, "reserved_bytes", find_reserved_bytes(request));
     ballast_json_set_ratio(json, "heap_share", find_heap_share(request));
+    ballast_json_set_count(json, "memory", find_memory(request));
+    ballast_json_set_ratio(json, "buffered_share", BALLAST_BUFFERED_SHARE);
     ballast_json_set_flag(json, "removes_earlier", request->hive.keeps_larger_file);
     ballast_json_set_flag(json, "batches", ballast_candidate_has(chosen, "batch"));
 }

@@ -1,3 +1,3 @@
 native_sources += files('directions.c', 'edits.c', 'move.c',
-  'batch.c', 'lanes.c', 'merge.c',
-  'route.c', 'skip-merge.c', 'sort.c', 'split.c', 'unsort.c')
+  'batch.c', 'lanes.c',
+  'route.c', 'skip-merge.c', 'sort.c', 'split.c')

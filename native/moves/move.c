@@ -13,7 +13,11 @@ gchar *ballast_moves_check_names(GStrv names)
             continue;
         g_autofree gchar *shown = ballast_text_printable(*names);
         g_autofree gchar *list = g_strjoinv(", ", (GStrv)known);
-        return g_strdup_printf("'%s' is not a move. The moves are %s", shown, list);
+        return g_strdup_printf("'%s' is not a move%s. The moves are %s", shown,
+                               ballast_text_is_among(*names, "merge unsort")
+                                   ? " any more: take it out of the list"
+                                   : "",
+                               list);
     }
     return NULL;
 }
@@ -53,9 +57,9 @@ const gchar *ballast_trial_check_alike(const BallastTrial *self)
     if (self->tried->optimized != self->stock->optimized)
         return "Hive would then use its other planner";
     if (self->tried->branches->len != self->stock->branches->len ||
-        (self->before && self->after->table != self->before->table))
+        self->after->table != self->before->table)
         return "Hive then plans other branches";
-    return !self->before || ballast_branch_sorts_alike(self->before, self->after)
+    return ballast_branch_sorts_alike(self->before, self->after)
                ? NULL
                : "the files would not keep the directions, or the place of NULLs, of the SORTED BY";
 }

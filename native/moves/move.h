@@ -1,5 +1,5 @@
 /* A move is one way to change a statement. It offers candidates, and never compares them.
- * docs/contributing.md walks through merge.c. */
+ * docs/contributing.md walks through batch.c. */
 #pragma once
 
 #include "base/lines.h"
@@ -7,6 +7,8 @@
 #include "cost/candidate.h"
 #include "edits.h"
 #include "read/reading.h"
+
+#define BALLAST_SECOND_RUN "Hive is running the statement a second time, after a failure"
 
 /* What is said of a decision. Each move adds its part, from the candidates alone. */
 typedef struct {
@@ -27,8 +29,8 @@ typedef struct {
 typedef struct {
     const BallastReading *stock;
     const BallastReading *tried;
-    const BallastBranch *before; /* NULL for a static insert */
-    const BallastBranch *after;  /* NULL if the trial has fewer inserts */
+    const BallastBranch *before;
+    const BallastBranch *after; /* NULL if the trial has fewer inserts */
     const BallastCandidate *chosen;
 } BallastTrial;
 
@@ -76,8 +78,6 @@ typedef struct {
 #define BALLAST_MOVES(MOVE) \
     MOVE(split) \
     MOVE(sort) \
-    MOVE(unsort) \
-    MOVE(merge) \
     MOVE(lanes) \
     MOVE(route) \
     MOVE(skip_merge) \

@@ -9,6 +9,33 @@
 #include "directions.h"
 #include "move.h"
 
+static const gchar *hinder(const BallastReading *reading, const BallastBranch *branch G_GNUC_UNUSED,
+                           const BallastSettings *settings G_GNUC_UNUSED)
+{
+    return ballast_json_flag(reading->request, "again") ? BALLAST_SECOND_RUN : NULL;
+}
+
+/* NULL, or why every partition must stay on one reducer. */
+static const gchar *why_whole(const BallastJob *job, const BallastPlan *plan)
+{
+    const BallastRequest *request = job->request;
+    if (request->buckets > 0)
+        return "a bucket must have one writer";
+    if (plan->no_spread || request->no_more_files)
+        return BALLAST_OR(plan->no_spread, request->no_more_files);
+    /* Under the user's DISTRIBUTE BY, writers compute the statistics of their whole partitions. */
+    if (plan->shape != BALLAST_SHAPE_SORTED)
+        return "its writer also computes statistics";
+    /* Only a statement's one merge can be skipped. A new key may stand for many small partitions.
+     */
+    if (request->may_merge && (!request->merges || job->estimate.profile->any_value))
+        return BALLAST_SETS_MERGE_OFF;
+    if (ballast_job_largest_cell(job) >= 2 * job->load.least_piece)
+        return NULL;
+    return request->may_merge ? "Hive is set to merge small files, and its pieces could be small"
+                              : "its pieces would be small files";
+}
+
 /* With even data in a sorted shuffle, Hive's reducer count is as good a choice as ours. */
 static gboolean is_even(const BallastJob *job, guint reducers)
 {
@@ -52,8 +79,7 @@ static void route(const BallastJob *job, gdouble all_bytes, BallastCandidate *ca
 {
     BallastPlan *plan = &candidate->plan;
     BallastRouteInput input = job->load;
-    /* Under the user's DISTRIBUTE BY, writers compute the statistics of their whole partitions. */
-    input.spread = plan->shape == BALLAST_SHAPE_SORTED && !plan->no_spread && input.buckets == 0;
+    input.spread = !why_whole(job, plan);
     input.reducers = ballast_predict_reducers(job, plan, input.spread);
     if (is_even(job, input.reducers)) {
         input.reducers = ballast_predict_writers(job->request, &job->request->stock);
@@ -63,6 +89,7 @@ static void route(const BallastJob *job, gdouble all_bytes, BallastCandidate *ca
     }
     ballast_candidate_set_routing(candidate, ballast_route(&input));
     candidate->spread = input.spread;
+    candidate->adds_files |= input.spread && candidate->routing->files > input.partitions;
     candidate->reshuffled = TRUE;
     plan->reducers = input.reducers;
     plan->most_reducers = 0;
@@ -123,9 +150,7 @@ static gchar *explain_hot_cell(const BallastJob *job, const BallastCandidate *ro
             ballast_percent(share).text, feeders, plan->no_cut);
     return g_strdup_printf("one file gets %s of the rows, and cannot be spread because %s",
                            ballast_percent(share).text,
-                           job->request->buckets > 0 ? "a bucket must have one writer"
-                           : plan->no_spread         ? plan->no_spread
-                                                     : "its writer also computes statistics");
+                           BALLAST_OR(why_whole(job, plan), "its pieces would be small files"));
 }
 
 static void tell_gain(BallastAccount *account)
@@ -230,6 +255,7 @@ static void tell(BallastAccount *account)
 const BallastMove ballast_move_route = {.name = "route",
                                         .needs = "router",
                                         .cause = "shape",
+                                        .hinder = hinder,
                                         .offer = offer,
                                         .edit = edit,
                                         .tell = tell};

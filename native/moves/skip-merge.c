@@ -1,33 +1,12 @@
-/* skip-merge: where Hive is set to merge small files, its job would join the pieces of a spread
- * partition again. This leaves that job out.
- *
- * Whoever turned merging on wants few files, so it must have had few to remove. */
-#include "cost/price.h"
+/* skip-merge: where Hive is set to merge small files, the pieces of a spread partition could set
+ * that job off. It reads the rows back and writes them again, which changes some, so no partition
+ * is spread there without this move. route.c keeps the pieces too large to need merging. */
 #include "move.h"
-
-#define MERGE_UNDER "hive.merge.smallfiles.avgsize"
-#define MOST_REMOVED 0.1
-
-static const gchar *hinder(const BallastReading *reading, const BallastBranch *branch G_GNUC_UNUSED,
-                           const BallastSettings *settings G_GNUC_UNUSED)
-{
-    return ballast_setting_is_users(reading->hive, MERGE_UNDER) ? "the session sets " MERGE_UNDER
-                                                                : NULL;
-}
 
 static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
 {
-    gdouble removed = ballast_price_merging(job, candidate).removed;
-    if (!candidate->merges || !candidate->routing || removed == 0)
+    if (!job->request->merges || !candidate->adds_files || candidate->refused)
         return FALSE;
-    if (job->estimate.profile->any_value)
-        ballast_candidate_refuse(candidate, NULL,
-                                 "a key that is new in each load may take several values, and each "
-                                 "would have as many pieces");
-    if (removed > MOST_REMOVED * candidate->written_files)
-        ballast_candidate_refuse(candidate, NULL, "the merge removes %s of the %s files",
-                                 ballast_count(removed).text,
-                                 ballast_count(candidate->written_files).text);
     candidate->merges = FALSE;
     return TRUE;
 }
@@ -35,7 +14,7 @@ static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
 static void edit(const BallastJob *job G_GNUC_UNUSED, const BallastCandidate *chosen G_GNUC_UNUSED,
                  BallastEdits *edits)
 {
-    ballast_edits_set(edits->now, MERGE_UNDER, "0");
+    ballast_edits_set(edits->now, "hive.merge.smallfiles.avgsize", "0");
 }
 
 static void tell(BallastAccount *account)
@@ -43,11 +22,9 @@ static void tell(BallastAccount *account)
     if (!ballast_candidate_has(account->chosen, "skip-merge"))
         return;
     ballast_json_set_flag(account->record, "skip_merge", TRUE);
-    ballast_say(account->lines, "%s the job that merges files: it would remove only %s of %s",
-                account->acts ? "skipped" : "would skip",
-                ballast_count(ballast_price_merging(account->job, account->chosen).removed).text,
-                ballast_count(account->chosen->files).text);
+    ballast_say(account->lines, "%s the job that merges small files: those that it adds are large",
+                account->acts ? "skipped" : "would skip");
 }
 
 const BallastMove ballast_move_skip_merge = {
-    .name = "skip-merge", .hinder = hinder, .offer = offer, .edit = edit, .tell = tell};
+    .name = "skip-merge", .offer = offer, .edit = edit, .tell = tell};

@@ -42,6 +42,8 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
         return "it is sorted already";
     if (!branch) /* refusing this early may spare the statement its trial */
         return has_limit(reading->syntax->root) ? BALLAST_LIMIT_VARIES : NULL;
+    if (own.clause && branch->compacts)
+        return BALLAST_COMPACTS;
     /* Only the trial shows whether the rows repeat without rand(). */
     const gchar *unsafe = own.replaceable && own.random ? branch->fixed : branch->no_shuffle;
     if (unsafe)

@@ -121,6 +121,8 @@ static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
     }
     if (request->settings.split != BALLAST_SPLIT_APPLY)
         ballast_candidate_refuse(candidate, NULL, ONLY_SUGGESTED);
+    if (request->may_merge)
+        ballast_candidate_refuse(candidate, NULL, BALLAST_SETS_MERGE_OFF);
     gboolean to_run = request->compiling || ballast_json_find(request->made, "split") >= 0;
     g_autoptr(BallastSplit) split = ballast_split_new(job, to_run);
     if (!split)

@@ -162,7 +162,7 @@ static void gather_lines(json_object *lines, const BallastDecision *decision,
     }
     if (changes && job->request->no_change)
         ballast_say(lines, "changed nothing, because %s", job->request->no_change);
-    if (job->request->witnesses && g_strcmp0(self->cause, "small") != 0 &&
+    if (job->request->varies && g_strcmp0(self->cause, "small") != 0 &&
         ballast_plan_hashes_keys(&self->own->plan) && ballast_candidate_keeps_files(self->chosen) &&
         job->request->stock.no_route && (!profile || ballast_profile_is_skewed(profile)))
         ballast_say(lines,

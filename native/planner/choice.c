@@ -3,29 +3,15 @@
 #include "cost/costs.h"
 #include "cost/predict.h"
 #include "cost/price.h"
+#include "cost/room.h"
 #include "decision.h"
 
-/* No table may become slower to read. */
-static void refuse_small_files(const BallastJob *job, BallastCandidate *candidate,
-                               const BallastCandidate *own)
-{
-    gdouble merged = candidate->written_files - ballast_price_merging(job, candidate).removed;
-    if (job->load.file_cost > 0 && !ballast_plan_hashes_keys(&candidate->plan) &&
-        candidate->files > BALLAST_MOST_SMALL_FILES * MAX(merged, own->files))
-        ballast_candidate_refuse(
-            candidate, NULL,
-            "it would leave about %s files, most of them small, where Hive's plan "
-            "leaves %s",
-            ballast_count(candidate->files).text, ballast_count(own->files).text);
-}
-
+/* Hive's merge changes the rows of some tables, and no error tells. */
 static void refuse_merging(const BallastJob *job, BallastCandidate *candidate)
 {
-    if (job->request->merge_fault && ballast_candidate_feeds_merge(candidate, job))
-        ballast_candidate_refuse(
-            candidate, "shape",
-            "its files would set off Hive's job that merges small files, and %s",
-            job->request->merge_fault);
+    if (job->request->may_merge && candidate->adds_files &&
+        !ballast_candidate_has(candidate, "skip-merge"))
+        ballast_candidate_refuse(candidate, "shape", BALLAST_SETS_MERGE_OFF);
 }
 
 static void refuse_failure(const BallastJob *job, BallastCandidate *candidate)
@@ -121,12 +107,13 @@ const BallastCandidate *ballast_choose(const BallastJob *job, GPtrArray *candida
         BallastCandidate *candidate = candidates->pdata[i];
         refuse_failure(job, candidate);
         refuse_merging(job, candidate);
-        refuse_small_files(job, candidate, own);
         ballast_limits_respect(job, candidate);
         candidate->gains = gains(job, candidate, find_rival(candidates, candidate)) ||
                            (candidate->keeps_files && candidate->from->gains);
         if (!fits_compiled_plan(job->request, candidate))
             continue;
+        if (!candidate->refused && candidate->gains && !ballast_candidate_keeps_files(candidate))
+            ballast_room_respect(job, candidate);
         compiled = compiled ? compiled : candidate;
         if (!candidate->refused && is_better(candidate, cheapest))
             cheapest = candidate;

@@ -168,6 +168,13 @@ static void raise_limits(const BallastDecision *self, BallastEdits *edits, json_
                                per_node);
 }
 
+/* A file's number is its rows' bucket once the table is made transactional. */
+static void renumber(const BallastDecision *self, BallastEdits *edits, json_object *list)
+{
+    if (self->job.request->renumbers && !ballast_candidate_keeps_files(self->chosen))
+        ballast_edits_add_own(edits, list, "renumber");
+}
+
 void ballast_decision_prepare(const BallastDecision *self, const BallastReading *reading,
                               const BallastBranch *branch, BallastEdits *edits)
 {
@@ -180,13 +187,16 @@ void ballast_decision_prepare(const BallastDecision *self, const BallastReading 
         if ((*move)->prepare && ballast_candidate_has(self->chosen, (*move)->name))
             (*move)->prepare(&self->job, self->chosen, reading, branch, edits);
     }
+    renumber(self, edits, edits->after);
 }
 
 void ballast_decision_edit(const BallastDecision *self, BallastEdits *edits)
 {
     raise_limits(self, edits, edits->now);
-    if (ballast_candidate_feeds_merge(self->chosen, &self->job))
-        ballast_edits_add(edits->now, "guard-merge");
+    renumber(self, edits, edits->now);
+    if (self->chosen->adds_files && self->job.request->hive.regroups)
+        ballast_edits_name_folder(
+            edits, ballast_edits_add_own(edits, edits->now, "survive-restart"), "restarts");
     for (const BallastMove *const *move = ballast_moves; *move; move++) {
         if ((*move)->edit && ballast_candidate_has(self->chosen, (*move)->name))
             (*move)->edit(&self->job, self->chosen, edits);

@@ -26,8 +26,7 @@ static gboolean has_open_move(const BallastAsking *self, json_object *refusals)
     return FALSE;
 }
 
-/* Returns NULL where no move is open to the insert, so that nothing need be estimated yet. There is
- * no `branch` for a static insert. */
+/* Returns NULL where no move is open to the insert, so that nothing need be estimated yet. */
 static BallastWeighing *weigh(const BallastAsking *self, const BallastBranch *branch,
                               json_object *entry)
 {

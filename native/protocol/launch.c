@@ -11,7 +11,7 @@ static const gchar *explain_no_trial(const BallastAsking *self)
         return said;
     if (self->reading->syntax &&
         ballast_node_is(self->reading->syntax->root, "TOK_MERGE TOK_UPDATE_TABLE"))
-        return "Ballast neither adds a shuffle to a MERGE or an UPDATE, nor takes one away";
+        return "Ballast adds no shuffle to a MERGE or an UPDATE";
     if (ballast_json_flag(self->memo, "spared"))
         return "it was not chosen when the statement last ran, so no trial compilation was spent "
                "on it";
@@ -99,7 +99,7 @@ static json_object *begin_audit(const BallastAsking *self, const BallastWeighing
     return audit;
 }
 
-/* Only other writers than Hive's are worth a counter in the plan, and a merge spoils its count. */
+/* Only other writers than Hive's are worth a counter in the plan. */
 static void add_audit(const BallastAsking *self, const BallastWeighing *weighing,
                       BallastEdits *edits)
 {
@@ -119,7 +119,6 @@ static void add_audit(const BallastAsking *self, const BallastWeighing *weighing
     json_object *tally = ballast_edits_add_own(edits, edits->now, "tally");
     ballast_edits_name_folder(edits, tally, "tallies");
     ballast_json_share(audit, "tallies", ballast_json_get(tally, "folder"));
-    ballast_json_set_flag(audit, "merged", runs->files < runs->written_files);
 }
 
 static void launch_insert(const BallastAsking *self, const BallastBranch *branch,

@@ -29,10 +29,9 @@ static void note_move(json_object *insert, const gchar *move)
     ballast_json_append_text(ballast_json_add_list(insert, "made"), move);
 }
 
-/* The plan that `unsort` replaced was not kept, so its reducers are counted as Hive counts them. */
-static void migrate_unsort(json_object *insert, json_object *hive)
+/* The sorted shuffle had been taken away. Its reducers are counted as Hive counts them. */
+static void restore_shuffle(json_object *insert, json_object *hive)
 {
-    note_move(insert, "unsort");
     json_object *plan = ballast_json_add_object(insert, "plan");
     ballast_json_set_text(plan, "shape", ballast_shape_name(BALLAST_SHAPE_SORTED));
     ballast_json_set_count(plan, "reducers",
@@ -51,17 +50,14 @@ void ballast_migrate_request(json_object *request)
     json_object *refusals = ballast_json_add_object(insert, "refusals");
     ballast_json_share(refusals, "sort", ballast_json_get(insert, "no_reshape"));
     ballast_json_share(refusals, "split", ballast_json_get(split, "not_applied"));
-    ballast_json_set_reason(refusals, "unsort",
-                            ballast_json_flag(insert, "may_unsort") ? NULL : UNSAID);
-    for (const gchar *const *move = (const gchar *const[]){"merge", "lanes", "batch", NULL}; *move;
-         move++)
-        ballast_json_set_text(refusals, *move, UNSAID);
+    ballast_json_set_text(refusals, "lanes", UNSAID);
+    ballast_json_set_text(refusals, "batch", UNSAID);
     if (ballast_json_get(insert, "replaced_plan")) {
         note_move(insert, "sort");
         ballast_json_share(insert, "shaped_plan", ballast_json_get(insert, "plan"));
         ballast_json_share(insert, "plan", ballast_memo_part(insert, "replaced_plan"));
     } else if (ballast_json_get(insert, "unsorted")) {
-        migrate_unsort(insert, hive);
+        restore_shuffle(insert, hive);
     } else if (ballast_json_get(split, "applied")) {
         note_move(insert, "split");
         ballast_json_share(insert, "branch", ballast_json_get(split, "branch"));

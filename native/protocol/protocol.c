@@ -1,7 +1,6 @@
 #include "protocol.h"
 
 #include "base/error.h"
-#include "cost/price.h"
 #include "hooks.h"
 #include "lists.h"
 #include "migrate.h"
@@ -18,8 +17,6 @@ static void answer_settings(const BallastRequest *request, json_object *reply)
     ballast_json_set_reason(reply, "excluded", excluded);
     ballast_json_set_count(reply, "min_bytes", (gdouble)request->settings.min_bytes);
     ballast_json_set_count(reply, "timeout_ms", (gdouble)request->settings.timeout_ms);
-    ballast_json_set_flag(reply, "shapes_static",
-                          ballast_price_merge_can_pay((gdouble)request->settings.file_cost));
     json_object *names = ballast_json_add_list(reply, "hive_settings");
     ballast_hive_list_settings(names);
     for (const BallastMove *const *move = ballast_moves; *move; move++) {

@@ -11,7 +11,7 @@
 static GBytes *ask(gpointer data, BallastCall kind, GBytes *argument, GError **error)
 {
     const BallastWeighing *self = data;
-    if (kind == BALLAST_CALL_METASTORE || !self->branch)
+    if (kind == BALLAST_CALL_METASTORE || kind == BALLAST_CALL_ROOM || !self->branch)
         return self->hive->call(self->hive->self, kind, argument, error);
     g_autoptr(json_object) question = ballast_json_parse(argument, "a question", error);
     if (!question)

@@ -5,8 +5,6 @@
 #include "base/text.h"
 #include "model/request.h"
 
-#define ORC "org.apache.hadoop.hive.ql.io.orc.Orc"
-
 gchar *ballast_definition_label(json_object *table)
 {
     return g_strconcat(ballast_json_text(table, "db", ""), ".",
@@ -88,24 +86,6 @@ gboolean ballast_definition_has_current_statistics(json_object *table, const gch
     g_autoptr(json_object) current = json_tokener_parse(
         ballast_json_text(ballast_json_get(table, "properties"), "COLUMN_STATS_ACCURATE", ""));
     return ballast_json_get(ballast_json_get(current, "COLUMN_STATS"), column) != NULL;
-}
-
-/* Hive's merge writes its files' footers without the table's options, so few are allowed. Hive's
- * ORC reader cannot open a file that has a time zone's type. */
-gboolean ballast_definition_is_plain_orc(json_object *table)
-{
-    gboolean plain = ballast_json_is(table, "input_format", ORC "InputFormat") &&
-                     ballast_json_is(table, "output_format", ORC "OutputFormat") &&
-                     ballast_json_is(table, "serde", ORC "Serde") &&
-                     !ballast_json_flag(table, "transactional") &&
-                     !ballast_json_flag(table, "list_bucketed");
-    g_autofree const gchar **names = ballast_json_keys(ballast_json_get(table, "properties"));
-    for (const gchar **name = names; *name; name++)
-        plain &= !ballast_text_matches(*name, "(orc|skip)\\..*") ||
-                 ballast_text_is_among(*name, "orc.compress orc.compress.size orc.stripe.size");
-    BALLAST_EACH (column, ballast_json_get(table, "columns"))
-        plain &= !strstr(ballast_field_type(column), "local time zone");
-    return plain;
 }
 
 const gchar *ballast_definition_shuffle_fault(json_object *table, gboolean vectorized)

@@ -23,8 +23,6 @@ guint ballast_definition_buckets(json_object *table);
 /* Whether it is written as "orc" or "parquet", and whether it is read as either. */
 gboolean ballast_definition_is_stored_as(json_object *table, const gchar *format);
 gboolean ballast_definition_is_columnar(json_object *table);
-/* Whether Hive can join its files by whole stripes, and lose nothing. */
-gboolean ballast_definition_is_plain_orc(json_object *table);
 /* A property that is a number, or 0. */
 gdouble ballast_definition_number(json_object *table, const gchar *property);
 /* The metastore also serves a column's statistics that later writes have made stale. */

@@ -44,8 +44,11 @@ static void describe_hive(json_object *json, json_object *hive)
         json, "sort_bytes",
         ballast_setting_number(hive, "tez.runtime.io.sort.mb", TEZ_SORT_MEGABYTES) * (1 << 20));
     ballast_json_set_flag(json, "keeps_larger_file", ballast_hive_is_3(hive));
+    ballast_json_set_flag(json, "regroups", ballast_hive_runs_tez(hive));
     ballast_json_set_count(json, "split_bytes",
                            ballast_setting_number(hive, "tez.grouping.min-size", TEZ_LEAST_SPLIT));
+    ballast_json_set_count(json, "most_split_bytes",
+                           ballast_setting_number(hive, "tez.grouping.max-size", 0));
     ballast_json_set_text(json, "default_partition",
                           ballast_setting_text(hive, "hive.exec.default.partition.name"));
     json_object *limits = ballast_json_add_object(json, "limits");
@@ -109,24 +112,6 @@ static void describe_files(json_object *json, const BallastReading *reading, jso
     ballast_json_set_count(json, "orc_texts", texts);
 }
 
-/* By the first bucket column, among the rows that reach the shuffle. */
-static void describe_buckets(json_object *json, const BallastBranch *branch)
-{
-    const BallastOperator *sender =
-        branch->senders->len > 0 ? ballast_operator_at(branch->senders, 0) : NULL;
-    if (branch->buckets == 0 || branch->plan.no_route || !sender || sender->parents->len == 0)
-        return;
-    const BallastOperator *rows = ballast_operator_at(sender->parents, 0);
-    g_autoptr(BallastOrigin) by = ballast_origin_new(ballast_operator_get(sender, "bucket_by"));
-    g_autoptr(json_object) columns = ballast_origin_columns(by, FALSE);
-    BallastValues known = ballast_source_values(rows, ballast_json_text_at(columns, 0));
-    ballast_json_set_count(json, "bucket_values", known.distinct);
-    json_object_object_add(
-        json, "bucket_nulls",
-        json_object_new_double(known.nulls /
-                               MAX(ballast_json_number(rows->json, "guessed_rows"), 1)));
-}
-
 /* Hadoop's own sorter scatters rows with equal keys. The setting serves every shuffle of the
  * statement, and a sorter that someone has chosen stays. */
 static void describe_shuffle(json_object *json, const BallastReading *reading,
@@ -150,25 +135,13 @@ static void describe_shuffle(json_object *json, const BallastReading *reading,
 }
 
 /* Where Hive is set to merge small files, a second file in a partition sets that job off. */
-static void describe_merging(json_object *json, const BallastReading *reading, json_object *table)
+static void describe_merging(json_object *json, const BallastReading *reading)
 {
     guint merges = ballast_reading_count_merges(reading, TRUE);
     ballast_json_set_flag(json, "may_merge", merges > 0);
     ballast_json_set_flag(json, "merges",
                           reading->branches->len == 1 && merges == 1 &&
                               ballast_reading_count_merges(reading, FALSE) == 1);
-    gboolean lossless =
-        ballast_definition_is_stored_as(table, "orc")
-            ? ballast_definition_is_plain_orc(table)
-            : !ballast_json_flag(table, "transactional") &&
-                  ballast_functions_lists_reader(ballast_json_text(table, "serde", "")) &&
-                  ballast_functions_lists_reader(ballast_json_text(table, "input_format", ""));
-    if (merges > 0 && ballast_hive_is_3(reading->hive))
-        ballast_json_set_text(json, "merge_fault",
-                              "on Hive 3 that job renames a partition whose name is escaped");
-    else if (merges > 0 && !lossless)
-        ballast_json_set_text(json, "merge_fault",
-                              "that job may not keep this table's rows or options as they are");
 }
 
 static const gchar *why_only_advise(const BallastReading *reading, json_object *table)
@@ -235,12 +208,14 @@ json_object *ballast_describe_insert(const BallastReading *reading, const Ballas
     ballast_json_share(insert, "sorts_files", ballast_json_get(branch->json, "sorts_files"));
     ballast_json_set_flag(insert, "distributes",
                           ballast_distribution_find(reading->syntax, branch).replaceable);
-    ballast_json_share(insert, "witnesses", branch->witnesses);
+    ballast_json_set_flag(insert, "varies", branch->varies);
+    ballast_json_set_flag(insert, "renumbers", branch->renumbers);
+    ballast_json_set_reason(insert, "no_more_files", branch->compacts ? BALLAST_COMPACTS : NULL);
+    ballast_json_share(insert, "location", ballast_json_get(branch->table, "location"));
     ballast_json_set_count(insert, "inserts", reading->branches->len);
     ballast_json_set_count(insert, "deleters", count_deleters(reading, branch));
-    describe_merging(insert, reading, branch->table);
+    describe_merging(insert, reading);
     describe_files(insert, reading, branch->table);
-    describe_buckets(insert, branch);
     describe_shuffle(insert, reading, branch);
     describe_work(insert, branch);
     if (splits && !ballast_reading_find_change(reading))

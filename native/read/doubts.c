@@ -31,12 +31,12 @@ void ballast_doubts_set(BallastDoubts *self, const gchar *name, const gchar *rea
     self->any = ballast_doubt_worse(self->any, reason);
 }
 
-void ballast_doubts_set_steady(BallastDoubts *self, const gchar *name, guint copies)
+void ballast_doubts_set_steady(BallastDoubts *self, const gchar *name)
 {
     if (!self->steady)
         self->steady = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     if (name)
-        g_hash_table_insert(self->steady, g_strdup(name), GUINT_TO_POINTER(copies));
+        g_hash_table_add(self->steady, g_strdup(name));
 }
 
 void ballast_doubts_compute(BallastDoubts *self, const gchar *prefix, json_object *names,
@@ -46,10 +46,7 @@ void ballast_doubts_compute(BallastDoubts *self, const gchar *prefix, json_objec
         g_autofree gchar *name = g_strconcat(prefix, ballast_json_text_at(names, i), NULL);
         ballast_doubts_set(self, name, ballast_doubts_of(input, ballast_json_at(expressions, i)));
         if (ballast_doubts_is_steady(input, ballast_json_at(expressions, i)))
-            ballast_doubts_set_steady(
-                self, name,
-                ballast_doubts_find_copy(
-                    input, ballast_expression_column(ballast_json_at(expressions, i))));
+            ballast_doubts_set_steady(self, name);
     }
 }
 
@@ -111,9 +108,4 @@ gboolean ballast_doubts_is_steady(const BallastDoubts *self, json_object *expres
             steady = g_hash_table_contains(self->steady, json_object_get_string(node));
     }
     return steady;
-}
-
-guint ballast_doubts_find_copy(const BallastDoubts *self, const gchar *name)
-{
-    return self->steady && name ? GPOINTER_TO_UINT(g_hash_table_lookup(self->steady, name)) : 0;
 }

@@ -16,7 +16,7 @@ BallastDoubts *ballast_doubts_new(const BallastGraph *graph, const gchar *others
 void ballast_doubts_free(gpointer doubts);
 
 void ballast_doubts_set(BallastDoubts *self, const gchar *name, const gchar *reason);
-void ballast_doubts_set_steady(BallastDoubts *self, const gchar *name, guint copies);
+void ballast_doubts_set_steady(BallastDoubts *self, const gchar *name);
 
 /* Adds `prefix` + each of `names`, computed by `expressions` from the columns of `input`. */
 void ballast_doubts_compute(BallastDoubts *self, const gchar *prefix, json_object *names,
@@ -31,9 +31,6 @@ const gchar *ballast_doubts_of_column(const BallastDoubts *self, const gchar *na
 const gchar *ballast_doubts_of(const BallastDoubts *self, json_object *expression);
 const gchar *ballast_doubts_of_all(const BallastDoubts *self, json_object *expressions);
 gboolean ballast_doubts_is_steady(const BallastDoubts *self, json_object *expression);
-
-/* Which column of the window's PARTITION BY a steady column `copies` unchanged, from 1; or 0. */
-guint ballast_doubts_find_copy(const BallastDoubts *self, const gchar *name);
 
 /* Of two reasons, either of which may be NULL. A window's ties are the mildest. */
 const gchar *ballast_doubt_worse(const gchar *one, const gchar *other);

@@ -1,5 +1,7 @@
 #include "hive.h"
 
+#include <string.h>
+
 #include "base/text.h"
 #include "definition.h"
 
@@ -22,6 +24,7 @@ static const gchar *const SETTINGS[] = {
     BALLAST_POST_HOOKS,
     SORT_3,
     SORT_4,
+    "fs.defaultFS",
     "hive.auto.convert.join",
     "hive.auto.convert.join.noconditionaltask.size",
     "hive.convert.join.bucket.mapjoin.tez",
@@ -34,6 +37,7 @@ static const gchar *const SETTINGS[] = {
     "hive.exec.parallel",
     "hive.exec.reducers.bytes.per.reducer",
     "hive.exec.reducers.max",
+    "hive.exec.scratchdir",
     "hive.execution.engine",
     "hive.input.format",
     "hive.load.dynamic.partitions.thread",
@@ -46,6 +50,7 @@ static const gchar *const SETTINGS[] = {
     "mapreduce.job.reduces",
     "parquet.block.size",
     "tez.counters.max",
+    "tez.grouping.max-size",
     "tez.grouping.min-size",
     "tez.runtime.internal.sorter.class",
     "tez.runtime.io.sort.mb",
@@ -164,13 +169,27 @@ const gchar *ballast_hive_sort_fault(json_object *hive, json_object *table)
                : NULL;
 }
 
+/* Elsewhere two attempts could both believe that they had renamed their folder first. */
+const gchar *ballast_hive_scratch_fault(json_object *hive)
+{
+    const gchar *folder = ballast_setting_text(hive, "hive.exec.scratchdir");
+    folder = strstr(folder, ":/") ? folder : ballast_setting_text(hive, "fs.defaultFS");
+    return !strstr(folder, ":/") || ballast_text_matches(folder, "(?is)\\s*(hdfs|viewfs|file):.*")
+               ? NULL
+               : "a task's attempts agree through hive.exec.scratchdir, which is not on HDFS";
+}
+
+gboolean ballast_hive_minds_numbers(json_object *hive)
+{
+    return ballast_hive_is_3(hive) ||
+           g_str_has_prefix(ballast_json_text(hive, "version", ""), "4.0.");
+}
+
 const gchar *ballast_hive_acid_fault(json_object *hive, gboolean bucketed)
 {
     if (ballast_hive_is_3(hive))
         return bucketed ? "on Hive 3, the numRows of a full ACID table depends on which reducers "
                           "write it"
                         : WRITERS_FAULT ", even one that Hive 3 loaded";
-    return !bucketed && g_str_has_prefix(ballast_json_text(hive, "version", ""), "4.0.")
-               ? WRITERS_FAULT
-               : NULL;
+    return !bucketed && ballast_hive_minds_numbers(hive) ? WRITERS_FAULT : NULL;
 }

@@ -37,5 +37,9 @@ gboolean ballast_hive_sorts_always(json_object *hive);
 
 /* NULL, or the harm that the sorted shuffle might do to a table that was to be written without. */
 const gchar *ballast_hive_sort_fault(json_object *hive, json_object *table);
+/* NULL, or why the attempts of a task cannot settle their choices in the scratch folder. */
+const gchar *ballast_hive_scratch_fault(json_object *hive);
+/* Whether the numbers of those who wrote an ORC table's rows can make a later DELETE fail. */
+gboolean ballast_hive_minds_numbers(json_object *hive);
 /* NULL, or the harm that other writers than Hive's own choice might do to a full ACID table. */
 const gchar *ballast_hive_acid_fault(json_object *hive, gboolean bucketed);

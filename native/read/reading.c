@@ -22,7 +22,6 @@ static void free_branch(gpointer data)
     g_ptr_array_unref(self->sinks);
     g_ptr_array_unref(self->upstream);
     g_ptr_array_unref(self->origins);
-    json_object_put(self->witnesses);
     g_free(self);
 }
 
@@ -69,8 +68,16 @@ static const gchar *why_files_are_fixed(const BallastReading *reading, const Bal
                                   "skip.%s.line.count hides rows of every file, so other files "
                                   "would read as other rows",
                                   skipped);
-    return ballast_json_flag(self->table, "full_acid") || ballast_json_flag(self->json, "acid")
-               ? ballast_hive_acid_fault(reading->hive, self->buckets > 0)
+    if (ballast_json_flag(self->table, "full_acid") || ballast_json_flag(self->json, "acid"))
+        return ballast_hive_acid_fault(reading->hive, self->buckets > 0);
+    /* Hive then loads its files by another way than from the folders that they were written to. */
+    gboolean unreachable =
+        ballast_json_flag(self->table, "transactional")
+            ? ballast_hive_is_3(reading->hive)
+            : ballast_json_flag(self->json, "creates") && ballast_definition_is_remote(self->table);
+    return self->renumbers && unreachable
+               ? "on Hive 4.0, a DELETE could fail once the table is made full ACID, because its "
+                 "files would keep the numbers of other writers"
                : NULL;
 }
 
@@ -79,8 +86,7 @@ static guint first_key(const BallastBranch *self)
     return (guint)MIN(ballast_json_number(self->json, "first_key"), G_MAXINT32 / 2);
 }
 
-static BallastVariation find_variation(const BallastReading *reading, const BallastBranch *self,
-                                       json_object *witnesses)
+static BallastVariation find_variation(const BallastReading *reading, const BallastBranch *self)
 {
     g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(gint));
     for (guint i = 0; i < self->keys; i++)
@@ -91,7 +97,7 @@ static BallastVariation find_variation(const BallastReading *reading, const Ball
                                          ballast_json_text_at(names, i));
         g_array_append_val(cells, place);
     }
-    return ballast_variation_find(reading->graph, self->sinks, cells, witnesses);
+    return ballast_variation_find(reading->graph, self->sinks, cells);
 }
 
 static const gchar *why_not_routed(const BallastReading *reading, const BallastBranch *self,
@@ -122,37 +128,58 @@ static const gchar *why_rows_stay(const BallastReading *reading, const gchar *mo
                   : NULL;
 }
 
-/* Hive keeps the files of a feeder's last attempt, and reducers may have the rows of its first. Two
- * kinds of plan lack only the proof that those are the same, so their attempts are compared: one
- * with a user's reader, and one whose ties Hive's own reducers could mix too. */
-static const gchar *why_no_lanes(const BallastReading *reading, const BallastBranch *self)
+/* Hive keeps the files of a feeder's last attempt, and reducers may have the rows of its first. */
+static const gchar *why_no_lanes(const BallastBranch *self)
 {
-    BallastVariation trusted = find_variation(reading, self, self->witnesses);
-    const gchar *obstacle =
-        BALLAST_OR(why_not_routed(reading, self, &trusted), why_rows_stay(reading, trusted.untied));
+    const gchar *obstacle = BALLAST_OR(self->plan.no_route, self->no_shuffle);
     return obstacle || ballast_json_number(self->json, "gates") > 0
                ? obstacle
                : ballast_json_text(self->json, "no_gates", "its shuffle was not recognised");
 }
 
+static gboolean reads_target(const BallastReading *reading, const BallastBranch *self)
+{
+    gboolean reads = ballast_json_flag(self->table, "input");
+    BALLAST_OPERATORS (op, reading->graph->operators)
+        reads |= ballast_operator_is(op, "TableScanDesc") && op->table == self->table;
+    return reads;
+}
+
+/* One whose text cannot be read is taken to. */
+static gboolean overwrites(const BallastSyntax *syntax)
+{
+    if (!syntax)
+        return TRUE;
+    BALLAST_BELOW (destination, syntax->root, "TOK_DESTINATION") {
+        if (ballast_node_child(destination, "TOK_TAB"))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void judge(const BallastReading *reading, BallastBranch *self)
 {
     BallastPlan *plan = &self->plan;
-    BallastVariation variation = find_variation(reading, self, NULL);
+    BallastVariation variation = find_variation(reading, self);
     const gchar *moving = BALLAST_OR(variation.keys, variation.rows);
     BallastDistribution distribution = ballast_distribution_find(reading->syntax, self);
     plan->shape = find_shape(self, &distribution);
     plan->reducers = ballast_json_number(self->writer->json, "tasks");
     plan->most_reducers = ballast_json_number(self->writer->json, "most_tasks");
     plan->feeders = count_feeders(self);
+    self->renumbers = self->buckets == 0 && ballast_definition_is_stored_as(self->table, "orc") &&
+                      ballast_hive_minds_numbers(reading->hive);
     self->fixed = why_files_are_fixed(reading, self);
     self->garbled =
         ballast_definition_shuffle_fault(self->table, ballast_json_flag(self->json, "vectorized"));
     self->no_shuffle = BALLAST_OR(self->fixed, why_rows_stay(reading, moving));
-    self->witnesses = moving ? json_object_new_array() : NULL;
+    self->varies = moving != NULL;
+    self->reads_target = reads_target(reading, self);
+    self->compacts = self->reads_target && overwrites(reading->syntax);
     plan->no_route = why_not_routed(reading, self, &variation);
-    plan->no_lanes = why_no_lanes(reading, self);
-    plan->no_cut = BALLAST_OR(variation.rows, variation.values);
+    plan->no_lanes = why_no_lanes(self);
+    plan->no_cut = BALLAST_OR(BALLAST_OR(variation.rows, variation.values),
+                              ballast_hive_scratch_fault(reading->hive));
     /* SORT BY promises an order within each file, and ORDER BY one file. */
     if (!plan->no_route && ballast_json_flag(self->json, "sorts_files") &&
         !(distribution.replaceable && distribution.sort))

@@ -14,6 +14,9 @@
 #include "origin.h"
 #include "syntax.h"
 
+#define BALLAST_COMPACTS                                                                           \
+    "it overwrites the table that it reads, so its files stay those of Hive's plan"
+
 /* One INSERT of a statement that writes dynamic partitions. */
 typedef struct {
     json_object *json;
@@ -34,9 +37,10 @@ typedef struct {
     const gchar *fixed;      /* why later statements depend on which task writes which file */
     const gchar *no_shuffle; /* why none may be added, or keyed on something else */
     const gchar *garbled;    /* why a value may differ with a shuffle and without */
-    /* NULL where the plan proves that rows repeat. Otherwise the attempts of a feeder with lanes
-     * compare the rows that they shuffle, by their count and by the columns at these places. */
-    json_object *witnesses;
+    gboolean varies;         /* its rows or their keys may not repeat */
+    gboolean reads_target;
+    gboolean compacts;  /* it overwrites a table that it reads, which is how people join files */
+    gboolean renumbers; /* the files of other writers than Hive's must get the number 0 */
 } BallastBranch;
 
 typedef struct {

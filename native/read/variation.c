@@ -19,9 +19,7 @@ typedef struct {
     guint depth;
     /* Whether one row of a source may have become several by now. A filter then chooses. */
     gboolean multiplied;
-    gboolean windowed;      /* by a function that depends on the order of tied rows */
-    guint group_columns;    /* in the PARTITION BY of the only such window; or 0 */
-    json_object *witnesses; /* or NULL: see the header */
+    gboolean windowed; /* by a function that depends on the order of tied rows */
 } Proof;
 
 static const BallastDoubts *doubts_of(Proof *self, const BallastOperator *op);
@@ -35,14 +33,7 @@ static BallastDoubts *make(Proof *self, const gchar *others)
 
 static void note_rows(Proof *self, const gchar *reason)
 {
-    self->found.rows = BALLAST_OR(self->found.rows, reason);
-    if (g_strcmp0(reason, BALLAST_WINDOW_VARIES) != 0)
-        self->found.untied = BALLAST_OR(self->found.untied, reason);
-}
-
-static const gchar *rows_doubt(const Proof *self)
-{
-    return BALLAST_OR(self->found.untied, self->found.rows);
+    self->found.rows = ballast_doubt_worse(self->found.rows, reason);
 }
 
 static void note_choice(Proof *self, const gchar *reason)
@@ -72,8 +63,6 @@ static const BallastDoubts *scan(Proof *self, const BallastOperator *op)
     BALLAST_EACH (reader, ballast_json_get(op->work->json, "readers"))
         reason =
             BALLAST_OR(reason, ballast_repeats_reader(self->graph, json_object_get_string(reader)));
-    if (self->witnesses && !ballast_json_flag(op->table, "storage_handler"))
-        reason = NULL;
     BallastDoubts *read = make(self, reason);
     BALLAST_EACH (key, ballast_json_get(op->table, "keys"))
         ballast_doubts_set(read, ballast_field_name(key), NULL);
@@ -136,8 +125,7 @@ static const BallastDoubts *filter(Proof *self, json_object *predicate, const Ba
     note_rows(self, ballast_doubts_of(in, predicate));
     if (self->multiplied || ballast_expression_is_cut(predicate))
         note_choice(self, ballast_doubts_of(in, predicate));
-    /* With witnesses, it is enough that ties cannot change a row's key: see judge_sink(). */
-    BALLAST_EACH (node, self->witnesses ? NULL : predicate) {
+    BALLAST_EACH (node, predicate) {
         if (json_object_is_type(node, json_type_string) &&
             g_strcmp0(ballast_doubts_of_column(in, json_object_get_string(node)),
                       BALLAST_WINDOW_VARIES) == 0)
@@ -179,7 +167,7 @@ static const BallastDoubts *group(Proof *self, const BallastOperator *op, const 
             BALLAST_OR(ballast_repeats_aggregate(self->graph, call),
                        ballast_doubts_of_all(in, ballast_json_get(call, "arguments")));
         ballast_doubts_set(out, ballast_json_text_at(names, first + call_at.index),
-                           ballast_doubt_worse(reason, rows_doubt(self)));
+                           ballast_doubt_worse(reason, self->found.rows));
     }
     return out;
 }
@@ -247,18 +235,17 @@ static const BallastDoubts *window(Proof *self, const BallastOperator *op, const
         own = ballast_doubt_worse(own,
                                   ballast_doubts_of_all(in, ballast_json_get(call, "arguments")));
         ballast_doubts_set(out, ballast_json_text(call, "output", ""),
-                           ballast_doubt_worse(own, rows_doubt(self)));
+                           ballast_doubt_worse(own, self->found.rows));
     }
     if (!ties)
         return out;
     json_object *keys = ballast_operator_get(op, "partition_by");
     if (keys)
-        ballast_doubts_set_steady(out, NULL, 0);
+        ballast_doubts_set_steady(out, NULL);
     BALLAST_EACH (key, keys) {
         if (!self->windowed || ballast_doubts_is_steady(in, key))
-            ballast_doubts_set_steady(out, ballast_expression_column(key), key_at.index + 1);
+            ballast_doubts_set_steady(out, ballast_expression_column(key));
     }
-    self->group_columns = self->windowed || !calls ? 0 : ballast_json_length(keys);
     self->windowed = TRUE;
     return out;
 }
@@ -308,25 +295,6 @@ static const BallastDoubts *doubts_of(Proof *self, const BallastOperator *op)
     return *known;
 }
 
-/* Where ties choose the rows, attempts may differ in which row of a group they keep. They must not
- * differ in which groups they shuffle, and only the whole PARTITION BY tells those apart. */
-static void list_witnesses(Proof *self, const BallastDoubts *written, json_object *names)
-{
-    g_autoptr(GHashTable) copied = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < ballast_json_length(names); i++) {
-        const gchar *doubt = ballast_doubts_of_column(written, ballast_json_text_at(names, i));
-        guint copies =
-            doubt ? 0 : ballast_doubts_find_copy(written, ballast_json_text_at(names, i));
-        if (copies > 0)
-            g_hash_table_add(copied, GUINT_TO_POINTER(copies));
-        if (self->found.rows ? copies > 0 || g_strcmp0(doubt, BALLAST_WINDOW_VARIES) == 0 : !doubt)
-            json_object_array_add(self->witnesses, ballast_json_new_count(i));
-    }
-    if (self->found.rows &&
-        (self->group_columns == 0 || g_hash_table_size(copied) < self->group_columns))
-        self->found.untied = BALLAST_OR(self->found.untied, self->found.rows);
-}
-
 static void judge_sink(Proof *self, const BallastOperator *sink, const GArray *cells)
 {
     const BallastDoubts *written = doubts_of(self, sink);
@@ -338,16 +306,14 @@ static void judge_sink(Proof *self, const BallastOperator *sink, const GArray *c
             self->found.choice = BALLAST_OR(self->found.choice, BALLAST_WINDOW_VARIES);
     }
     self->found.values = BALLAST_OR(self->found.values, written->any);
-    if (self->witnesses)
-        list_witnesses(self, written, names);
 }
 
 BallastVariation ballast_variation_find(const BallastGraph *graph, const GPtrArray *sinks,
-                                        const GArray *cells, json_object *witnesses)
+                                        const GArray *cells)
 {
     g_autofree const BallastDoubts **known = g_new0(const BallastDoubts *, graph->operators->len);
     g_autoptr(GPtrArray) made = g_ptr_array_new_with_free_func(ballast_doubts_free);
-    Proof proof = {.graph = graph, .known = known, .made = made, .witnesses = witnesses};
+    Proof proof = {.graph = graph, .known = known, .made = made};
     BALLAST_OPERATORS (sink, sinks)
         judge_sink(&proof, sink, cells);
     return proof.found;

@@ -11,7 +11,6 @@
 typedef struct {
     const gchar *keys;   /* the partition or the bucket of a row */
     const gchar *rows;   /* which rows a feeder has */
-    const gchar *untied; /* the same, unless the cause is ties that `witnesses` would show */
     const gchar *values; /* any column */
     /* What ties one row to others: which are kept in place of others, as by LIMIT, or how a window
      * numbers rows of several partitions. Each attempt is right by itself, and a mixture is not. */
@@ -19,10 +18,6 @@ typedef struct {
 } BallastVariation;
 
 /* `cells` has the places (gint, -1 if unknown), among the columns that the file `sinks` get, of
- * those that choose a row's partition and bucket.
- *
- * With a list for `witnesses`, a user's SerDe or input format is taken to repeat its rows. The list
- * then gets the places of the columns by which two attempts can be compared: those that repeat, or
- * where ties choose the rows, the window's PARTITION BY and results. */
+ * those that choose a row's partition and bucket. */
 BallastVariation ballast_variation_find(const BallastGraph *graph, const GPtrArray *sinks,
-                                        const GArray *cells, json_object *witnesses);
+                                        const GArray *cells);

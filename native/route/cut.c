@@ -81,8 +81,7 @@ static gboolean pour(BallastLayout *layout, BallastHeap *heap, Limit limit, guin
                      gboolean last_cell)
 {
     gdouble bytes = layout->cells->bytes[cell];
-    /* A piece with fewer bytes than its file costs would be a sliver. */
-    gdouble fewest = ceil(layout->cells->file_cost / bytes * BALLAST_SHARE_UNITS);
+    gdouble fewest = ceil(layout->cells->least_piece / bytes * BALLAST_SHARE_UNITS);
     guint min_share = (guint)CLAMP(fewest, 1, BALLAST_SHARE_UNITS);
 
     guint first = layout->cuts->len;

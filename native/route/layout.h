@@ -26,6 +26,7 @@ typedef struct {
     guint filled; /* the cells before this one have bytes, the rest have none */
     guint reducers;
     gdouble file_cost;
+    gdouble least_piece;
     gdouble hashed; /* the bytes that each reducer gets from keys that are not listed */
     gdouble bound;
 } BallastCells;

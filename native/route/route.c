@@ -112,6 +112,8 @@ BallastRouting *ballast_route(const BallastRouteInput *input)
         .count = listed * width,
         .reducers = reducers,
         .file_cost = ballast_bytes_clamp(input->file_cost),
+        /* A piece with fewer bytes than its file costs would be a sliver. */
+        .least_piece = ballast_bytes_clamp(MAX(input->least_piece, input->file_cost)),
         .hashed = hashed / reducers,
         .bound = MAX(total / reducers, largest),
     };

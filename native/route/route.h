@@ -18,6 +18,7 @@ typedef struct {
     gboolean spread;          /* a partition may go to several reducers; ignored with buckets */
     guint reducers;           /* 1 to BALLAST_MAX_REDUCERS */
     gdouble file_cost;
+    gdouble least_piece; /* no partition is cut into pieces of fewer bytes */
     guint max_cells; /* the table's size cap: the heaviest partitions are listed, the rest hash */
 } BallastRouteInput;
 

@@ -84,11 +84,14 @@ END_TEST
 START_TEST(a_move_that_is_turned_off_must_be_one)
 {
     write_text("conf/hive-site.xml",
-               SITE(RIGHT PROPERTY("ballast.moves.off", " Merge, skip-merge")));
+               SITE(RIGHT PROPERTY("ballast.moves.off", " Sort, skip-merge")));
     assert_findings(USUAL_PLACES, "");
-    write_text("conf/hive-site.xml", SITE(RIGHT PROPERTY("ballast.moves.off", "merge,rout")));
+    write_text("conf/hive-site.xml", SITE(RIGHT PROPERTY("ballast.moves.off", "sort,rout")));
     assert_findings(USUAL_PLACES, "fault:setting");
     assert_has(last.out, "'rout' is not a move");
+    write_text("conf/hive-site.xml", SITE(RIGHT PROPERTY("ballast.moves.off", "lanes,Unsort")));
+    assert_findings(USUAL_PLACES, "fault:setting");
+    assert_has(last.out, "'unsort' is not a move any more: take it out of the list");
 }
 END_TEST
 

@@ -91,7 +91,7 @@ START_TEST(the_candidates_are_a_table_with_why_each_lost)
     ck_assert_int_eq(ballast(line), 0);
     assert_row("candidate +seconds +files +verdict\n.* route +[0-9.]+ +[0-9]+  chosen$");
     assert_row(" Hive's own plan +[0-9.]+ +[0-9]+  (no faster|[0-9.]+ s slower)$");
-    assert_row(" unsort +- +-  refused: \\w+");
+    assert_row(" lanes +- +-  refused: \\w+");
 }
 END_TEST
 

@@ -69,37 +69,6 @@ START_TEST(the_predicted_gain_grows_with_the_slots_and_stays_under_them)
 }
 END_TEST
 
-START_TEST(only_a_merge_of_few_files_is_skipped)
-{
-    g_autoptr(Scene) many = scene_new(610, 0.9);
-    scene_decide(many);
-    ck_assert_ptr_null(scene_get(many, "/edits/hive.merge.smallfiles.avgsize"));
-    scene_set(many, "/insert/merges", "true");
-    scene_decide(many);
-    ck_assert_ptr_nonnull(scene_get(many, "/edits/hive.merge.smallfiles.avgsize"));
-    g_autoptr(Scene) few = scene_new(61, 0.9);
-    scene_set(few, "/insert/merges", "true");
-    ck_assert_str_eq(scene_decide(few), "balanced");
-    ck_assert_ptr_null(scene_get(few, "/edits/hive.merge.smallfiles.avgsize"));
-}
-END_TEST
-
-START_TEST(a_sample_is_no_ground_to_take_the_shuffle_away)
-{
-    g_autoptr(Scene) scene = scene_new(20, 0.3);
-    scene_set(scene, "/settings/ballast.mode", "'advise'");
-    scene_set(scene, "/hive/slots", "2");
-    scene_set(scene, "/insert/buckets", "8");
-    scene_set(scene, "/insert/orc_columns", "2");
-    scene_set(scene, "/insert/bucket_values", "1000000");
-    scene_set(scene, "/compiling", "true");
-    scene_set(scene, "/authorized", "true");
-    ck_assert_str_ne(scene_decide(scene), "unsorted");
-    ck_assert_str_ne(scene_refusal(scene, "unsort"), "");
-    ck_assert_uint_eq(scene->samples_taken, 1);
-}
-END_TEST
-
 START_TEST(many_even_partitions_are_left_alone_but_a_few_are_not)
 {
     g_autoptr(Scene) many = scene_new(200, 1.0 / 200);
@@ -245,8 +214,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, one_slot_gains_nothing_unless_the_count_is_fixed);
     tcase_add_test(tests, the_setting_for_slots_wins_over_the_hosts_count);
     tcase_add_test(tests, the_predicted_gain_grows_with_the_slots_and_stays_under_them);
-    tcase_add_test(tests, only_a_merge_of_few_files_is_skipped);
-    tcase_add_test(tests, a_sample_is_no_ground_to_take_the_shuffle_away);
     tcase_add_test(tests, many_even_partitions_are_left_alone_but_a_few_are_not);
     tcase_add_test(tests, buckets_go_whole_onto_more_reducers_than_buckets);
     tcase_add_test(tests, what_may_not_be_spread_never_is);

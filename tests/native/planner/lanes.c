@@ -61,7 +61,7 @@ END_TEST
 
 static const gchar *const NO_LANES[][3] = {
     {"/settings/ballast.reducers", "'8'", "fixes the count"},
-    {"/settings/ballast.file.cost.bytes", "'4MB'", "earn a file"},
+    {"/hive/most_split_bytes", "3000000", "earn a file"},
     {"/insert/plan/no_lanes", "'of a cast'", "of a cast"},
     {"/insert/plan/feeders", "2100", "over 4,096"},
 };
@@ -69,6 +69,7 @@ static const gchar *const NO_LANES[][3] = {
 START_TEST(routing_serves_where_lanes_are_refused)
 {
     g_autoptr(Scene) scene = new_orc(61, 0.9);
+    scene_set(scene, "/hive/split_bytes", "3000000");
     scene_set(scene, NO_LANES[_i][0], NO_LANES[_i][1]);
     scene_decide(scene);
     ck_assert_str_eq(scene_moves(scene), "route,batch");

@@ -1,4 +1,4 @@
-/* When merge and unsort are chosen, and ballast.moves.off. */
+/* The files that a move may add, and ballast.moves.off. */
 #include <string.h>
 
 #include "protocol/protocol.h"
@@ -14,16 +14,6 @@ static Scene *new_trial(guint keys, gdouble hot, const gchar *plan)
     return scene;
 }
 
-/* Mappers leave many small files in a few partitions, files are dear, and so is a shuffle that
- * cannot spread the hot one. */
-static Scene *for_merge(void)
-{
-    Scene *scene = new_trial(5, 0.9, "{'shape':'map-only','no_spread':'of a window'}");
-    scene_set(scene, "/hive/split_bytes", "10000000");
-    scene_set(scene, "/settings/ballast.file.cost.bytes", "'4MB'");
-    return scene;
-}
-
 static Scene *for_sort(void)
 {
     return new_trial(61, 0.9, "{'shape':'distributed','reducers':4}");
@@ -36,8 +26,10 @@ static Scene *for_route(void)
 
 static Scene *for_skip_merge(void)
 {
-    Scene *scene = scene_new(610, 0.9);
+    Scene *scene = scene_new(61, 0.9);
     scene_set(scene, "/insert/merges", "true");
+    scene_set(scene, "/insert/may_merge", "true");
+    scene_set(scene, "/hive/merge_under", "1000000");
     return scene;
 }
 
@@ -52,65 +44,16 @@ static Scene *for_split(void)
     return scene;
 }
 
-/* A sample never lets unsort win, so this is a real request whose evidence is exact statistics.
- * With one slot, no routing gains. */
-static Scene *for_unsort(void)
-{
-    Scene *scene = scene_new(0, 0);
-    g_autofree gchar *path = g_build_filename(g_getenv("BALLAST_STORED"), "request-1.json", NULL);
-    json_object_put(scene->request);
-    scene->request = json_object_from_file(path);
-    scene_set(scene, "/settings", "{'ballast.min.bytes':'0'}");
-    scene_set(scene, "/compiling", "true");
-    scene_set(scene, "/insert/refusals", "{'lanes':'of this scene','batch':'of this scene'}");
-    scene_set(scene, "/insert/orc_columns", "1");
-    scene_set(scene, "/hive/merge_under", "16000000");
-    scene_set(scene, "/hive/slots", "1");
-    return scene;
-}
-
-START_TEST(many_small_files_in_few_partitions_are_merged)
-{
-    g_autoptr(Scene) scene = for_merge();
-    ck_assert_str_eq(scene_decide(scene), "merged");
-    ck_assert_str_eq(scene_moves(scene), "merge");
-    ck_assert(10 * ballast_json_number(scene_candidate(scene, "merge"), "files") <
-              ballast_json_number(scene_candidate(scene, ""), "files"));
-    ck_assert(scene_says(scene, "/lines", "had Hive merge the small files"));
-}
-END_TEST
-
-static const gchar *const NO_MERGE[][2] = {
-    {"/settings/ballast.file.cost.bytes", "'0'"}, /* small files do no harm */
-    {"/hive/merge_under", "1"},                   /* Hive would find none small */
-    {"/insert/merges", "true"},                   /* Hive merges already */
-    {"/insert/buckets", "4"},
-    {"/insert/refusals/merge", "'it is not ORC'"},
-    {"/insert/plan", "{'shape':'sorted','reducers':4}"},
-    {"/compiling", "false"}, /* it is too late */
-};
-
-START_TEST(a_merge_that_is_useless_or_barred_is_not_chosen)
-{
-    g_autoptr(Scene) scene = for_merge();
-    scene_set(scene, NO_MERGE[_i][0], NO_MERGE[_i][1]);
-    ck_assert_str_ne(scene_decide(scene), "merged");
-    ck_assert_str_ne(scene_moves(scene), "merge");
-}
-END_TEST
-
 /* Each move, a scene that it wins, and a way to write its name. */
 static const struct {
     const gchar *move;
     Scene *(*new_scene)(void);
     const gchar *setting;
 } WINNERS[] = {
-    {"merge", for_merge, "'merge'"},
     {"sort", for_sort, "' SORT '"},
-    {"unsort", for_unsort, "'UnSort'"},
-    {"route", for_route, "'merge, Route'"},
+    {"route", for_route, "'sort, Route'"},
     {"skip-merge", for_skip_merge, "',Skip-Merge,\\r\\n\\tsplit,'"},
-    {"split", for_split, "'unsort split'"},
+    {"split", for_split, "'lanes split'"},
 };
 
 START_TEST(a_move_that_is_off_is_never_made)
@@ -139,14 +82,78 @@ START_TEST(the_cause_says_that_the_faster_plan_is_off)
 }
 END_TEST
 
-START_TEST(unsort_is_refused_if_it_leaves_many_small_files)
+/* In bytes of input. */
+static gdouble find_least_piece(const Scene *scene)
 {
-    g_autoptr(Scene) scene = for_unsort();
-    ck_assert_str_eq(scene_decide(scene), "unsorted");
-    scene_set(scene, "/hive/slots", "8");
-    scene_set(scene, "/hive/split_bytes", "100");
+    gdouble least = G_MAXDOUBLE;
+    BALLAST_EACH (part, scene_get(scene, "/edits/route/partitions")) {
+        gdouble bytes = scene->weighing->decision.job.load.bytes[part_at.index];
+        BALLAST_EACH (share, ballast_json_get(part, "shares"))
+            least = MIN(least, bytes * json_object_get_double(share) / BALLAST_SHARE_UNITS);
+    }
+    return least;
+}
+
+START_TEST(no_piece_of_a_partition_is_small)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    guint spread = 0;
+    for (guint i = 0; i < 100; i++) {
+        g_autoptr(Scene) scene = scene_new((guint)g_rand_int_range(random, 2, 40),
+                                           g_rand_double_range(random, 0.1, 0.95));
+        scene_set(scene, "/settings/ballast.file.cost.bytes", "'400KB'");
+        scene_decide(scene);
+        spread += find_least_piece(scene) < G_MAXDOUBLE;
+        ck_assert_double_ge(find_least_piece(scene), 64 * 400 * 1024);
+    }
+    ck_assert_uint_gt(spread, 50);
+}
+END_TEST
+
+START_TEST(under_merging_a_piece_has_a_row_for_each_byte_that_is_asked_for)
+{
+    g_autoptr(Scene) scene = for_skip_merge();
+    scene_set(scene, "/insert/refusals", "{}");
     scene_decide(scene);
-    ck_assert(strstr(scene_refusal(scene, "unsort"), "most of them small"));
+    ck_assert_str_eq(scene_moves(scene), "route,skip-merge,batch");
+    ck_assert(scene_says(scene, "/edits/hive.merge.smallfiles.avgsize", "0"));
+    ck_assert_double_ge(find_least_piece(scene), 1e6 * (1 << 30) / 1e7);
+    ck_assert(strstr(scene_refusal(scene, "route"), "merges small files"));
+    ck_assert(strstr(scene_refusal(scene, "lanes"), "merges small files"));
+}
+END_TEST
+
+static const gchar *const NO_MORE_FILES[][2] = {
+    {"/hive/merge_under", "16000000"},
+    {"/insert/merges", "false"}, /* the statement has other merges too */
+    {"/settings/ballast.moves.off", "'skip-merge'"},
+    {"/insert/no_more_files", "'it compacts'"},
+};
+
+START_TEST(a_partition_keeps_its_one_file)
+{
+    g_autoptr(Scene) scene = for_skip_merge();
+    scene_set(scene, "/insert/refusals", "{}");
+    scene_set(scene, NO_MORE_FILES[_i][0], NO_MORE_FILES[_i][1]);
+    scene_decide(scene);
+    ck_assert_int_eq(scene_number(scene, "/record/candidates/0/files"), 61);
+    ck_assert_ptr_null(scene_get(scene, "/edits/hive.merge.smallfiles.avgsize"));
+}
+END_TEST
+
+static const gchar *const ROOMS[][2] = {
+    {"{'names':1000000,'triggers':[{'when':' elapsed_time > 5s'}]}", "balanced"},
+    {"{'names':250}", "limit"},
+    {"{'names':0}", "limit"},
+    {"{'triggers':[{'when':'CREATED_FILES > 70'}]}", "limit"},
+    {"{'triggers':[{'when':'A_COUNTER_OF_THE_SITE > 1'}]}", "limit"},
+};
+
+START_TEST(quotas_and_triggers_are_kept)
+{
+    g_autoptr(Scene) scene = for_route();
+    scene->room = ROOMS[_i][0];
+    ck_assert_str_eq(scene_decide(scene), ROOMS[_i][1]);
 }
 END_TEST
 
@@ -191,11 +198,11 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_deletes_of_an_update_hold_up_to_half_of_the_slots, 0,
                         G_N_ELEMENTS(UPDATES));
-    tcase_add_test(tests, many_small_files_in_few_partitions_are_merged);
-    tcase_add_loop_test(tests, a_merge_that_is_useless_or_barred_is_not_chosen, 0,
-                        G_N_ELEMENTS(NO_MERGE));
+    tcase_add_test(tests, no_piece_of_a_partition_is_small);
+    tcase_add_test(tests, under_merging_a_piece_has_a_row_for_each_byte_that_is_asked_for);
+    tcase_add_loop_test(tests, a_partition_keeps_its_one_file, 0, G_N_ELEMENTS(NO_MORE_FILES));
+    tcase_add_loop_test(tests, quotas_and_triggers_are_kept, 0, G_N_ELEMENTS(ROOMS));
     tcase_add_loop_test(tests, a_move_that_is_off_is_never_made, 0, G_N_ELEMENTS(WINNERS));
-    tcase_add_test(tests, unsort_is_refused_if_it_leaves_many_small_files);
     tcase_add_test(tests, the_cause_says_that_the_faster_plan_is_off);
     tcase_add_loop_test(tests, a_name_that_is_no_moves_is_an_error, 0, G_N_ELEMENTS(HOOKS));
 }

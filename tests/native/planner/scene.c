@@ -64,6 +64,10 @@ static GBytes *serve(gpointer data, BallastCall kind, GBytes *argument G_GNUC_UN
                      GError **error)
 {
     Scene *self = data;
+    if (kind == BALLAST_CALL_ROOM && self->room) {
+        g_autoptr(json_object) room = json_tokener_parse(self->room);
+        return ballast_json_print(room);
+    }
     if (kind != BALLAST_CALL_SAMPLE) {
         g_set_error_literal(error, BALLAST_ERROR, BALLAST_ERROR_FAILED, "the host only samples");
         return NULL;

@@ -5,9 +5,7 @@ import java.io.DataOutputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.List;
 import java.util.UUID;
-import java.util.stream.Collectors;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -16,78 +14,64 @@ import org.apache.hadoop.io.IOUtils;
 /**
  * Makes the attempts of one feeder choose alike, through files in the statement's scratch folder.
  *
- * <p>An attempt publishes its choices before it reports success, under a name that begins with their
- * digest. It then looks at the others, and fails if one differs. So of two attempts that disagree at
- * most one succeeds, even where a rename is not atomic. A later attempt starts from what it finds.
+ * <p>Before it reports success, an attempt renames a folder with its choices to one fixed name. That is
+ * atomic on HDFS and on a local disk, and the folder of a second attempt only ends up inside the first.
+ * So the first choices stand for good, whoever is killed and when, and every later attempt follows them.
  */
 final class Agreement {
-    private static final String DRAFT = "draft";
     private static final int BUFFER = 64 << 10;
 
+    /** The choices that stood when this attempt began, or null. The file's name is their digest. */
+    final FileStatus earlier;
     private final FileSystem files;
-    private final Path folder;
-    private final String attempt = UUID.randomUUID().toString();
+    private final Path settled;
+    private final Path drafted;
     private DataOutputStream draft;
 
     /** {@code folder} is for the attempts of one feeder alone. */
-    Agreement(FileSystem files, Path folder) {
+    Agreement(FileSystem files, Path folder) throws IOException {
         this.files = files;
-        this.folder = folder;
+        settled = new Path(folder, "settled");
+        drafted = new Path(folder, "draft_" + UUID.randomUUID() + "/choices");
+        earlier = standing();
     }
 
-    /** The file of an earlier attempt, or null. */
-    FileStatus earlier() throws IOException {
-        return published().stream().findFirst().orElse(null);
+    private FileStatus standing() throws IOException {
+        try {
+            return Arrays.stream(files.listStatus(settled)).filter(FileStatus::isFile).findFirst()
+                .orElse(null);
+        } catch (FileNotFoundException e) {
+            return null;
+        }
     }
 
-    /** Where this attempt writes its choices. If it never asks, it leaves no file. */
+    /** Where an attempt with none to follow writes its choices. If it never asks, it leaves no file. */
     DataOutputStream draft() throws IOException {
         if (draft == null) {
-            draft = new DataOutputStream(new BufferedOutputStream(files.create(named(DRAFT)), BUFFER));
+            draft = new DataOutputStream(new BufferedOutputStream(files.create(drafted), BUFFER));
         }
         return draft;
     }
 
-    /** If it throws, the attempt must fail. */
+    /** For an attempt with none to follow. If it throws, the attempt must commit nothing. */
     void publish(String digest) throws IOException {
-        boolean agreed = false;
-        try {
-            if (draft != null) {
-                draft.close();
-                if (agrees(digest) && !files.rename(named(DRAFT), named(digest))) {
-                    throw new IOException("Ballast could not rename " + named(DRAFT));
-                }
-            }
-            agreed = agrees(digest) && (draft == null || files.exists(named(digest)));
-        } finally {
-            if (!agreed) {
-                files.delete(named(digest), false);
+        if (draft != null) {
+            draft.close();
+            if (files.rename(drafted, new Path(drafted.getParent(), digest))) {
+                files.rename(drafted.getParent(), settled);
             }
         }
-        if (!agreed) {
-            throw new IOException("Ballast failed this attempt, because another attempt of the task sent "
-                + "other rows to the reducers. The next attempt will try to do as that one did");
+        FileStatus winner = standing();
+        if (winner == null && draft != null) {
+            throw new IOException("Ballast could not rename " + drafted);
+        }
+        if (winner != null && !winner.getPath().getName().equals(digest)) {
+            throw Attempt.giveWay(new IOException("Ballast ended this attempt, because another attempt of "
+                + "the task had divided its rows otherwise. The next attempt will do as that one did"));
         }
     }
 
     void abandon() {
         IOUtils.closeStream(draft);
-    }
-
-    private List<FileStatus> published() throws IOException {
-        try {
-            return Arrays.stream(files.listStatus(folder))
-                .filter(file -> !file.getPath().getName().startsWith(DRAFT)).collect(Collectors.toList());
-        } catch (FileNotFoundException e) {
-            return Arrays.asList();
-        }
-    }
-
-    private Path named(String start) {
-        return new Path(folder, start + "_" + attempt);
-    }
-
-    private boolean agrees(String digest) throws IOException {
-        return published().stream().allMatch(file -> file.getPath().getName().startsWith(digest + "_"));
     }
 }

@@ -2,8 +2,6 @@ package ballast.task;
 
 import java.util.stream.LongStream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.hive.ql.exec.MapredContext;
-import org.apache.hadoop.hive.ql.exec.tez.TezContext;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.tez.runtime.api.ProcessorContext;
 
@@ -34,7 +32,7 @@ public final class Feeder {
     }
 
     static Feeder ofTez(double phase) {
-        ProcessorContext task = ((TezContext) MapredContext.get()).getTezProcessorContext();
+        ProcessorContext task = Attempt.tez();
         return new Feeder(task.getTaskIndex(), task.getVertexParallelism(), phase);
     }
 

@@ -3,10 +3,9 @@ package ballast.task;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SplittableRandom;
-import java.util.function.IntFunction;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.exec.FileSinkOperator;
@@ -15,26 +14,43 @@ import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
-import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorUtils;
 
 /**
  * Stands in front of the sorted shuffle's reduce sink. The rows of a partition that has a lane go to a
  * {@link LaneSink} in this task, and skip the shuffle. All others go on to the reduce sink.
  */
 public abstract class Gate extends AddedOperator {
+    /** What a value counts for: a number or a date, and text beyond its length. */
+    static final int NUMBER_BYTES = 8;
+    static final int TEXT_BYTES = 4;
+
     private static final long serialVersionUID = 1L;
 
     /** The columns that the file sink gets: each a column of this operator's input, or a constant. */
     ExprNodeDesc[] written;
     LanePolicy policy;
     transient Lanes lanes;
+    transient OpenFiles files;
     private FileSinkDesc target;
     private int firstWriter;
     private int step;
     private transient int writer;
     private transient LaneSink sink;
-    private transient long shuffled;
     private transient boolean counted;
+    /** The rows of each partition whose lane is tried and not yet open, in their order. */
+    private transient Map<Lanes.Way, List<Rows>> held;
+
+    /** Some rows of one partition. */
+    interface Rows {
+        void write() throws HiveException;
+
+        void shuffle() throws HiveException;
+
+        /** The same, and safe from whatever Hive does next with its batch or its row. */
+        Rows keep() throws HiveException;
+
+        long bytes();
+    }
 
     /** For Kryo. */
     Gate() {
@@ -56,23 +72,24 @@ public abstract class Gate extends AddedOperator {
     /** Of the {@link #written} columns, as the lanes' rows hold them. */
     abstract ObjectInspector[] inspectors();
 
-    /** Sends on any rows that are held back. */
+    /** Sends on any rows that wait to be judged. */
     abstract void drain() throws HiveException;
 
     @Override
     protected void initializeOp(Configuration conf) throws HiveException {
         super.initializeOp(conf);
-        Feeder feeder = Feeder.ofTez(0);
-        long number = firstWriter + (long) feeder.index * step;
+        long number = firstWriter + (long) Attempt.tez().getTaskIndex() * step;
         writer = (int) number;
         sink = null; // a container runs a cached plan again
-        shuffled = 0;
         counted = false;
+        held = new HashMap<>();
+        double memory = policy.memory(Runtime.getRuntime().maxMemory());
+        files = new OpenFiles((long) (memory * policy.bufferedShare));
         Path folder = new Path(policy.folder, Long.toString(number));
         try {
-            lanes = new Lanes(policy,
-                number > policy.mostWriter ? 0 : policy.mostOpen(Runtime.getRuntime().maxMemory()),
-                feeder.count, folder.getFileSystem(conf), folder);
+            lanes = new Lanes(policy, number > policy.mostWriter ? 0
+                : (int) Math.min(policy.mostOpen, memory / policy.writerBytes), folder.getFileSystem(conf),
+                folder);
         } catch (IOException e) {
             throw new HiveException(e);
         }
@@ -92,24 +109,29 @@ public abstract class Gate extends AddedOperator {
         return lanes.find(partition);
     }
 
+    /** Writes rows of a partition that is tried, or holds them back while they are too few for a file. */
+    final void pass(Lanes.Way way, Rows rows) throws HiveException {
+        if (!lanes.earns(way, rows.bytes())) {
+            held.computeIfAbsent(way, key -> new ArrayList<>()).add(rows.keep());
+            return;
+        }
+        List<Rows> earlier = held.isEmpty() ? null : held.remove(way);
+        for (int i = 0; earlier != null && i < earlier.size(); i++) {
+            write(way, earlier.set(i, null));
+        }
+        write(way, rows);
+    }
+
+    private void write(Lanes.Way way, Rows rows) throws HiveException {
+        rows.write();
+        files.wrote(way.lane, laneSink(), rows.bytes());
+    }
+
     final FileSinkOperator laneSink() throws HiveException {
         if (sink == null) {
             sink = new LaneSink(target, inspectors(), writer, getConfiguration(), reporter);
         }
         return sink.operator;
-    }
-
-    /** Adds a row to the digest of those that are shuffled, in which their order does not count. */
-    final void witness(IntFunction<Object> row) {
-        long hash = 1;
-        for (int column : policy.witnesses) {
-            hash = mix(hash + ObjectInspectorUtils.hashCode(row.apply(column), inspectors()[column]));
-        }
-        shuffled += hash;
-    }
-
-    private static long mix(long value) {
-        return new SplittableRandom(value).nextLong();
     }
 
     final Operator<?> reduceSink() {
@@ -123,18 +145,32 @@ public abstract class Gate extends AddedOperator {
         try {
             if (!abort && lanes != null) {
                 drain();
-                lanes.publish(shuffled);
-                if (sink != null && policy.removesEarlier) {
-                    for (Lanes.Way lane : lanes.open) {
-                        sink.removeEarlier(lane.partition);
+                for (Lanes.Way way : lanes.tried) {
+                    for (Rows rows : held.getOrDefault(way, Collections.emptyList())) {
+                        rows.shuffle();
                     }
                 }
+                lanes.publish();
+                prepareCommit();
                 agreed = true;
             }
         } catch (IOException e) {
             throw new HiveException(e);
         } finally {
+            held = null;
+            files = null;
             closeLanes(agreed);
+        }
+    }
+
+    private void prepareCommit() throws HiveException, IOException {
+        if (Attempt.restarts() > 0) { // even with no rows, its counts must replace those of the old master's
+            laneSink();
+        }
+        if (sink != null && policy.removesEarlier) {
+            for (Lanes.Way lane : lanes.open()) {
+                sink.removeEarlier(lane.partition);
+            }
         }
     }
 
@@ -142,12 +178,16 @@ public abstract class Gate extends AddedOperator {
         if (lanes != null) {
             lanes.abandon();
         }
-        if (sink != null) {
-            sink.operator.close(!commit);
-            if (commit) {
-                TallyOperator.leave(policy.tallies, TallyOperator.LANE + writer, sink.rows(),
-                    lanes.open.size(), getConfiguration());
-            }
+        if (sink == null) {
+            return;
+        }
+        sink.operator.close(!commit);
+        if (commit) {
+            TallyOperator.leave(policy.tallies, TallyOperator.LANE + writer, sink.rows(), lanes.open().size(),
+                getConfiguration());
+        }
+        if (commit && Attempt.restarts() > 0) {
+            Leftovers.noteCommit(policy.restarts, writer, getConfiguration());
         }
     }
 

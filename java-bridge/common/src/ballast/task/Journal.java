@@ -2,7 +2,6 @@ package ballast.task;
 
 import java.io.IOException;
 import java.util.zip.CRC32;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.BinaryComparable;
@@ -29,8 +28,7 @@ public final class Journal {
     /** {@code folder} is for the attempts of one feeder alone. */
     public Journal(FileSystem files, Path folder) throws IOException {
         agreement = new Agreement(files, folder);
-        FileStatus earlier = agreement.earlier();
-        precedent = earlier == null ? null : new Precedent(files, earlier);
+        precedent = agreement.earlier == null ? null : new Precedent(files, agreement.earlier);
     }
 
     static long hash(BinaryComparable key, BinaryComparable value) {
@@ -45,8 +43,10 @@ public final class Journal {
     /** The digest has a second hash of the row, so that two rows with one hash cannot swap unseen. */
     void add(BinaryComparable key, BinaryComparable value, int reducer) throws IOException {
         long hash = hash(key, value);
-        agreement.draft().writeLong(hash);
-        agreement.draft().writeShort(reducer);
+        if (precedent == null) {
+            agreement.draft().writeLong(hash);
+            agreement.draft().writeShort(reducer);
+        }
         check.reset();
         check.update(value.getBytes(), 0, value.getLength());
         long mixed = (hash * KeyColumn.STEP + (check.getValue() << Short.SIZE | reducer)) * KeyColumn.STEP;
@@ -54,9 +54,17 @@ public final class Journal {
         rows++;
     }
 
-    /** An attempt that moved no row leaves nothing: with the same rows, no other moves one. */
+    /**
+     * An attempt that moved no row leaves nothing: with the same rows, no other moves one. After a restart
+     * of the master a feeder may have other input, but then no reducer keeps anything of the old attempts.
+     */
     void publish() throws IOException {
-        agreement.publish(Long.toHexString(digest) + "-" + rows);
+        String name = Long.toHexString(digest) + "-" + rows;
+        if (precedent == null) {
+            agreement.publish(name);
+        } else if (!agreement.earlier.getPath().getName().equals(name) && Attempt.restarts() == 0) {
+            throw new IOException("the task's input has changed since its first attempt");
+        }
     }
 
     void abandon() {

@@ -4,24 +4,26 @@ package ballast.task;
 public final class LanePolicy {
     public String folder;
     public String tallies;
+    public String restarts;
     public String[][] expected;
     public long anyValue;
     public double leastShare;
-    public long leastRows;
+    public long leastBytes;
     public int tellingRows;
     public int fewRuns;
     public double deviations;
-    public int[] witnesses;
     public int mostOpen;
     public int mostWriter;
     public double writerBytes;
     public double reservedBytes;
     public double heapShare;
+    public double memory;
+    public double bufferedShare;
     public boolean removesEarlier;
     public boolean batches;
 
     /** The library knows only the heap that a task should have. */
-    int mostOpen(long heap) {
-        return (int) Math.min(mostOpen, Math.max(heap - reservedBytes, 0) * heapShare / writerBytes);
+    double memory(long heap) {
+        return Math.min(memory, Math.max(heap - reservedBytes, 0) * heapShare);
     }
 }

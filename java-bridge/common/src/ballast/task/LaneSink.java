@@ -31,8 +31,6 @@ import org.apache.hadoop.mapred.Reporter;
  * of the plan, so only the original sink commits the job.
  */
 final class LaneSink {
-    private static final String TASK = "mapred.task.id";
-
     final FileSinkOperator operator = new FileSinkOperator(new CompilationOpContext());
     private final JobConf job;
     private final int number;
@@ -41,10 +39,9 @@ final class LaneSink {
     LaneSink(FileSinkDesc original, ObjectInspector[] columns, int number, Configuration feeder,
              Reporter reporter) throws HiveException {
         this.number = number;
-        String id = feeder.get(TASK);
-        attempt = Integer.parseInt(id.substring(id.lastIndexOf('_') + 1));
+        attempt = Attempt.number();
         job = new JobConf(feeder);
-        job.set(TASK, id.replaceFirst("\\d+_\\d+$", name(attempt)));
+        job.set(Attempt.ID, feeder.get(Attempt.ID).replaceFirst("\\d+_\\d+$", name(attempt)));
         job.setInt("mapred.task.partition", number);
         List<String> names = new ArrayList<>();
         for (int i = 0; i < columns.length; i++) {

@@ -10,15 +10,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.DataOutputBuffer;
 
 /**
- * Which partitions one attempt of a feeder writes itself. It decides once for each, from the batch of
- * rows in which it first meets it, and all of the partition's rows then go the same way.
+ * Which partitions one attempt of a feeder writes itself. The batch in which it first meets a partition
+ * decides whether that is tried. Its rows are then held back, and the lane opens once they are enough for a
+ * file. If they never are, they are shuffled after all. So all of a partition's rows go the same way.
  *
  * <p>Reducers may take their rows from one attempt while Hive keeps the files of another. So the
  * choices are published as an {@link Agreement}, and a later attempt makes none of its own.
@@ -32,8 +33,10 @@ public final class Lanes {
     public static final class Way {
         /** The values of its dynamic keys, as in its folder's name before escaping. */
         final List<String> partition;
-        /** Its place among the lanes, or -1 for the shuffle. */
+        /** Its place among those that are tried, or -1 for the shuffle. */
         int lane = -1;
+        private boolean open;
+        private long bytes;
         private long rows;
         private int runs;
 
@@ -41,29 +44,26 @@ public final class Lanes {
             this.partition = partition;
         }
 
-        public boolean isLane() {
+        public boolean isTried() {
             return lane >= 0;
         }
     }
 
-    final List<Way> open = new ArrayList<>();
+    final List<Way> tried = new ArrayList<>();
     private final Way shuffle = new Way(null);
     private final Map<List<String>, Way> known = new HashMap<>();
     private final List<Way> undecided = new ArrayList<>();
     private final LanePolicy policy;
     private final Agreement agreement;
-    private final int feeders;
     private int most;
 
-    /** {@code folder} is for the attempts of one feeder alone, which may open {@code most} lanes. */
-    public Lanes(LanePolicy policy, int most, int feeders, FileSystem files, Path folder) throws IOException {
+    /** {@code folder} is for the attempts of one feeder alone, which may try {@code most} lanes. */
+    public Lanes(LanePolicy policy, int most, FileSystem files, Path folder) throws IOException {
         this.policy = policy;
         this.most = most;
-        this.feeders = feeders;
         agreement = new Agreement(files, folder);
-        FileStatus earlier = agreement.earlier();
-        if (earlier != null) {
-            try (DataInputStream in = files.open(earlier.getPath())) {
+        if (agreement.earlier != null) {
+            try (DataInputStream in = files.open(agreement.earlier.getPath())) {
                 follow(in);
             }
         }
@@ -78,19 +78,20 @@ public final class Lanes {
             }
             Way way = new Way(Arrays.asList(values));
             known.put(way.partition, way);
-            openLane(way);
+            way.open = true;
+            tryLane(way);
         }
     }
 
-    private void openLane(Way way) {
-        way.lane = open.size();
-        open.add(way);
+    private void tryLane(Way way) {
+        way.lane = tried.size();
+        tried.add(way);
     }
 
     /** The answer may be used only once {@link #decide} has seen the batch. */
     public Way find(List<String> partition) {
         Way way = known.get(partition);
-        if (way == null && open.size() < most && known.size() < MOST_PARTITIONS
+        if (way == null && tried.size() < most && known.size() < MOST_PARTITIONS
             && partition.stream().mapToLong(String::length).sum() <= LONGEST_NAME) {
             way = new Way(partition);
             known.put(partition, way);
@@ -112,21 +113,32 @@ public final class Lanes {
         boolean mayGuess = !undecided.isEmpty() && mayGuess(size);
         undecided.sort(Comparator.comparingLong(way -> -way.rows));
         for (Way way : undecided) {
-            if (open.size() < most
+            if (tried.size() < most
                 && (isExpected(way) || mayGuess && looksHeavy(way, way == batch[size - 1], size, runs))) {
-                openLane(way);
+                tryLane(way);
             }
         }
         undecided.clear();
     }
 
+    /** Takes the bytes of more rows of a partition that is tried, and returns whether its lane is open. */
+    public boolean earns(Way way, long bytes) {
+        way.bytes += bytes;
+        way.open |= way.bytes >= policy.leastBytes;
+        return way.open;
+    }
+
+    List<Way> open() {
+        return tried.stream().filter(way -> way.open).collect(Collectors.toList());
+    }
+
     /**
-     * A wrong guess leaves a small file, so there is no other until that file has grown. A short batch, such
-     * as a window gives, tells little: it is trusted only where there is nothing else to go by.
+     * A wrong guess copies rows for nothing, so there is no other until its lane has opened. A short batch,
+     * such as a window gives, tells little: it is trusted only where there is nothing else to go by.
      */
     private boolean mayGuess(int size) {
-        return size >= policy.tellingRows ? open.stream().allMatch(way -> way.rows >= policy.leastRows)
-            : open.isEmpty() && policy.expected.length == 0;
+        return size >= policy.tellingRows ? tried.stream().allMatch(way -> way.open)
+            : tried.isEmpty() && policy.expected.length == 0;
     }
 
     private boolean isExpected(Way way) {
@@ -144,21 +156,19 @@ public final class Lanes {
         return way.rows >= Math.min(least + policy.deviations * Math.sqrt(least), size); // beyond chance
     }
 
-    /**
-     * Also when there is no lane: another attempt, with its rows in another order, might open one. Attempts
-     * that have lanes must agree on {@code shuffled} too, a digest of their other rows.
-     */
-    public void publish(long shuffled) throws IOException {
-        DataOutputBuffer choices = new DataOutputBuffer();
-        write(choices);
-        choices.writeLong(open.isEmpty() ? 0 : shuffled);
-        write(agreement.draft());
-        agreement.publish(UUID.nameUUIDFromBytes(Arrays.copyOf(choices.getData(), choices.getLength())) + "-"
-            + feeders);
+    /** Also when there is no lane: another attempt, with its rows in another order, might open one. */
+    public void publish() throws IOException {
+        if (agreement.earlier == null) {
+            DataOutputBuffer choices = new DataOutputBuffer();
+            write(choices);
+            write(agreement.draft());
+            agreement.publish(
+                UUID.nameUUIDFromBytes(Arrays.copyOf(choices.getData(), choices.getLength())).toString());
+        }
     }
 
     private void write(DataOutputStream out) throws IOException {
-        List<Way> ordered = new ArrayList<>(open);
+        List<Way> ordered = open();
         ordered.sort(Comparator.comparing(way -> way.partition.toString()));
         out.writeInt(ordered.size());
         for (Way way : ordered) {

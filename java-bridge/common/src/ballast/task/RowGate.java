@@ -24,8 +24,7 @@ import org.apache.hadoop.io.BinaryComparable;
 public final class RowGate extends Gate {
     private static final long serialVersionUID = 1L;
     private static final int HELD = 256;
-    private static final long HELD_BYTES = 4 << 20;
-    private static final int OBJECT_BYTES = 32;
+    private static final long HELD_BYTES = 1 << 20;
 
     private String[] needed;
     private transient StructField[] fields;
@@ -33,10 +32,44 @@ public final class RowGate extends Gate {
     private transient int[] places;
     private transient Object[] laneRow;
     private transient ObjectInspector[] inspectors;
-    private transient Object[][] held;
+    private transient Row[] held;
     private transient Lanes.Way[] ways;
     private transient int size;
     private transient long bytes;
+
+    private final class Row implements Rows {
+        private final Object[] copy;
+        private final long weight;
+
+        Row(Object[] copy) {
+            this.copy = copy;
+            long sum = 0;
+            for (Object value : copy) {
+                sum += weigh(value);
+            }
+            weight = sum;
+        }
+
+        @Override
+        public void write() throws HiveException {
+            laneSink().process(asWritten(copy), 0);
+        }
+
+        @Override
+        public void shuffle() throws HiveException {
+            reduceSink().process(copy, 0);
+        }
+
+        @Override
+        public Rows keep() {
+            return this;
+        }
+
+        @Override
+        public long bytes() {
+            return weight;
+        }
+    }
 
     /** For Kryo. */
     RowGate() {
@@ -67,7 +100,7 @@ public final class RowGate extends Gate {
             inspectors[i] =
                 constant ? standard(written[i].getWritableObjectInspector()) : copied.get(places[i]);
         }
-        held = new Object[HELD][];
+        held = new Row[HELD];
         ways = new Lanes.Way[HELD];
         size = 0;
     }
@@ -100,27 +133,27 @@ public final class RowGate extends Gate {
         for (int i = 0; i < copy.length; i++) {
             copy[i] = ObjectInspectorUtils.copyToStandardObject(input().getStructFieldData(row, fields[i]),
                 fields[i].getFieldObjectInspector(), ObjectInspectorCopyOption.WRITABLE);
-            bytes += weigh(copy[i]);
         }
         ways[size] = find(asWritten(copy));
-        held[size++] = copy;
+        held[size] = new Row(copy);
+        bytes += held[size++].weight;
         if (size == HELD || bytes > HELD_BYTES) {
             drain();
         }
     }
 
-    /** Roughly, the memory of a copied value. */
     private static long weigh(Object value) {
         if (value instanceof Map) {
             return weigh(((Map<?, ?>) value).keySet()) + weigh(((Map<?, ?>) value).values());
         }
         if (value instanceof Collection) {
-            return OBJECT_BYTES + ((Collection<?>) value).stream().mapToLong(RowGate::weigh).sum();
+            return NUMBER_BYTES + ((Collection<?>) value).stream().mapToLong(RowGate::weigh).sum();
         }
         if (value instanceof HiveBaseCharWritable) {
             return weigh(((HiveBaseCharWritable) value).getTextValue());
         }
-        return value instanceof BinaryComparable ? ((BinaryComparable) value).getLength() : OBJECT_BYTES;
+        return value instanceof BinaryComparable ? TEXT_BYTES + ((BinaryComparable) value).getLength()
+            : NUMBER_BYTES;
     }
 
     @Override
@@ -130,14 +163,10 @@ public final class RowGate extends Gate {
         bytes = 0;
         lanes.decide(ways, rows);
         for (int row = 0; row < rows; row++) {
-            if (ways[row].isLane()) {
-                laneSink().process(asWritten(held[row]), 0);
+            if (ways[row].isTried()) {
+                pass(ways[row], held[row]);
             } else {
-                if (policy.witnesses != null) {
-                    Object[] columns = asWritten(held[row]);
-                    witness(column -> columns[column]);
-                }
-                reduceSink().process(held[row], 0);
+                held[row].shuffle();
             }
             held[row] = null;
         }

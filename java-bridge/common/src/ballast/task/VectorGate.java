@@ -14,12 +14,14 @@ import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.DataOutputBuffer;
 
-/** The gate of a vectorized task. It divides each batch's selection of rows, and copies none of them. */
+/** The gate of a vectorized task. It divides each batch's rows, and copies only those that it holds. */
 public final class VectorGate extends Gate {
     private static final long serialVersionUID = 1L;
     private static final int MOST_SPELLINGS = 4096;
 
     private int[] columns;
+    private int[] sent;
+    private int[] shown;
     private transient BatchRows rows;
     private transient BatchKeys keys;
     private transient Selection selection;
@@ -30,14 +32,75 @@ public final class VectorGate extends Gate {
     private transient Lanes.Way[] ways;
     private transient int[] chosen;
 
+    /** The rows at {@code places} in a batch. */
+    private final class Run implements Rows {
+        private final VectorizedRowBatch batch;
+        private final int[] places;
+        private final int from;
+        private final int end;
+        private final long weight;
+
+        Run(VectorizedRowBatch batch, int[] places, int from, int end) {
+            this.batch = batch;
+            this.places = places;
+            this.from = from;
+            this.end = end;
+            long sum = 0;
+            for (int column : sent) {
+                sum += Vectors.weigh(batch.cols[column], places, from, end);
+            }
+            weight = sum;
+        }
+
+        @Override
+        public void write() throws HiveException {
+            int singly = policy.batches ? from + 1 : end;
+            for (int i = from; i < singly; i++) {
+                laneSink().process(rows.row(batch, places[i], 0), 0);
+            }
+            if (singly < end) {
+                OrcBatches.append(laneSink(), rows, firstKey(), batch, places, singly, end);
+            }
+        }
+
+        @Override
+        public void shuffle() throws HiveException {
+            selection.send(reduceSink(), batch, places, from, end);
+        }
+
+        /** The reduce sink works out its constants in the batch's spare vectors, which are shared. */
+        @Override
+        public Rows keep() throws HiveException {
+            VectorizedRowBatch copy = new VectorizedRowBatch(batch.cols.length, end - from);
+            System.arraycopy(batch.cols, 0, copy.cols, 0, batch.cols.length);
+            Arrays.stream(shown).forEach(column -> copy.cols[column] = null);
+            for (int column : sent) {
+                copy.cols[column] =
+                    Vectors.copy(batch.cols[column], Arrays.copyOfRange(places, from, end));
+            }
+            Arrays.setAll(copy.selected, row -> row);
+            return new Run(copy, copy.selected, 0, end - from);
+        }
+
+        @Override
+        public long bytes() {
+            return weight;
+        }
+    }
+
     /** For Kryo. */
     VectorGate() {
     }
 
-    /** {@code columns} has each written column's place in a batch, or -1 for a constant. */
-    public VectorGate(Operator<?> sender, ExprNodeDesc[] written, int[] columns) {
+    /**
+     * These are places in a batch: {@code columns} of each written column, or -1 for a constant;
+     * {@code sent} of those that the reduce sink reads; {@code shown} of all that it is given.
+     */
+    public VectorGate(Operator<?> sender, ExprNodeDesc[] written, int[] columns, int[] sent, int[] shown) {
         super(sender, written);
         this.columns = columns;
+        this.sent = sent;
+        this.shown = shown;
     }
 
     @Override
@@ -74,7 +137,7 @@ public final class VectorGate extends Gate {
                 ways[i] = i > 0 && keys.same(batch, all[i - 1], all[i]) ? ways[i - 1] : find(batch, all[i]);
             }
             lanes.decide(ways, size);
-            for (int lane = -1; lane < lanes.open.size(); lane++) {
+            for (int lane = -1; lane < lanes.tried.size(); lane++) {
                 int count = 0;
                 for (int i = 0; i < size; i++) {
                     if (ways[i].lane == lane) {
@@ -82,13 +145,9 @@ public final class VectorGate extends Gate {
                     }
                 }
                 if (lane < 0) {
-                    for (int i = 0; policy.witnesses != null && i < count; i++) {
-                        int row = chosen[i];
-                        witness(column -> rows.value(batch, row, column));
-                    }
                     selection.send(reduceSink(), batch, chosen, 0, count);
-                } else {
-                    write(batch, count);
+                } else if (count > 0) {
+                    pass(lanes.tried.get(lane), batch, 0, count);
                 }
             }
         } catch (IOException e) {
@@ -109,13 +168,14 @@ public final class VectorGate extends Gate {
         return way;
     }
 
-    private void write(VectorizedRowBatch batch, int count) throws HiveException {
-        int singly = policy.batches ? Math.min(count, 1) : count;
-        for (int i = 0; i < singly; i++) {
-            laneSink().process(rows.row(batch, chosen[i], 0), 0);
-        }
-        if (singly < count) {
-            OrcBatches.append(laneSink(), rows, firstKey(), batch, chosen, singly, count);
+    /** A batch of long rows goes in parts, so that memory is counted in time. */
+    private void pass(Lanes.Way way, VectorizedRowBatch batch, int from, int end) throws HiveException {
+        Run run = new Run(batch, chosen, from, end);
+        if (run.weight > files.step && end - from > 1) {
+            pass(way, batch, from, (from + end) / 2);
+            pass(way, batch, (from + end) / 2, end);
+        } else {
+            pass(way, run);
         }
     }
 

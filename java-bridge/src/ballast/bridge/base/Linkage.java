@@ -30,8 +30,8 @@ public final class Linkage {
     private static final int[] BYTES = {0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4};
 
     static {
-        check("router", "RouteOperator", "RowCountOperator", "StableSort");
-        check("gate", "VectorGate", "RowGate");
+        check("router", "RouteOperator", "RowCountOperator", "RestartOperator", "StableSort");
+        check("gate", "VectorGate", "RowGate", "RestartOperator");
         check("batches", "BatchOperator", "OrcBatches");
         check("tally", "TallyOperator");
     }

@@ -9,6 +9,7 @@ import ballast.bridge.read.Plan;
 import ballast.bridge.read.Shuffle;
 import ballast.bridge.read.Syntax;
 import ballast.task.BatchOperator;
+import ballast.task.RestartOperator;
 import ballast.task.RouteOperator;
 import ballast.task.RowCountOperator;
 import ballast.task.TallyOperator;
@@ -23,12 +24,11 @@ import java.util.function.Consumer;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.Context;
-import org.apache.hadoop.hive.ql.exec.ConditionalTask;
 import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.ParseException;
 import org.apache.hadoop.hive.ql.parse.ParseUtils;
-import org.apache.hadoop.hive.ql.plan.ConditionalResolverMergeFiles;
 import org.apache.hadoop.hive.ql.plan.DynamicPartitionCtx;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.OperatorDesc;
@@ -128,11 +128,17 @@ public final class Edits {
                 break;
             case "join-branches": // either half is right without the other, so neither is undone
                 BranchStatistics.mend(plan);
-                PartitionGuard.install(plan.roots, edit.get("most").asLong());
+                PartitionGuard.install(this, plan.roots, edit.get("most").asLong());
                 break;
-            case "guard-merge":
-                Graph.tasks(plan.roots).stream().filter(ConditionalTask.class::isInstance)
-                    .forEach(task -> guardMerge((ConditionalTask) task));
+            case "renumber":
+                plan.inserts.stream().filter(some -> some.table.getFullyQualifiedName()
+                    .equals(insert.table.getFullyQualifiedName()))
+                    .forEach(some -> Renumbering.install(this, some));
+                break;
+            case "survive-restart":
+                Shuffle shuffle = new Shuffle(insert, conf);
+                last(() -> interpose(new RestartOperator(insert.sinks.get(0), folder(edit),
+                    shuffle.mostReducers(), shuffle.senders.size()), insert.sinks.get(0)));
                 break;
             default:
                 throw new Trouble("the library asks for an edit that the jar does not know");
@@ -155,12 +161,6 @@ public final class Edits {
     private void limit(DynamicPartitionCtx keys, int most) {
         change(keys.getMaxPartitionsPerNode(), Math.max(most, keys.getMaxPartitionsPerNode()),
             keys::setMaxPartitionsPerNode);
-    }
-
-    private void guardMerge(ConditionalTask choice) {
-        if (choice.getResolver() instanceof ConditionalResolverMergeFiles) {
-            change(choice.getResolver(), new MergeGuard(choice), choice::setResolver);
-        }
     }
 
     /** Tokens are not touched, so masking, which parses the text again, finds what it expects. */
@@ -200,6 +200,22 @@ public final class Edits {
     /** For a step after which the other edits would not recognise the plan. */
     void last(Runnable step) {
         deferred.add(step);
+    }
+
+    /** Has {@code added} run after {@code task}, and before all that did. */
+    void follow(Task<?> task, Task<?> added) {
+        change(false, true, wanted -> {
+            Task<?> from = wanted ? task : added;
+            for (Task<?> next : new ArrayList<Task<?>>(from.getChildTasks())) {
+                from.removeDependentTask(next);
+                (wanted ? added : task).addDependentTask(next);
+            }
+            if (wanted) {
+                task.addDependentTask(added);
+            } else {
+                task.removeDependentTask(added);
+            }
+        });
     }
 
     /** Between {@code sink} and its parent, on Tez. */

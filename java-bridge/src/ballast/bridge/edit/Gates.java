@@ -20,29 +20,29 @@ final class Gates {
         LanePolicy policy = new LanePolicy();
         policy.folder = edits.folder(edit).toString();
         policy.tallies = edits.folder(edit.get("tallies")).toString();
+        policy.restarts = edits.folder(edit.get("restarts")).toString();
         policy.expected = Json.MAPPER.convertValue(edit.get("expected"), String[][].class);
         policy.anyValue = edit.get("any_value").asLong();
         policy.leastShare = edit.get("least_share").asDouble();
-        policy.leastRows = edit.get("least_rows").asLong();
+        policy.leastBytes = edit.get("least_bytes").asLong();
         policy.tellingRows = edit.get("telling_rows").asInt();
         policy.fewRuns = edit.get("few_runs").asInt();
         policy.deviations = edit.get("deviations").asDouble();
-        policy.witnesses = Json.MAPPER.convertValue(edit.get("witnesses"), int[].class);
         policy.mostOpen = edit.get("most_open").asInt();
         policy.mostWriter = edit.get("most_writer").asInt();
         policy.writerBytes = edit.get("writer_bytes").asDouble();
         policy.reservedBytes = edit.get("reserved_bytes").asDouble();
         policy.heapShare = edit.get("heap_share").asDouble();
+        policy.memory = edit.get("memory").asDouble();
+        policy.bufferedShare = edit.get("buffered_share").asDouble();
         policy.removesEarlier = edit.get("removes_earlier").asBoolean();
         policy.batches = edit.get("batches").asBoolean();
         String obstacle = policy.batches ? OrcSink.obstacle(insert.sinks.get(0)) : null;
         Trouble.unless(obstacle == null, obstacle);
         List<Gate> gates = new Bypass(insert, shuffle).gates;
         edits.last(() -> { // by now the count of reducers is final
-            int reducers = Math.max(shuffle.writer.getNumReduceTasks(),
-                shuffle.writer.isAutoReduceParallelism() ? shuffle.writer.getMaxReduceTasks() : 1);
             for (int i = 0; i < gates.size(); i++) {
-                gates.get(i).allow(policy, insert.desc(), reducers + i, gates.size());
+                gates.get(i).allow(policy, insert.desc(), shuffle.mostReducers() + i, gates.size());
                 edits.interpose(gates.get(i), shuffle.senders.get(i));
             }
         });

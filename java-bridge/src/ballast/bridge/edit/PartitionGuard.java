@@ -3,7 +3,6 @@ package ballast.bridge.edit;
 import ballast.bridge.base.Trouble;
 import ballast.bridge.read.Graph;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -34,7 +33,7 @@ final class PartitionGuard extends DependencyCollectionTask {
     }
 
     /** Changes nothing if it throws. */
-    static void install(List<Task<?>> roots, long raised) throws Trouble {
+    static void install(Edits edits, List<Task<?>> roots, long raised) throws Trouble {
         List<Task<?>> loads = Graph.tasks(roots).stream().filter(task -> load(task) != null)
             .collect(Collectors.toList());
         Trouble.unless(!loads.isEmpty() && loads.stream().allMatch(task ->
@@ -44,11 +43,7 @@ final class PartitionGuard extends DependencyCollectionTask {
         PartitionGuard guard = new PartitionGuard(raised);
         guard.setId(before.getId() + "-ballast");
         guard.setWork(new DependencyCollectionWork());
-        for (Task<?> task : new ArrayList<>(before.getChildTasks())) {
-            before.removeDependentTask(task);
-            guard.addDependentTask(task);
-        }
-        before.addDependentTask(guard);
+        edits.follow(before, guard);
     }
 
     private static LoadTableDesc load(Task<?> task) {

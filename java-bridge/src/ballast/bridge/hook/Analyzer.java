@@ -64,9 +64,8 @@ final class Analyzer {
 
     void shape() {
         try {
-            if (!Syntax.targets(query, true).isEmpty() && !Settings.isOff(conf)
-                && Settings.namesHook(conf, "hive.exec.pre.hooks")
-                && (!Syntax.targets(query).isEmpty() || new Settings(conf).shapesStatic)) {
+            if (!Syntax.targets(query).isEmpty() && !Settings.isOff(conf)
+                && Settings.namesHook(conf, "hive.exec.pre.hooks")) {
                 String[] hooks = conf.getTrimmedStrings(HOOKS);
                 Trouble.unless(Syntax.children(tree).stream().noneMatch(
                     word -> Syntax.kind(word).equals("KW_ANALYZE")),
@@ -96,7 +95,7 @@ final class Analyzer {
     /** Spares a statement its trials where its tables alone show that the library will leave it be. */
     private void screen(Settings settings) throws Exception {
         boolean wanted = false;
-        for (Table table : targets(settings.shapesStatic)) {
+        for (Table table : targets(false)) {
             wanted |= !settings.excludes(table);
         }
         Trouble.unless(wanted, "it writes no table that Ballast may change");

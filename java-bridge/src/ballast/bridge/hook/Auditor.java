@@ -53,9 +53,6 @@ final class Auditor {
                 addTallies(actual, new Path(statement.scratch, insert.get("tallies").asText()),
                     insert.path("laned").asBoolean(), context.getConf());
             }
-            if (insert.path("merged").asBoolean()) { // the writers counted the files before the merge
-                actual.remove("files");
-            }
         }
         JsonNode reply = remember(context, statement, records);
         (reply.has("records") ? reply.get("records") : records).forEach(one -> Log.record((ObjectNode) one));

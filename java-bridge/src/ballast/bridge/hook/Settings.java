@@ -25,8 +25,6 @@ final class Settings {
 
     final long minBytes;
     final long timeoutMillis;
-    /** Whether a static insert is worth a trial compilation. */
-    final boolean shapesStatic;
     /** The names of Hive's settings that the library reads. */
     final JsonNode wanted;
 
@@ -46,7 +44,6 @@ final class Settings {
         Trouble.unless(!reply.has("error"), reply.path("error").asText());
         wanted = reply.path("hive_settings");
         minBytes = reply.path("min_bytes").asLong();
-        shapesStatic = reply.path("shapes_static").asBoolean();
         timeoutMillis = reply.path("timeout_ms").asLong();
     }
 

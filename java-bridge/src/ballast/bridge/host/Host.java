@@ -21,6 +21,7 @@ public final class Host {
     private static final int METASTORE = 0;
     private static final int EVALUATE = 1;
     private static final int RECALL = 3;
+    private static final int ROOM = 5;
 
     private final HiveConf conf;
     private final Plan plan;
@@ -41,6 +42,11 @@ public final class Host {
         try {
             if (Thread.currentThread().isInterrupted()) {
                 throw new Trouble("the decision was given up");
+            }
+            if (kind == ROOM) {
+                activity = "the quotas and triggers";
+                return Json.MAPPER.writeValueAsBytes(
+                    Room.describe(Json.MAPPER.readTree(argument), metastore, conf));
             }
             if (kind >= RECALL) {
                 activity = "the history";

@@ -53,15 +53,20 @@ final class Metastore {
         return reply.toByteArray();
     }
 
+    IMetaStoreClient client() throws HiveException, MetaException {
+        if (client == null) {
+            HiveConf own = new HiveConf(conf);
+            own.unset("hive.query.id"); // or Hive would keep every reply until the statement ends
+            own.unset(ValidTxnList.VALID_TXNS_KEY); // or it would use the session's transaction manager
+            client = Hive.get(own).getMSC();
+        }
+        return client;
+    }
+
     /** The processor would hide the cause of anything but a declared exception. */
     private Object invoke(Object proxy, Method method, Object[] arguments) throws TException {
         try {
-            if (client == null) {
-                HiveConf own = new HiveConf(conf);
-                own.unset("hive.query.id"); // or Hive would keep every reply until the statement ends
-                own.unset(ValidTxnList.VALID_TXNS_KEY); // or it would use the session's transaction manager
-                client = Hive.get(own).getMSC();
-            }
+            client();
             return answer(method.getName(), arguments);
         } catch (NoSuchObjectException e) {
             throw e;

@@ -1,6 +1,7 @@
 package ballast.bridge.read;
 
 import ballast.bridge.base.Trouble;
+import ballast.task.Buffer;
 import ballast.task.Gate;
 import ballast.task.RowGate;
 import ballast.task.VectorGate;
@@ -33,6 +34,11 @@ public final class Bypass {
         Trouble.unless(!shuffle.sortsFiles, "the statement sorts the rows of each partition");
         Trouble.unless(Shuffle.statistics(insert).count() == 0, "its writers also compute statistics");
         Trouble.unless(!insert.desc().isLinkedFileSink(), "its partitions have subfolders");
+        try {
+            Buffer.of(insert.desc());
+        } catch (ReflectiveOperationException e) {
+            throw new Trouble("this Hive's writer does not show the memory of an open file");
+        }
         for (Operator<?> sender : shuffle.senders) {
             gates.add(gate(sender, shuffle));
         }
@@ -60,12 +66,17 @@ public final class Bypass {
                 && written[i].getTypeInfo().equals(column.getTypeInfo()),
                 "its writers compute or convert columns");
         }
+        List<String> needed = new ArrayList<>(Expressions.columns(read).keySet());
         if (!(sender instanceof VectorizationOperator)) {
-            return new RowGate(sender, written, new ArrayList<>(Expressions.columns(read).keySet()));
+            return new RowGate(sender, written, needed);
         }
         VectorizationContext batch = ((VectorizationOperator) sender).getInputVectorizationContext();
         int[] places = new int[written.length];
+        int[] sent = new int[needed.size()];
         try {
+            for (int i = 0; i < sent.length; i++) {
+                sent[i] = batch.getInputColumnIndex(needed.get(i));
+            }
             for (int i = 0; i < written.length; i++) {
                 places[i] = written[i] instanceof ExprNodeConstantDesc ? -1
                     : batch.getInputColumnIndex(((ExprNodeColumnDesc) written[i]).getColumn());
@@ -73,7 +84,8 @@ public final class Bypass {
         } catch (HiveException e) {
             throw new Trouble("its columns cannot be followed");
         }
-        return new VectorGate(sender, written, places);
+        return new VectorGate(sender, written, places, sent,
+            batch.getProjectedColumns().stream().mapToInt(Integer::intValue).toArray());
     }
 
     /** What the reduce sink sends under the name that the reducer has for it; or null. */

@@ -38,12 +38,15 @@ import org.apache.hadoop.hive.ql.plan.UnionWork;
 public final class Graph {
     /** Null on MapReduce. */
     public final TezWork tez;
+    /** What runs the job; null for a fetch. */
+    public final Task<?> task;
 
     private final Map<Operator<?>, BaseWork> vertices = new LinkedHashMap<>();
     private final Map<Operator<?>, BaseWork> works = new LinkedHashMap<>();
     private FetchTask fetch;
 
-    private Graph(TezWork tez, List<BaseWork> all) {
+    private Graph(Task<?> task, TezWork tez, List<BaseWork> all) {
+        this.task = task;
         this.tez = tez;
         for (BaseWork vertex : all) {
             if (vertex instanceof MergeJoinWork) {
@@ -59,8 +62,8 @@ public final class Graph {
     static List<Graph> of(List<Task<?>> roots, FetchTask fetch) {
         List<Graph> graphs = new ArrayList<>();
         Utilities.getTezTasks(explained(roots))
-            .forEach(task -> graphs.add(new Graph(task.getWork(), task.getWork().getAllWork())));
-        Utilities.getMRTasks(explained(roots)).forEach(task -> graphs.add(new Graph(null,
+            .forEach(task -> graphs.add(new Graph(task, task.getWork(), task.getWork().getAllWork())));
+        Utilities.getMRTasks(explained(roots)).forEach(task -> graphs.add(new Graph(task, null,
             Stream.of(task.getWork().getMapWork(), task.getWork().getReduceWork()).filter(Objects::nonNull)
                 .collect(Collectors.toList()))));
         FetchTask reader = isExplain(roots) ? (FetchTask) ((ExplainWork) roots.get(0).getWork())
@@ -69,7 +72,7 @@ public final class Graph {
         if (graphs.isEmpty() && reader != null && reader.getWork().getSource() instanceof TableScanOperator) {
             MapWork work = new MapWork("");
             work.getAliasToWork().put("", reader.getWork().getSource());
-            graphs.add(new Graph(null, Collections.singletonList(work)));
+            graphs.add(new Graph(null, null, Collections.singletonList(work)));
             graphs.get(0).fetch = reader;
         }
         return graphs;

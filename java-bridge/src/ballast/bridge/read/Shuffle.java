@@ -87,6 +87,12 @@ public final class Shuffle {
         }
     }
 
+    /** The most that may run. Tez starts with these where it chooses the count itself. */
+    public int mostReducers() {
+        return Math.max(writer.getNumReduceTasks(),
+            writer.isAutoReduceParallelism() ? writer.getMaxReduceTasks() : 1);
+    }
+
     /** Whether the writers also compute column statistics, each for its whole partitions. */
     public static boolean gathersStatistics(Insert insert) {
         return statistics(insert).anyMatch(FileSinkDesc.class::isInstance);

@@ -30,7 +30,7 @@ class BatchTest extends HiveCase {
     @BeforeEach
     void allowBatches() throws Exception {
         typed = typed == null ? TypedSource.create(sandbox) : typed;
-        hive.sql("set ballast.reducers=; set ballast.moves.off=lanes,route,sort,unsort,merge;"
+        hive.sql("set ballast.reducers=; set ballast.moves.off=lanes,route,sort;"
             + "set tez.grouping.min-size=90000000;"
             + "set mapreduce.input.fileinputformat.split.maxsize=90000000;"
             + "set hive.stats.column.autogather=false");

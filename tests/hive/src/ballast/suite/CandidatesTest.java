@@ -38,7 +38,7 @@ class CandidatesTest extends HiveCase {
 
     @Test
     void aMoveThatIsOffIsNotMade() throws Exception {
-        hive.sql("set ballast.moves.off= Merge , ROUTE,batch");
+        hive.sql("set ballast.moves.off= Lanes , ROUTE,batch");
         Twins twins = twins(ORC, "insert into $t select id, k from " + skewed)
             .assertDeclined("off", "ballast.moves.off has route");
         assertEquals(List.of(), moves(twins.decision()));

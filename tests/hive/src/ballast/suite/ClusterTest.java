@@ -4,14 +4,18 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ballast.sandbox.MiniCluster;
+import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
 import java.util.List;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.protocol.HdfsConstants;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -75,15 +79,36 @@ class ClusterTest extends OwnServerCase {
         assertOnHdfs(twins(PLAIN, "insert into $t select id, k from " + source).assertBalanced(1.1));
     }
 
+    /** Rows start short, and then have 30 KB: more in the open files of one task than its heap of 700 MB. */
+    @ParameterizedTest(name = "lanes of long rows stay within the heap: {0}, vectorized: {1}")
+    @CsvSource({"orc, true", "orc, false", "parquet, true"})
+    void longRowsFitTheHeap(String format, boolean vectorized) throws Exception {
+        vectorize(vectorized, false);
+        hive.sql(LaneCase.SETTINGS + "; set ballast.moves.off=route; set hive.query.reexecution.enabled=false;"
+            + "set tez.grouping.min-size=9000000; set mapreduce.input.fileinputformat.split.maxsize=9000000;"
+            + "set ballast.slots=1; set hive.query.timeout.seconds=300s");
+        int lanes = format.equals("orc") ? 3 : 2;
+        String table = create("create external table $t (id int, v string) partitioned by (k int) stored as "
+            + format + " tblproperties ('external.table.purge'='true')");
+        String body = "repeat(sha2(concat(id, v), 512), if(id < 600, 1, 240))";
+        String ids = create("create external table $t as select id * 2 + i id, v from " + source
+            + " lateral view explode(array(0, 1)) twice as i");
+        Run run = hive.run("insert into " + table + " select id, " + body + ", id % " + lanes + " from " + ids);
+        assertEquals(2 * ROWS, run.records().get(1).at("/actual/lane_rows").asInt(), run.records()::toString);
+        assertEquals(hive.sql("select count(*), sum(crc32(" + body + ")) from " + ids),
+            hive.sql("select count(*), sum(crc32(v)) from " + table));
+        hive.sql("drop table " + table);
+    }
+
     @Test
-    void filesAreMergedOnHdfs() throws Exception {
-        hive.sql("set ballast.reducers=; set ballast.moves.off=lanes,batch,sort;"
-            + "set ballast.file.cost.bytes=100MB;"
-            + "set hive.optimize.sort.dynamic.partition.threshold=-1");
-        Twins twins = twins(PLAIN + " stored as orc", "insert into $t select id, k from " + source);
-        assertEquals(List.of("merge"), moves(twins.decision()), twins.decision()::toString);
-        assertTrue(MergeTest.merged(twins.on()) && twins.routed().files < twins.stock().files);
-        assertOnHdfs(twins);
+    void aQuotaOnNamesThatStockHiveFitsIsKept() throws Exception {
+        hive.sql(LaneCase.SETTINGS);
+        String table = create(PLAIN + " location '/quota/a/$t'");
+        cluster.files().setQuota(new Path("/quota"), 60, HdfsConstants.QUOTA_DONT_SET);
+        Run run = hive.run("insert into " + table + " select id, k from " + source);
+        assertTrue(candidate(run.decision(), "lanes").get("refused").asText().contains("quota on names"),
+            run.decision()::toString);
+        assertEquals(COLD.size() + 1, snapshot(table).files);
     }
 
     @ParameterizedTest(name = "lanes and whole batches on HDFS{0}")

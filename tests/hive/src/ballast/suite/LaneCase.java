@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 final class LaneCase {
     /** Every move is on, and Hive plans the sorted shuffle with several reducers. */
     static final String SETTINGS = "set ballast.moves.off=; set ballast.reducers=; set ballast.slots=8;"
+        + "set ballast.file.cost.bytes=32;" // a lane then needs 2 KB of rows
         + "set hive.exec.reducers.bytes.per.reducer=100; set hive.exec.reducers.max=3;"
         + Sandbox.sortAlways();
     static final String INSERT_ONLY =

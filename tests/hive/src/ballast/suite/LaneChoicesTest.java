@@ -28,18 +28,18 @@ class LaneChoicesTest {
     LaneChoicesTest() {
         policy.expected = new String[0][];
         policy.leastShare = 0.1;
-        policy.leastRows = 2500;
+        policy.leastBytes = 1500;
         policy.tellingRows = 64;
         policy.fewRuns = 4;
         policy.deviations = 2;
     }
 
-    private Lanes attempt(int most, int feeders) throws IOException {
-        return new Lanes(policy, most, feeders, FileSystem.getLocal(new Configuration()).getRaw(),
+    private Lanes attempt(int most) throws IOException {
+        return new Lanes(policy, most, FileSystem.getLocal(new Configuration()).getRaw(),
             new org.apache.hadoop.fs.Path(folder.toUri()));
     }
 
-    /** Returns the keys that had a lane. */
+    /** Returns the keys whose lanes opened. A row counts as one byte. */
     private static Set<String> feed(Lanes lanes, int rows, int batch, IntFunction<String> key) {
         Set<String> laned = new TreeSet<>();
         for (int first = 0; first < rows; first += batch) {
@@ -47,66 +47,57 @@ class LaneChoicesTest {
             Lanes.Way[] ways = keys.stream().map(value -> lanes.find(List.of(value)))
                 .toArray(Lanes.Way[]::new);
             lanes.decide(ways, batch);
-            IntStream.range(0, batch).filter(row -> ways[row].isLane()).mapToObj(keys::get)
-                .forEach(laned::add);
+            IntStream.range(0, batch).filter(row -> ways[row].isTried() && lanes.earns(ways[row], 1))
+                .mapToObj(keys::get).forEach(laned::add);
         }
         return laned;
     }
 
     @Test
     void onlyHeavyKeysGetLanes() throws IOException {
-        assertEquals(Set.of("hot", "warm"), feed(attempt(8, 1), 9000, BATCH,
+        assertEquals(Set.of("hot", "warm"), feed(attempt(8), 9000, BATCH,
             i -> i % 10 < 6 ? "hot" : i % 10 < 8 ? "warm" : "k" + i / 10 % 40));
     }
 
     @Test
     void aSourceInOrderIsFollowedUntilARunIsTooShortForAFile() throws IOException {
-        assertEquals(Set.of("a", "b", "short"), feed(attempt(8, 1), 20_000, BATCH,
+        assertEquals(Set.of("a", "b"), feed(attempt(8), 20_000, BATCH,
             i -> i < 2990 ? "a" : i < 5995 ? "b" : i < 7000 ? "short" : "c"));
     }
 
     @Test
     void rowsThatComeSinglyGiveOneGuess() throws IOException {
-        policy.leastRows = 0;
-        assertEquals(Set.of("k0"), feed(attempt(8, 1), 100, 1, i -> "k" + i % 9));
+        policy.leastBytes = 0;
+        assertEquals(Set.of("k0"), feed(attempt(8), 100, 1, i -> "k" + i % 9));
     }
 
     @Test
-    void anExpectedKeyNeedsNoShare() throws IOException {
+    void anExpectedKeyNeedsNoShareButEnoughRows() throws IOException {
         policy.expected = new String[][] {{"k7"}};
-        assertEquals(Set.of("k7"), feed(attempt(8, 1), 2000, BATCH, i -> "k" + i % 50));
+        assertEquals(Set.of(), feed(attempt(8), 74_000, BATCH, i -> "k" + i % 50));
+        assertEquals(Set.of("k7"), feed(attempt(8), 75_000, BATCH, i -> "k" + i % 50));
     }
 
     @Test
     void aLaterAttemptHasTheLanesOfTheFirstAndNoOthers() throws IOException {
-        Lanes first = attempt(1, 3);
-        assertEquals(Set.of("é"), feed(first, 2000, BATCH, i -> i < 1000 ? "é" : "b"));
-        first.publish(0);
-        Lanes second = attempt(8, 3);
+        Lanes first = attempt(1);
+        assertEquals(Set.of("é"), feed(first, 4000, BATCH, i -> i < 2000 ? "é" : "b"));
+        first.publish();
+        Lanes second = attempt(8);
         assertEquals(Set.of("é"), feed(second, 2000, BATCH, i -> i < 1999 ? "b" : "é"));
-        second.publish(0);
-        assertThrows(IOException.class, () -> attempt(8, 4).publish(0), "the feeders were cut anew");
+        second.publish();
     }
 
     @Test
-    void anAttemptWithLanesFailsIfItShuffledOtherRows() throws IOException {
-        Lanes first = attempt(8, 3);
-        feed(first, 1000, BATCH, i -> "hot");
-        first.publish(7);
-        assertThrows(IOException.class, () -> attempt(8, 3).publish(8));
-        attempt(8, 3).publish(7);
-    }
-
-    @Test
-    void ofTwoAttemptsAtOnceThatDisagreeTheSecondFails() throws IOException {
-        Lanes none = attempt(8, 3);
-        Lanes some = attempt(8, 3);
+    void ofTwoAttemptsAtOnceThatDisagreeTheFirstStandsForGood() throws IOException {
+        Lanes none = attempt(8);
+        Lanes some = attempt(8);
         assertEquals(Set.of(), feed(none, 1000, BATCH, i -> "k" + i % 50));
-        assertEquals(Set.of("k1"), feed(some, 1000, BATCH, i -> "k1"));
-        none.publish(0);
-        assertThrows(IOException.class, () -> some.publish(0));
-        Lanes third = attempt(8, 3);
-        assertEquals(Set.of(), feed(third, 1000, BATCH, i -> "k1"));
-        third.publish(0);
+        assertEquals(Set.of("k1"), feed(some, 2000, BATCH, i -> "k1"));
+        none.publish();
+        assertThrows(IOException.class, some::publish);
+        Lanes third = attempt(8);
+        assertEquals(Set.of(), feed(third, 2000, BATCH, i -> "k1"));
+        third.publish();
     }
 }

@@ -64,7 +64,7 @@ class LaneFaultsTest extends OwnServerCase {
         List<Arguments> all = new ArrayList<>();
         storages().forEach(storage -> Map.of(
             "as it opens its second lane", ".*/k=.* 1",
-            "as it publishes its lanes", ".*/lanes-0/\\d+/(?!draft).* 0",
+            "as it publishes its lanes", ".*/lanes-0/\\d+/settled 0",
             "during its commit", storage.isEmpty() ? ".*/[-_]tmp\\.[^/]*/k=[^/]*/\\d.* 1" : ".*\\.manifest 0",
             "after its commit", ".*/tmpstats.* 0").forEach((when, where) -> {
                 all.add(Arguments.of("fail", when, storage, where));
@@ -130,6 +130,22 @@ class LaneFaultsTest extends OwnServerCase {
         Run run = assertSameTable(storage, "rerun", List.of());
         assertTrue(candidate(run.decisions().get(1), "lanes").get("refused").asText()
             .contains("second time"));
+    }
+
+    /** A tie may fall the other way in a second attempt, and move its id to another partition. */
+    @Test
+    void aDedupeWhoseFeedersRunAgainFinishes() throws Exception {
+        hive.sql("set tez.am.speculation.enabled=false; set ballast.sample.bytes=");
+        String events = source("id int, v string, k int", ROWS,
+            i -> i / 2 + "\tv\t" + (i / 2 % 5 > 0 || i % 2 == i / 10 % 2 ? -1 : i / 10 % 9));
+        String table = create("create external " + TABLE);
+        Path fault = Files.writeString(server.home().resolve("log/rerun"), hive.sql("select input__file__name "
+            + "from " + events + " limit 1").get(0).replaceFirst("^file:/+", "/"));
+        hive.sql("insert into " + table + " select id, v, k from (select *, "
+            + "row_number() over (partition by id order by v) place from " + events + ") s where place = 1");
+        assertFalse(Files.exists(fault), "the fault did not strike");
+        assertEquals(List.of(ROWS / 2 + "\t" + ROWS / 2),
+            hive.sql("select count(v), count(distinct id) from " + table));
     }
 
     /** Shows that the tests above need the attempts to agree. */

@@ -9,8 +9,12 @@ import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
 import ballast.server.Stamp;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -145,7 +149,7 @@ class LanesTest extends HiveCase {
     void aPlanWithoutAShuffleGetsOneForItsSmallPartitionsAlone() throws Exception {
         String source = source("id int, v string, k string", ROWS,
             i -> i + "\t" + "v".repeat(5000) + "\t" + (i % 5 > 0 ? "hot" : "k" + i / 5 % 99));
-        hive.sql("set ballast.file.cost.bytes=200KB; set ballast.moves.off=merge; set ballast.slots=2;"
+        hive.sql("set ballast.file.cost.bytes=200KB; set ballast.slots=2;"
             + "set tez.grouping.min-size=20000000; set tez.grouping.max-size=25000000;"
             + "set mapreduce.input.fileinputformat.split.maxsize=20000000;"
             + RandomDraw.SORT_BY_DEFAULT
@@ -171,6 +175,8 @@ class LanesTest extends HiveCase {
         " | select id, v, k from (select * from $s sort by v) s where id > 0 | set "
         + "hive.remove.orderby.in.subquery"
             + "=false | has no key",
+        " | select id, v, k from (select *, row_number() over (partition by id order by n) r from $s) s "
+            + "where r = 1 | | window",
         " | select id, v, k from $s order by id | | sorts the rows",
         "stored as sequencefile | select id, v, k from $s | | only for ORC",
         "tblproperties (\"skip.header.line.count\"=\"1\") | select id, v, k from $s | | skip.header",
@@ -208,19 +214,43 @@ class LanesTest extends HiveCase {
         assertEquals(vectorized, twins.stock().allRows().toString().contains("{null:"));
     }
 
+    /** The planner expects each mapper to have 100 KB of the hot partition. The union's second has 1 KB. */
     @Tag("twins")
-    @ParameterizedTest(name = "where Hive merges small files: {0}")
-    @CsvSource({"'', true", "tblproperties (\"orc.bloom.filter.columns\"=\"id\"), false"})
-    void lanesAreMergedOnlyWhereThatLosesNothing(String options, boolean safe) throws Exception {
-        String source = source("id int, v string, k string", ROWS,
-            i -> i + "\t" + "v".repeat(10_000) + "\t" + (i % 50 > 0 ? "hot" : "100% " + i % 100));
-        hive.sql("set hive.merge.tezfiles=true; set hive.merge.smallfiles.avgsize=100000000;"
-            + "set tez.grouping.min-size=40000000; set "
-            + "mapreduce.input.fileinputformat.split.maxsize=40000000");
-        Twins twins = twins(ORC + " " + options, "insert into $t select * from " + source);
-        assertEquals(safe && !Sandbox.isHive3(), moves(twins.decision()).contains("lanes"),
+    @ParameterizedTest(name = "a feeder with too few rows for a file shuffles them, vectorized: {0}")
+    @ValueSource(booleans = {true, false})
+    void aLaneOpensOnlyOnRowsInHand(boolean vectorized) throws Exception {
+        vectorize(vectorized, false);
+        hive.sql("set ballast.moves.off=route");
+        String few = source("id int, v string, k string", 40, i -> -i + "\tv\thot");
+        assertLaned(twins(ORC, insert + " union all select * from " + few), ROWS / 5 + 40);
+    }
+
+    /** The planner goes by the bytes that each of 30 mappers reads, and they write a tenth of those. */
+    @Test
+    void manySmallFeedersAddNoFile() throws Exception {
+        String source = source("id int, v string, k string", 0, i -> "");
+        Path folder = Path.of(URI.create(hive.sql("describe formatted " + source).stream()
+            .filter(line -> line.startsWith("Location")).findFirst().orElseThrow().split("\t")[1].trim()));
+        for (int file = 0; file < 30; file++) {
+            Files.write(folder.resolve("part" + file), IntStream.range(file * 100, file * 100 + 100)
+                .mapToObj(i -> i + "\t" + "v".repeat(150) + "\t" + (i % 10 > 0 ? "hot" : "k" + i % 90))
+                .toList());
+        }
+        hive.sql("set tez.grouping.min-size=9000; set tez.grouping.max-size=9000; set ballast.moves.off=route");
+        Twins twins = assertLaned(twins(PLAIN + " stored as orc", "insert into $t select id, k from " + source),
+            3000);
+        assertEquals(twins.stock().files, twins.routed().files);
+    }
+
+    @Tag("twins")
+    @ParameterizedTest(name = "a table that is overwritten from itself{0} gets the files of stock Hive")
+    @ValueSource(strings = {"", " distribute by k"})
+    void aCompactionAddsNoFile(String clause) throws Exception {
+        Twins twins = twins(ORC + ";" + insert + ";" + insert,
+            "insert overwrite table $t partition (k) select * from $t" + clause);
+        assertEquals(COLD.size() + 1, twins.routed().files);
+        assertTrue(twins.decision().toString().contains("overwrites the table that it reads"),
             twins.decision()::toString);
-        assertEquals(safe && !Sandbox.isHive3(), MergeTest.merged(twins.on()));
     }
 
     @Test

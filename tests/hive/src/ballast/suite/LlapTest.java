@@ -73,18 +73,10 @@ class LlapTest extends OwnServerCase {
     }
 
     @Test
-    void aDaemonWithoutTheJarRunsTheMovesThatNeedNone() throws Exception {
+    void aDaemonWithoutTheJarRunsHivesOwnPlan() throws Exception {
         startDaemon(false);
         String insert = "insert into $t select id, k from " + skewed;
         twins(ORC, insert).assertDeclined("shape", "ballast.llap.jar");
-        hive.sql("set ballast.file.cost.bytes=100MB; set hive.optimize.sort.dynamic.partition.threshold=-1;"
-            + "set tez.grouping.max-size=92000");
-        // One small file is one task on LLAP.
-        String twoFiles = create("create external table $t as select * from " + skewed
-            + "; insert into $t select * from " + skewed);
-        Twins merged = twins(ORC, "insert into $t select id, k from " + twoFiles);
-        assertEquals(List.of("merge"), moves(merged.decision()), merged.decision()::toString);
-        assertTrue(merged.routed().files < merged.stock().files, merged.on().log()::toString);
     }
 
     @Test

@@ -124,10 +124,10 @@ class ProtocolTest extends HiveCase {
             "trial"));
         assertAnswer(List.of("try", "memo"), request);
         request.retain("version", "query_id", "settings", "server_settings").put("hook", "settings");
-        assertAnswer(List.of("min_bytes", "timeout_ms", "shapes_static", "hive_settings"), request);
+        assertAnswer(List.of("min_bytes", "timeout_ms", "hive_settings"), request);
         ((ObjectNode) request.put("target", "default.t").get("server_settings"))
             .put("ballast.tables.deny", "default.*");
-        assertAnswer(List.of("excluded", "min_bytes", "timeout_ms", "shapes_static", "hive_settings"),
+        assertAnswer(List.of("excluded", "min_bytes", "timeout_ms", "hive_settings"),
             request);
     }
 

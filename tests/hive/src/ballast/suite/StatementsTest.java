@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
+import ballast.server.UsersSerDe;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,8 +48,6 @@ class StatementsTest extends HiveCase {
     @Tag("twins")
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', value = {
-        "a dedupe | select id, v, k from (select *, row_number() over (partition by id order by v) place "
-            + "from $s) s where place = 1 | 2400",
         "a key from a window | select id, v, max(k) over (partition by id) from $s | 2400",
         "a key from a lateral view | select id, v, e from $s lateral view explode(array(k, 'hot')) x as e "
             + "| 2400",
@@ -71,17 +70,11 @@ class StatementsTest extends HiveCase {
         assertEquals(repeats, moves(decision).contains("lanes"), decision::toString);
     }
 
-    @ParameterizedTest(name = "no lanes for a dedupe {0}")
-    @CsvSource(delimiter = '|', value = {"that drops its id | n | id | place = 1",
-        "that drops half of its id | id | id, n | place = 1",
-        "with rand() behind it | id | id | place = 1 and r < 0.9",
-            "by a random lag | id | id | nvl(l, 0) < 0.9"})
-    void attemptsThatCannotBeComparedGetNoLanes(String what, String id, String group, String filter)
-        throws Exception {
-        String window = " over (partition by " + group + " order by v) ";
-        JsonNode decision = explain("insert into " + create(ORC) + " select " + id + ", v, k from (select *, "
-            + "row_number()" + window + "place, lag(r)" + window + "l from (select *, rand() r from " + skewed
-            + ") a) b where " + filter);
+    @Test
+    void aUsersSerDeMayNotRepeatItsRowsAndGetsNoLanes() throws Exception {
+        String source = source("id int, v string, k string", ROWS, i -> i + "\tv\thot");
+        hive.sql("alter table " + source + " set serde '" + UsersSerDe.class.getName() + "'");
+        JsonNode decision = explain("insert into " + create(ORC) + " select * from " + source);
         assertTrue(candidate(decision, "lanes").path("refused").asText().contains("run again"),
             decision::toString);
     }
@@ -99,28 +92,14 @@ class StatementsTest extends HiveCase {
     }
 
     @ParameterizedTest(name = "with one reducer, a dedupe by {0}")
-    @CsvSource(delimiter = '|', value = {"id, k | true", "id | false"})
-    void oneReducerIsBypassedOnlyIfTiesCannotChangeTheKey(String group, boolean laned) throws Exception {
+    @CsvSource(delimiter = '|', value = {"id, k", "id"})
+    void oneReducerIsNotBypassedWhereTiesChooseTheRows(String group) throws Exception {
         hive.sql("reset hive.exec.reducers.bytes.per.reducer");
         Run run = hive.run("explain insert into " + create(ORC)
             + " select id, v, k from (select *, row_number() "
             + "over (partition by " + group + " order by v) place from " + skewed + ") s where place = 1");
-        assertEquals(laned, moves(run.decision()).contains("lanes"), run.decision()::toString);
-        assertEquals(!laned, run.lines().toString().contains("write the rows to a table without partitions"));
-    }
-
-    @Test
-    void aDedupeWithOneReducerLosesItsShuffle() throws Exception {
-        hive.sql("reset hive.exec.reducers.bytes.per.reducer; set ballast.slots=2;"
-            + RandomDraw.SORT_BY_DEFAULT);
-        String shops = create("create external table $t stored as orc as select id shop, "
-            + "if(id < 80, 'north', concat('r', id)) k from " + skewed + " where id < 100;"
-            + "analyze table $t compute statistics for columns");
-        Twins twins = twins(ORC, "insert into $t select id, v, d.k from (select *, row_number() over "
-            + "(partition by id order by v) place from " + skewed + ") s join " + shops
-            + " d on s.id % 100 = shop where place = 1");
-        assertEquals("unsort", moves(twins.decision()).get(0), twins.decision()::toString);
-        assertTrue(twins.on().tasks().size() < twins.off().tasks().size());
+        assertFalse(moves(run.decision()).contains("lanes"), run.decision()::toString);
+        assertTrue(run.lines().toString().contains("write the rows to a table without partitions"));
     }
 
     @Tag("twins")

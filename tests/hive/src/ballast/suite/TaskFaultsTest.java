@@ -94,36 +94,17 @@ class TaskFaultsTest extends OwnServerCase {
     }
 
     @Test
-    void filesThatCannotBeListedForAMergeAreLoadedAsTheyAre() throws Exception {
-        hive.sql("set hive.optimize.sort.dynamic.partition.threshold=-1;"
-            + "set ballast.moves.off=lanes,batch,sort;"
-            + "set ballast.file.cost.bytes=100MB; set ballast.slots=4; set tez.grouping.min-size=40000;"
-            + "set mapreduce.input.fileinputformat.split.maxsize=40000");
-        for (boolean byBallast : new boolean[] {true, false}) {
-            String table = create(PLAIN + " stored as orc");
-            Path fault = Files.createFile(server.home().resolve("log/unlisted"));
-            Run run = hive.run("insert into " + table + " select * from " + source);
-            assertEquals(byBallast, moves(run.decision()).contains("merge"), run.decision()::toString);
-            assertFalse(Files.exists(fault), "the fault did not strike");
-            // With its own setting, Hive reports success and loads nothing.
-            assertEquals(byBallast ? ROWS : 0, hive.sql("select id from " + table).size());
-            hive.sql("set hive.merge.tezfiles=true");
-        }
-    }
-
-    @Test
     void aSpeculativeWriterWins() throws Exception {
         assertSameTable(PLAIN, "stall");
         assertFalse(Files.exists(server.home().resolve("log/outwaited")), "nothing took its place");
     }
 
     @Test
-    void aQueryThatHiveRunsAgainIsDecidedAgain() throws Exception {
+    void aQueryThatHiveRunsAgainIsNotChanged() throws Exception {
         hive.sql("set tez.am.task.max.failed.attempts=1;"
-            + "set hive.query.reexecution.strategies=overlay,recompile_without_cbo;"
-            + "set reexec.overlay.ballast.reducers=5");
+            + "set hive.query.reexecution.strategies=overlay,recompile_without_cbo");
         List<JsonNode> decisions = assertSameTable(PLAIN, "fail").decisions();
-        assertEquals(List.of(REDUCERS, 5),
-            decisions.stream().map(decision -> decision.get("reducers").asInt()).toList());
+        assertEquals(List.of("applied", "declined"),
+            decisions.stream().map(decision -> decision.get("outcome").asText()).toList());
     }
 }

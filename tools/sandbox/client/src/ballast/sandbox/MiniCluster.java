@@ -3,24 +3,38 @@ package ballast.sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.apache.hadoop.mapred.ShuffleHandler;
+import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.api.records.ResourceOption;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.server.MiniYARNCluster;
+import org.apache.hadoop.yarn.server.api.protocolrecords.UpdateNodeResourceRequest;
 
-/** Real HDFS and YARN on one node, whose tasks run in JVMs of their own. It needs a network namespace. */
+/** Real HDFS and YARN, whose tasks run in JVMs of their own. It needs a network namespace. */
 public final class MiniCluster implements AutoCloseable {
     private final Path folder = Files.createTempDirectory("cluster");
     private final MiniDFSCluster hdfs;
     private final MiniYARNCluster yarn;
+    private final int nodes;
 
-    /** Each container takes 1,024 of the node's {@code megabytes}, and a job's master is one of them. */
     public MiniCluster(int megabytes) throws IOException {
+        this(1, megabytes);
+    }
+
+    /** Each container takes 1,024 of a node's {@code megabytes}, and a job's master is one of them. */
+    public MiniCluster(int nodes, int megabytes) throws IOException {
+        this.nodes = nodes;
         Configuration conf = new YarnConfiguration();
         System.setProperty("test.build.data", folder.toString());
         hdfs = new MiniDFSCluster.Builder(conf, folder.resolve("hdfs").toFile()).build();
@@ -33,7 +47,7 @@ public final class MiniCluster implements AutoCloseable {
         conf.set("yarn.scheduler.capacity.root.queues", "default");
         conf.set("yarn.scheduler.capacity.root.default.capacity", "100");
         conf.set("yarn.scheduler.capacity.maximum-am-resource-percent", "1");
-        yarn = new MiniYARNCluster("ballast", 1, 1, 1);
+        yarn = new MiniYARNCluster("ballast", nodes, 1, 1);
         yarn.init(conf);
         yarn.start();
     }
@@ -62,6 +76,44 @@ public final class MiniCluster implements AutoCloseable {
             "tez.cluster.additional.classpath.prefix", classpath,
             "mapreduce.application.classpath", classpath, "dfs.replication", "1"));
         return site;
+    }
+
+    public DistributedFileSystem files() throws IOException {
+        return hdfs.getFileSystem();
+    }
+
+    /** Changes what each node has for containers, as an admin would. Those that run go on. */
+    public void resize(int megabytes) throws IOException, YarnException {
+        ResourceOption size = ResourceOption.newInstance(Resource.newInstance(megabytes, 8), -1);
+        yarn.getResourceManager().getRMContext().getRMAdminService().updateNodeResource(
+            UpdateNodeResourceRequest.newInstance(yarn.getResourceManager().getRMContext().getRMNodes().keySet()
+                .stream().collect(Collectors.toMap(node -> node, node -> size))));
+    }
+
+    /** Kills the masters of Tez that this cluster started, and returns how many there were. */
+    public long killMasters() {
+        return ProcessHandle.current().descendants().filter(process ->
+            process.info().command().orElse("").endsWith("/java") && isMaster(process))
+            .filter(ProcessHandle::destroyForcibly).count();
+    }
+
+    /** The JDK shows only the start of a long command line. */
+    private static boolean isMaster(ProcessHandle process) {
+        try {
+            return Files.readString(Path.of("/proc/" + process.pid() + "/cmdline")).contains(".DAGAppMaster");
+        } catch (IOException e) { // it has ended
+            return false;
+        }
+    }
+
+    /** Stops the node with the most tasks and no master. Its containers and their output are lost. */
+    public void loseNode() {
+        IntStream.range(0, nodes).mapToObj(yarn::getNodeManager)
+            .filter(node -> node.getNMContext().getContainers().keySet().stream()
+                .noneMatch(container -> container.getContainerId() == 1 && node.getNMContext().getContainers()
+                    .get(container).isRunning()))
+            .max(Comparator.comparingInt(node -> node.getNMContext().getContainers().size())).orElseThrow()
+            .stop();
     }
 
     @Override

@@ -1,0 +1,38 @@
+#include "room.h"
+
+#include "base/text.h"
+#include "costs.h"
+
+/* The triggers that no move brings nearer. Other writers raise the counts of files and tasks. */
+#define INDIFFERENT "(?is)\\s*(ELAPSED_TIME|EXECUTION_TIME|HDFS_BYTES_READ)\\b.*"
+/* A partition has two folders while it is written, and one in the table. */
+#define PARTITION_NAMES 3
+
+/* The count of feeders is a guess, but each added file needs its share of the rows. Two attempts of
+ * a task may have their files at once. */
+static gdouble count_names(const BallastJob *job, const BallastCandidate *candidate)
+{
+    gdouble added = ballast_job_most_bytes(job) / BALLAST_YIELD /
+                    MAX(ballast_request_least_file_bytes(job->request), 1);
+    return PARTITION_NAMES * job->partitions + 2 * (candidate->files + added);
+}
+
+void ballast_room_respect(const BallastJob *job, BallastCandidate *candidate)
+{
+    g_autoptr(json_object) question = json_object_new_object();
+    ballast_json_set_text(question, "location", job->request->location);
+    g_autoptr(json_object) room = ballast_facts_ask(job->facts, BALLAST_CALL_ROOM, question, NULL);
+    BALLAST_EACH (trigger, ballast_json_get(room, "triggers")) {
+        g_autofree gchar *shown = ballast_text_printable(ballast_json_text(trigger, "when", ""));
+        if (!ballast_text_matches(shown, INDIFFERENT))
+            ballast_candidate_refuse(candidate, "limit",
+                                     "other writers might set off the workload trigger on %s",
+                                     shown);
+    }
+    gdouble left = ballast_json_number(room, "names");
+    if (candidate->adds_files && ballast_json_get(room, "names") &&
+        left < count_names(job, candidate))
+        ballast_candidate_refuse(
+            candidate, "limit", "more files might pass HDFS's quota on names, of which %s are left",
+            ballast_count(left).text);
+}
