@@ -103,12 +103,19 @@
 #define BALLAST_MAPPER_WAVES 1.7
 /* An open file holds buffers even when it has few rows. ORC has about two streams for each column,
  * and shrinks them to a share of the stripe for a wide table. Its encoders, and the dictionary of
- * each text column, do not shrink. Parquet's figure is a guess. */
+ * each text column, do not shrink. */
 #define BALLAST_OPEN_STREAMS_BYTES (0.5 * (1 << 20))
 #define BALLAST_OPEN_STRIPE_SHARE 0.25
 #define BALLAST_OPEN_ENCODER_BYTES (24.0 * (1 << 10))
 #define BALLAST_OPEN_DICTIONARY_BYTES (160.0 * (1 << 10))
-#define BALLAST_OPEN_FILE_BYTES (4.0 * (1 << 20))
+#define BALLAST_OPEN_FILE_BYTES (4.0 * (1 << 20)) /* of text or Avro, with HDFS's packets */
+/* The live heap of Parquet 1.13's writer with Snappy, beyond the row group that it counts: for a
+ * file, and for a column's dictionary once a page of 20,000 different numbers or short texts is in
+ * it. A dictionary takes up to so many times the bytes of its values. */
+#define BALLAST_PARQUET_FILE_BYTES (1.2 * (1 << 20))
+#define BALLAST_PARQUET_NUMBERS_BYTES (0.75 * (1 << 20))
+#define BALLAST_PARQUET_TEXTS_BYTES (3.0 * (1 << 20))
+#define BALLAST_PARQUET_DICTIONARY_FACTOR 12
 /* Of a task's memory, what open files may take. */
 #define BALLAST_WRITER_MEMORY_SHARE 0.5
 /* Past this share the task is expected to fail, so even a slower plan is better. */

@@ -107,8 +107,21 @@ gdouble ballast_predict_open_files(const BallastJob *job, const BallastPlan *pla
                : job->partitions;
 }
 
+static gdouble predict_parquet_memory(const BallastRequest *request, gdouble open, gdouble bytes)
+{
+    gdouble dictionaries =
+        request->parquet_texts * BALLAST_PARQUET_TEXTS_BYTES +
+        (request->parquet_columns - request->parquet_texts) * BALLAST_PARQUET_NUMBERS_BYTES;
+    return open * (BALLAST_PARQUET_FILE_BYTES +
+                   request->parquet_columns * BALLAST_OPEN_ENCODER_BYTES) +
+           MIN(open * request->writer_memory, bytes) +
+           MIN(open * dictionaries, bytes * BALLAST_PARQUET_DICTIONARY_FACTOR);
+}
+
 gdouble ballast_predict_writer_memory(const BallastRequest *request, gdouble open, gdouble bytes)
 {
+    if (request->parquet_columns > 0)
+        return predict_parquet_memory(request, open, bytes);
     gdouble columns = request->orc_columns;
     gdouble stripe = request->writer_memory;
     gdouble buffers =

@@ -219,6 +219,8 @@ static void read_insert(BallastRequest *self, json_object *insert)
     self->writer_memory = ballast_json_number(insert, "writer_memory");
     self->orc_columns = ballast_json_number(insert, "orc_columns");
     self->orc_texts = ballast_json_number(insert, "orc_texts");
+    self->parquet_columns = ballast_json_number(insert, "parquet_columns");
+    self->parquet_texts = ballast_json_number(insert, "parquet_texts");
     self->hash_tables = ballast_json_number(insert, "hash_tables");
     self->senders_beside = MAX(ballast_json_number(insert, "senders_beside"), 1);
     self->sorter = ballast_json_text(insert, "sorter", NULL);

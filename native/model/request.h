@@ -139,12 +139,14 @@ typedef struct {
     gboolean sorts_files; /* its sorted shuffle also orders the rows of each partition */
     gboolean distributes; /* it has a DISTRIBUTE BY that the move `sort` would replace */
     guint buckets;
-    json_object *sinks;         /* the places of its file sinks in the plan */
-    gdouble inserts;            /* in the statement, this one too */
-    gdouble deleters;           /* the tasks that delete the old versions of its rows meanwhile */
-    gdouble writer_memory;      /* the most that one open file buffers */
-    gdouble orc_columns;        /* with nested ones; 0 for another format */
-    gdouble orc_texts;          /* those of them that are text */
+    json_object *sinks;      /* the places of its file sinks in the plan */
+    gdouble inserts;         /* in the statement, this one too */
+    gdouble deleters;        /* the tasks that delete the old versions of its rows meanwhile */
+    gdouble writer_memory;   /* the most that one open file buffers */
+    gdouble orc_columns;     /* with nested ones; 0 for another format */
+    gdouble orc_texts;       /* those of them that are text */
+    gdouble parquet_columns; /* the same two, for Parquet */
+    gdouble parquet_texts;
     gdouble hash_tables;        /* the memory of its map joins, which open files must leave */
     gboolean merges;            /* a job follows to merge its small files, and no other table's */
     gboolean may_merge;         /* one follows for some dynamic insert of the statement */

@@ -9,6 +9,7 @@
 #include "pieces/pieces.h"
 #include "source.h"
 
+#define ROW_GROUP "parquet.block.size"
 #define PARQUET_ROW_GROUP (128 << 20)
 #define TEZ_LEAST_SPLIT (50 << 20)
 #define TEZ_SORT_MEGABYTES 100
@@ -97,19 +98,23 @@ static void count_parts(const gchar *type, gdouble *parts, gdouble *texts)
 /* What the target's files cost while they are open. */
 static void describe_files(json_object *json, const BallastReading *reading, json_object *table)
 {
-    if (ballast_definition_is_stored_as(table, "parquet"))
-        ballast_json_set_count(
-            json, "writer_memory",
-            ballast_setting_number(reading->hive, "parquet.block.size", PARQUET_ROW_GROUP));
-    if (!ballast_definition_is_stored_as(table, "orc"))
-        return;
     gdouble parts = ballast_json_flag(table, "full_acid") ? ACID_COLUMNS : 0;
     gdouble texts = 0;
     BALLAST_EACH (column, ballast_json_get(table, "columns"))
         count_parts(ballast_field_type(column), &parts, &texts);
-    ballast_json_set_count(json, "writer_memory", ballast_json_number(table, "stripe_bytes"));
-    ballast_json_set_count(json, "orc_columns", parts);
-    ballast_json_set_count(json, "orc_texts", texts);
+    if (ballast_definition_is_stored_as(table, "parquet")) {
+        gdouble group = ballast_definition_number(table, ROW_GROUP);
+        ballast_json_set_count(
+            json, "writer_memory",
+            group > 0 ? group
+                      : ballast_setting_number(reading->hive, ROW_GROUP, PARQUET_ROW_GROUP));
+        ballast_json_set_count(json, "parquet_columns", parts);
+        ballast_json_set_count(json, "parquet_texts", texts);
+    } else if (ballast_definition_is_stored_as(table, "orc")) {
+        ballast_json_set_count(json, "writer_memory", ballast_json_number(table, "stripe_bytes"));
+        ballast_json_set_count(json, "orc_columns", parts);
+        ballast_json_set_count(json, "orc_texts", texts);
+    }
 }
 
 /* Hadoop's own sorter scatters rows with equal keys. The setting serves every shuffle of the

@@ -59,6 +59,20 @@ START_TEST(open_files_fit_the_heap)
 }
 END_TEST
 
+START_TEST(parquets_dictionaries_count)
+{
+    g_autoptr(Scene) scene = new_orc(61, 0.9);
+    scene_set(scene, "/insert/orc_columns", "0");
+    scene_set(scene, "/insert/writer_memory", "134217728");
+    scene_set(scene, "/insert/parquet_columns", "100");
+    scene_decide(scene);
+    ck_assert_int_eq(scene_number(scene, "/edits/lanes/most_open"), 1);
+    scene_set(scene, "/insert/parquet_texts", "100");
+    scene_decide(scene);
+    ck_assert(strstr(scene_refusal(scene, "lanes"), "no room"));
+}
+END_TEST
+
 static const gchar *const NO_LANES[][3] = {
     {"/settings/ballast.reducers", "'8'", "fixes the count"},
     {"/hive/most_split_bytes", "3000000", "earn a file"},
@@ -143,6 +157,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_hot_partition_gets_a_file_from_each_feeder);
     tcase_add_loop_test(tests, open_files_fit_the_heap, 0, G_N_ELEMENTS(HEAPS));
     tcase_add_loop_test(tests, routing_serves_where_lanes_are_refused, 0, G_N_ELEMENTS(NO_LANES));
+    tcase_add_test(tests, parquets_dictionaries_count);
     tcase_add_test(tests, one_feeder_does_not_write_what_many_reducers_could);
     tcase_add_test(tests, files_cost_more_on_an_object_store_unless_they_are_written_in_place);
     tcase_add_test(tests, a_guess_is_not_told_as_a_fact);

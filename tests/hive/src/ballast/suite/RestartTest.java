@@ -35,7 +35,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Tag("cluster")
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class RestartTest extends OwnServerCase {
-    private static final int NODE_MEGABYTES = 3072;
+    private static final int NODE_MEGABYTES = 2048;
     private static final int FILES = 12;
     private static MiniCluster cluster;
     private static String source;
@@ -110,10 +110,11 @@ class RestartTest extends OwnServerCase {
     @ParameterizedTest(name = "a master that has logged nothing is killed: {0}, written in place: {1}")
     @CsvSource({"lanes, false", "lanes, true", "route, false"})
     void theSplitsAreGroupedAnew(String move, boolean inPlace) throws Exception {
-        hive.sql("set tez.dag.recovery.max.unflushed.events=100000; set ballast.moves.off="
-            + (move.equals("route") ? "lanes" : ""));
+        // HDFS shows the full packets of a log that was never flushed.
+        hive.sql("set tez.dag.recovery.max.unflushed.events=100000; set dfs.client-write-packet-size=4000000;"
+            + "set ballast.moves.off=" + (move.equals("route") ? "lanes" : ""));
         List<String> hot = assertSurvives(inPlace ? LaneCase.INSERT_ONLY : "", move, () -> {
-            cluster.resize(NODE_MEGABYTES - 1024);
+            cluster.resize(NODE_MEGABYTES / 2);
             assertEquals(1, cluster.killMasters());
             return null;
         });

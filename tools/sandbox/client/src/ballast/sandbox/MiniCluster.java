@@ -3,7 +3,6 @@ package ballast.sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +19,9 @@ import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.server.MiniYARNCluster;
 import org.apache.hadoop.yarn.server.api.protocolrecords.UpdateNodeResourceRequest;
+import org.apache.hadoop.yarn.server.nodemanager.NodeManager;
+import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNodeEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNodeEventType;
 
 /** Real HDFS and YARN, whose tasks run in JVMs of their own. It needs a network namespace. */
 public final class MiniCluster implements AutoCloseable {
@@ -106,14 +108,15 @@ public final class MiniCluster implements AutoCloseable {
         }
     }
 
-    /** Stops the node with the most tasks and no master. Its containers and their output are lost. */
+    /** Stops a node that has no master, with its containers and their output, and has YARN notice. */
     public void loseNode() {
-        IntStream.range(0, nodes).mapToObj(yarn::getNodeManager)
-            .filter(node -> node.getNMContext().getContainers().keySet().stream()
-                .noneMatch(container -> container.getContainerId() == 1 && node.getNMContext().getContainers()
-                    .get(container).isRunning()))
-            .max(Comparator.comparingInt(node -> node.getNMContext().getContainers().size())).orElseThrow()
-            .stop();
+        NodeManager lost = IntStream.range(0, nodes).mapToObj(yarn::getNodeManager)
+            .filter(node -> node.getNMContext().getContainers().values().stream()
+                .noneMatch(one -> one.getContainerId().getContainerId() == 1 && one.isRunning()))
+            .findFirst().orElseThrow();
+        lost.stop();
+        yarn.getResourceManager().getRMContext().getDispatcher().getEventHandler()
+            .handle(new RMNodeEvent(lost.getNMContext().getNodeId(), RMNodeEventType.EXPIRE));
     }
 
     @Override
