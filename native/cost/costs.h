@@ -41,7 +41,7 @@
 #define BALLAST_LANE_DEVIATIONS 2.0
 /* With no evidence. The gate costs little where it finds nothing, so it is worth trying. */
 #define BALLAST_GUESSED_LANE_SHARE 0.5
-/* Rows that wait for their lane take up to so many times their bytes, as Java's objects. */
+/* Rows that wait for their lane may take so many times their bytes, as Java's objects. */
 #define BALLAST_HELD_ROWS_MEMORY 12
 /* Of their memory, what lanes' files may buffer. Writing a stripe out copies it once more. */
 #define BALLAST_BUFFERED_SHARE 0.5

@@ -112,7 +112,8 @@ const BallastCandidate *ballast_choose(const BallastJob *job, GPtrArray *candida
                            (candidate->keeps_files && candidate->from->gains);
         if (!fits_compiled_plan(job->request, candidate))
             continue;
-        if (!candidate->refused && candidate->gains && !ballast_candidate_keeps_files(candidate))
+        if (!candidate->refused && !ballast_candidate_keeps_files(candidate) &&
+            (candidate->gains || ballast_json_length(job->request->made) > 0))
             ballast_room_respect(job, candidate);
         compiled = compiled ? compiled : candidate;
         if (!candidate->refused && is_better(candidate, cheapest))

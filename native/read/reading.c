@@ -184,6 +184,8 @@ static void judge(const BallastReading *reading, BallastBranch *self)
     if (!plan->no_route && ballast_json_flag(self->json, "sorts_files") &&
         !(distribution.replaceable && distribution.sort))
         plan->no_spread = "the statement sorts the rows of each partition";
+    else if (ballast_hive_is_3(reading->hive) && ballast_json_flag(self->table, "transactional"))
+        plan->no_spread = "on Hive 3, a transactional table could keep the files of two attempts";
     else if (plan->feeders == 1 && plan->no_cut)
         plan->no_spread = ballast_graph_keep(
             reading->graph, "one task sends all of its rows, and %s", plan->no_cut);

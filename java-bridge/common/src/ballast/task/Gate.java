@@ -20,10 +20,6 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
  * {@link LaneSink} in this task, and skip the shuffle. All others go on to the reduce sink.
  */
 public abstract class Gate extends AddedOperator {
-    /** What a value counts for: a number or a date, and text beyond its length. */
-    static final int NUMBER_BYTES = 8;
-    static final int TEXT_BYTES = 4;
-
     private static final long serialVersionUID = 1L;
 
     /** The columns that the file sink gets: each a column of this operator's input, or a constant. */
@@ -49,7 +45,7 @@ public abstract class Gate extends AddedOperator {
         /** The same, and safe from whatever Hive does next with its batch or its row. */
         Rows keep() throws HiveException;
 
-        long bytes();
+        Weight weight();
     }
 
     /** For Kryo. */
@@ -109,10 +105,19 @@ public abstract class Gate extends AddedOperator {
         return lanes.find(partition);
     }
 
-    /** Writes rows of a partition that is tried, or holds them back while they are too few for a file. */
+    /**
+     * Writes rows of a partition that is tried, or holds them back while they are too few for a file. If
+     * they fill the lane's memory first, the partition is shuffled.
+     */
     final void pass(Lanes.Way way, Rows rows) throws HiveException {
-        if (!lanes.earns(way, rows.bytes())) {
+        if (way.heldMemory > policy.writerBytes) {
+            release(way);
+            rows.shuffle();
+            return;
+        }
+        if (!lanes.earns(way, rows.weight().bytes)) {
             held.computeIfAbsent(way, key -> new ArrayList<>()).add(rows.keep());
+            way.heldMemory += rows.weight().memory;
             return;
         }
         List<Rows> earlier = held.isEmpty() ? null : held.remove(way);
@@ -124,7 +129,14 @@ public abstract class Gate extends AddedOperator {
 
     private void write(Lanes.Way way, Rows rows) throws HiveException {
         rows.write();
-        files.wrote(way.lane, laneSink(), rows.bytes());
+        files.wrote(way.lane, laneSink(), rows.weight().bytes);
+    }
+
+    private void release(Lanes.Way way) throws HiveException {
+        for (Rows rows : held.getOrDefault(way, Collections.emptyList())) {
+            rows.shuffle();
+        }
+        held.remove(way);
     }
 
     final FileSinkOperator laneSink() throws HiveException {
@@ -146,9 +158,7 @@ public abstract class Gate extends AddedOperator {
             if (!abort && lanes != null) {
                 drain();
                 for (Lanes.Way way : lanes.tried) {
-                    for (Rows rows : held.getOrDefault(way, Collections.emptyList())) {
-                        rows.shuffle();
-                    }
+                    release(way);
                 }
                 lanes.publish();
                 prepareCommit();

@@ -35,6 +35,8 @@ public final class Lanes {
         final List<String> partition;
         /** Its place among those that are tried, or -1 for the shuffle. */
         int lane = -1;
+        /** What the copies of its rows took while it was not open. */
+        long heldMemory;
         private boolean open;
         private long bytes;
         private long rows;

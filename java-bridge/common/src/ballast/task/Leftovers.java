@@ -25,7 +25,7 @@ import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
  * Tez recovered as finished leaves no such note, and keeps its files.
  */
 final class Leftovers {
-    /** Of a file of rows or a manifest. */
+    /** Of a file of rows, a manifest, or the folder of a full ACID writer that does not write in place. */
     private static final Pattern ATTEMPTS = Pattern.compile("(\\d+)_(\\d+)(\\..*)?");
     /** Each attempt overwrites this one. */
     private static final Pattern COUNTS = Pattern.compile("tmpstats-(\\d+)(_.*)?");
@@ -106,9 +106,11 @@ final class Leftovers {
     private void removeBelow(Path folder) throws IOException {
         for (FileStatus file : list(folder)) {
             Path path = file.getPath();
-            if (file.isDirectory()) {
-                removeBelow(path);
-            } else if (isLeftOver(path.getName()) && !path.getFileSystem(conf).delete(path, false)) {
+            if (!isLeftOver(path.getName())) {
+                if (file.isDirectory()) {
+                    removeBelow(path);
+                }
+            } else if (!path.getFileSystem(conf).delete(path, true)) {
                 throw new IOException("Ballast could not remove " + path);
             }
         }

@@ -24,12 +24,15 @@ import org.apache.hadoop.io.BinaryComparable;
 public final class RowGate extends Gate {
     private static final long serialVersionUID = 1L;
     private static final int HELD = 256;
-    private static final long HELD_BYTES = 1 << 20;
+    private static final long HELD_BYTES = 4 << 20;
+    private static final int ROW_MEMORY = 80;
 
     private String[] needed;
     private transient StructField[] fields;
     /** For each written column: its place in a held row, or -1 and its constant. */
     private transient int[] places;
+    /** For each place: whether the files have it, as they do not have a partition key. */
+    private transient boolean[] data;
     private transient Object[] laneRow;
     private transient ObjectInspector[] inspectors;
     private transient Row[] held;
@@ -39,15 +42,14 @@ public final class RowGate extends Gate {
 
     private final class Row implements Rows {
         private final Object[] copy;
-        private final long weight;
+        private final Weight weight = new Weight();
 
         Row(Object[] copy) {
             this.copy = copy;
-            long sum = 0;
-            for (Object value : copy) {
-                sum += weigh(value);
+            for (int i = 0; i < copy.length; i++) {
+                weigh(copy[i], data[i], weight);
             }
-            weight = sum;
+            weight.memory += ROW_MEMORY;
         }
 
         @Override
@@ -66,7 +68,7 @@ public final class RowGate extends Gate {
         }
 
         @Override
-        public long bytes() {
+        public Weight weight() {
             return weight;
         }
     }
@@ -100,6 +102,8 @@ public final class RowGate extends Gate {
             inspectors[i] =
                 constant ? standard(written[i].getWritableObjectInspector()) : copied.get(places[i]);
         }
+        data = new boolean[fields.length];
+        Arrays.stream(places, 0, firstKey()).filter(place -> place >= 0).forEach(place -> data[place] = true);
         held = new Row[HELD];
         ways = new Lanes.Way[HELD];
         size = 0;
@@ -136,24 +140,26 @@ public final class RowGate extends Gate {
         }
         ways[size] = find(asWritten(copy));
         held[size] = new Row(copy);
-        bytes += held[size++].weight;
+        bytes += held[size++].weight.memory;
         if (size == HELD || bytes > HELD_BYTES) {
             drain();
         }
     }
 
-    private static long weigh(Object value) {
+    private static void weigh(Object value, boolean written, Weight weight) {
         if (value instanceof Map) {
-            return weigh(((Map<?, ?>) value).keySet()) + weigh(((Map<?, ?>) value).values());
+            weigh(((Map<?, ?>) value).keySet(), written, weight);
+            weigh(((Map<?, ?>) value).values(), written, weight);
+        } else if (value instanceof Collection) {
+            weight.add(1, 0, written);
+            ((Collection<?>) value).forEach(element -> weigh(element, written, weight));
+        } else if (value instanceof HiveBaseCharWritable) {
+            weigh(((HiveBaseCharWritable) value).getTextValue(), written, weight);
+        } else {
+            weight.add(1, value == null ? 0 : value instanceof BinaryComparable
+                ? Weight.NUMBER_BYTES / 2 + ((BinaryComparable) value).getLength() : Weight.NUMBER_BYTES,
+                written);
         }
-        if (value instanceof Collection) {
-            return NUMBER_BYTES + ((Collection<?>) value).stream().mapToLong(RowGate::weigh).sum();
-        }
-        if (value instanceof HiveBaseCharWritable) {
-            return weigh(((HiveBaseCharWritable) value).getTextValue());
-        }
-        return value instanceof BinaryComparable ? TEXT_BYTES + ((BinaryComparable) value).getLength()
-            : NUMBER_BYTES;
     }
 
     @Override

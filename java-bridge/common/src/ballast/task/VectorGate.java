@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
@@ -18,10 +19,15 @@ import org.apache.hadoop.io.DataOutputBuffer;
 public final class VectorGate extends Gate {
     private static final long serialVersionUID = 1L;
     private static final int MOST_SPELLINGS = 4096;
+    /** What the copy of a batch takes however few its rows: for each column, and for each that is copied. */
+    private static final int PLACE_MEMORY = 8;
+    private static final int VECTOR_MEMORY = 128;
 
     private int[] columns;
     private int[] sent;
     private int[] shown;
+    /** For each of {@link #sent}: whether the files have it, as they do not have a partition key. */
+    private transient boolean[] data;
     private transient BatchRows rows;
     private transient BatchKeys keys;
     private transient Selection selection;
@@ -38,18 +44,17 @@ public final class VectorGate extends Gate {
         private final int[] places;
         private final int from;
         private final int end;
-        private final long weight;
+        private final Weight weight = new Weight();
 
         Run(VectorizedRowBatch batch, int[] places, int from, int end) {
             this.batch = batch;
             this.places = places;
             this.from = from;
             this.end = end;
-            long sum = 0;
-            for (int column : sent) {
-                sum += Vectors.weigh(batch.cols[column], places, from, end);
+            for (int i = 0; i < sent.length; i++) {
+                Vectors.weigh(batch.cols[sent[i]], places, from, end, data[i], weight);
             }
-            weight = sum;
+            weight.memory += (long) batch.cols.length * PLACE_MEMORY + (sent.length + 1L) * VECTOR_MEMORY;
         }
 
         @Override
@@ -83,7 +88,7 @@ public final class VectorGate extends Gate {
         }
 
         @Override
-        public long bytes() {
+        public Weight weight() {
             return weight;
         }
     }
@@ -111,6 +116,10 @@ public final class VectorGate extends Gate {
         rows = new BatchRows(Arrays.stream(written).map(ExprNodeDesc::getTypeInfo).toArray(TypeInfo[]::new),
             columns, constants);
         keys = new BatchKeys(Arrays.stream(columns).skip(firstKey()).filter(place -> place >= 0).toArray());
+        data = new boolean[sent.length];
+        for (int i = 0; i < sent.length; i++) {
+            data[i] = ArrayUtils.contains(Arrays.copyOf(columns, firstKey()), sent[i]);
+        }
         selection = new Selection();
         spellings = new HashMap<>();
         spelling = new DataOutputBuffer();
@@ -124,8 +133,8 @@ public final class VectorGate extends Gate {
     }
 
     @Override
-    public void process(Object data, int tag) throws HiveException {
-        VectorizedRowBatch batch = (VectorizedRowBatch) data;
+    public void process(Object input, int tag) throws HiveException {
+        VectorizedRowBatch batch = (VectorizedRowBatch) input;
         int size = batch.size;
         if (ways.length < size) {
             ways = new Lanes.Way[size];
@@ -171,7 +180,7 @@ public final class VectorGate extends Gate {
     /** A batch of long rows goes in parts, so that memory is counted in time. */
     private void pass(Lanes.Way way, VectorizedRowBatch batch, int from, int end) throws HiveException {
         Run run = new Run(batch, chosen, from, end);
-        if (run.weight > files.step && end - from > 1) {
+        if (run.weight.bytes > files.step && end - from > 1) {
             pass(way, batch, from, (from + end) / 2);
             pass(way, batch, (from + end) / 2, end);
         } else {

@@ -49,23 +49,25 @@ final class Vectors {
             : new ColumnVector[] {((MapColumnVector) vector).keys, ((MapColumnVector) vector).values};
     }
 
-    static long weigh(ColumnVector vector, int[] rows, int from, int end) {
-        long bytes = (long) (end - from)
-            * (vector instanceof BytesColumnVector ? Gate.TEXT_BYTES : Gate.NUMBER_BYTES);
-        if (vector instanceof BytesColumnVector) {
-            for (int i = from; i < end; i++) {
-                int at = place(vector, rows[i]);
-                bytes += at == ABSENT ? 0 : ((BytesColumnVector) vector).length[at];
-            }
-        } else if (vector instanceof MultiValuedColumnVector || vector instanceof StructColumnVector) {
+    static void weigh(ColumnVector vector, int[] rows, int from, int end, boolean written, Weight weight) {
+        if (vector instanceof MultiValuedColumnVector || vector instanceof StructColumnVector) {
             int[] places = places(vector, rows, from, end);
             int[] inner = vector instanceof StructColumnVector ? places
                 : elements((MultiValuedColumnVector) vector, places);
             for (ColumnVector part : parts(vector)) {
-                bytes += weigh(part, inner, 0, inner.length);
+                weigh(part, inner, 0, inner.length, written, weight);
             }
+            weight.add(end - from, 0, written);
+            return;
         }
-        return bytes;
+        int[] lengths = vector instanceof BytesColumnVector ? ((BytesColumnVector) vector).length : null;
+        long length = 0;
+        for (int i = from; vector != null && i < end; i++) {
+            int at = place(vector, rows[i]);
+            length += at == ABSENT ? 0
+                : lengths == null ? Weight.NUMBER_BYTES : Weight.NUMBER_BYTES / 2 + lengths[at];
+        }
+        weight.add(end - from, length, written);
     }
 
     /** A new vector, with the values of those rows. */

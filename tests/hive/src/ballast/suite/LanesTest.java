@@ -225,6 +225,28 @@ class LanesTest extends HiveCase {
         assertLaned(twins(ORC, insert + " union all select * from " + few), ROWS / 5 + 40);
     }
 
+    /** Such a file would hold next to nothing. */
+    @ParameterizedTest(name = "NULLs and keys earn no lane, vectorized: {0}")
+    @ValueSource(booleans = {true, false})
+    void onlyWhatIsWrittenEarnsALane(boolean vectorized) throws Exception {
+        vectorize(vectorized, false);
+        hive.sql("set ballast.moves.off=route");
+        assertLaned(twins(ORC, "insert into $t select if(id < 0, id, null), if(id < 0, v, null), k from "
+            + skewed), ROWS);
+    }
+
+    /** The copies of a hundred NULLs a row fill the 4 MB of a text file's lane before it has 38 KB. */
+    @ParameterizedTest(name = "held rows that fill their memory are shuffled, vectorized: {0}")
+    @ValueSource(booleans = {true, false})
+    void heldRowsAreBounded(boolean vectorized) throws Exception {
+        vectorize(vectorized, false);
+        hive.sql("set ballast.moves.off=route; set ballast.file.cost.bytes=600;"
+            + "set hive.stats.column.autogather=false");
+        Twins twins = twins(TABLE.replace("v string", "v array<int>"), "insert into $t select id, array("
+            + "if(id < 0, id, null), ".repeat(99) + "id), k from " + skewed);
+        assertLaned(twins, ROWS);
+    }
+
     /** The planner goes by the bytes that each of 30 mappers reads, and they write a tenth of those. */
     @Test
     void manySmallFeedersAddNoFile() throws Exception {
