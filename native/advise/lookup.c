@@ -1,5 +1,7 @@
 #include "lookup.h"
 
+#include <math.h>
+
 #define LATEST 32
 
 static gboolean has_time(const BallastAdvice *self)
@@ -26,11 +28,18 @@ BallastTable *ballast_lookup_table(BallastAdvice *self, const gchar *db, const g
                                     : NULL;
 }
 
-GPtrArray *ballast_lookup_names(BallastAdvice *self, const gchar *db, const gchar *table)
+GPtrArray *ballast_lookup_few_names(BallastAdvice *self, const gchar *db, const gchar *table,
+                                    gdouble most)
 {
     return may_ask(self, db, table)
-               ? ballast_metastore_get_partition_names(self->metastore, db, table, NULL)
+               ? ballast_metastore_get_few_names(self->metastore, db, table, most, NULL)
                : NULL;
+}
+
+GPtrArray *ballast_lookup_names(BallastAdvice *self, const gchar *db, const gchar *table)
+{
+    return ballast_lookup_few_names(
+        self, db, table, self->decision ? self->decision->job.facts->allowance.names : INFINITY);
 }
 
 GPtrArray *ballast_lookup_latest(BallastAdvice *self, const gchar *db, const gchar *table)

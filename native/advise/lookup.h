@@ -16,6 +16,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastPlace, ballast_place_clear)
 
 /* Each may return NULL. */
 BallastTable *ballast_lookup_table(BallastAdvice *self, const gchar *db, const gchar *table);
+/* All of a table's, unless they are more than `most`, or than the statement may list. */
+GPtrArray *ballast_lookup_few_names(BallastAdvice *self, const gchar *db, const gchar *table,
+                                    gdouble most);
 GPtrArray *ballast_lookup_names(BallastAdvice *self, const gchar *db, const gchar *table);
 /* The BallastPartition of the last few names, which are the newest if the key is a date. */
 GPtrArray *ballast_lookup_latest(BallastAdvice *self, const gchar *db, const gchar *table);

@@ -117,12 +117,13 @@ static void suggest_limits(const BallastAdvice *self, json_object *piece, gdoubl
     suggest_limit(piece, &self->hive.files, cells);
 }
 
+/* -1 when not known. */
 static gdouble count_partitions(BallastAdvice *self, const gchar *db, const gchar *table)
 {
     if (self->stored)
         return self->stored->partitions->len;
     g_autoptr(GPtrArray) names = ballast_lookup_names(self, db, table);
-    return names ? names->len : 0;
+    return names ? (gdouble)names->len : self->decision->job.request->temporary ? 0 : -1;
 }
 
 void ballast_rebuild_suggest(BallastAdvice *self, json_object *piece, const gchar *db,
@@ -135,6 +136,13 @@ void ballast_rebuild_suggest(BallastAdvice *self, json_object *piece, const gcha
     g_auto(Columns) keys = columns_new();
     arrange(&data, &keys, definition, rebuild);
     if (data.spoilt || keys.spoilt || data.declared->len == 0)
+        return;
+
+    /* Without the limits that it needs, the copy would fail. */
+    gdouble partitions = rebuild->partitions > 0 || keys.declared->len == 0
+                             ? rebuild->partitions
+                             : count_partitions(self, db, table);
+    if (partitions < 0)
         return;
 
     g_autofree gchar *name = g_strconcat(table, "_", rebuild->suffix, NULL);
@@ -153,10 +161,7 @@ void ballast_rebuild_suggest(BallastAdvice *self, json_object *piece, const gcha
                           properties_of(definition->kind));
 
     if (partitioned)
-        suggest_limits(self, piece,
-                       rebuild->partitions > 0 ? rebuild->partitions
-                                               : count_partitions(self, db, table),
-                       buckets);
+        suggest_limits(self, piece, partitions, buckets);
     g_autoptr(GString) load = g_string_new("INSERT INTO ");
     ballast_sql_table(load, db, name);
     g_string_append_printf(load, " SELECT %s%s%s FROM ", data.selected->str,

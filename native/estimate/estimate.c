@@ -27,14 +27,15 @@ typedef struct {
     BallastSourceEvidence *of_source;
     BallastInsertEvidence *of_insert;
     gboolean sees_filters;
+    gboolean lists_target;
 } Kind;
 
 /* Cheapest first. */
 static const Kind KINDS[] = {
     {.of_insert = ballast_evidence_last_run},
     {.of_source = ballast_evidence_source_partitions},
-    {.of_insert = ballast_evidence_target_partitions},
-    {.of_insert = ballast_evidence_recent_loads},
+    {.of_insert = ballast_evidence_target_partitions, .lists_target = TRUE},
+    {.of_insert = ballast_evidence_recent_loads, .lists_target = TRUE},
     {.of_source = ballast_evidence_histogram},
     {.of_source = ballast_evidence_null_count},
     {.of_source = ballast_evidence_sample, .sees_filters = TRUE},
@@ -186,6 +187,33 @@ static gboolean try_kind(Search *self, const Kind *kind, GError **error)
     return note_absence(self, &cause, error);
 }
 
+/* Whether a small statement could pass a limit that only its target's partitions would foretell. */
+static gboolean needs_target(const Search *self)
+{
+    const BallastRequest *request = self->facts->request;
+    g_autoptr(BallastProfile) of_sources = merge_sources(self->of_sources);
+    gdouble rows = request->rows > 0 ? request->rows : request->input_bytes;
+    return !(of_sources && of_sources->complete) &&
+           MIN(rows, ballast_request_most_rows(request)) * MAX(request->buckets, 1) >
+               request->hive.partitions_per_node.value;
+}
+
+/* Even a short listing takes the metastore longer, the more partitions the table has. So where only
+ * the count is wanted, the target comes last. */
+static gboolean try_kinds(Search *self, gboolean count_only, GError **error)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(KINDS) && !is_convincing(self->best, 1); i++) {
+        if (!(count_only && KINDS[i].lists_target) && !try_kind(self, &KINDS[i], error))
+            return FALSE;
+    }
+    gboolean last = count_only && !is_convincing(self->best, 1) && needs_target(self);
+    for (gsize i = 0; last && i < G_N_ELEMENTS(KINDS); i++) {
+        if (KINDS[i].lists_target && !try_kind(self, &KINDS[i], error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 /* Of two counts of the same thing, the tighter bounds. What the target held before bounds nothing,
  * so there a real bound replaces it. */
 static void add_count(BallastEstimate *self, const BallastProfile *profile)
@@ -273,10 +301,8 @@ gboolean ballast_estimate(BallastFacts *facts, gboolean count_only, BallastEstim
 
     g_auto(Search) search = {facts, .of_sources = g_ptr_array_new_with_free_func(free_profile)};
     g_ptr_array_set_size(search.of_sources, (gint)request->sources->len);
-    for (gsize i = 0; i < G_N_ELEMENTS(KINDS) && !is_convincing(search.best, 1); i++) {
-        if (!try_kind(&search, &KINDS[i], error))
-            return FALSE;
-    }
+    if (!try_kinds(&search, count_only, error))
+        return FALSE;
     /* A source may bound the count although its shares are of no use. */
     g_autoptr(BallastProfile) of_sources = merge_sources(search.of_sources);
     if (search.best && !(of_sources && of_sources->complete))
@@ -302,7 +328,9 @@ gboolean ballast_estimate(BallastFacts *facts, gboolean count_only, BallastEstim
     } else {
         self->lacking = describe_lack(request, &search);
     }
-    self->reach = find_reach(self);
+    /* Each of those rows may have a partition of its own. */
+    self->count.likely = MAX(self->count.likely, facts->rare_rows > 0);
+    self->reach = MAX(find_reach(self), MIN(facts->rare_rows, self->count.most));
     return TRUE;
 }
 

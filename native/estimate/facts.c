@@ -35,6 +35,7 @@ BallastFacts *ballast_facts_new(const BallastRequest *request, const BallastHost
     self->request = request;
     self->host = host;
     self->deadline = g_get_monotonic_time() + (gint64)request->millis_left * 1000;
+    self->allowance = ballast_allowance(request);
     self->metastore = ballast_metastore_new_hosted(exchange, (gpointer)host, self->deadline);
     self->sources = g_hash_table_new_full(NULL, NULL, NULL, free_known);
     return self;
@@ -142,7 +143,8 @@ const GPtrArray *ballast_facts_get_column(BallastFacts *self, const BallastSourc
                                           guint column, GError **error)
 {
     const gchar *name = ballast_source_column(source, column)->name;
-    if (source->temporary || source->partitions->len > MAX_STATS_PARTITIONS ||
+    if (source->temporary ||
+        source->partitions->len > MIN(MAX_STATS_PARTITIONS, self->allowance.partitions) ||
         g_str_equal(name, BALLAST_FILE_COLUMN))
         return ballast_no_evidence(error, "the statistics of %s were not read", name);
     GPtrArray **stats = &known_of(self, source)->columns[column];

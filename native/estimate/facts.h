@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "allowance.h"
 #include "base/host.h"
 #include "metastore/metastore.h"
 #include "model/request.h"
@@ -13,10 +14,12 @@ typedef struct {
     const BallastRequest *request;
     const BallastHost *host;
     gint64 deadline;
+    BallastAllowance allowance;
     BallastMetastore *metastore;
     json_object *sample;     /* the totals of the samples that were read, or NULL */
     gboolean wants_sample;   /* one was left out, since the user is not yet authorized */
     gdouble most_partitions; /* by column statistics, once they have been read; or INFINITY */
+    gdouble rare_rows;       /* that may pass a filter of which a glance saw next to nothing */
     GHashTable *sources;     /* private */
     GArray *past;            /* private to target.c */
 } BallastFacts;

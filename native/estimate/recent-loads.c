@@ -46,9 +46,10 @@ static gint compare_latest_first(gconstpointer a, gconstpointer b, gpointer unus
 }
 
 /* Adds the names of the partitions of the latest loads, and returns how many loads that is. */
-static guint pick_latest(const BallastRequest *request, const GArray *past, guint32 mask,
+static guint pick_latest(const BallastFacts *facts, const GArray *past, guint32 mask,
                          GPtrArray *names)
 {
+    const BallastRequest *request = facts->request;
     g_autoptr(GTree) loads =
         g_tree_new_full(compare_latest_first, NULL, g_free, (GDestroyNotify)g_ptr_array_unref);
     for (guint i = 0; i < past->len; i++) {
@@ -62,8 +63,12 @@ static guint pick_latest(const BallastRequest *request, const GArray *past, guin
     }
     guint picked = 0;
     for (GTreeNode *node = g_tree_node_first(loads); node && picked < LOADS;
-         node = g_tree_node_next(node), picked++)
-        g_ptr_array_extend(names, g_tree_node_value(node), NULL, NULL);
+         node = g_tree_node_next(node), picked++) {
+        GPtrArray *load = g_tree_node_value(node);
+        if (picked > 0 && names->len + load->len > facts->allowance.partitions)
+            break;
+        g_ptr_array_extend(names, load, NULL, NULL);
+    }
     return picked;
 }
 
@@ -76,7 +81,7 @@ BallastProfile *ballast_evidence_recent_loads(BallastFacts *facts, GError **erro
     if (!past || !find_new_keys(facts, past, &mask, &single, error))
         return NULL;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    guint loads = pick_latest(request, past, mask, names);
+    guint loads = pick_latest(facts, past, mask, names);
     gboolean nothing_new = mask == 0 && request->static_keys->len == 0;
     if (loads == 0 || nothing_new || mask == G_MAXUINT32 >> (32 - request->keys->len))
         return ballast_no_evidence(error, "this is not a recurring load");

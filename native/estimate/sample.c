@@ -13,7 +13,16 @@
 #define ENOUGH_ROWS 2000 /* that pass the filters */
 #define FEW_ROWS 30
 
-static json_object *ask(BallastFacts *facts, const BallastSource *source, GError **error)
+/* A glance is a sample of so few blocks that it costs even a short statement next to nothing. */
+#define GLANCE_BLOCKS 64
+#define GLANCE_BYTES (1 << 20)
+/* The rows of a source that is ordered by the key make at most so many runs in a block. */
+#define ORDERED_RUNS 2
+/* A glance has met most keys if at most this share of those that it met, it met only once. */
+#define MOST_LONE_KEYS 0.25
+
+static json_object *ask(BallastFacts *facts, const BallastSource *source, gboolean glance,
+                        GError **error)
 {
     const BallastRequest *request = facts->request;
     gdouble bytes = 0;
@@ -25,12 +34,17 @@ static json_object *ask(BallastFacts *facts, const BallastSource *source, GError
 
     g_autoptr(json_object) question = json_object_new_object();
     ballast_json_set_count(question, "source", source->index);
-    ballast_json_set_count(question, "bytes", (gdouble)request->settings.sample_bytes * share);
+    ballast_json_set_count(
+        question, "bytes",
+        MIN((gdouble)request->settings.sample_bytes * share, glance ? GLANCE_BYTES : INFINITY));
     ballast_json_set_count(question, "millis", MIN(MAX_MILLIS * share, millis_left / 2));
     gboolean for_slots = ballast_request_fixed_reducers(request) == 0 && request->hive.slots > 0 &&
                          request->settings.min_bytes > 0 &&
                          request->input_bytes >= (gdouble)request->settings.min_bytes;
-    if (for_slots)
+    if (glance) {
+        ballast_json_set_flag(question, "glance", TRUE);
+        ballast_json_set_count(question, "blocks", GLANCE_BLOCKS);
+    } else if (for_slots)
         ballast_json_set_count(question, "blocks", MAX(request->hive.slots, 4) * BLOCKS_PER_SLOT);
     return ballast_facts_ask(facts, BALLAST_CALL_SAMPLE, question, error);
 }
@@ -58,35 +72,32 @@ static BallastProfile *new_empty(const BallastSource *source, json_object *reply
     return profile;
 }
 
-BallastProfile *ballast_evidence_sample(BallastFacts *facts, const BallastSource *source,
-                                        GError **error)
+static gdouble add_up(json_object *reply, const gchar *field)
 {
-    const BallastRequest *request = facts->request;
-    if (request->settings.sample_bytes == 0)
-        return ballast_no_evidence(error, "sampling is off");
-    facts->wants_sample = !request->authorized;
-    if (!request->authorized)
-        return ballast_no_evidence(error, "nothing is sampled before the user is authorized");
-    g_autoptr(json_object) reply = ask(facts, source, error);
-    if (!reply)
-        return NULL;
-    add_to_totals(facts, reply);
+    gdouble sum = 0;
+    BALLAST_EACH (key, ballast_json_get(reply, "keys"))
+        sum += ballast_json_number(key, field);
+    return sum;
+}
 
+static BallastProfile *new_profile(const BallastRequest *request, const BallastSource *source,
+                                   json_object *reply, gboolean glance)
+{
     g_autoptr(BallastProfile) profile = ballast_profile_new("sample", 1);
     json_object *keys = ballast_json_get(reply, "keys");
-    gdouble seen = 0;
+    gdouble seen = add_up(reply, "seen");
     profile->of_groups = ballast_json_flag(reply, "grouped");
     /* In a source that is ordered by the key, a block is one observation, however many rows. */
     gdouble rows = ballast_json_number(reply, "rows");
     gboolean coarse = ballast_json_number(reply, "coverage") < 1 &&
-                      ballast_json_number(reply, "runs") < ENOUGH_ROWS &&
+                      ballast_json_number(reply, "runs") <
+                          (glance ? ORDERED_RUNS * GLANCE_BLOCKS : ENOUGH_ROWS) &&
                       ballast_json_number(reply, "blocks") < ENOUGH_BLOCKS;
     gdouble per_look = coarse ? MAX(rows / MAX(ballast_json_number(reply, "blocks"), 1), 1) : 1;
     BallastGroups all = {0};
     for (guint i = 0; i < ballast_json_length(keys); i++) {
         json_object *key = ballast_json_at(keys, i);
         json_object *values = ballast_json_get(key, "values");
-        seen += ballast_json_number(key, "seen");
         gdouble written =
             profile->of_groups
                 ? ballast_groups_add(&all, key, ballast_json_number(reply, "coverage"))
@@ -120,4 +131,84 @@ BallastProfile *ballast_evidence_sample(BallastFacts *facts, const BallastSource
         whole ? "from all %s source rows" : "from a sample of %s rows", ballast_count(rows).text);
     ballast_profile_finish(profile, profile->rows);
     return g_steal_pointer(&profile);
+}
+
+/* The most that the source may give the table, in bytes of input. A stretch that passes the filters
+ * may lie between the blocks: three times the gap would hardly be missed. */
+static gdouble bound_bytes(const BallastSource *source, json_object *reply)
+{
+    BallastGroups groups = {0};
+    gboolean grouped = ballast_json_flag(reply, "grouped");
+    BALLAST_EACH (key, grouped ? ballast_json_get(reply, "keys") : NULL)
+        ballast_groups_add(&groups, key, ballast_json_number(reply, "coverage"));
+    gdouble rows = grouped ? groups.most : 2 * add_up(reply, "rows");
+    return source->bytes * (rows / MAX(ballast_json_number(reply, "source_rows"), 1) +
+                            3 / MAX(ballast_json_number(reply, "blocks"), 1));
+}
+
+static gboolean has_most_keys(const BallastProfile *profile)
+{
+    gdouble lone = 0;
+    for (guint i = 0; i < profile->parts->len; i++)
+        lone += ballast_profile_part(profile, i)->seen <= 1;
+    return lone <= MOST_LONE_KEYS * profile->parts->len;
+}
+
+/* A statement that writes too little to gain by a move needs only its count of partitions. Returns
+ * NULL unless a glance shows that, and gives the count. */
+static BallastProfile *take_glance(BallastFacts *facts, const BallastSource *source)
+{
+    const BallastRequest *request = facts->request;
+    gboolean small = ballast_request_is_small(request);
+    gboolean shrinks = source->relation == BALLAST_RELATION_GROUPED ||
+                       (source->relation == BALLAST_RELATION_SAME && source->filtered);
+    if (request->settings.min_bytes == 0 || source->bytes <= GLANCE_BYTES || !(small || shrinks))
+        return NULL;
+    g_autoptr(json_object) reply = ask(facts, source, TRUE, NULL);
+    if (!reply)
+        return NULL;
+    add_to_totals(facts, reply);
+    g_autoptr(BallastProfile) profile = new_profile(request, source, reply, TRUE);
+    if (ballast_json_flag(reply, "whole"))
+        return g_steal_pointer(&profile);
+    if (!small &&
+        bound_bytes(source, reply) * request->sources->len >= (gdouble)request->settings.min_bytes)
+        return NULL;
+    gdouble seen = add_up(reply, "seen");
+    if (seen >= FEW_ROWS)
+        return has_most_keys(profile) ? g_steal_pointer(&profile) : NULL;
+    facts->rare_rows += (seen + 1) * ballast_json_number(reply, "source_rows") /
+                        MAX(ballast_json_number(reply, "rows"), 1);
+    return g_steal_pointer(&profile);
+}
+
+/* An UPDATE's deletes take one of two slots, so its rows have one writer however they are shared.
+ */
+static gboolean has_one_writer(const BallastRequest *request)
+{
+    return request->deleters > 0 && request->hive.slots > 0 && request->hive.slots <= 2 &&
+           request->settings.min_bytes > 0 && ballast_request_fixed_reducers(request) == 0;
+}
+
+BallastProfile *ballast_evidence_sample(BallastFacts *facts, const BallastSource *source,
+                                        GError **error)
+{
+    const BallastRequest *request = facts->request;
+    if (request->settings.sample_bytes == 0)
+        return ballast_no_evidence(error, "sampling is off");
+    if (request->sources->len > facts->allowance.samples)
+        return ballast_no_evidence(error, "it has too many sources to sample for its size");
+    if (has_one_writer(request) && isfinite(facts->most_partitions))
+        return ballast_no_evidence(error, "with one slot for its writers, a sample would not pay");
+    facts->wants_sample = !request->authorized;
+    if (!request->authorized)
+        return ballast_no_evidence(error, "nothing is sampled before the user is authorized");
+    BallastProfile *glanced = take_glance(facts, source);
+    if (glanced)
+        return glanced;
+    g_autoptr(json_object) reply = ask(facts, source, FALSE, error);
+    if (!reply)
+        return NULL;
+    add_to_totals(facts, reply);
+    return new_profile(request, source, reply, FALSE);
 }

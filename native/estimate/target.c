@@ -32,8 +32,8 @@ static GArray *read_past(BallastFacts *facts, GError **error)
     g_array_set_clear_func(past, clear_past);
     if (request->temporary)
         return past;
-    g_autoptr(GPtrArray) names =
-        ballast_metastore_get_partition_names(facts->metastore, request->db, request->table, error);
+    g_autoptr(GPtrArray) names = ballast_metastore_get_few_names(
+        facts->metastore, request->db, request->table, facts->allowance.names, error);
     if (!names) {
         g_array_unref(past);
         return NULL;
@@ -148,10 +148,24 @@ static GStrv listed_values(const BallastRequest *request, const BallastProfile *
     return listed;
 }
 
+/* The past bounds nothing; the margin is for growth. */
+static BallastCount count_past(guint partitions, guint loads)
+{
+    gdouble count = (gdouble)partitions / loads;
+    return (BallastCount){0, count, 1.5 * count + 10};
+}
+
 gboolean ballast_target_weigh(BallastFacts *facts, const GPtrArray *names, guint loads,
                               BallastProfile *profile, GError **error)
 {
     const BallastRequest *request = facts->request;
+    if (ballast_request_is_small(request) || names->len > facts->allowance.partitions) {
+        profile->confidence = 0;
+        profile->shares_doubt =
+            "the table has too many partitions to read for a statement of this size";
+        profile->count = count_past(names->len, loads);
+        return TRUE;
+    }
     Input input;
     if (!measure_input(facts, &input, error))
         return FALSE;
@@ -187,9 +201,7 @@ gboolean ballast_target_weigh(BallastFacts *facts, const GPtrArray *names, guint
         ballast_profile_expect_unforeseen(profile);
     profile->bytes = input.bytes;
     profile->rows_doubt = input.doubt;
-    /* The past bounds nothing; the margin is for growth. */
-    gdouble count = (gdouble)partitions->len / loads;
-    profile->count = (BallastCount){0, count, 1.5 * count + 10};
+    profile->count = count_past(partitions->len, loads);
     gboolean alike = by_rows && !input.sure && trust_fit(past_rows, &input) > 0.5;
     ballast_profile_finish(profile, alike ? past_rows : MAX(input.rows, 1));
     return TRUE;

@@ -9,7 +9,8 @@ typedef struct {
     GStrv values; /* static keys, then dynamic ones */
 } BallastPastPartition;
 
-/* Lends the BallastPastPartition of the whole table, or says NOT_FOUND when there is none. */
+/* Lends the BallastPastPartition of the whole table, or says NOT_FOUND when there is none,
+ * or too many. */
 const GArray *ballast_target_list(BallastFacts *facts, GError **error);
 
 /* Whether the partition lies under the statement's static keys. */
@@ -24,6 +25,7 @@ gboolean ballast_target_is_single(BallastFacts *facts, guint key, gboolean *sing
 
 /* Fills `profile` with the named partitions, which are `loads` loads like this one, less the keys
  * in its `any_value`. It is finished, and loses confidence if stale or unlike this input in size.
+ * It gets only their count where they are more than the statement may fetch, or it needs no more.
  */
 gboolean ballast_target_weigh(BallastFacts *facts, const GPtrArray *names, guint loads,
                               BallastProfile *profile, GError **error);

@@ -1,5 +1,7 @@
 #include "metastore/metastore.h"
 
+#include <math.h>
+
 #include "base/error.h"
 #include "hms_metastore.h"
 #include "metastore/column-stats.h"
@@ -177,21 +179,40 @@ BallastTable *ballast_metastore_get_table(BallastMetastore *self, const gchar *d
     return call_end(self, &call, returned, error) ? ballast_table_new(reply->table, error) : NULL;
 }
 
+static GPtrArray *read_names(BallastMetastore *self, const gchar *db, const gchar *table,
+                             gint16 most, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+
+    Call call = call_begin(self, T_LIST, BALLAST_METASTORE_MAX_PARTITIONS);
+    gboolean returned = hms_metastore_client_get_partition_names(
+        self->client, &names, db, table, most, &call.missing, &call.failed, &call.error);
+    if (call_end(self, &call, returned, error))
+        return g_steal_pointer(&names);
+    if (error && g_error_matches(*error, BALLAST_ERROR, BALLAST_ERROR_LIMIT))
+        g_prefix_error(error, "the table has too many partitions for Ballast: ");
+    return NULL;
+}
+
 GPtrArray *ballast_metastore_get_partition_names(BallastMetastore *self, const gchar *db,
                                                  const gchar *table, GError **error)
 {
     /* The call's own maximum is an i16, too small for our limit. So ask for all: the protocol
      * refuses a longer list as soon as it has read the length. */
-    const gint16 all = -1;
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    return read_names(self, db, table, -1, error);
+}
 
-    Call call = call_begin(self, T_LIST, BALLAST_METASTORE_MAX_PARTITIONS);
-    gboolean returned = hms_metastore_client_get_partition_names(
-        self->client, &names, db, table, all, &call.missing, &call.failed, &call.error);
-    if (call_end(self, &call, returned, error))
+GPtrArray *ballast_metastore_get_few_names(BallastMetastore *self, const gchar *db,
+                                           const gchar *table, gdouble most, GError **error)
+{
+    if (isinf(most))
+        return ballast_metastore_get_partition_names(self, db, table, error);
+    gint16 asked = (gint16)CLAMP(most + 1, 1, G_MAXINT16);
+    g_autoptr(GPtrArray) names = read_names(self, db, table, asked, error);
+    if (!names || names->len < (guint)asked)
         return g_steal_pointer(&names);
-    if (error && g_error_matches(*error, BALLAST_ERROR, BALLAST_ERROR_LIMIT))
-        g_prefix_error(error, "the table has too many partitions for Ballast: ");
+    g_set_error(error, BALLAST_ERROR, BALLAST_ERROR_NOT_FOUND,
+                "%s.%s has too many partitions to list for a statement of this size", db, table);
     return NULL;
 }
 

@@ -79,6 +79,11 @@ BallastTable *ballast_metastore_get_table(BallastMetastore *self, const gchar *d
 GPtrArray *ballast_metastore_get_partition_names(BallastMetastore *self, const gchar *db,
                                                  const gchar *table, GError **error);
 
+/* The same if there are at most `most`, and otherwise NOT_FOUND. No more than that are sent. A
+ * finite `most` counts as 32,766 at the highest. */
+GPtrArray *ballast_metastore_get_few_names(BallastMetastore *self, const gchar *db,
+                                           const gchar *table, gdouble most, GError **error);
+
 /* The BallastPartition of each of `names` that exists, in any order, read in batches. */
 GPtrArray *ballast_metastore_get_partitions(BallastMetastore *self, const gchar *db,
                                             const gchar *table, const GPtrArray *names,

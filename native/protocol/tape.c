@@ -14,19 +14,32 @@ static guint8 *find_sequence(guint8 *message, gsize size)
     return GUINT32_FROM_BE(length) <= size - 12 ? message + 8 + GUINT32_FROM_BE(length) : NULL;
 }
 
+/* That call ends with the most names to send, an i16, and a stop byte. -1 is "all". */
+static void lift_most_names(guint8 *message, gsize size)
+{
+    static const gchar name[] = "get_partition_names";
+    if (find_sequence(message, size) == message + 8 + strlen(name) &&
+        memcmp(message + 8, name, strlen(name)) == 0)
+        memset(message + size - 3, 0xff, 2);
+}
+
 /* What depends on the order of calls or on the budget is left out, so that other settings find the
  * same answers. */
 static gchar *digest(BallastCall kind, GBytes *argument)
 {
     if (kind == BALLAST_CALL_SAMPLE) {
         g_autoptr(json_object) question = ballast_json_parse(argument, "a question", NULL);
-        return g_strdup_printf("sample-%.0f", ballast_json_number(question, "source"));
+        return g_strdup_printf("%s-%.0f",
+                               ballast_json_flag(question, "glance") ? "glance" : "sample",
+                               ballast_json_number(question, "source"));
     }
     gsize size = g_bytes_get_size(argument);
     g_autofree guint8 *copy = g_memdup2(g_bytes_get_data(argument, NULL), size);
     guint8 *sequence = kind == BALLAST_CALL_METASTORE ? find_sequence(copy, size) : NULL;
-    if (sequence)
+    if (sequence) {
         memset(sequence, 0, 4);
+        lift_most_names(copy, size);
+    }
     g_autofree gchar *sum = g_compute_checksum_for_data(G_CHECKSUM_SHA256, copy, size);
     return g_strdup_printf("%s-%.24s", sequence ? "metastore" : "evaluate", sum);
 }
@@ -77,10 +90,11 @@ static GBytes *call(gpointer data, BallastCall kind, GBytes *argument, GError **
 {
     BallastTape *self = data;
     g_autofree gchar *key = digest(kind, argument);
-    /* What failed once may not fail again. */
+    /* What failed once may not fail again, but a glance is not worth a second try. */
     json_object *answer = ballast_json_get(self->answers, key);
     gboolean known = answer && !ballast_json_get(answer, "error") &&
-                     !ballast_json_get(ballast_json_get(answer, "json"), "refusal");
+                     (!ballast_json_get(ballast_json_get(answer, "json"), "refusal") ||
+                      g_str_has_prefix(key, "glance"));
     return self->host && !known ? record(self, key, kind, argument, error)
                                 : play(self, key, argument, error);
 }

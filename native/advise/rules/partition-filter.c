@@ -51,10 +51,10 @@ static void consider(BallastAdvice *self, json_object *scan)
 {
     gdouble partitions = ballast_json_number(scan, "partitions");
     gdouble bytes = ballast_json_number(scan, "bytes");
-    g_autoptr(GPtrArray) names = ballast_lookup_names(self, ballast_json_text(scan, "db", ""),
-                                                      ballast_json_text(scan, "name", ""));
     /* Hive may drop a filter from the plan once it has pruned by it. */
-    if (!names || names->len > partitions)
+    g_autoptr(GPtrArray) names = ballast_lookup_few_names(
+        self, ballast_json_text(scan, "db", ""), ballast_json_text(scan, "name", ""), partitions);
+    if (!names)
         return;
     g_autofree gchar *value = self->private_values ? NULL : last_value(self, names);
     json_object *piece = ballast_advice_give(

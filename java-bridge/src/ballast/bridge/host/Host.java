@@ -9,7 +9,10 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.Collection;
+import java.util.Collections;
 import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.hooks.ReadEntity;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters.Converter;
@@ -31,10 +34,15 @@ public final class Host {
     private String failure = "";
 
     public Host(HiveConf conf, Plan plan, boolean privateValues) {
+        this(conf, plan, Collections.emptyList(), privateValues);
+    }
+
+    /** {@code inputs} are those of the plan. */
+    public Host(HiveConf conf, Plan plan, Collection<ReadEntity> inputs, boolean privateValues) {
         this.conf = conf;
         this.plan = plan;
         this.privateValues = privateValues;
-        metastore = new Metastore(conf);
+        metastore = new Metastore(conf, inputs);
     }
 
     /** Called from C. After null, it calls {@link #failure}. */
@@ -69,7 +77,7 @@ public final class Host {
     }
 
     /** What a decision that overruns is waiting for. */
-    String activity() {
+    public String activity() {
         return activity;
     }
 

@@ -6,7 +6,10 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.common.ValidTxnList;
 import org.apache.hadoop.hive.conf.HiveConf;
@@ -18,9 +21,11 @@ import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.PartitionsStatsRequest;
 import org.apache.hadoop.hive.metastore.api.PartitionsStatsResult;
+import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.TableStatsRequest;
 import org.apache.hadoop.hive.metastore.api.TableStatsResult;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
+import org.apache.hadoop.hive.ql.hooks.ReadEntity;
 import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.thrift.TException;
@@ -31,18 +36,26 @@ import org.apache.thrift.transport.TIOStreamTransport;
  * Answers the library's Thrift calls with the client that Hive would give the statement, so that Kerberos,
  * TLS, doAs and a vendor's catalog such as Glue need nothing more. Hive keeps one for each thread, and the
  * caller closes it: a call that is given up on must not leave its reply in the statement's.
+ *
+ * <p>The tables and partitions that the statement reads are not fetched again: its compiler has them.
  */
 final class Metastore {
     private final HiveConf conf;
+    private final Collection<ReadEntity> inputs;
+    /** By db.table, and by db.table/name. */
+    private final Map<String, Table> tables = new HashMap<>();
+    private final Map<String, Partition> partitions = new HashMap<>();
     private ThriftHiveMetastore.Processor<ThriftHiveMetastore.Iface> processor;
     private IMetaStoreClient client;
 
-    Metastore(HiveConf conf) {
+    Metastore(HiveConf conf, Collection<ReadEntity> inputs) {
         this.conf = conf;
+        this.inputs = inputs;
     }
 
     byte[] exchange(byte[] call) throws TException {
         if (processor == null) {
+            inputs.forEach(this::note);
             processor = new ThriftHiveMetastore.Processor<>((ThriftHiveMetastore.Iface)
                 Proxy.newProxyInstance(ThriftHiveMetastore.class.getClassLoader(),
                     new Class<?>[] {ThriftHiveMetastore.Iface.class}, this::invoke));
@@ -51,6 +64,15 @@ final class Metastore {
         processor.process(new TBinaryProtocol(new TIOStreamTransport(new ByteArrayInputStream(call))),
             new TBinaryProtocol(new TIOStreamTransport(reply)));
         return reply.toByteArray();
+    }
+
+    private void note(ReadEntity input) {
+        if (input.getType() == ReadEntity.Type.TABLE && !input.getTable().isTemporary()) {
+            tables.put(input.getTable().getFullyQualifiedName(), input.getTable().getTTable());
+        } else if (input.getType() == ReadEntity.Type.PARTITION && !input.getTable().isTemporary()) {
+            partitions.put(input.getTable().getFullyQualifiedName() + "/" + input.getPartition().getName(),
+                input.getPartition().getTPartition());
+        }
     }
 
     IMetaStoreClient client() throws HiveException, MetaException {
@@ -66,7 +88,6 @@ final class Metastore {
     /** The processor would hide the cause of anything but a declared exception. */
     private Object invoke(Object proxy, Method method, Object[] arguments) throws TException {
         try {
-            client();
             return answer(method.getName(), arguments);
         } catch (NoSuchObjectException e) {
             throw e;
@@ -76,26 +97,36 @@ final class Metastore {
     }
 
     @SuppressWarnings({"unchecked", "deprecation"})
-    private Object answer(String call, Object[] arguments) throws TException {
+    private Object answer(String call, Object[] arguments) throws TException, HiveException {
         switch (call) {
             case "get_table_req":
                 GetTableRequest table = (GetTableRequest) arguments[0];
-                return new GetTableResult(client.getTable(table.getDbName(), table.getTblName()));
+                Table known = tables.get(table.getDbName() + "." + table.getTblName());
+                return new GetTableResult(
+                    known != null ? known : client().getTable(table.getDbName(), table.getTblName()));
             case "get_partition_names":
-                return client.listPartitionNames((String) arguments[0], (String) arguments[1],
+                return client().listPartitionNames((String) arguments[0], (String) arguments[1],
                     (Short) arguments[2]);
             case "get_partitions_by_names":
-                return client.getPartitionsByNames((String) arguments[0], (String) arguments[1],
-                    (List<String>) arguments[2]).stream().map(Metastore::trim).collect(Collectors.toList());
+                return partitions((String) arguments[0], (String) arguments[1], (List<String>) arguments[2])
+                    .stream().map(Metastore::trim).collect(Collectors.toList());
             case "get_table_statistics_req":
                 return new TableStatsResult(
-                    Dialect.statistics(client, (TableStatsRequest) arguments[0]));
+                    Dialect.statistics(client(), (TableStatsRequest) arguments[0]));
             case "get_partitions_statistics_req":
                 return new PartitionsStatsResult(
-                    Dialect.statistics(client, (PartitionsStatsRequest) arguments[0]));
+                    Dialect.statistics(client(), (PartitionsStatsRequest) arguments[0]));
             default:
                 throw new MetaException("Ballast does not pass on " + call);
         }
+    }
+
+    @SuppressWarnings("deprecation")
+    private List<Partition> partitions(String db, String table, List<String> names)
+        throws TException, HiveException {
+        List<Partition> known = names.stream().map(name -> partitions.get(db + "." + table + "/" + name))
+            .collect(Collectors.toList());
+        return known.contains(null) ? client().getPartitionsByNames(db, table, names) : known;
     }
 
     /** The rest is most of the bytes, and is never read. */

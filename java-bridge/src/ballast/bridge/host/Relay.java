@@ -7,6 +7,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.util.concurrent.Callable;
+import java.util.Collections;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.thrift.TException;
@@ -18,7 +19,7 @@ public final class Relay implements Callable<Void> {
         DataInputStream in = new DataInputStream(System.in);
         DataOutputStream out = new DataOutputStream(new FileOutputStream(FileDescriptor.out));
         System.setOut(System.err);
-        Metastore metastore = new Metastore(new HiveConf());
+        Metastore metastore = new Metastore(new HiveConf(), Collections.emptyList());
         try {
             while (true) {
                 byte[] call = new byte[in.readInt()];

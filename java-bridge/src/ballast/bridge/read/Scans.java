@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.hadoop.fs.Path;
@@ -34,6 +35,8 @@ public final class Scans {
     private final Collection<ReadEntity> inputs;
     /** The size that the metastore has for each partition that is read, by table and name. */
     private final Map<String, Map<String, Long>> recorded = new HashMap<>();
+    /** The branches of a union often read one folder. */
+    private final Map<Path, Long> measured = new ConcurrentHashMap<>();
 
     public Scans(HiveConf conf, Collection<ReadEntity> inputs) {
         this.conf = conf;
@@ -99,17 +102,24 @@ public final class Scans {
                 unknown.add(folder.getValue());
             }
         }
-        int measured = Math.min(unknown.size(), MAX_MEASURED);
-        long[] sizes = new long[measured];
-        Crew.run(Math.min(measured, THREADS), thread -> {
-            for (int i = thread; i < measured; i += THREADS) {
-                sizes[i] = measure(unknown.get((int) ((long) i * unknown.size() / measured)));
+        int count = Math.min(unknown.size(), MAX_MEASURED);
+        long[] sizes = new long[count];
+        Crew.run(Math.min(count, THREADS), thread -> {
+            for (int i = thread; i < count; i += THREADS) {
+                sizes[i] = measure(unknown.get((int) ((long) i * unknown.size() / count)));
             }
         });
         return known + (long) (Arrays.stream(sizes).average().orElse(0) * unknown.size());
     }
 
     private long measure(Path folder) throws IOException {
+        if (!measured.containsKey(folder)) {
+            measured.put(folder, measure(folder, conf));
+        }
+        return measured.get(folder);
+    }
+
+    public static long measure(Path folder, HiveConf conf) throws IOException {
         try {
             return "nullscan".equals(folder.toUri().getScheme()) ? 0
                 : folder.getFileSystem(conf).getContentSummary(folder).getLength();

@@ -17,6 +17,8 @@ final class Budget {
     private static final double OVERRUN = 1.25;
 
     final long bytes;
+    /** The most places that it looks in. */
+    final int positions;
     private final long nanos;
     private final long start = System.nanoTime();
     private long bytesRead;
@@ -26,8 +28,9 @@ final class Budget {
     private long visits;
     private volatile String spentOn;
 
-    Budget(long bytes, long millis) {
+    Budget(long bytes, long millis, int positions) {
         this.bytes = bytes;
+        this.positions = positions;
         this.nanos = TimeUnit.MILLISECONDS.toNanos(millis);
     }
 

@@ -48,7 +48,7 @@ public final class Sampler {
         List<String> columns, long budgetBytes, long budgetMillis, int blocks, RowSink sink)
         throws IOException, HiveException {
         // A tenth of the time is kept for the sink.
-        Budget budget = new Budget(budgetBytes, budgetMillis - budgetMillis / 10);
+        Budget budget = new Budget(budgetBytes, budgetMillis - budgetMillis / 10, blocks);
         Survey survey = new Survey(budget);
         try (Streams streams = new Streams(budget)) {
             Source source = new Source(conf, scan.getConf().getTableMetadata(), columns, budget,

@@ -28,6 +28,8 @@ final class TextBlocks implements Listing.Format {
     private static final int MAX_BUFFER = 16 << 10;
     /** A source that fits the budget is cut into at most about this many blocks. */
     private static final int LARGE_BLOCKS = 128;
+    /** Few positions get larger blocks of their budget, but not so large that they would take it all. */
+    private static final long LEAST_BLOCKS_PER_POSITION = 8;
     private static final byte[] BYTE_ORDER_MARK = {(byte) 0xef, (byte) 0xbb, (byte) 0xbf};
 
     private final Source source;
@@ -59,7 +61,7 @@ final class TextBlocks implements Listing.Format {
         } else {
             // Small blocks are read with their ragged ends, for which half the budget is left.
             long blocks = source.budget.affords(share, length, 0) ? LARGE_BLOCKS
-                : 2 * Survey.POSITIONS;
+                : Math.min(2 * Survey.POSITIONS, LEAST_BLOCKS_PER_POSITION * source.budget.positions);
             nodes.add(Node.range(0, length, Math.max(MIN_BLOCK, source.budget.bytes / blocks),
                 (start, end) -> out -> {
                     source.budget.admit("a block of text", end - start, 0);
