@@ -7,6 +7,7 @@
  *   inserts    for each: Hive's own `plan` and whether it `merges`, the `refusals`, and the moves
  *              that were `made`, with the `shaped_plan` and what they `kept`
  *   applied    whether those moves were handed to the bridge
+ *   screened   why a trial could not pay
  *   spared     whether the history made a trial needless
  */
 #pragma once

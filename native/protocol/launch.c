@@ -6,7 +6,8 @@
 /* Why the analyzer hook left no word of an insert. */
 static const gchar *explain_no_trial(const BallastAsking *self)
 {
-    const gchar *said = ballast_json_text(self->reading->request, "no_trial", NULL);
+    const gchar *said = ballast_json_text(self->reading->request, "no_trial",
+                                          ballast_json_text(self->memo, "screened", NULL));
     if (said)
         return said;
     if (self->reading->syntax &&

@@ -1,2 +1,2 @@
 native_sources += files('analyzer.c', 'launch.c', 'lists.c', 'migrate.c', 'protocol.c', 'recall.c',
-  'remember.c', 'run.c', 'saving.c', 'tape.c', 'weighing.c')
+  'remember.c', 'run.c', 'saving.c', 'screen.c', 'tape.c', 'weighing.c')

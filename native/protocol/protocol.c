@@ -5,6 +5,7 @@
 #include "lists.h"
 #include "migrate.h"
 #include "saving.h"
+#include "screen.h"
 
 /* More evidence than this is gathered anew by the next hook, and not carried there. */
 #define MAX_MEMO_BYTES (4 << 20)
@@ -66,10 +67,17 @@ static void answer_hook(const BallastRequest *common, const BallastHost *host, j
             json_object_object_add(memo, *name, copy);
     }
     g_autoptr(BallastReading) reading = ballast_reading_new(request, request);
+    gboolean analyzes = ballast_json_is(request, "hook", "analyzer");
+    const gchar *screened =
+        analyzes && !reading->compiled ? ballast_screen_trial(reading, &common->settings) : NULL;
+    if (screened) { /* before the history is read, which would cost more than all the rest */
+        ballast_json_set_text(memo, "screened", screened);
+        ballast_json_share(reply, "memo", memo);
+        return;
+    }
     g_auto(BallastRecall) recall;
     ballast_recall_init(&recall, reading, &common->settings, host, memo);
     BallastAsking asking = {reading, &common->settings, host, memo, reply, &recall};
-    gboolean analyzes = ballast_json_is(request, "hook", "analyzer");
     (analyzes ? ballast_answer_analyzer : ballast_answer_launch)(&asking);
     if (may_save(common, &asking))
         ballast_save_request(request, reply, common->settings.request_dir);

@@ -6,12 +6,13 @@ import ballast.bridge.edit.Overrides;
 import ballast.bridge.host.Decider;
 import ballast.bridge.read.Plan;
 import ballast.bridge.read.Syntax;
+import ballast.bridge.read.Tables;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.commons.lang3.math.NumberUtils;
-import org.apache.hadoop.hive.common.StatsSetupConst;
+import java.util.concurrent.CancellationException;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
@@ -26,12 +27,16 @@ import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContext;
  */
 final class Analyzer {
     private static final String HOOKS = "hive.semantic.analyzer.hook";
+    private static final String TRIAL = "a trial compilation";
 
     private final HiveSemanticAnalyzerHookContext context;
     private final HiveConf conf;
     private final Statement statement;
     private final ASTNode tree;
     private final ASTNode query;
+    /** These two belong to the thread of the trials, until it has answered. */
+    private final Tables tables = new Tables();
+    private Definitions definitions;
 
     Analyzer(HiveSemanticAnalyzerHookContext context, ASTNode tree) throws Exception {
         this.context = context;
@@ -43,7 +48,17 @@ final class Analyzer {
     }
 
     /** For a statement that may be about to fail. Nobody is authorized yet, so only its text is sent. */
-    void warn() throws Exception {
+    void warn() throws CompileLock.Lost {
+        try {
+            warnIfSuspect();
+        } catch (CompileLock.Lost e) {
+            throw e;
+        } catch (Throwable e) {
+            Trouble.trace(e);
+        }
+    }
+
+    private void warnIfSuspect() throws Exception {
         boolean off = !conf.getBoolean("hive.exec.dynamic.partition", true);
         boolean suspect = Syntax.kind(query).equals("TOK_CREATETABLE")
             ? !Syntax.find(query, "TOK_TABLEPARTCOLS").isEmpty() : !Syntax.targets(query).isEmpty()
@@ -56,13 +71,13 @@ final class Analyzer {
         Consultation consultation = new Consultation("parsed", conf, statement, new Settings(conf), 0);
         consultation.addText(context.getCommand());
         if (off) { // Hive's own error is about to say as much
-            consultation.request.putPOJO("partitioned", CompileLock.outside(conf, () -> targets(false))
+            consultation.request.putPOJO("partitioned", CompileLock.outside(conf, this::targets)
                 .stream().map(Table::getFullyQualifiedName).toArray());
         }
         Decider.ask(consultation.request).path("decisions").forEach(one -> Log.decision(one, start));
     }
 
-    void shape() {
+    void shape() throws CompileLock.Lost {
         try {
             if (!Syntax.targets(query).isEmpty() && !Settings.isOff(conf)
                 && Settings.namesHook(conf, "hive.exec.pre.hooks")) {
@@ -73,100 +88,101 @@ final class Analyzer {
                 Trouble.unless(!statement.again, "Hive is compiling the statement a second time");
                 Trouble.unless(hooks[hooks.length - 1].equals(Hooks.NAME),
                     "another hook follows Ballast's in " + HOOKS + ", and might change the statement");
+                Trouble.unless(!Syntax.find(query, "TOK_TABREF").isEmpty() || Settings.minBytes(conf) == 0,
+                    "it reads no table");
                 JsonNode reply = CompileLock.outside(conf, this::consult);
                 new Edits(conf, statement.overrides).apply(reply.path("edits"), query);
                 statement.shaping = reply;
+                statement.tables = tables;
+                statement.definitions = reply.path("after").size() > 0 ? definitions : null;
             }
+        } catch (CompileLock.Lost e) {
+            throw e;
         } catch (Throwable e) { // most often the statement's own fault, which Hive is about to report
-            statement.noTrial = (e instanceof Trouble ? "" : "the analyzer hook failed: ")
-            + Trouble.describe(e);
+            statement.noTrial = (ExceptionUtils.indexOfType(e, Trouble.class) >= 0 ? ""
+                : "the analyzer hook failed: ") + Trouble.describe(e);
         }
     }
 
-    private List<Table> targets(boolean staticToo) throws HiveException {
-        List<Table> tables = new ArrayList<>();
-        for (ASTNode name : Syntax.targets(query, staticToo)) {
-            tables.add(Syntax.table(context.getHive(), name));
+    /** Those that are partitioned. */
+    private List<Table> targets() throws HiveException {
+        List<Table> found = new ArrayList<>();
+        for (ASTNode name : Syntax.targets(query)) {
+            found.add(Syntax.table(context.getHive(), name));
         }
-        tables.removeIf(table -> table == null || !staticToo && !table.isPartitioned());
-        return tables;
-    }
-
-    /** Spares a statement its trials where its tables alone show that the library will leave it be. */
-    private void screen(Settings settings) throws Exception {
-        boolean wanted = false;
-        for (Table table : targets(false)) {
-            wanted |= !settings.excludes(table);
-        }
-        Trouble.unless(wanted, "it writes no table that Ballast may change");
-        long bytes = 0;
-        for (ASTNode reference : Syntax.find(query, "TOK_TABREF")) {
-            Table table = Syntax.table(context.getHive(), (ASTNode) reference.getChild(0)); // null for a CTE
-            long size = table == null ? 0 : NumberUtils.toLong(table.getProperty(StatsSetupConst.TOTAL_SIZE));
-            if (table != null && (size <= 0 || table.isPartitioned())) {
-                return;
-            }
-            bytes += size;
-        }
-        Trouble.unless(bytes >= settings.minBytes, "its tables were recorded as under ballast.min.bytes");
+        found.removeIf(table -> table == null || !table.isPartitioned());
+        return found;
     }
 
     /** It may use half of the statement's time, since routing comes later and matters more. */
     private JsonNode consult() throws Exception {
+        long start = System.nanoTime();
         Settings settings = new Settings(conf);
-        screen(settings);
+        boolean wanted = false;
+        for (Table table : targets()) {
+            wanted |= !settings.excludes(table);
+        }
+        Trouble.unless(wanted, "it writes no table that Ballast may change");
+        // Hive is about to ask the same, and the statement's own client needs no new connection.
+        Sources sources = new Sources(context.getHive(), query);
         Consultation consultation =
             new Consultation("analyzer", conf, statement, settings, settings.timeoutMillis / 2);
-        consultation.addText(context.getCommand());
-        JsonNode reply = consultation.ask(() -> { });
-        if (!reply.has("try")) {
-            return reply;
-        }
+        String spelling = query.toStringTree();
+        statement.waitedNanos += System.nanoTime() - start;
+        return consultation.within(() -> {
+            sources.describe(consultation.request.putArray("sources"), conf);
+            consultation.addText(context.getCommand());
+            JsonNode reply = consultation.ask();
+            return reply.has("try") ? runTrials(consultation, spelling, reply.get("try")) : reply;
+        });
+    }
+
+    private JsonNode runTrials(Consultation consultation, String spelling, JsonNode first) throws Exception {
+        consultation.awaits(TRIAL);
         UsersFunctions.refuse(context, query);
-        Trial stock = new Trial(context, query, reply.at("/try/edits"));
+        Trial stock = new Trial(context, spelling, first.path("edits"), tables);
+        definitions = stock.definitions;
         consultation.request.put("optimized", stock.optimized);
-        reply = consultation.ask(stock.plan, stock.conf, stock.inputs);
+        JsonNode reply = consultation.about(stock.plan, stock.conf, stock.inputs).call();
         while (reply.has("try") || reply.has("authorize")) {
+            consultation.awaits(TRIAL);
             if (reply.has("authorize")) {
                 stock.authorize();
                 consultation.request.put("authorized", true);
             } else {
-                prove(reply.get("try"), consultation.request.putObject("trial"));
+                prove(spelling, reply.get("try"), consultation.request.putObject("trial"));
             }
-            reply = consultation.ask(() -> { });
+            reply = consultation.ask();
         }
         return reply;
     }
 
     /** The edits that follow compilation are rehearsed too, while the shape can still be kept. */
-    private void prove(JsonNode wanted, ObjectNode json) {
+    private void prove(String spelling, JsonNode wanted, ObjectNode json) throws InterruptedException {
         try {
-            Trial trial = new Trial(context, query, wanted.get("edits"));
+            Trial trial = new Trial(context, spelling, wanted.get("edits"), tables);
+            Trouble.unless(trial.definitions.areAs(definitions), Definitions.CHANGED);
             trial.plan.describe(json.put("optimized", trial.optimized).putObject("plan"), trial.conf, null);
             for (JsonNode step : wanted.path("after")) {
                 new Edits(trial.conf, new Overrides()).apply(step.get("edits"), trial.plan, null);
             }
+        } catch (InterruptedException | CancellationException e) {
+            throw e;
         } catch (Exception | LinkageError e) {
             json.put("failure", Trouble.describe(e));
         }
     }
 
-    /** This runs under the compile lock, and asks nothing of anyone. */
-    static void afterCompiling(HiveConf conf, Statement statement, List<Task<?>> roots) throws Exception {
-        statement.overrides.restore(conf);
-        for (JsonNode step : statement.shaping.path("after")) {
-            Edits edits = new Edits(conf, statement.overrides);
-            try {
-                edits.apply(step.get("edits"), new Plan(roots, null, statement.tables), null);
-            } catch (Exception | LinkageError e) {
-                if (!step.has("otherwise")) {
-                    throw e;
-                }
-                Trouble.trace(e);
-                if (step.get("otherwise").size() > 0) {
-                    edits.apply(step.get("otherwise"), new Plan(roots, null, statement.tables), null);
-                }
+    /** This runs under the compile lock, and asks nothing of anyone. See {@link Recompilation}. */
+    static void afterCompiling(HiveConf conf, Statement statement, List<Task<?>> roots) {
+        try {
+            statement.overrides.restore(conf);
+            for (JsonNode step : statement.shaping.path("after")) {
+                new Edits(conf, statement.overrides).apply(step.get("edits"),
+                    new Plan(roots, null, statement.tables), null);
             }
+        } catch (Throwable e) {
+            statement.spoilt = "the compiled plan was not the one that was tried: " + Trouble.describe(e);
         }
     }
 }

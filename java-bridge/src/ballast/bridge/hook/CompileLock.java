@@ -2,20 +2,54 @@ package ballast.bridge.hook;
 
 import ballast.bridge.dialect.Dialect;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.ErrorMsg;
 import org.apache.hadoop.hive.ql.session.SessionState;
 
 /**
  * HiveServer2 compiles one statement at a time, and calls the analyzer hook while it holds the lock
  * for that. The hook asks the metastore, YARN and file systems, so it hands the lock on first, and
- * queues for it again afterwards. Its trial compilations then run beside other sessions' statements,
- * as all do under {@code hive.driver.parallel.compilation}. As there, the session's own lock keeps
- * them apart from that session's other statements.
+ * queues for it again afterwards. The session's own lock keeps it apart from that session's other
+ * statements, as under {@code hive.driver.parallel.compilation}.
  */
 final class CompileLock {
+    /** The wait for a lock ended without it, so the statement must fail as one does that never had it. */
+    static final class Lost extends Exception {
+        private static final long serialVersionUID = 1L;
+
+        Lost(String message) {
+            super(message);
+        }
+    }
+
+    private static final long POLL_MILLIS = 100;
+    private static final Semaphore ONE_TRIAL = new Semaphore(1, true);
+
     private CompileLock() {
+    }
+
+    /**
+     * What a trial compilation takes one of. Under a limit on parallel compilations, those are Hive's own
+     * permits. Where Hive compiles one statement at a time, so does Ballast, beside it.
+     */
+    static Semaphore permits(HiveConf conf) throws IllegalAccessException {
+        Lock server = Dialect.compileLock(conf);
+        return server == SessionState.get().getCompileLock() ? new Semaphore(1)
+            : server instanceof ReentrantLock ? ONE_TRIAL
+            : (Semaphore) FieldUtils.readField(server, "globalCompileQuotas", true);
+    }
+
+    /** For a thread that does not hold it, and that is to unlock it. */
+    static Lock take(HiveConf conf) throws IllegalAccessException, Lost {
+        Lock server = Dialect.compileLock(conf);
+        acquire(server, conf);
+        return server;
     }
 
     /** Returns once no other statement of this session is working outside the lock. */
@@ -28,10 +62,16 @@ final class CompileLock {
 
     /** Does not run {@code work} at all if the lock cannot be found. */
     static <T> T outside(HiveConf conf, Callable<T> work) throws Exception {
+        boolean lost = false;
         try {
             return stepAside(conf, work);
+        } catch (Lost e) {
+            lost = true;
+            throw e;
         } finally {
-            awaitSession(conf);
+            if (!lost) {
+                awaitSession(conf);
+            }
         }
     }
 
@@ -45,15 +85,86 @@ final class CompileLock {
         for (int i = 0; i < holds; i++) {
             server.unlock();
         }
+        if (!locked) {
+            acquire(session, conf);
+        }
         try {
-            if (!locked) {
-                session.lock();
-            }
             return work.call();
         } finally {
             session.unlock();
             for (int i = 0; i < holds; i++) {
-                server.lock();
+                acquire(server, conf);
+            }
+        }
+    }
+
+    /** Waits no longer than Hive would, nor once the statement is cancelled. */
+    private static void acquire(Lock lock, HiveConf conf) throws Lost {
+        long seconds = conf.getTimeVar(HiveConf.ConfVars.HIVE_SERVER2_COMPILE_LOCK_TIMEOUT, TimeUnit.SECONDS);
+        try {
+            if (lock.tryLock(0, TimeUnit.SECONDS)) {
+                return;
+            }
+            try (Watch watch = new Watch()) {
+                watch.start();
+                if (!lock.tryLock(seconds > 0 ? seconds : Integer.MAX_VALUE, TimeUnit.SECONDS)) {
+                    throw new Lost(ErrorMsg.COMPILE_LOCK_TIMED_OUT.getMsg());
+                }
+            }
+        } catch (InterruptedException e) {
+            if (!Dialect.isCancelled()) {
+                Thread.currentThread().interrupt();
+            }
+            throw new Lost("the statement was cancelled");
+        }
+    }
+
+    /**
+     * Interrupts a waiting statement that is cancelled, which HiveServer2 only flags. The statement cannot
+     * look for itself: each time that it did, it would lose its place in the queue.
+     */
+    private static final class Watch extends Thread implements AutoCloseable {
+        private final Thread waiter = Thread.currentThread();
+        private final BooleanSupplier cancelled = Dialect.cancellation();
+        private boolean closed;
+        private boolean fired;
+
+        Watch() {
+            super("ballast-watch");
+            setDaemon(true);
+        }
+
+        @Override
+        public void start() {
+            try {
+                super.start();
+            } catch (OutOfMemoryError e) {
+                closed = true; // the wait must go on, with Hive's timeout alone
+            }
+        }
+
+        @Override
+        public synchronized void run() {
+            try {
+                while (!closed && !cancelled.getAsBoolean()) {
+                    wait(POLL_MILLIS);
+                }
+                fired = !closed;
+                if (fired) {
+                    waiter.interrupt();
+                }
+            } catch (InterruptedException e) {
+                interrupt();
+            }
+        }
+
+        /** An interrupt that came with the lock must not reach Hive's code. */
+        @Override
+        public synchronized void close() {
+            closed = true;
+            notifyAll();
+            if (fired) {
+                Thread.interrupted();
             }
         }
     }

@@ -15,12 +15,15 @@ import ballast.bridge.read.Tables;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.hive.conf.HiveConf;
@@ -31,12 +34,17 @@ import org.apache.hadoop.hive.ql.session.SessionState;
 
 /** One hook's request to the library. It grows with each answer that the library asks for. */
 final class Consultation {
+    private static final String FILES = "the file system or YARN";
+
     final ObjectNode request;
 
     private final Statement statement;
     private final long budgetMillis;
     private HiveConf conf;
     private Plan plan;
+    private Collection<ReadEntity> inputs = Collections.emptyList();
+    private long deadline;
+    private volatile Supplier<String> activity = () -> FILES;
 
     /** The statement's hooks together wait for at most {@code budgetMillis}. */
     Consultation(String hook, HiveConf conf, Statement statement, Settings settings, long budgetMillis) {
@@ -60,8 +68,12 @@ final class Consultation {
         }
     }
 
-    /** Adds a plan, which was compiled with {@code planConf}, and asks. */
-    JsonNode ask(Plan compiled, HiveConf planConf, Collection<ReadEntity> inputs) throws Exception {
+    /**
+     * Takes a plan, which was compiled with {@code planConf}, and asks Hive's authorizer about its tables.
+     * Returns the work that adds the rest of it and asks the library.
+     */
+    Callable<JsonNode> about(Plan compiled, HiveConf planConf, Collection<ReadEntity> read) throws Exception {
+        inputs = read;
         plan = compiled;
         conf = planConf;
         Map<String, Table> tables = new LinkedHashMap<>();
@@ -78,19 +90,24 @@ final class Consultation {
         request.put("private_values",
             !closed.isEmpty() || !Site.logsValues() || masking || Privacy.hasGuardedView(conf,
                 tables.values()));
-        return ask(() -> {
-            Scans scans = new Scans(conf, inputs);
-            ObjectNode json = request.putObject("tables");
-            tables.forEach((name, table) ->
-                scans.describe(Tables.describe(json, table, conf).put("closed", closed.contains(name)),
-                table));
-            ((ObjectNode) request.get("hive")).put("slots", Slots.count(conf)).put("heap", Heap.bytes(conf));
-            boolean writes = !plan.inserts.isEmpty() || plan.changesPartitions();
-            plan.describe(request.putObject("plan"), conf, writes ? scans : null);
-            if (writes) {
-                addHiddenText(tables.values());
-            }
-        });
+        return () -> {
+            addPlan(tables, closed);
+            return ask();
+        };
+    }
+
+    private void addPlan(Map<String, Table> tables, Set<String> closed) throws Exception {
+        awaits(FILES);
+        Scans scans = new Scans(conf, inputs);
+        ObjectNode json = request.putObject("tables");
+        tables.forEach((name, table) ->
+            scans.describe(Tables.describe(json, table, conf).put("closed", closed.contains(name)), table));
+        ((ObjectNode) request.get("hive")).put("slots", Slots.count(conf)).put("heap", Heap.bytes(conf));
+        boolean writes = !plan.inserts.isEmpty() || plan.changesPartitions();
+        plan.describe(request.putObject("plan"), conf, writes ? scans : null);
+        if (writes) {
+            addHiddenText(tables.values());
+        }
     }
 
     /** What the compiler puts into a statement: its views, and the DEFAULTs of the columns it leaves out. */
@@ -115,23 +132,33 @@ final class Consultation {
         }
     }
 
-    /** {@code addition} adds to the request, on the thread that may be given up on. */
-    JsonNode ask(Step addition) throws Exception {
+    /** Does the work on a thread that may be given up on. Only that thread may ask. */
+    JsonNode within(Callable<JsonNode> work) throws Exception {
         long start = System.nanoTime();
-        long left = budgetMillis - TimeUnit.NANOSECONDS.toMillis(statement.waitedNanos);
+        deadline = start + TimeUnit.MILLISECONDS.toNanos(budgetMillis) - statement.waitedNanos;
         try {
-            JsonNode reply = Decider.ask(new Host(conf, plan, request.path("private_values").asBoolean()),
-                left,
-                () -> {
-                    addition.run();
-                    return request.put("millis_left",
-                        left - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
-                });
-            Trouble.unless(!reply.has("error"), reply.path("error").asText());
-            request.set("memo", reply.get("memo"));
-            return reply;
+            return Decider.within(millisLeft(), () -> activity.get(), work);
         } finally {
             statement.waitedNanos += System.nanoTime() - start;
         }
+    }
+
+    /** Names what is waited for, should the time run out. */
+    void awaits(String what) {
+        activity = () -> what;
+    }
+
+    JsonNode ask() throws Exception {
+        Trouble.unless(!Thread.currentThread().isInterrupted(), "the decision was given up");
+        Host host = new Host(conf, plan, inputs, request.path("private_values").asBoolean());
+        activity = host::activity;
+        JsonNode reply = Decider.ask(request.put("millis_left", millisLeft()), host);
+        Trouble.unless(!reply.has("error"), reply.path("error").asText());
+        request.set("memo", reply.get("memo"));
+        return reply;
+    }
+
+    private long millisLeft() {
+        return TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime());
     }
 }

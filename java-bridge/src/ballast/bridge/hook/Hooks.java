@@ -16,7 +16,8 @@ import org.apache.hadoop.hive.ql.parse.SemanticException;
  * What BallastHook does in each of its four places.
  *
  * <p>Hive fails a statement whose hook throws, and on another Hive what is thrown may be a
- * {@link LinkageError}. So this class does nothing but call others and catch everything.
+ * {@link LinkageError}. So this class does nothing but call others and catch everything, save
+ * where the statement cannot go on: without the compile lock, or without a plan that is safe.
  */
 public final class Hooks implements ExecuteWithHookContext, HiveSemanticAnalyzerHook {
     static final String NAME = "ballast.hive.BallastHook";
@@ -34,40 +35,40 @@ public final class Hooks implements ExecuteWithHookContext, HiveSemanticAnalyzer
     }
 
     @Override
-    public ASTNode preAnalyze(HiveSemanticAnalyzerHookContext context, ASTNode tree) {
+    public ASTNode preAnalyze(HiveSemanticAnalyzerHookContext context, ASTNode tree)
+        throws SemanticException {
         long start = System.nanoTime();
-        attempt(() -> {
+        try {
             Analyzer analyzer = new Analyzer(context, tree);
-            attempt(analyzer::warn);
+            analyzer.warn();
             analyzer.shape();
             Meter.add("hook_calls", 1);
             Meter.time(Statement.of(context.getConf()), start);
-        });
+        } catch (CompileLock.Lost e) {
+            throw new SemanticException(e.getMessage());
+        } catch (Throwable e) {
+            Trouble.trace(e);
+        }
         return tree;
     }
 
-    /** A shape that cannot be made right must not run, and Hive cannot be made to compile again. */
     @Override
-    public void postAnalyze(HiveSemanticAnalyzerHookContext context, List<Task<?>> roots)
-        throws SemanticException {
+    public void postAnalyze(HiveSemanticAnalyzerHookContext context, List<Task<?>> roots) {
         long start = System.nanoTime();
-        Statement statement = null;
-        try {
-            statement = Statement.of(context.getConf());
+        attempt(() -> {
+            Statement statement = Statement.of(context.getConf());
             Analyzer.afterCompiling((HiveConf) context.getConf(), statement, roots);
             Meter.time(statement, start);
-        } catch (Throwable e) {
-            if (statement != null && statement.shaping.path("after").size() > 0) {
-                throw new SemanticException("the table or the plan changed while the statement was compiled. "
-                    + "Nothing was written: run it again", e);
-            }
-            Trouble.trace(e);
-        }
+        });
     }
 
     @Override
-    public void run(HookContext context) {
+    public void run(HookContext context) throws Exception {
         long start = System.nanoTime();
+        if (context.getHookType() == HookContext.HookType.PRE_EXEC_HOOK
+            && Statement.of(context.getConf()).definitions != null) {
+            Recompilation.ifSpoilt(context, Statement.of(context.getConf()));
+        }
         attempt(() -> {
             Statement statement = Statement.of(context.getConf());
             boolean after = context.getHookType() == HookContext.HookType.POST_EXEC_HOOK;

@@ -41,13 +41,14 @@ final class Launcher {
         statement.audits = MissingNode.getInstance();
         statement.run = MissingNode.getInstance();
         try {
+            Trouble.unless(statement.spoilt == null, statement.spoilt);
             Settings settings = new Settings(conf);
             Consultation consultation =
                 new Consultation("pre-execution", conf, statement, settings, settings.timeoutMillis);
             consultation.addText(compilation.getCmd());
             consultation.request.put("no_trial", statement.noTrial).put("again", again)
                 .set("memo", statement.shaping.get("memo"));
-            JsonNode reply = consultation.ask(plan, conf, context.getInputs());
+            JsonNode reply = consultation.within(consultation.about(plan, conf, context.getInputs()));
             statement.scratch = reply.path("edits").findValue("folder") == null ? null
                 : compilation.getMRTmpPath();
             new Edits(conf, statement.overrides).apply(reply.path("edits"), plan, statement.scratch);

@@ -19,7 +19,11 @@ final class Statement {
 
     final Overrides overrides = new Overrides();
     /** The trials fill this, so that the real plan is read under the compile lock with no call. */
-    final Tables tables = new Tables();
+    Tables tables;
+    /** Of the tables that the trials saw, if the compiled plan rests on them; or null. */
+    Definitions definitions;
+    /** Why the shape that the analyzer hook gave the statement must not run, or null. */
+    String spoilt;
     /** The analyzer hook's last reply, once its edits are made. */
     JsonNode shaping = MissingNode.getInstance();
     /** Why the analyzer hook could not weigh the statement, or null. */

@@ -9,6 +9,7 @@ import ballast.bridge.read.Syntax;
 import ballast.bridge.read.Tables;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
 import org.apache.hadoop.hive.common.ValidTxnList;
 import org.apache.hadoop.hive.common.ValidTxnWriteIdList;
 import org.apache.hadoop.hive.conf.HiveConf;
@@ -29,40 +30,55 @@ import org.apache.hadoop.hive.ql.parse.ParseUtils;
 import org.apache.hadoop.hive.ql.parse.SemanticAnalyzerFactory;
 import org.apache.thrift.TException;
 
-/** A compilation that is thrown away. It runs as EXPLAIN does: no write id, no folder. */
+/**
+ * A compilation that is thrown away. It runs as EXPLAIN does: no write id, no folder. It
+ * moves what Hive keeps for each thread, so it is not for the statement's own.
+ */
 final class Trial {
     final Plan plan;
     final Set<ReadEntity> inputs;
     /** Whether the cost-based planner made the plan. */
     final boolean optimized;
     /** The copy of the statement's settings that it was compiled with. */
-    final HiveConf conf;
+    final TrialConf conf;
+    final Definitions definitions;
     private final BaseSemanticAnalyzer analyzer;
     private final String command;
 
-    /** Compiles a copy of {@code query}, after making {@code edits} to it and to a copy of the settings. */
-    Trial(HiveSemanticAnalyzerHookContext hook, ASTNode query, JsonNode edits) throws Exception {
-        conf = new HiveConf((HiveConf) hook.getConf());
+    /**
+     * Compiles the statement, after making {@code edits} to it and to a copy of the settings. {@code query}
+     * spells the tree that Hive is about to compile.
+     */
+    Trial(HiveSemanticAnalyzerHookContext hook, String query, JsonNode edits, Tables tables)
+        throws Exception {
+        conf = new TrialConf((HiveConf) hook.getConf());
         command = hook.getCommand();
+        Semaphore permits = CompileLock.permits(conf);
         Context context = new Context(conf);
+        permits.acquire();
         try {
+            conf.compiling(true);
             context.setCmd(command);
             context.setExplainConfig(new ExplainConfiguration());
             ASTNode tree = Syntax.explained(ParseUtils.parse(command, context));
-            Trouble.unless(tree.toStringTree().equals(query.toStringTree()),
-                "another hook rewrites the statement");
+            Trouble.unless(tree.toStringTree().equals(query), "another hook rewrites the statement");
             new Edits(conf, new Overrides()).apply(edits, tree);
+            TaskFactory.resetId();
             analyzer = SemanticAnalyzerFactory.get(
                 new QueryState.Builder().nonIsolated().withHiveConf(conf).build(), tree);
             analyzer.analyze(tree, context);
             optimized = context.isCboSucceeded();
             inputs = analyzer.getAllInputs();
-            plan = new Plan(analyzer.getAllRootTasks(), null, Statement.of(hook.getConf()).tables);
+            definitions = new Definitions(inputs, analyzer.getAllOutputs());
+            plan = new Plan(analyzer.getAllRootTasks(), null, tables);
         } finally {
-            // The analyzer moved both of these, which belong to the thread.
-            TaskFactory.resetId();
-            Hive.get((HiveConf) hook.getConf());
+            conf.compiling(false);
+            permits.release();
+            boolean interrupted = Thread.interrupted(); // or HDFS would refuse to remove anything
             context.clear();
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 

@@ -14,6 +14,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.apache.hadoop.hive.ql.metadata.Hive;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -36,7 +37,8 @@ public final class Decider {
         return ask(request, new Host(null, null, true));
     }
 
-    static JsonNode ask(ObjectNode request, Host host) throws IOException, Trouble {
+    /** On the caller's thread, which must be one that {@link #within} has started. */
+    public static JsonNode ask(ObjectNode request, Host host) throws IOException, Trouble {
         if (Library.FAULT != null) {
             throw new Trouble(Library.FAULT);
         }
@@ -50,10 +52,15 @@ public final class Decider {
     /** Builds the request and decides it, in at most {@code millis}. */
     public static JsonNode ask(Host host, long millis, Callable<ObjectNode> request)
         throws IOException, Trouble, ExecutionException {
+        return within(millis, host::activity, () -> ask(request.call(), host));
+    }
+
+    /** Waits at most {@code millis} for the work, and then interrupts it and names its activity. */
+    public static <T> T within(long millis, Supplier<String> activity, Callable<T> work)
+        throws IOException, Trouble, ExecutionException {
         SessionState session = SessionState.get();
         UserGroupInformation user = UserGroupInformation.getCurrentUser();
-        FutureTask<JsonNode> task = new FutureTask<>(() -> user.doAs(
-            (PrivilegedExceptionAction<JsonNode>) () -> ask(request.call(), host)));
+        FutureTask<T> task = new FutureTask<>(() -> user.doAs((PrivilegedExceptionAction<T>) work::call));
         if (!THREADS.tryAcquire()) {
             throw new Trouble(MAX_THREADS + " decisions are under way already");
         }
@@ -74,7 +81,7 @@ public final class Decider {
                     return task.get(Math.min(left, POLL_NANOS), TimeUnit.NANOSECONDS);
                 } catch (TimeoutException e) {
                     if (left <= POLL_NANOS) {
-                        throw new Trouble(host.activity() + " did not answer within ballast.timeout.ms");
+                        throw new Trouble(activity.get() + " did not answer within ballast.timeout.ms");
                     }
                 }
             }

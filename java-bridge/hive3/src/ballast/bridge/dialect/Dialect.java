@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.Lock;
+import java.util.function.BooleanSupplier;
 import org.antlr.runtime.TokenRewriteStream;
 import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.commons.lang3.tuple.Pair;
@@ -27,6 +28,7 @@ import org.apache.hadoop.hive.ql.Driver;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.vector.reducesink.VectorReduceSinkCommonOperator;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
+import org.apache.hadoop.hive.ql.lockmgr.HiveTxnManager;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
@@ -59,14 +61,26 @@ public final class Dialect {
     }
 
     public static boolean isCancelled() {
+        return cancellation().getAsBoolean();
+    }
+
+    public static BooleanSupplier cancellation() {
         Driver.LockedDriverState state = Driver.LockedDriverState.getLockedDriverState();
-        return state != null && state.isAborted();
+        return () -> state != null && state.isAborted();
     }
 
     public static Lock compileLock(HiveConf conf) throws IllegalAccessException {
         return conf.getBoolVar(ConfVars.HIVE_SERVER2_PARALLEL_COMPILATION)
             ? SessionState.get().getCompileLock()
             : (Lock) FieldUtils.readStaticField(Driver.class, "globalCompileLock", true);
+    }
+
+    public static void adopt(Context statement, Context part) {
+        statement.addRewrittenStatementContext(part);
+    }
+
+    public static void numberWrites(List<FileSinkDesc> sinks, HiveTxnManager transaction, HiveConf conf) {
+        sinks.forEach(sink -> sink.setStatementId(transaction.getStmtIdAndIncrement()));
     }
 
     public static void authorize(BaseSemanticAnalyzer analyzer, String command) throws HiveException {

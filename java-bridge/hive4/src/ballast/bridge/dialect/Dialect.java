@@ -2,9 +2,11 @@ package ballast.bridge.dialect;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.Lock;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.antlr.runtime.TokenRewriteStream;
 import org.apache.commons.lang3.reflect.FieldUtils;
@@ -20,11 +22,13 @@ import org.apache.hadoop.hive.metastore.IMetaStoreClient;
 import org.apache.hadoop.hive.metastore.api.ColumnStatisticsObj;
 import org.apache.hadoop.hive.metastore.api.PartitionsStatsRequest;
 import org.apache.hadoop.hive.metastore.api.TableStatsRequest;
+import org.apache.hadoop.hive.ql.Context;
 import org.apache.hadoop.hive.ql.DriverState;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.io.AcidDirectory;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.lock.CompileLockFactory;
+import org.apache.hadoop.hive.ql.lockmgr.HiveTxnManager;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
@@ -61,13 +65,35 @@ public final class Dialect {
 
     /** Whether this thread's statement has been cancelled. */
     public static boolean isCancelled() {
+        return cancellation().getAsBoolean();
+    }
+
+    /** The same, for another thread to ask. */
+    public static BooleanSupplier cancellation() {
         DriverState state = DriverState.getDriverState();
-        return state != null && state.isAborted();
+        return () -> state != null && state.isAborted();
     }
 
     /** The lock that HiveServer2 takes to compile a statement with these settings. */
     public static Lock compileLock(HiveConf conf) throws IllegalAccessException {
         return (Lock) FieldUtils.readField(CompileLockFactory.newInstance(conf, ""), "underlying", true);
+    }
+
+    /** Has the folders of {@code part} removed when the statement ends. */
+    public static void adopt(Context statement, Context part) {
+        statement.addSubContext(part);
+    }
+
+    /** Gives each write to a transactional table its own number in the transaction, as locking does. */
+    public static void numberWrites(List<FileSinkDesc> sinks, HiveTxnManager transaction, HiveConf conf) {
+        if (sinks.stream().anyMatch(FileSinkDesc::isDirectInsert)) { // their folder does not tell them apart
+            sinks.sort(Comparator.comparing(FileSinkDesc::getMoveTaskId,
+                Comparator.nullsFirst(Comparator.naturalOrder())));
+        }
+        sinks.forEach(sink -> sink.setStatementId(transaction.getStmtIdAndIncrement()));
+        if (conf.getBoolean("hive.extend.bucketid.range", true)) {
+            sinks.forEach(sink -> sink.setMaxStmtId(sinks.get(sinks.size() - 1).getStatementId()));
+        }
     }
 
     /** Checks a compiled statement as Hive itself does, and throws if the user may not run it. */

@@ -1,0 +1,121 @@
+package ballast.bridge.hook;
+
+import ballast.bridge.base.Trouble;
+import ballast.bridge.dialect.Dialect;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.concurrent.locks.Lock;
+import org.apache.commons.lang3.reflect.FieldUtils;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.Context;
+import org.apache.hadoop.hive.ql.QueryPlan;
+import org.apache.hadoop.hive.ql.exec.TaskFactory;
+import org.apache.hadoop.hive.ql.hooks.HookContext;
+import org.apache.hadoop.hive.ql.hooks.PrivateHookContext;
+import org.apache.hadoop.hive.ql.lockmgr.DbTxnManager;
+import org.apache.hadoop.hive.ql.lockmgr.HiveTxnManager;
+import org.apache.hadoop.hive.ql.parse.ASTNode;
+import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
+import org.apache.hadoop.hive.ql.parse.ParseUtils;
+import org.apache.hadoop.hive.ql.parse.SemanticAnalyzerFactory;
+import org.apache.hadoop.hive.ql.parse.SemanticException;
+import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
+
+/**
+ * A shape is safe only as it was tried, and with the edits that follow compilation. Where the real plan
+ * turns out otherwise, this compiles the user's own text with the user's own settings, and puts that plan
+ * in the other's place. Nothing has run yet, and the statement's transaction and locks serve both.
+ */
+final class Recompilation {
+    /** A plan's sinks into transactional tables. */
+    private static final String WRITES = "acidSinks";
+
+    private final HookContext hook;
+    private final HiveConf conf;
+    private final Context owner;
+
+    private Recompilation(HookContext hook) {
+        this.hook = hook;
+        conf = hook.getConf();
+        owner = ((PrivateHookContext) hook).getContext();
+    }
+
+    /** If this throws, the statement must not run. Then so would Hive's own compiler, as things are now. */
+    static void ifSpoilt(HookContext hook, Statement statement) throws Exception {
+        Definitions compiled = new Definitions(hook.getInputs(), hook.getOutputs());
+        if (!compiled.areAs(statement.definitions)) {
+            statement.spoilt = Definitions.CHANGED;
+        }
+        if (statement.spoilt != null) {
+            statement.overrides.restore(hook.getConf());
+            new Recompilation(hook).replacePlan(compiled);
+            statement.shaping = MissingNode.getInstance();
+        }
+        statement.definitions = null; // a second run of the same plan has added to its outputs
+    }
+
+    private void replacePlan(Definitions locked) throws Exception {
+        QueryPlan plan = hook.getQueryPlan();
+        takeBackNumbers(plan);
+        BaseSemanticAnalyzer analyzer;
+        Lock lock = CompileLock.take(conf);
+        try {
+            analyzer = compile();
+        } catch (RuntimeException | SemanticException e) {
+            if (!e.getClass().getSimpleName().equals("ReCompileException")) {
+                throw e;
+            }
+            conf.setBoolean("hive.cbo.enable", false); // which is how Hive 4 asks for this
+            analyzer = compile();
+        } finally {
+            lock.unlock();
+        }
+        Dialect.authorize(analyzer, owner.getCmd());
+        Trouble.unless(new Definitions(analyzer.getAllInputs(), analyzer.getAllOutputs()).areLockedBy(locked),
+            "its tables are no longer those that Hive has locked. Nothing was written");
+        numberWrites(new ArrayList<>(analyzer.getAcidFileSinks()));
+        FieldUtils.writeField(plan, WRITES, analyzer.getAcidFileSinks(), true);
+        plan.setIdToTableNameMap(analyzer.getIdToTableNameMap());
+        plan.setRootTasks(new ArrayList<>(analyzer.getAllRootTasks()));
+    }
+
+    private BaseSemanticAnalyzer compile() throws Exception {
+        Context context = new Context(conf);
+        Dialect.adopt(owner, context);
+        context.setCmd(owner.getCmd());
+        context.setHDFSCleanup(true);
+        context.setHiveTxnManager(owner.getHiveTxnManager());
+        context.setStatsSource(owner.getStatsSource());
+        hook.getQueryState().getLineageState().clear();
+        TaskFactory.resetId();
+        ASTNode tree = ParseUtils.parse(owner.getCmd(), context);
+        BaseSemanticAnalyzer analyzer = SemanticAnalyzerFactory.get(hook.getQueryState(), tree);
+        analyzer.analyze(tree, context);
+        analyzer.validate();
+        return analyzer;
+    }
+
+    /** The other plan's writes never happen, so these get their numbers, and their folders the same names. */
+    private void takeBackNumbers(QueryPlan plan) throws IllegalAccessException {
+        OptionalInt first = ((Collection<?>) FieldUtils.readField(plan, WRITES, true)).stream()
+            .mapToInt(sink -> ((FileSinkDesc) sink).getStatementId()).min();
+        if (first.isPresent() && owner.getHiveTxnManager() instanceof DbTxnManager) {
+            FieldUtils.writeField(owner.getHiveTxnManager(), "stmtId", first.getAsInt(), true);
+        }
+    }
+
+    /** Hive has done this for the other plan's writes, when it took the locks. */
+    private void numberWrites(List<FileSinkDesc> sinks) throws Exception {
+        HiveTxnManager transaction = owner.getHiveTxnManager();
+        sinks.sort(Comparator.comparing(sink -> sink.getDirName().toString()));
+        for (FileSinkDesc sink : sinks) {
+            String[] name = sink.getTableInfo().getTableName().split("\\.");
+            sink.setTableWriteId(transaction.getTableWriteId(name[0], name[1]));
+        }
+        Dialect.numberWrites(sinks, transaction, conf);
+    }
+}
