@@ -3,14 +3,13 @@
 void ballast_edits_init(BallastEdits *self, guint insert)
 {
     *self = (BallastEdits){insert, json_object_new_array(), json_object_new_array(),
-                           json_object_new_array(), json_object_new_object()};
+                           json_object_new_object()};
 }
 
 void ballast_edits_clear(BallastEdits *self)
 {
     json_object_put(self->now);
     json_object_put(self->after);
-    json_object_put(self->otherwise);
     json_object_put(self->kept);
 }
 

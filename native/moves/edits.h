@@ -6,10 +6,9 @@
 typedef struct {
     guint insert;     /* its place among the statement's */
     json_object *now; /* in the hook that asked */
-    /* The analyzer hook also has edits for the compiled plan, and others for when those fail. If
-     * the second list is NULL, the statement must then be rejected. */
+    /* The analyzer hook also has edits for the compiled plan. If they fail, the bridge compiles the
+     * statement again as it was written. */
     json_object *after;
-    json_object *otherwise;
     json_object *kept; /* what the pre-execution hook is to know, under each move's name */
 } BallastEdits;
 

@@ -97,20 +97,14 @@ static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
 
 /* That shuffle's writer cannot go back to a file that it has closed, so keys that share a folder,
  * such as NULL and '', must be folded into one before the sort, whatever the pre-execution hook
- * does later. If statistics change after the trial, Hive may merge the shuffle into another, which
- * it cannot do with one that sorts by bucket. A writer that keeps its files open needs no folding.
- */
+ * does later. */
 static void fold_keys(const BallastCandidate *chosen, const BallastBranch *branch,
                       BallastEdits *edits)
 {
     ballast_json_set_count(ballast_edits_add_own(edits, edits->after, "route"), "reducers",
                            chosen->writers);
-    if (branch->buckets > 0) {
+    if (branch->buckets > 0)
         ballast_edits_add_own(edits, edits->after, "keep-row-counts");
-        g_clear_pointer(&edits->otherwise, json_object_put);
-    } else {
-        ballast_edits_add_own(edits, edits->otherwise, "keep-files-open");
-    }
 }
 
 static void add_sorted_shuffle(const BallastReading *reading, const BallastNode *clause,

@@ -179,10 +179,8 @@ void ballast_decision_prepare(const BallastDecision *self, const BallastReading 
                               const BallastBranch *branch, BallastEdits *edits)
 {
     /* Other writers need other limits, even if the pre-execution hook then fails. */
-    if (self->chosen->reshuffled) {
+    if (self->chosen->reshuffled)
         raise_limits(self, edits, edits->after);
-        raise_limits(self, edits, edits->otherwise);
-    }
     for (const BallastMove *const *move = ballast_moves; *move; move++) {
         if ((*move)->prepare && ballast_candidate_has(self->chosen, (*move)->name))
             (*move)->prepare(&self->job, self->chosen, reading, branch, edits);

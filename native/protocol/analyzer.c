@@ -105,7 +105,6 @@ static void add_choice(const BallastAsking *self, Round *round, const BallastWei
     ballast_edits_join(round->edits, edits.now);
     json_object *step = ballast_json_append_object(round->after);
     ballast_json_share(step, "edits", edits.after);
-    ballast_json_share(step, "otherwise", edits.otherwise);
     round->acts &= ballast_decision_may_act(decision);
 }
 

@@ -101,11 +101,6 @@ public final class Edits {
             case "limit-partitions":
                 insert.sinks.forEach(sink -> limit(desc(sink).getDynPartCtx(), edit.get("most").asInt()));
                 break;
-            case "keep-files-open":
-                insert.sinks.forEach(sink -> change(desc(sink).getDpSortState(),
-                FileSinkDesc.DPSortState.NONE,
-                    desc(sink)::setDpSortState));
-                break;
             case "route":
                 Router.install(this, insert, new Shuffle(insert, conf), edit);
                 break;
