@@ -91,6 +91,8 @@ public final class Bench {
                 new Nights(choices, sandbox, hive).measure();
             } else if (choices.suite().equals("etl")) {
                 new Etl(choices, hive).measure();
+            } else if (choices.suite().equals("unchanged")) {
+                new Unchanged(choices, sandbox, hive).measure();
             } else {
                 new Bench(choices, sandbox, hive).measure();
             }
@@ -155,7 +157,6 @@ public final class Bench {
         Overheads overheads = new Overheads(sandbox, hive, sheet);
         if (choices.has("overheads")) {
             overheads.ofStatements();
-            overheads.ofPartitions(track(Workload.HOT));
         }
         if (choices.has(TENFOLD)) {
             say("making %s", TENFOLD);

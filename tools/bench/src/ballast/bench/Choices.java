@@ -14,7 +14,7 @@ import org.apache.commons.cli.Option;
  * The benchmark's command line.
  *
  * @param url   null for the sandbox
- * @param suite etl or nights; empty for the workloads
+ * @param suite etl, nights or unchanged; empty for the workloads
  */
 record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, boolean yarn, String suite,
                Path out) {
@@ -30,14 +30,15 @@ record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, b
             Arguments.valued("suite"));
         CommandLine line = arguments.line();
         boolean quick = line.hasOption("quick");
-        String rounds = line.getOptionValue("rounds", quick ? "1" : "3");
+        String suite = line.getOptionValue("suite", "").trim().toLowerCase(Locale.ROOT);
+        String rounds = line.getOptionValue("rounds", quick ? "1" : suite.equals("unchanged") ? "9" : "3");
         if (!rounds.matches("[1-9]\\d?")) {
             throw new Refusal("--rounds takes a number from 1 to 99");
         }
-        String suite = line.getOptionValue("suite", "").trim().toLowerCase(Locale.ROOT);
         boolean special = line.hasOption("suite");
-        if (special && (!suite.matches("etl|nights") || line.hasOption("url") || line.hasOption("yarn"))) {
-            throw new Refusal("--suite takes etl or nights, which run only in the sandbox");
+        if (special && (!suite.matches("etl|nights|unchanged") || line.hasOption("url")
+            || line.hasOption("yarn"))) {
+            throw new Refusal("--suite takes etl, nights or unchanged, which run only in the sandbox");
         }
         Choices choices = new Choices(
             line.hasOption("rows") || !quick && !special ? arguments.rows() : special ? SUITE_ROWS
@@ -46,7 +47,8 @@ record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, b
             pattern(line, "plans", ".*"), line.getOptionValue("url"), line.hasOption("yarn"), suite,
             Path.of(line.getOptionValue("out", Sandbox.ROOT + "/build/bench")));
         List<String> parts = !special ? Bench.PARTS : suite.equals("nights") ? Nights.PARTS
-            : EtlStatement.ALL.stream().map(EtlStatement::name).toList();
+            : (suite.equals("etl") ? EtlStatement.ALL : Unchanged.ALL).stream()
+                .map(EtlStatement::name).toList();
         if (parts.stream().noneMatch(choices::has)) {
             throw new Refusal("--only matches none of: " + String.join(", ", parts));
         }

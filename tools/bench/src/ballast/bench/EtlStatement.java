@@ -109,7 +109,7 @@ record EtlStatement(String name, String storage, String before, Map<String, Stri
             "create materialized view $t disable rewrite partitioned on (k) "
             + "stored as orc as select id, payload, '' x, k from in_acid"));
 
-    private static EtlStatement of(String name, String sql) {
+    static EtlStatement of(String name, String sql) {
         return new EtlStatement(name, ORC, "", Map.of(), sql);
     }
 

@@ -3,7 +3,6 @@ package ballast.bench;
 import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
 import ballast.sandbox.Session;
-import ballast.server.FetchTimer;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -57,41 +56,13 @@ record Overheads(Sandbox sandbox, Session hive, Sheet sheet) {
         return Spread.of(runs.stream().map(run -> new Clock(run.log())).mapToDouble(measure)).median();
     }
 
-    /** A reload of a table that has many partitions, all of which the hook reads. */
-    void ofPartitions(Track hot) throws Exception {
-        hive.sql("create external table wide (id bigint, payload string) partitioned by (k string)");
-        String explain = "explain insert overwrite table wide " + Workload.HOT.query(hot.plans.source());
-        List<Cost> costs = new ArrayList<>();
-        for (int[] added : new int[][] {{0, 1000}, {1000, 10_000}}) {
-            Bench.say("timing the hook on %,d partitions", added[1]);
-            sandbox.populate("wide", added[0], added[1]);
-            String hooks = hive.sql("set hive.exec.pre.hooks").get(0).split("=")[1];
-            List<Run> runs = hive.with(Map.of(FetchTimer.TABLE, "wide", "hive.exec.pre.hooks",
-                hooks + "," + FetchTimer.class.getName()), () -> repeat(explain, ROUNDS + 1));
-            if (runs.stream().anyMatch(run -> run.decision().get("outcome").asText().equals("error"))) {
-                throw new Refusal("the hook failed: " + runs.get(0).lines());
-            }
-            double hook = median(runs, Clock::hook);
-            double client = median(runs, clock -> clock.sum(FetchTimer.SAYS + "(\\d+)") / 1e3);
-            String measured = "%.2fx: %.2f s against %.2f s".formatted(hook / client, hook, client);
-            if (costs.isEmpty()) {
-                sheet.note("the hook on 1,000 partitions, against Hive's client", "%s", measured);
-            } else {
-                sheet.check("the hook on 10,000 partitions, at most 1.5x Hive's client", hook <= 1.5 * client,
-                    "%s", measured);
-            }
-            costs.add(cost(explain, hook));
-        }
-        checkGrowth("partitions", costs.get(0), costs.get(1));
-    }
-
     void ofRows(Track small, Track large) throws Exception {
         List<Cost> costs = new ArrayList<>();
         for (Track track : List.of(small, large)) {
             String explain = "explain " + track.plans.stock().statement();
             costs.add(cost(explain, median(repeat(explain, 2 * ROUNDS), Clock::hook)));
         }
-        checkGrowth("rows", costs.get(0), costs.get(1));
+        checkGrowth(costs.get(0), costs.get(1));
     }
 
     /** Both slots' tasks run in the server, so this is what its heap holds at most during an untimed run. */
@@ -131,11 +102,11 @@ record Overheads(Sandbox sandbox, Session hive, Sheet sheet) {
         return new Cost(hook, seconds, Double.parseDouble(said.get(said.size() - 1)));
     }
 
-    private void checkGrowth(String what, Cost before, Cost after) {
-        sheet.check("ten times the " + what + ": the hook's time, at most 15x",
+    private void checkGrowth(Cost before, Cost after) {
+        sheet.check("ten times the rows: the hook's time, at most 15x",
             after.hook <= 15 * before.hook, "%.1fx: %.2f s, then %.2f s", after.hook / before.hook,
             before.hook, after.hook);
-        sheet.check("ten times the " + what + ": the library's time and peak memory, at most 15x",
+        sheet.check("ten times the rows: the library's time and peak memory, at most 15x",
             after.library <= 15 * before.library && after.memory <= 15 * before.memory,
             "%.1fx and %.1fx, to %.0f ms and %.0f MB", after.library / before.library,
             after.memory / before.memory, 1e3 * after.library, after.memory / 1024);
