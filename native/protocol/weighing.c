@@ -3,6 +3,7 @@
 #include "advise/advise.h"
 #include "base/error.h"
 #include "lists.h"
+#include "moves/tested.h"
 #include "planner/account.h"
 #include "read/describe.h"
 #include "split/split.h"
@@ -123,11 +124,11 @@ json_object *ballast_moves_hinder(const BallastReading *reading, const BallastBr
         const gchar *obstacle =
             BALLAST_OR((*move)->needs ? ballast_reading_lacks(reading, (*move)->needs) : NULL,
                        early ? reading->no_syntax : NULL);
-        if (obstacle)
-            ballast_json_set_text(refusals, (*move)->name, obstacle);
-        else if ((*move)->hinder)
-            ballast_json_set_reason(refusals, (*move)->name,
-                                    (*move)->hinder(reading, branch, settings));
+        if (!obstacle && (*move)->hinder)
+            obstacle = (*move)->hinder(reading, branch, settings);
+        ballast_json_set_reason(
+            refusals, (*move)->name,
+            BALLAST_OR(obstacle, ballast_tested_hinder(reading, branch, (*move)->name)));
     }
     return refusals;
 }

@@ -5,6 +5,9 @@ import ballast.bridge.base.Site;
 import ballast.bridge.base.TaskJar;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.session.SessionState;
@@ -21,13 +24,19 @@ public final class Hosting {
             .put("jar_fault", TaskJar.obstacle()).put("engine_loads_jar", TaskJar.reachesEngine(conf))
             .putPOJO("lacks", Linkage.GAPS);
         ObjectNode settings = json.putObject("settings");
+        List<String> prefixes = new ArrayList<>();
         for (JsonNode item : wanted) {
             String name = item.asText();
+            if (name.endsWith("*")) {
+                prefixes.add(StringUtils.chop(name));
+                continue;
+            }
             settings.putObject(name).put("value", value(conf, name))
                 .put("session", value(session.getConf(), name)).put("site", value(Site.first(), name))
                 .put("known", HiveConf.getConfVars(name) != null).put("engine", Site.engines().get(name))
                 .put("set", session.getOverriddenConfigurations().containsKey(name));
         }
+        Formats.describeSettings(json.putObject("format_settings"), conf, prefixes.toArray(new String[0]));
     }
 
     /** With Hive's default, which the admin's files lack. */

@@ -117,6 +117,7 @@ final class Operators {
                 .put("creates", Dialect.createsTable(sink) || sink.isMaterialization());
             String obstacle = OrcSink.obstacle(operator);
             put("takes_batches", obstacle == null).put("no_batches", obstacle);
+            Formats.describeWriter(json.putObject("writer"), sink.getTableInfo());
         }
     }
 

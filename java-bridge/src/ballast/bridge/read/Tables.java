@@ -5,8 +5,10 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.hive.common.StatsSetupConst;
 import org.apache.hadoop.hive.conf.HiveConf;
@@ -20,8 +22,7 @@ import org.apache.orc.OrcConf;
 /** Describes tables, and finds those that a plan names but has lost. Each is asked for once. */
 public final class Tables {
     /** Other properties may hold a password. */
-    private static final String[] WANTED = {"orc.", "skip.", StatsSetupConst.ROW_COUNT,
-        StatsSetupConst.TOTAL_SIZE,
+    private static final String[] WANTED = {StatsSetupConst.ROW_COUNT, StatsSetupConst.TOTAL_SIZE,
         StatsSetupConst.COLUMN_STATS_ACCURATE};
 
     private final Map<String, Table> known = new HashMap<>();
@@ -44,6 +45,11 @@ public final class Tables {
         Properties properties = new Properties();
         table.getParameters().keySet().stream().filter(name -> StringUtils.startsWithAny(name, WANTED))
             .forEach(name -> properties.put(name, StringUtils.defaultString(table.getProperty(name))));
+        // A writer gets the SerDe's properties too, and the table's win.
+        Properties options = new Properties();
+        Stream.of(table.getSd().getSerdeInfo().getParameters(), table.getParameters())
+            .filter(Objects::nonNull).map(some -> some.get(OrcConf.STRIPE_SIZE.getAttribute()))
+            .filter(Objects::nonNull).forEach(size -> options.put(OrcConf.STRIPE_SIZE.getAttribute(), size));
         ObjectNode json = tables.putObject(table.getFullyQualifiedName()).put("db", table.getDbName())
             .put("name", table.getTableName()).put("type", table.getTTable().getTableType())
             .put("temporary", table.isTemporary()).put("dummy", table.isDummyTable())
@@ -55,7 +61,7 @@ public final class Tables {
             .put("output_format", table.getSd().getOutputFormat()).put("buckets", table.getNumBuckets())
             .put("bucketing_version", table.getBucketingVersion())
             .put("sort_columns", table.getSortCols() == null ? 0 : table.getSortCols().size())
-            .put("stripe_bytes", OrcConf.STRIPE_SIZE.getLong(properties, conf))
+            .put("stripe_bytes", OrcConf.STRIPE_SIZE.getLong(options, conf))
             .putPOJO("bucket_columns", table.getBucketCols()).putPOJO("properties", properties);
         table.getCols().forEach(one -> json.withArray("columns").addArray().add(one.getName())
             .add(one.getType()));

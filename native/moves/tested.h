@@ -1,0 +1,39 @@
+/* The formats, properties and settings that each move has been run with. Any other leaves the move
+ * out. tests/formats.json has the cases, and a list has nothing that they do not run.
+ *
+ * In the lists, words have single spaces between them, and a name that ends in * is a prefix. */
+#pragma once
+
+#include "read/reading.h"
+
+typedef struct {
+    const gchar *name;
+    const gchar *input;
+    const gchar *output;
+    const gchar *serdes;
+    const gchar *settings; /* those of a session that its writer may read */
+    const gchar *moves;
+} BallastFormat;
+
+/* Hive copies a table's and a SerDe's properties into the job's settings, so the three are one. */
+typedef struct {
+    const gchar *formats; /* those that read it, and with which it is run. NULL for none */
+    const gchar *names;
+    const gchar *values; /* NULL for any. Letter case does not matter */
+    const gchar *moves;
+} BallastOption;
+
+/* Each ends with an empty one. */
+extern const BallastFormat ballast_tested_formats[];
+extern const BallastOption ballast_tested_options[];
+
+/* Whether `names` has the name, or a prefix of it. */
+gboolean ballast_names_cover(const gchar *names, const gchar *name);
+
+/* Adds the names of the settings that are read here. */
+void ballast_tested_list_settings(json_object *names);
+
+/* NULL, or what the move has not been tested with. With no `branch`, this is of the static inserts.
+ */
+const gchar *ballast_tested_hinder(const BallastReading *reading, const BallastBranch *branch,
+                                   const gchar *move);
