@@ -1,3 +1,3 @@
-native_sources += files('directions.c', 'edits.c', 'move.c',
+native_sources += files('directions.c', 'edits.c', 'move.c', 'tested.c',
   'batch.c', 'lanes.c',
   'route.c', 'skip-merge.c', 'sort.c', 'split.c')

@@ -4,6 +4,7 @@
 #include "hooks.h"
 #include "lists.h"
 #include "migrate.h"
+#include "moves/tested.h"
 #include "saving.h"
 #include "screen.h"
 
@@ -20,6 +21,7 @@ static void answer_settings(const BallastRequest *request, json_object *reply)
     ballast_json_set_count(reply, "timeout_ms", (gdouble)request->settings.timeout_ms);
     json_object *names = ballast_json_add_list(reply, "hive_settings");
     ballast_hive_list_settings(names);
+    ballast_tested_list_settings(names);
     for (const BallastMove *const *move = ballast_moves; *move; move++) {
         for (const gchar *const *name = (*move)->settings; name && *name; name++)
             ballast_json_append_text(names, *name);
