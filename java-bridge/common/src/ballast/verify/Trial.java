@@ -9,8 +9,13 @@ import org.apache.commons.lang3.StringUtils;
 final class Trial {
     private static final String COLUMNS =
         "table $t (id int, v string, d decimal(9,2)) partitioned by (k string)";
-    private static final String ORC = "create external " + COLUMNS + " stored as orc";
-    private static final String PURGED = " tblproperties ('external.table.purge'='true')";
+    private static final String SERDE = "row format serde 'org.apache.hadoop.hive.serde2.";
+    private static final String ORC = external("stored as orc");
+    private static final String PARQUET = external("stored as parquet");
+    private static final String AVRO = external("stored as avro");
+    private static final String JSON = external(SERDE + "JsonSerDe' stored as textfile");
+    private static final String CSV = external(SERDE + "OpenCSVSerde' stored as textfile");
+    private static final String CONVERTED = "ORC, made transactional";
     private static final String BUCKETS = " clustered by (id) into 4 buckets stored as orc";
     private static final String ACID = " tblproperties ('transactional'='true', 'transactional_properties'=";
     private static final String INSERT = "insert into $t partition (k) select id, v, d, k from source";
@@ -20,26 +25,37 @@ final class Trial {
     private static final String UNSORTED =
         "hive.optimize.sort.dynamic.partition=false hive.optimize.sort.dynamic.partition.threshold=-1 ";
     private static final String FOUR = "ballast.reducers=4 ";
+    /** Where Hive merges small files, a partition is spread only in pieces that are not small. */
+    private static final String MERGING =
+        SORTED + "ballast.reducers=2 hive.merge.tezfiles=true hive.merge.smallfiles.avgsize=100";
 
     static final List<Trial> ALL = Arrays.asList(
-        new Trial("lanes", "external ORC", ORC + PURGED, SORTED, INSERT),
+        new Trial("lanes", "external ORC", ORC, SORTED, INSERT),
+        new Trial("lanes", CONVERTED, ORC, SORTED, INSERT),
+        new Trial("lanes", "external text", external("stored as textfile"), SORTED, INSERT),
+        new Trial("lanes", "external JSON", JSON, SORTED, INSERT),
+        new Trial("lanes", "external CSV", CSV, SORTED, INSERT),
+        new Trial("lanes", "external Avro", AVRO, SORTED, INSERT),
         new Trial("lanes", "insert-only Parquet", "create " + COLUMNS + " stored as parquet" + ACID
             + "'insert_only')", SORTED, INSERT),
         new Trial("lanes", "full ACID", "create " + COLUMNS + " stored as orc" + ACID + "'default')", SORTED,
             INSERT),
-        new Trial("route", "external ORC", ORC + PURGED, SORTED + FOUR, INSERT),
+        new Trial("route", "external ORC", ORC, SORTED + FOUR, INSERT),
+        new Trial("route", CONVERTED, ORC, SORTED + FOUR, INSERT),
+        new Trial("route", "external Parquet", PARQUET, SORTED + FOUR, INSERT),
+        new Trial("route", "external Avro", AVRO, SORTED + FOUR, INSERT),
+        new Trial("route", "external SequenceFile", external("stored as sequencefile"), SORTED + FOUR, INSERT),
+        new Trial("route", "external RCFile", external("stored as rcfile"), SORTED + FOUR, INSERT),
         new Trial("route", "full ACID with buckets", "create " + COLUMNS + BUCKETS + ACID + "'default')",
             SORTED + FOUR, INSERT + " where id % 200 < 50"), // under Hive's limit on one task's buckets
-        new Trial("batch", "a static partition", ORC + PURGED,
+        new Trial("batch", "a static partition", ORC,
             "hive.stats.column.autogather=false", // Hive 3 does not vectorize a task that gathers them
             "insert into $t partition (k='hot') select id, v, d from source"),
-        new Trial("sort,route", "DISTRIBUTE BY", ORC + PURGED, UNSORTED + FOUR, INSERT + " distribute by k"),
-        new Trial("unsort", "external ORC", ORC + PURGED, "hive.exec.orc.default.stripe.size=268435456",
-            INSERT),
-        new Trial("merge", "external ORC", ORC + PURGED, UNSORTED + "ballast.file.cost.bytes=100MB", INSERT),
-        new Trial("skip-merge,route", "external ORC", ORC + PURGED, SORTED + "ballast.reducers=2 "
-            + "hive.merge.tezfiles=true", INSERT),
-        new Trial("split", "external ORC", ORC + PURGED, SORTED + "ballast.split=apply", INSERT));
+        new Trial("sort,route", "DISTRIBUTE BY", ORC, UNSORTED + FOUR, INSERT + " distribute by k"),
+        new Trial("skip-merge,route", "external ORC", ORC, MERGING, INSERT),
+        new Trial("skip-merge,route", "external JSON", JSON, MERGING, INSERT),
+        new Trial("skip-merge,route", "external CSV", CSV, MERGING, INSERT),
+        new Trial("split", "external ORC", ORC, SORTED + "ballast.split=apply", INSERT));
 
     /** The one that is tried, and any that it needs. */
     final List<String> moves;
@@ -56,8 +72,17 @@ final class Trial {
         this.insert = insert;
     }
 
+    private static String external(String storage) {
+        return "create external " + COLUMNS + " " + storage + " tblproperties ('external.table.purge'='true')";
+    }
+
     /** What people do with such a table afterwards. A compaction is left out: it may queue for hours. */
     List<String> later() {
+        if (table.equals(CONVERTED)) {
+            return Arrays.asList("alter table $t set tblproperties ('EXTERNAL'='false')",
+                "alter table $t set tblproperties ('transactional'='true')", INSERT,
+                "delete from $t where id % 100 = 1", "update $t set v = 'new' where id % 100 = 2");
+        }
         List<String> statements = new ArrayList<>(Arrays.asList(
             "insert into $t partition (k='hot') values (-1, 'more', 1)",
             "analyze table $t partition (k='hot') compute statistics"));
@@ -66,7 +91,7 @@ final class Trial {
                 "update $t set v = 'new' where id % 7 = 2", "merge into $t using source s on $t.id = s.id "
                     + "when matched and s.id % 7 = 3 then delete when not matched then insert values "
                     + "(s.id, 'back', s.d, s.k)"));
-        } else if (ddl.contains(PURGED)) {
+        } else if (ddl.equals(ORC)) {
             statements.add("alter table $t partition (k='hot') concatenate");
         }
         return statements;

@@ -11,8 +11,9 @@ import java.util.stream.Stream;
 
 /** What {@code ballast verify} starts. Its arguments are the URL, every move, and "text" or "json". */
 final class Verify {
-    /** 80% of the rows are in one of 41 partitions, and NULL is one of the others. */
-    private static final String SOURCE = "select id, md5(string(id)) v, cast(id / 7 as decimal(9,2)) d, "
+    /** 80% of the rows are in one of 41 partitions, and NULL is one of the others. v has backslashes. */
+    private static final String SOURCE = "select id, concat(repeat(chr(92), 2), md5(string(id))) v, "
+        + "cast(id / 7 as decimal(9,2)) d, "
         + "if(id % 5 > 0, 'hot', if(id % 200 = 0, null, concat('k/', id % 200))) k "
         + "from (select posexplode(split(space(11999), ' ')) as (id, blank)) numbers";
     /** Several mappers for a small source. A server may refuse any of these. */
@@ -85,7 +86,6 @@ final class Verify {
                 hive.rows("set " + setting);
             }
             Stream.of(WISHES, trial.settings).flatMap(Stream::of)
-                .filter(setting -> !(trial.moves.contains("merge") && setting.startsWith("hive.merge")))
                 .forEach(setting -> hive.attempt("set " + setting));
             return new Comparison(hive, trial, Trial.ALL.indexOf(trial)).run(
                 Stream.of(moves).filter(move -> !trial.moves.contains(move))

@@ -51,8 +51,14 @@ class VerifyCommandTest {
     void eachMoveIsMadeAndFoundSafe() throws Exception {
         JsonNode json = verify(Sandbox.shared(), 0);
         assertEquals(Sandbox.isHive3() ? List.of("lanes", "route", "batch", "sort", "skip-merge")
-            : List.of("lanes", "route", "batch", "sort", "unsort", "merge", "skip-merge", "split"),
-            moves(json, "safe"), json::toString);
+            : List.of("lanes", "route", "batch", "sort", "skip-merge", "split"), moves(json, "safe"),
+            json::toString);
+        for (JsonNode trial : json.get("trials")) {
+            if (trial.get("table").asText().matches("external.*|ORC.*")
+                && !(Sandbox.isHive3() && trial.get("move").asText().equals("split"))) {
+                assertEquals("safe", trial.get("verdict").asText(), trial::toString);
+            }
+        }
     }
 
     @Test
