@@ -44,7 +44,8 @@ final class Trial {
         new Trial("route", CONVERTED, ORC, SORTED + FOUR, INSERT),
         new Trial("route", "external Parquet", PARQUET, SORTED + FOUR, INSERT),
         new Trial("route", "external Avro", AVRO, SORTED + FOUR, INSERT),
-        new Trial("route", "external SequenceFile", external("stored as sequencefile"), SORTED + FOUR, INSERT),
+        new Trial("route", "external SequenceFile", external("stored as sequencefile"), SORTED + FOUR,
+            INSERT),
         new Trial("route", "external RCFile", external("stored as rcfile"), SORTED + FOUR, INSERT),
         new Trial("route", "full ACID with buckets", "create " + COLUMNS + BUCKETS + ACID + "'default')",
             SORTED + FOUR, INSERT + " where id % 200 < 50"), // under Hive's limit on one task's buckets
@@ -73,7 +74,8 @@ final class Trial {
     }
 
     private static String external(String storage) {
-        return "create external " + COLUMNS + " " + storage + " tblproperties ('external.table.purge'='true')";
+        return "create external " + COLUMNS + " " + storage
+            + " tblproperties ('external.table.purge'='true')";
     }
 
     /** What people do with such a table afterwards. A compaction is left out: it may queue for hours. */

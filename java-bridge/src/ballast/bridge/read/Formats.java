@@ -39,7 +39,8 @@ final class Formats {
         ObjectNode properties = json.put("input_format", table.getInputFileFormatClassName())
             .put("output_format", table.getOutputFileFormatClassName())
             .put("serde", table.getSerdeClassName()).putObject("properties");
-        new TreeSet<>(all.stringPropertyNames()).forEach(name -> put(properties, name, all.getProperty(name)));
+        new TreeSet<>(all.stringPropertyNames())
+            .forEach(name -> put(properties, name, all.getProperty(name)));
     }
 
     /** The settings that start with one of the prefixes, less those that have their default. */
