@@ -11,18 +11,17 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** One case of tests/formats.json: a way to store a table, and the moves that are allowed with it. */
-record FormatCase(String name, String format, String serde, List<String> moves, Map<String, String> table,
-                  Map<String, String> serdeProperties, Map<String, String> settings) {
-    /** Those that this Hive can write. */
+record FormatCase(String name, String format, String serde, List<String> moves, boolean needsHive4,
+                  Map<String, String> table, Map<String, String> serdeProperties,
+                  Map<String, String> settings) {
     static List<FormatCase> all() throws IOException {
         List<FormatCase> all = new ArrayList<>();
         for (JsonNode one : new ObjectMapper().readTree(Sandbox.ROOT.resolve("tests/formats.json").toFile())
             .get("cases")) {
-            if (!(Sandbox.isHive3() && one.has("needs_hive_4"))) {
-                all.add(new FormatCase(one.get("name").asText(), one.get("format").asText(),
-                    one.get("serde").asText(), List.of(one.get("moves").asText().split(" ")),
-                    read(one.path("table")), read(one.path("serde_properties")), read(one.path("settings"))));
-            }
+            all.add(new FormatCase(one.get("name").asText(), one.get("format").asText(),
+                one.get("serde").asText(), List.of(one.get("moves").asText().split(" ")),
+                one.has("needs_hive_4"), read(one.path("table")), read(one.path("serde_properties")),
+                read(one.path("settings"))));
         }
         return all;
     }

@@ -39,7 +39,7 @@ class FormatsTest extends HiveCase {
     private static final String[][] WAYS = {
         {"lanes batch", SORTED + "set ballast.reducers=", ""},
         {"sort route skip-merge", RandomDraw.SORT_BY_DEFAULT + "; set ballast.reducers=2;"
-            + "set hive.merge.tezfiles=true", " distribute by k"},
+            + "set hive.merge.tezfiles=true; set hive.merge.smallfiles.avgsize=100", " distribute by k"},
         {"split", SORTED + "set ballast.reducers=; set ballast.split=apply", ""}};
 
     private static String awkward;
@@ -54,8 +54,7 @@ class FormatsTest extends HiveCase {
                 + List.of("1500-06-01 00:00:00.5", "2024-03-10 02:30:00", "\\N").get(i % 3) + "\t"
                 + (i % 7 > 0 ? "hot" : "k" + i % 12));
         }
-        hive.sql("set ballast.min.bytes=0; set ballast.file.cost.bytes=0; set ballast.slots=8;"
-            + "set ballast.history=false; set ballast.moves.off=; set hive.stats.column.autogather=false;"
+        hive.sql("set hive.stats.column.autogather=false;"
             + "set tez.grouping.min-size=50000; set tez.grouping.max-size=60000;"
             + "set mapreduce.input.fileinputformat.split.maxsize=60000");
     }
@@ -95,9 +94,13 @@ class FormatsTest extends HiveCase {
         }
     }
 
+    static Stream<FormatCase> casesOfThisHive() throws Exception {
+        return FormatCase.all().stream().filter(one -> !(one.needsHive4() && Sandbox.isHive3()));
+    }
+
     @Tag("slow")
     @ParameterizedTest(name = "{0}")
-    @MethodSource("ballast.suite.FormatCase#all")
+    @MethodSource("casesOfThisHive")
     void eachListedCaseGivesTheSameTable(FormatCase format, @TempDir Path folder) throws Exception {
         compare(format, folder);
     }
@@ -167,6 +170,7 @@ class FormatsTest extends HiveCase {
 
     @Test
     void defaultsAndOtherFormatsSettingsCostNothing() throws Exception {
+        vectorize(true, true);
         hive.sql(SORTED + "set ballast.reducers=2; set orc.rows.between.memory.checks=5000;"
             + "set parquet.validation=true; set mapred.output.compression.codec=my.Codec");
         for (String storage : List.of("stored as orc", "stored as textfile",
@@ -183,9 +187,10 @@ class FormatsTest extends HiveCase {
         String odd = "stored as orc tblproperties ('odd'='1')";
         assertRefused(explain("insert into " + create("create external table $t (id int) " + odd)
             + " select id from " + awkward), "batch", "the table's property odd");
-        assumeFalse(Sandbox.isHive3());
-        hive.sql(SORTED + "set ballast.reducers=; set ballast.split=apply");
-        assertRefused(explain(insert(odd)), "split", "the table's property odd");
+        if (!Sandbox.isHive3()) {
+            hive.sql(SORTED + "set ballast.reducers=; set ballast.split=apply");
+            assertRefused(explain(insert(odd)), "split", "the table's property odd");
+        }
     }
 
     @Test
