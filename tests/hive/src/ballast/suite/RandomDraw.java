@@ -256,7 +256,7 @@ final class RandomDraw {
             + "; set hive.exec.reducers.bytes.per.reducer=" + (plan == Plan.LANES ? 100 : 256_000_000)
             + "; set ballast.reducers=" + (plan == Plan.LANES ? "" : mixed ? any(2, 3, 3, 4) : any(4, 4, 5))
             + "; set ballast.sample.bytes=" + (mixed ? any("", "", "", "0") : "")
-            + "; set ballast.file.cost.bytes=" + (plan == Plan.MAP_ONLY ? "1MB" : "0")
+            + "; set ballast.file.cost.bytes=" + (plan == Plan.MAP_ONLY ? "1MB" : "16")
             + "; set tez.grouping.min-size=" + group + "; set tez.grouping.max-size=" + group
             + "; set hive.vectorized.execution.enabled=" + vectorized
             + "; set hive.auto.convert.join=" + random.nextBoolean()
