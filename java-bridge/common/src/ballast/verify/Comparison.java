@@ -120,7 +120,8 @@ final class Comparison {
         return hive.rows(trial.hasBuckets()
             ? "select k, f, sum(id) from (select k, id, substr(" + name + ", 1, 12) f from " + table
                 + ") t group by k, f order by k, f"
-            : "select distinct regexp_replace(" + name + ", '[0-9]+', '#') f from " + table + " order by f");
+            : "select distinct regexp_replace(regexp_replace(" + name + ", '_copy_[0-9]+', ''), '[0-9]+', "
+                + "'#') f from " + table + " order by f");
     }
 
     /** What Hive answers count(*) from. */

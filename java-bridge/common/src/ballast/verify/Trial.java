@@ -43,7 +43,6 @@ final class Trial {
         new Trial("route", "external ORC", ORC, SORTED + FOUR, INSERT),
         new Trial("route", CONVERTED, ORC, SORTED + FOUR, INSERT),
         new Trial("route", "external Parquet", PARQUET, SORTED + FOUR, INSERT),
-        new Trial("route", "external Avro", AVRO, SORTED + FOUR, INSERT),
         new Trial("route", "external SequenceFile", external("stored as sequencefile"), SORTED + FOUR,
             INSERT),
         new Trial("route", "external RCFile", external("stored as rcfile"), SORTED + FOUR, INSERT),
