@@ -38,7 +38,7 @@ class FormatsTest extends HiveCase {
     /** Under these settings, an insert with this ending gets these moves. */
     private static final String[][] WAYS = {
         {"lanes batch", SORTED + "set ballast.reducers=", ""},
-        {"sort route skip-merge", RandomDraw.SORT_BY_DEFAULT + "; set ballast.reducers=2;"
+        {"sort route skip-merge", RandomDraw.SORT_BY_DEFAULT + "; set ballast.reducers=4;"
             + "set hive.merge.tezfiles=true; set hive.merge.smallfiles.avgsize=100", " distribute by k"},
         {"split", SORTED + "set ballast.reducers=; set ballast.split=apply", ""}};
 
@@ -52,8 +52,9 @@ class FormatsTest extends HiveCase {
                 + List.of("C:\\dir", "a,b|c^\"d\"", "\\N", "naïve 日本", "").get(i % 5) + "\t"
                 + List.of("0001-01-01", "1582-10-04", "2024-02-29", "\\N").get(i % 4) + "\t"
                 + List.of("1500-06-01 00:00:00.5", "2024-03-10 02:30:00", "\\N").get(i % 3) + "\t"
-                + (i % 7 > 0 ? "hot" : "k" + i % 12));
+                + (i % 7 > 2 ? "hot" : "k" + i % 12));
         }
+        planOneReducer();
         hive.sql("set hive.stats.column.autogather=false;"
             + "set tez.grouping.min-size=50000; set tez.grouping.max-size=60000;"
             + "set mapreduce.input.fileinputformat.split.maxsize=60000");
