@@ -60,8 +60,10 @@ final class RandomStorageDraw {
         format = format();
         boolean merging = is(Subject.MERGING)
             || (is(Subject.PROPERTIES) || is(Subject.COMPACTION)) && random.nextBoolean();
-        mergeUnder = !merging ? 0 : any(500, 16_000_000 / SCALE, 16_000_000);
-        boolean distributes = is(Subject.COMPACTION)
+        // In every third turn, a partition's pieces are too large to be merged, so it may be spread.
+        boolean spreads = is(Subject.MERGING) && Math.floorMod((seed - 1) / Subject.values().length, 3) == 2;
+        mergeUnder = !merging ? 0 : spreads ? 500 : any(500, 16_000_000 / SCALE, 16_000_000);
+        boolean distributes = spreads || is(Subject.COMPACTION)
             || (is(Subject.MERGING) || is(Subject.PROPERTIES)) && random.nextInt(4) == 0;
         String load = "table $t partition (k) select id, "
             + (is(Subject.LONG_ROWS) ? "repeat(v, " + any(220, 280) + ")" : "v") + ", n, d, k from $s";

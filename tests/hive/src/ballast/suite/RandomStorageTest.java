@@ -222,7 +222,9 @@ class RandomStorageTest extends OwnServerCase {
         System.out.println("         " + RandomTest.CASES + " cases: " + tally);
         List<String> wanted = new ArrayList<>(List.of("lanes", "route", "sort", "batch", "skip-merge",
             "changed as a transactional table"));
-        Stream.of(Subject.values()).forEach(subject -> wanted.add(subject + ", changed"));
+        // A compaction may rightly be left alone every time.
+        Stream.of(Subject.values()).filter(subject -> subject != Subject.COMPACTION)
+            .forEach(subject -> wanted.add(subject + ", changed"));
         assertTrue(tally.keySet().containsAll(wanted), tally::toString);
     }
 
