@@ -13,9 +13,6 @@
 
 #define SPECULATION "tez.am.speculation.enabled"
 #define PIPELINING "tez.runtime.pipelined-shuffle.enabled"
-#define FORMATS                                                                                    \
-    "org\\.apache\\.hadoop\\.hive\\.ql\\.io\\.(orc\\.Orc|parquet\\.MapredParquet|avro\\."          \
-    "AvroContainer|HiveIgnoreKeyText)OutputFormat"
 /* Their folders are named alike with a shuffle and without, and a batch has them as longs or text.
  */
 #define KEY_TYPES "string|(var)?char\\(\\d+\\)|(tiny|small|big)?int|boolean|date"
@@ -62,8 +59,6 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
                "files of its own lanes";
     if (deals_rows_blindly(reading, branch))
         return "an earlier shuffle has no key, so a task that is run again may get other rows";
-    if (!ballast_text_matches(ballast_json_text(branch->table, "output_format", ""), FORMATS))
-        return "Ballast knows the memory of an open file only for ORC, Parquet, Avro and text";
     json_object *types = ballast_json_get(branch->json, "key_types");
     for (guint key = 0; key < ballast_json_length(types); key++) {
         const gchar *type = ballast_json_text_at(types, key);

@@ -178,7 +178,7 @@ class LanesTest extends HiveCase {
         " | select id, v, k from (select *, row_number() over (partition by id order by n) r from $s) s "
             + "where r = 1 | | window",
         " | select id, v, k from $s order by id | | sorts the rows",
-        "stored as sequencefile | select id, v, k from $s | | only for ORC",
+        "stored as sequencefile | select id, v, k from $s | | the format SequenceFile",
         "tblproperties (\"skip.header.line.count\"=\"1\") | select id, v, k from $s | | skip.header",
         " | select id, v, k from $s | set mapreduce.job.reduces=3 | fixes the count",
         " | select id, v, k from $s | set tez.runtime.pipelined-shuffle.enabled=TRUE | pipelined",
