@@ -11,7 +11,15 @@
 #define BASELINE_RUNS 3
 #define FAILURES 2
 #define MOST_MOVES 8
-#define MOST_CONTROLS 2 /* among the runs that are kept */
+
+/* Control runs are spaced out, and never end: there are at most so many among so many runs. Each
+ * one in a row that fails or is cancelled makes the wait for the next so many times as long. */
+#define MOST_CONTROLS 2
+#define CONTROL_SPAN 10
+#define BACKOFF 4
+/* Hive's own plan may have met a busy cluster. So its time speaks for another plan only until that
+ * one has run for so many times as long as a new control run would lose. */
+#define TRUSTED_LOSSES 20
 
 /* With no run of Hive's own plan to compare, there is only the time that the cluster's other
  * statements predict for it. The less that says against a plan, the longer its control run waits.
@@ -180,6 +188,12 @@ static gboolean is_over_prediction(const GPtrArray *runs)
     return FALSE;
 }
 
+static gboolean is_trusted(const BallastPast *past, json_object *own, json_object *last)
+{
+    gdouble loss = seconds_of(own) / seconds_of(last) - 1;
+    return ballast_past_count_since(past, own) < MAX(CONTROL_SPAN, TRUSTED_LOSSES * loss);
+}
+
 /* Static text, or NULL. `last` has moves. */
 static const gchar *find_suspicion(const BallastPast *past, json_object *last)
 {
@@ -187,15 +201,15 @@ static const gchar *find_suspicion(const BallastPast *past, json_object *last)
     g_autoptr(GPtrArray) own = ballast_past_select(past, NULL, 1);
     if (slow->len < SLOW_RUNS || slow->pdata[SLOW_RUNS - 1] != last)
         return NULL;
-    if (own->len > 0)
-        return is_later(slow->pdata[0], own->pdata[0]) && are_slower(past, slow, own, 1)
-                   ? "its last runs were slower than an earlier one without Ballast"
-                   : NULL;
+    if (own->len > 0 && is_later(slow->pdata[0], own->pdata[0]) && are_slower(past, slow, own, 1))
+        return "its last runs were slower than an earlier one without Ballast";
+    if (own->len > 0 && is_trusted(past, own->pdata[0], last))
+        return NULL;
     g_autoptr(GPtrArray) runs = ballast_past_select(past, ballast_run_moves(last), UNCHECKED_RUNS);
     gdouble gain = MAX(ballast_json_number(last, "gain"), 1);
     if (is_over_prediction(runs))
         return "its last runs were slower than Hive's own plan is predicted to be";
-    if (runs->len == UNCHECKED_RUNS && gain <= SMALL_GAIN)
+    if (own->len == 0 && runs->len == UNCHECKED_RUNS && gain <= SMALL_GAIN)
         return "its gain is small, and has never been measured";
     g_ptr_array_set_size(runs, (gint)(runs->len - SLOW_RUNS));
     return are_slower(past, slow, runs, gain) ? "its last runs were much slower than earlier ones"
@@ -208,22 +222,31 @@ static gboolean may_hold(json_object *run)
     return run && !ballast_run_is_own(run) && !ballast_json_flag(run, "needed");
 }
 
-/* A control run is stored as failed until it ends, so one that is cancelled is the last too. */
+/* A control run is stored as failed until it ends, which is how one that is cancelled stays. */
 static gboolean may_control(const BallastPast *past)
 {
-    guint controls = 0;
+    guint recent = 0;
+    gdouble wait = 0;
+    json_object *failed = NULL;
     BALLAST_EACH (run, past->all) {
-        if (ballast_json_flag(run, "control"))
-            controls += ballast_json_flag(run, "failed") ? MOST_CONTROLS : 1;
+        gboolean control = ballast_json_flag(run, "control");
+        recent += control && ballast_past_count_since(past, run) < CONTROL_SPAN;
+        if (control && ballast_json_flag(run, "failed")) {
+            wait = failed ? wait * BACKOFF : CONTROL_SPAN;
+            failed = run;
+        } else if (ballast_run_is_own(run) && !ballast_json_flag(run, "failed")) {
+            failed = NULL;
+        }
     }
-    return controls < MOST_CONTROLS;
+    return recent < MOST_CONTROLS && (!failed || ballast_past_count_since(past, failed) >= wait);
 }
 
 json_object *ballast_guard_find_hold(const BallastPast *past)
 {
     json_object *latest = ballast_past_last(past);
-    json_object *last =
-        may_hold(latest) && ballast_json_flag(latest, "failed") ? latest : get_last_alike(past);
+    gboolean blamed =
+        ballast_json_flag(latest, "failed") && !ballast_json_flag(latest, "blameless");
+    json_object *last = may_hold(latest) && blamed ? latest : get_last_alike(past);
     if (!may_hold(last))
         return NULL;
     gboolean failed = ballast_json_flag(last, "failed");

@@ -93,7 +93,8 @@ void ballast_past_init(BallastPast *self, json_object *runs, json_object *today)
     json_object *latest = ballast_json_get(today, "seconds") ? today : NULL;
     for (guint i = ballast_json_length(runs); i > 0; i--) {
         json_object *run = ballast_json_at(runs, i - 1);
-        if (!ballast_json_is(run, "setup", setup) || !is_near(find_growth(run, bytes)))
+        if (!ballast_json_is(run, "setup", setup) || !is_near(find_growth(run, bytes)) ||
+            ballast_json_flag(run, "blameless"))
             continue;
         latest = latest || ballast_json_flag(run, "failed") ? latest : run;
         if (wrote_alike(run, latest))
@@ -111,6 +112,16 @@ json_object *ballast_past_last(const BallastPast *self)
 {
     guint count = ballast_json_length(self->all);
     return count > 0 ? ballast_json_at(self->all, count - 1) : NULL;
+}
+
+/* Runs in between may have been forgotten, and a run may have no `number`. */
+gdouble ballast_past_count_since(const BallastPast *self, json_object *run)
+{
+    guint kept = 0;
+    BALLAST_EACH (other, self->all)
+        kept = other == run ? 0 : kept + 1;
+    return MAX(kept, ballast_json_number(ballast_past_last(self), "number") -
+                         ballast_json_number(run, "number"));
 }
 
 GPtrArray *ballast_past_select(const BallastPast *self, json_object *moves, guint most)

@@ -6,7 +6,7 @@
 
 typedef struct {
     json_object *all; /* every run that is kept; lent */
-    GPtrArray *alike; /* those with today's settings, on data of today's size and skew */
+    GPtrArray *alike; /* with today's settings, size and skew, and no error of the user's */
     gdouble bytes;    /* that today's run reads */
     gdouble noise;    /* the standard deviation of one plan's time, as a share of it */
 } BallastPast;
@@ -18,6 +18,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastPast, ballast_past_clear)
 
 /* The latest of all, or NULL. */
 json_object *ballast_past_last(const BallastPast *self);
+
+/* How many runs there have been after one of them. */
+gdouble ballast_past_count_since(const BallastPast *self, json_object *run);
 
 /* A new list of at most so many of the latest runs that are alike, succeeded, and had just these
  * moves. NULL `moves` is Hive's own plan. */

@@ -36,8 +36,9 @@ static void prune(BallastStore *self)
         if (!id || !g_hash_table_add(ids, (gpointer)id))
             continue;
         g_autofree gchar *moves = ballast_run_name_moves(run);
-        gchar *plan = g_strdup_printf("%s %s %d", ballast_json_text(run, "statement", ""), moves,
-                                      ballast_json_flag(run, "failed"));
+        gchar *plan =
+            g_strdup_printf("%s %s %d %d", ballast_json_text(run, "statement", ""), moves,
+                            ballast_json_flag(run, "failed"), ballast_json_flag(run, "blameless"));
         guint later = GPOINTER_TO_UINT(g_hash_table_lookup(counts, plan));
         g_hash_table_insert(counts, plan, GUINT_TO_POINTER(later + 1)); // NOLINT(*-int-to-ptr)
         ballast_keys_trim(run, age);
@@ -92,6 +93,9 @@ void ballast_store_add(BallastStore *self, json_object *run)
     /* Another server's clock may be ahead. */
     ballast_json_set_count(
         run, "time", MAX((gdouble)g_get_real_time() / 1000, ballast_json_number(last, "time") + 1));
+    ballast_json_set_count(run, "number",
+                           ballast_json_number(last, "number") +
+                               !ballast_json_is(last, "id", ballast_json_text(run, "id", "")));
     json_object_array_add(self->runs, json_object_get(run));
     prune(self);
 }

@@ -24,8 +24,8 @@ void ballast_store_open(BallastStore *self, const BallastHost *host, const gchar
 void ballast_store_clear(BallastStore *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastStore, ballast_store_clear)
 
-/* Gives the run its `time`, and adds a reference to it. It replaces one with the same `id`. Runs
- * that are no longer needed are forgotten. */
+/* Gives the run its `time` and `number`, and adds a reference to it. It replaces one with the same
+ * `id`. Runs that are no longer needed are forgotten. */
 void ballast_store_add(BallastStore *self, json_object *run);
 
 gboolean ballast_store_save(const BallastStore *self, GError **error);

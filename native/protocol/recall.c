@@ -36,6 +36,36 @@ static gboolean is_worth_recalling(const BallastReading *reading, const BallastS
            ballast_identity_bytes(reading) >= (gdouble)settings->min_bytes;
 }
 
+/* Another release, with other moves, may have made the runs. */
+static gboolean is_move(const gchar *name)
+{
+    gboolean known = FALSE;
+    for (const BallastMove *const *move = ballast_moves; *move; move++)
+        known |= g_str_equal((*move)->name, name);
+    return known;
+}
+
+json_object *ballast_recall_find_drops(const BallastPast *past)
+{
+    g_autoptr(json_object) all = ballast_guard_find_drops(past);
+    json_object *drops = json_object_new_object();
+    g_autofree const gchar **names = ballast_json_keys(all);
+    for (const gchar **name = names; *name; name++)
+        ballast_json_share(drops, *name, is_move(*name) ? ballast_json_get(all, *name) : NULL);
+    return drops;
+}
+
+/* A plan that cannot be made again needs no run to be compared with. */
+static json_object *find_hold(const BallastPast *past)
+{
+    g_autoptr(json_object) hold = ballast_guard_find_hold(past);
+    for (guint i = 0; i < ballast_json_length(ballast_run_moves(hold)); i++) {
+        if (!is_move(ballast_json_text_at(ballast_run_moves(hold), i)))
+            return NULL;
+    }
+    return g_steal_pointer(&hold);
+}
+
 void ballast_recall_init(BallastRecall *self, const BallastReading *reading,
                          const BallastSettings *settings, const BallastHost *host,
                          json_object *memo)
@@ -54,9 +84,9 @@ void ballast_recall_init(BallastRecall *self, const BallastReading *reading,
     ballast_json_set_text(self->today, "setup", setup);
     ballast_json_set_count(self->today, "bytes", ballast_identity_bytes(reading));
     ballast_past_init(&self->past, ballast_json_get(self->kept, "runs"), self->today);
-    self->drops = ballast_guard_find_drops(&self->past);
+    self->drops = ballast_recall_find_drops(&self->past);
     if (settings->mode == BALLAST_MODE_APPLY)
-        self->hold = ballast_guard_find_hold(&self->past);
+        self->hold = find_hold(&self->past);
 }
 
 void ballast_recall_clear(BallastRecall *self)

@@ -34,6 +34,9 @@ void ballast_recall_describe(const BallastRecall *self, json_object *facts, guin
 /* Whether the last run showed that a trial compilation would change nothing. */
 gboolean ballast_recall_spares_trial(const BallastRecall *self);
 
+/* As the guard finds them, less any move that this release does not have. */
+json_object *ballast_recall_find_drops(const BallastPast *past);
+
 /* A new `guard` for the log, of these dropped moves; or NULL if there are none. */
 json_object *ballast_recall_tell_drops(json_object *drops);
 

@@ -1,4 +1,5 @@
 /* After the statement: adds its run to the history, and to the log what that run saved. */
+#include "history/blame.h"
 #include "history/keys.h"
 #include "history/result.h"
 #include "history/store.h"
@@ -164,7 +165,7 @@ static void tell_drops(json_object *reply, json_object *record, const BallastSto
 {
     g_auto(BallastPast) past;
     ballast_past_init(&past, store->runs, kept);
-    g_autoptr(json_object) drops = ballast_guard_find_drops(&past);
+    g_autoptr(json_object) drops = ballast_recall_find_drops(&past);
     g_autofree const gchar **old = ballast_json_keys(earlier);
     for (const gchar **move = old; *move; move++)
         json_object_object_del(drops, *move);
@@ -206,6 +207,10 @@ void ballast_answer_result(json_object *request, const BallastHost *host, json_o
     ballast_json_set_flag(kept, "failed", failed);
     if (failed) {
         ballast_json_set_count(kept, "settled", 0);
+        if (ballast_blame_is_users(ballast_json_get(request, "traces"))) {
+            ballast_json_set_flag(kept, "blameless", TRUE);
+            ballast_json_set_flag(kept, "control", FALSE); /* it is still owed */
+        }
     } else {
         add_times(kept, measured);
         add_loads(kept, run, request);

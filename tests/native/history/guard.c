@@ -5,7 +5,8 @@
 #include "suite.h"
 
 /* A word for each run: its moves by their first letters, or - for none; then its seconds, or ! for
- * a failure. Each was predicted to take 10 s with Hive's own plan, and to gain 1.8 times. */
+ * a failure and ? for the user's own error. Each was predicted to take 10 s with Hive's own plan,
+ * and to gain 1.8 times. */
 static json_object *new_runs(const gchar *words)
 {
     json_object *runs = json_object_new_array();
@@ -22,7 +23,8 @@ static json_object *new_runs(const gchar *words)
                                                 : *at == 'r' ? "route"
                                                              : "batch");
         }
-        ballast_json_set_flag(run, "failed", *at == '!');
+        ballast_json_set_flag(run, "failed", *at == '!' || *at == '?');
+        ballast_json_set_flag(run, "blameless", *at == '?');
         ballast_json_set_ratio(run, "seconds", g_ascii_strtod(at, NULL));
         ballast_json_set_ratio(run, "job_seconds", g_ascii_strtod(at, NULL));
         ballast_json_set_count(run, "time", ballast_json_length(runs));
@@ -84,6 +86,12 @@ static const gchar *const STORIES[][2] = {
     {"lb! -! lb! -!", ""},
     {"lb! -10 lb6 lb! -10", ""},
     {"-!", ""},
+    /* The user's own error says nothing of any plan. */
+    {"lb6 lb?", ""},
+    {"lb? -10 lb? -10", ""},
+    {"lb! -?", "failed"},
+    {"lb30 lb25 -?", "control"},
+    {"lb30 lb25 -10 -?", "lanes"},
     /* Hive's own plan is expected to fail, or has. */
     {"Nr30 Nr30", ""},
     {"Nr!", ""},

@@ -1,4 +1,4 @@
-foreach name, helpers : {'guard': [], 'fit': ['../planner/scene.c'],
+foreach name, helpers : {'blame': [], 'guard': [], 'fit': ['../planner/scene.c'],
     'evidence': ['../planner/scene.c'], 'keys': [], 'nights': []}
   test('history-' + name,
     executable('history-' + name, name + '.c', helpers, dependencies: suite_dep),

@@ -99,13 +99,87 @@ START_TEST(a_slow_move_is_dropped_on_the_third_night)
 }
 END_TEST
 
-START_TEST(a_control_run_that_never_ends_is_not_repeated)
+/* Counts the nights of so many seconds before the next control run, which takes `control`. */
+static guint await_control(gdouble seconds, gdouble control)
 {
-    NIGHT("apply", 40, "/decision/record/moves", "route");
-    NIGHT("apply", 40, "/decision/record/moves", "route");
-    NIGHT("apply", -1, "/decision/record/guard/action", "control");
-    for (guint night = 0; night < 4; night++)
-        NIGHT("apply", 40, "/decision/record/moves", "route");
+    for (guint night = 0; night < 200; night++) {
+        g_autoptr(json_object) before = NULL;
+        json_object_deep_copy(files, &before, NULL);
+        g_autoptr(json_object) reply = run_night("apply", seconds);
+        json_object *record = ballast_json_get(ballast_json_get(reply, "decision"), "record");
+        if (ballast_json_is(ballast_json_get(record, "guard"), "action", "control")) {
+            json_object_put(files);
+            files = g_steal_pointer(&before);
+            NIGHT("apply", control, "/decision/record/guard/action", "control");
+            return night;
+        }
+    }
+    ck_abort_msg("the guard has stopped");
+}
+
+START_TEST(a_control_run_that_never_ends_is_repeated_ever_later)
+{
+    ck_assert_uint_eq(await_control(40, -1), 2);
+    ck_assert_uint_eq(await_control(40, -1), 10);
+    ck_assert_uint_eq(await_control(40, 5), 40);
+    NIGHT("apply", 5, "/decision/record/guard/action", "dropped");
+}
+END_TEST
+
+START_TEST(two_old_control_runs_do_not_stand_in_the_way_of_a_third)
+{
+    ck_assert_uint_eq(await_control(10, 11), 2);
+    ck_assert_uint_eq(await_control(20, 21), 2);
+    for (guint night = 0; night < 30; night++)
+        NIGHT("apply", 1, "/decision/record/guard", "null");
+    ck_assert_uint_eq(await_control(100, 5), 2);
+    NIGHT("apply", 5, "/decision/record/guard/action", "dropped");
+}
+END_TEST
+
+/* The control run lost one and a half runs' time, which is a twentieth of 30 runs. */
+START_TEST(a_control_run_on_a_busy_cluster_is_not_trusted_for_good)
+{
+    ck_assert_uint_eq(await_control(40, 100), 2);
+    ck_assert_uint_eq(await_control(40, 5), 30);
+    NIGHT("apply", 5, "/decision/record/guard/action", "dropped");
+}
+END_TEST
+
+/* Runs the nights, and leaves them as a release with the move `name` stored them. */
+static void store_old_runs(const gchar *name, const gdouble *seconds, guint count)
+{
+    for (guint night = 0; night < count; night++)
+        json_object_put(run_night("apply", seconds[night]));
+    g_autofree const gchar **names = ballast_json_keys(files);
+    g_autoptr(json_object) contents = json_tokener_parse(ballast_json_text(files, names[0], ""));
+    BALLAST_EACH (run, ballast_json_get(contents, "runs")) {
+        json_object_object_del(run, "number");
+        if (ballast_json_length(ballast_json_get(run, "moves")) > 0)
+            ballast_json_append_text(ballast_json_add_list(run, "moves"), name);
+    }
+    ballast_json_set_text(files, names[0], json_object_to_json_string(contents));
+}
+
+static json_object *read_runs(void)
+{
+    g_autofree const gchar **names = ballast_json_keys(files);
+    g_autoptr(json_object) contents = json_tokener_parse(ballast_json_text(files, names[0], ""));
+    return json_object_get(ballast_json_get(contents, "runs"));
+}
+
+/* In turn, the old move is due for a control run, has failed, and has been dropped. */
+START_TEST(a_history_of_moves_that_are_gone_opens_whole_and_holds_nothing_back)
+{
+    static const gdouble stories[][3] = {{1, 40, 40}, {1, 1, 0}, {40, 40, 5}};
+    store_old_runs(_i % 2 ? "merge" : "unsort", stories[_i / 2], 3);
+    g_autoptr(json_object) before = read_runs();
+    NIGHT("apply", 4, "/decision/record/moves", "route", "/decision/record/guard", "null",
+          "/records/0/guard", "null", "/records/0/saved/basis", _i / 2 == 2 ? "measured" : "");
+    g_autoptr(json_object) after = read_runs();
+    ck_assert_uint_eq(ballast_json_length(after), 4);
+    BALLAST_EACH (run, before)
+        ck_assert(json_object_equal(run, ballast_json_at(after, run_at.index)));
 }
 END_TEST
 
@@ -224,7 +298,11 @@ void add_tests(TCase *tests)
     tcase_set_timeout(tests, 60);
     tcase_add_checked_fixture(tests, begin, end);
     tcase_add_test(tests, a_slow_move_is_dropped_on_the_third_night);
-    tcase_add_test(tests, a_control_run_that_never_ends_is_not_repeated);
+    tcase_add_test(tests, a_control_run_that_never_ends_is_repeated_ever_later);
+    tcase_add_test(tests, two_old_control_runs_do_not_stand_in_the_way_of_a_third);
+    tcase_add_test(tests, a_control_run_on_a_busy_cluster_is_not_trusted_for_good);
+    tcase_add_loop_test(tests, a_history_of_moves_that_are_gone_opens_whole_and_holds_nothing_back,
+                        0, 6);
     tcase_add_test(tests, a_run_in_advise_mode_makes_the_saving_a_measured_one);
     tcase_add_test(tests, a_failure_after_a_change_is_followed_by_one_run_without);
     tcase_add_test(tests, two_writers_at_once_lose_nothing);

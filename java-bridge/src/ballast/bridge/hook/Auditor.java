@@ -6,6 +6,7 @@ import ballast.bridge.dialect.Dialect;
 import ballast.bridge.host.Decider;
 import ballast.bridge.host.Host;
 import ballast.bridge.read.Outcome;
+import ballast.bridge.read.Traces;
 import ballast.task.TallyOperator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -78,6 +79,8 @@ final class Auditor {
             if (records != null) {
                 request.set("records", records);
                 request.set("measured", Outcome.measure(context, statement.launched));
+            } else {
+                request.set("traces", Traces.describe(context));
             }
             JsonNode reply = Decider.ask(new Host(context.getConf(), null, true), settings.timeoutMillis,
                 () -> {
