@@ -30,7 +30,9 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsAction;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.fs.viewfs.ViewFileSystem;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.security.UserGroupInformation;
 
@@ -47,6 +49,8 @@ final class History {
     private static final int LISTINGS = 3;
     private static final long PATIENCE_MILLIS = 2000;
     private static final FsPermission PRIVATE = new FsPermission("700");
+    /** Those that record owners and enforce permissions. An object store makes both up. */
+    private static final List<String> PRIVATE_SCHEMES = Arrays.asList("hdfs", "webhdfs", "swebhdfs", "file");
     /** A file system that hangs holds so many threads, and then costs later statements nothing. */
     private static final ExecutorService THREADS =
         new ThreadPoolExecutor(0, 16, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), History::newThread);
@@ -65,6 +69,21 @@ final class History {
         folder = new Path(root, name.substring(0, FOLDER_DIGITS));
         prefix = name + "-";
         files = root.getFileSystem(Server.CONF);
+        String scheme = scheme();
+        Trouble.unless(PRIVATE_SCHEMES.contains(scheme), "it cannot be kept private on " + scheme
+            + ": set ballast.history.dir to a folder on HDFS or a local disk");
+    }
+
+    /** Of the file system that holds the folder, which a view only points to. */
+    private String scheme() throws IOException {
+        if (!(files instanceof ViewFileSystem)) {
+            return files.getUri().getScheme();
+        }
+        Path made = files.makeQualified(root);
+        while (!made.isRoot() && !files.exists(made)) {
+            made = made.getParent();
+        }
+        return files.resolvePath(made).toUri().getScheme();
     }
 
     private static String user() throws IOException {
@@ -93,12 +112,22 @@ final class History {
         }
     }
 
-    /** Whoever owns the folder could read it, or fill it. */
-    private void checkOwner() throws IOException, Trouble {
+    /** Whoever owns a folder, or is let in, could read it or fill it. A mount may ignore permissions. */
+    private void keepPrivate() throws IOException, Trouble {
         for (Path path : Arrays.asList(root, folder)) {
-            Trouble.unless(files.getFileStatus(path).getOwner().equals(user()),
+            FileStatus status = files.getFileStatus(path);
+            Trouble.unless(status.getOwner().equals(user()),
                 path + " belongs to another user than HiveServer2's");
+            if (path == folder && isOpen(status)) {
+                files.setPermission(path, PRIVATE);
+                Trouble.unless(!isOpen(files.getFileStatus(path)), path + " cannot be closed to other users");
+            }
         }
+    }
+
+    private static boolean isOpen(FileStatus status) {
+        FsPermission permission = status.getPermission();
+        return permission.getGroupAction().or(permission.getOtherAction()) != FsAction.NONE;
     }
 
     /** The newest first. */
@@ -113,7 +142,7 @@ final class History {
     private ObjectNode recall() throws IOException, Trouble {
         ObjectNode reply = Json.MAPPER.createObjectNode();
         for (int listing = 0; listing < LISTINGS && files.exists(folder); listing++) {
-            checkOwner();
+            keepPrivate();
             ArrayNode found = reply.putArray("files");
             boolean whole = true;
             for (FileStatus file : list()) {
@@ -149,7 +178,7 @@ final class History {
             Trouble.unless(path == null || files.exists(path) || files.mkdirs(path, PRIVATE),
                 path + " cannot be made");
         }
-        checkOwner();
+        keepPrivate();
         try (OutputStream out = files.create(new Path(folder, prefix + UUID.randomUUID() + ".json"), false)) {
             out.write(bytes);
         }

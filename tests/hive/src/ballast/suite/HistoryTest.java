@@ -5,11 +5,13 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
 import ballast.sandbox.Session;
 import ballast.server.BadLanesFileSystem;
+import ballast.server.BucketFileSystem;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -42,6 +44,9 @@ class HistoryTest extends OwnServerCase {
     @BeforeAll
     static void startServer() throws Exception {
         server = new Sandbox(Map.of("fs.file.impl", BadLanesFileSystem.class.getName(),
+            "fs.bucket.impl", BucketFileSystem.class.getName(),
+            "fs.viewfs.mounttable.view.link./disk", "file://@HOME@/tmp",
+            "fs.viewfs.mounttable.view.link./store", "bucket://@HOME@/tmp",
             "hive.server2.metrics.enabled", "true", "hive.service.metrics.file.frequency", "200ms",
             "hive.service.metrics.file.location", "@HOME@/log/metrics.json")).start(Sandbox.QUICK);
     }
@@ -208,6 +213,74 @@ class HistoryTest extends OwnServerCase {
             + moves(next.decision()));
         assertEquals(ROWS, LaneCase.shuffled(next, table));
         assertTrue(moves(explain(insert)).contains("lanes"));
+    }
+
+    private void assertNotBlamed(String statement, String error) throws Exception {
+        Run failed = hive.run(statement, row -> { });
+        assertTrue(String.valueOf(failed.failure()).contains(error), () -> statement + failed.failure());
+        assertNotEquals(List.of(), moves(failed.decision()), failed.decision()::toString);
+        JsonNode next = explain(statement);
+        assertFalse(next.has("guard"), () -> next.get("guard") + " after " + failed.failure());
+        assertEquals(moves(failed.decision()), moves(next));
+    }
+
+    @Test
+    void aBrokenConstraintIsNotBlamedOnAMove() throws Exception {
+        assumeTrue(LaneCase.allows(LaneCase.INSERT_ONLY), "only a managed table has constraints");
+        hive.sql("set ballast.sample.bytes=0"); // a sample would meet the row first, and no move be made
+        for (boolean vectors : List.of(true, false)) {
+            vectorize(vectors, false);
+            assertNotBlamed("insert into " + create("create table $t (id int not null) partitioned "
+                + "by (k string) stored as orc" + LaneCase.INSERT_ONLY) + " select nullif(id, 11111), k from "
+                + skewed, "NOT NULL constraint violated");
+        }
+    }
+
+    @Test
+    void aFunctionOrAScriptThatFailsIsNotBlamedOnAMove() throws Exception {
+        assertNotBlamed(insert + " where assert_true(id != 11111) is null", "ASSERT_TRUE");
+        assertNotBlamed(insert.replace("select id, k", "select transform(id, k) using 'false' as id, k"),
+            "script");
+    }
+
+    @Test
+    void anInputThatCannotBeReadIsNotBlamedOnAMove() throws Exception {
+        for (String format : List.of("stored as orc", "stored as sequencefile",
+            "row format serde 'org.apache.hadoop.hive.serde2.JsonSerDe'")) {
+            String source = create("create external table $t " + format + " as select id, k from " + skewed);
+            Files.writeString(server.home().resolve("warehouse/" + source + "/spoilt"), "spoilt\n".repeat(9));
+            for (boolean vectors : List.of(true, false)) {
+                vectorize(vectors, false);
+                assertNotBlamed(insert.replace(skewed, source), "Vertex failed");
+            }
+        }
+    }
+
+    @Test
+    void aLimitThatTheSessionHasSetIsNotBlamedOnAMove() throws Exception {
+        hive.sql("set hive.exec.max.dynamic.partitions=3");
+        assertNotBlamed(insert, "Number of dynamic partitions");
+    }
+
+    @Test
+    void itIsKeptOnlyWhereItCanBeShownToBePrivate() throws Exception {
+        folder = server.home().resolve("tmp/" + table);
+        server.editSite(Map.of("ballast.history.dir", "viewfs://view/disk/" + table));
+        Run run = hive.run(insert);
+        List<Path> kept = files(run);
+        Path shard = kept.get(0).getParent();
+        Files.setPosixFilePermissions(shard, PosixFilePermissions.fromString("rwxr-xr-x"));
+        assertEquals("history", explain(insert).get("evidence").asText());
+        assertEquals("rwx------", PosixFilePermissions.toString(Files.getPosixFilePermissions(shard)));
+
+        for (String same : List.of("bucket://" + folder, "viewfs://view/store/" + table)) {
+            server.editSite(Map.of("ballast.history.dir", same));
+            Run refused = hive.run(insert);
+            assertNotEquals("history", evidence(refused));
+            assertTrue(refused.lines().toString().contains("cannot be kept private on bucket"),
+                refused.lines()::toString);
+            assertEquals(kept, files(run));
+        }
     }
 
     @Test
