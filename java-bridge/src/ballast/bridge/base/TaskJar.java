@@ -54,8 +54,7 @@ public final class TaskJar {
         String jar = new Path(JAR.toURI()).toString();
         if (Stream.concat(Stream.of(StringUtils.defaultString(before).split(",")),
                 tez ? Stream.of(DagUtils.getTempFilesFromConf(conf)) : Stream.empty())
-            .filter(StringUtils::isNotBlank)
-            .anyMatch(named -> new Path(named).toUri().getPath().equals(JAR.getPath()))) {
+            .anyMatch(TaskJar::isNamed)) {
             return;
         }
         String after = StringUtils.isBlank(before) ? jar : before + "," + jar;
@@ -64,5 +63,24 @@ public final class TaskJar {
         } else {
             conf.setAuxJars(after);
         }
+    }
+
+    public static boolean isSentToTez(HiveConf conf) {
+        return conf.getTrimmedStringCollection(TEZ_JARS).stream().anyMatch(TaskJar::isNamed);
+    }
+
+    public static void removeFromTez(HiveConf conf) {
+        String[] others = conf.getTrimmedStringCollection(TEZ_JARS).stream().filter(jar -> !isNamed(jar))
+            .toArray(String[]::new);
+        if (others.length == 0) {
+            conf.unset(TEZ_JARS);
+        } else {
+            conf.setStrings(TEZ_JARS, others);
+        }
+    }
+
+    private static boolean isNamed(String jar) {
+        return JAR != null && StringUtils.isNotBlank(jar)
+            && new Path(jar).toUri().getPath().equals(JAR.getPath());
     }
 }

@@ -15,14 +15,22 @@ public final class Overrides {
         put(conf, name, value);
     }
 
-    /** A value that has been set since, as by reexec.overlay, stays. */
+    boolean isEmpty() {
+        return changed.isEmpty();
+    }
+
     public void restore(Configuration conf) {
+        removeFrom(conf);
+        changed.clear();
+    }
+
+    /** A value that has been set since, as by reexec.overlay, stays. */
+    void removeFrom(Configuration conf) {
         changed.forEach((name, values) -> {
             if (Objects.equals(values[1], conf.getRaw(name))) {
                 put(conf, name, values[0]);
             }
         });
-        changed.clear();
     }
 
     private static void put(Configuration conf, String name, String value) {
