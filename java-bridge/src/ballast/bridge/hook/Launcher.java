@@ -2,6 +2,7 @@ package ballast.bridge.hook;
 
 import ballast.bridge.base.Trouble;
 import ballast.bridge.edit.Edits;
+import ballast.bridge.edit.StockSession;
 import ballast.bridge.read.Plan;
 import ballast.bridge.read.Scans;
 import ballast.bridge.read.Tables;
@@ -64,6 +65,7 @@ final class Launcher {
         } finally {
             statement.waitedNanos = 0; // Hive may run the plan again
         }
+        StockSession.ensure(compiled.getRootTasks(), conf, statement.overrides);
     }
 
     /** The library has nothing to say of others, and asking would cost them a tenth of their compilation. */
