@@ -62,7 +62,8 @@ class AdministeredTest extends OwnServerCase {
 
     @Test
     void eightBucketsAndManyPartitionsAreNotHeldToEightReducers() throws Exception {
-        hive.sql("set ballast.reducers=16; set hive.stats.column.autogather=false;" + MANY_MAPPERS);
+        hive.sql("set ballast.reducers=16; reset hive.exec.reducers.max;"
+            + "set hive.stats.column.autogather=false;" + MANY_MAPPERS);
         Twins twins = twins("create external table $t (id int) partitioned by (k string) clustered by (id) "
             + "sorted by (id) "
             + "into 8 buckets", "insert into $t select * from " + analyzed(20)).assertBalanced(1.15);
@@ -75,6 +76,7 @@ class AdministeredTest extends OwnServerCase {
         List<String> keys = List.of("1000000", "1000000", "\\N", "", "__HIVE_DEFAULT_PARTITION__", "A", "1");
         String source = source("id int, k string", ROWS, i -> i + "\t" + keys.get(i % keys.size()));
         hive.sql("analyze table " + source + " compute statistics for columns; set hive.execution.engine=mr");
+        fixReducers();
         hive.sql(MANY_MAPPERS);
         Twins twins = twins("create external table $t (id int) partitioned by (k string) clustered by (id) "
             + "sorted by (id) into 2 buckets", "insert into $t select * from " + source);
@@ -132,7 +134,7 @@ class AdministeredTest extends OwnServerCase {
     @ParameterizedTest(name = "no value of a {0} table is logged")
     @ValueSource(strings = {"masked", "filtered"})
     void hiddenValues(String policy) throws Exception {
-        hive.sql("set hive.optimize.sort.dynamic.partition.threshold=1; set ballast.split=suggest");
+        hive.sql("set hive.optimize.sort.dynamic.partition.threshold=1");
         String source = policy + "_" + newName();
         hive.sql("create external table " + source + " (id int) partitioned by (k string);"
             + "insert into " + source + " select id, k from " + skewed);
@@ -167,7 +169,7 @@ class AdministeredTest extends OwnServerCase {
 
     @Test
     void theCommandReplaysARequestAndReadsThisServersFiles() throws Exception {
-        hive.sql("set hive.optimize.sort.dynamic.partition.threshold=1; set ballast.split=suggest;"
+        hive.sql("set hive.optimize.sort.dynamic.partition.threshold=1;"
             + "set ballast.request.dir=" + server.home());
         String table = create(ORC);
         ObjectNode logged = (ObjectNode) hive.run("insert into " + table + " select id, k from " + skewed)
@@ -176,7 +178,7 @@ class AdministeredTest extends OwnServerCase {
         assertEquals(requests, Path.of(file).getParent());
         assertEquals(logged.remove(List.of("time", "millis", "request_file")), command("replay", file));
         assertEquals(9, command("replay", "--set", "ballast.reducers=9", file).get("reducers").asInt());
-        assertEquals("no-evidence", command("replay", "--set", "ballast.sample.bytes=0", file).get("cause")
+        assertEquals("none", command("replay", "--set", "ballast.sample.bytes=0", file).get("evidence")
             .asText());
 
         Path page = server.home().resolve("report.html");
@@ -193,7 +195,7 @@ class AdministeredTest extends OwnServerCase {
         hive.sql("create external table " + forbidden + " as select id, k from " + skewed);
         Files.writeString(opened, "");
         try (Session alice = server.connect("alice")) {
-            alice.sql("set ballast.min.bytes=0");
+            alice.sql("set ballast.min.bytes=1KB");
             assertNotNull(alice.run("insert into " + table + " select * from " + forbidden, row -> { })
                 .failure());
             assertEquals(List.of(), Files.readAllLines(opened));

@@ -32,8 +32,7 @@ class AfterwardsTest extends HiveCase {
             int rows = keys.startsWith("a") ? ROWS / 3 : ROWS;
             JsonNode decision = hive.run("insert into " + table + " partition (k) select id, uuid(), k from "
                 + source("id int, k string", rows, i -> i + "\t" + keys.charAt(i % 10))).decision();
-            assertEquals(Sandbox.routesAcid(false) ? "applied" : "declined", decision.get("outcome").asText(),
-                decision::toString);
+            assertEquals(Sandbox.routesAcid(false), rewrites(decision), decision::toString);
         }
         hive.sql(RandomDraw.SORT_BY_DEFAULT); // stock Hive 3's DELETE fails with the sorted shuffle
         hive.sql("set ballast.mode=off; delete from " + table + " where id < 100; update " + table
@@ -64,9 +63,13 @@ class AfterwardsTest extends HiveCase {
         hive.sql(Sandbox.sortAlways() + "; set hive.stats.column.autogather=false; set tez.grouping.min-size="
             + split + "; set tez.grouping.max-size=" + split
             + "; set mapreduce.input.fileinputformat.split.maxsize=" + split);
-        Twins twins = twins("create external table $t (id int, visit string) partitioned by (k string) "
-            + "stored as orc", "insert into $t partition (k) select * from " + events).assertBalanced(1.25);
-        assertTrue(bytes(twins.table()) <= 1.10 * bytes(twins.offTable()),
-            bytes(twins.table()) + " bytes against " + bytes(twins.offTable()));
+        String ddl =
+            "create external table $t (id int, visit string) partitioned by (k string) stored as orc";
+        for (String off : List.of("", "lanes")) {
+            hive.sql("set ballast.moves.off=" + off);
+            Twins twins = twins(ddl, "insert into $t select * from " + events).assertBalanced(1.25);
+            assertTrue(bytes(twins.table()) <= 1.10 * bytes(twins.offTable()),
+                bytes(twins.table()) + " bytes against " + bytes(twins.offTable()) + " without " + off);
+        }
     }
 }

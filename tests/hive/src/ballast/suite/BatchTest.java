@@ -28,10 +28,10 @@ class BatchTest extends HiveCase {
     private static TypedSource typed;
 
     @BeforeEach
-    void allowBatches() throws Exception {
+    void readInOneTask() throws Exception {
         typed = typed == null ? TypedSource.create(sandbox) : typed;
-        hive.sql("set ballast.reducers=; set ballast.moves.off=lanes,route,sort;"
-            + "set tez.grouping.min-size=90000000;"
+        planOneReducer();
+        hive.sql("set tez.grouping.min-size=90000000;"
             + "set mapreduce.input.fileinputformat.split.maxsize=90000000;"
             + "set hive.stats.column.autogather=false");
     }
@@ -40,7 +40,7 @@ class BatchTest extends HiveCase {
         Path folder = sandbox.home().resolve("warehouse/" + table);
         List<Path> files;
         try (Stream<Path> paths = Files.walk(folder)) {
-            files = paths.filter(path -> path.getFileName().toString().matches("\\d+_\\d+")).sorted()
+            files = paths.filter(path -> path.getFileName().toString().matches("\\d+_\\d+(_copy_\\d+)?")).sorted()
                 .toList();
         }
         String[] digests = new String[files.size()];
@@ -69,7 +69,8 @@ class BatchTest extends HiveCase {
     void filesKeepTheirBytes(String what, String layout, String spec, String key, String filter, String move)
         throws Exception {
         String source = create("create external table $t like " + typed.text() + ";"
-            + "load data local inpath '" + typed.files().get(0) + "' into table $t");
+            + "load data local inpath '" + typed.files().get(0) + "' into table $t;"
+            + "analyze table $t compute statistics"); // the gain is judged by Hive's guess of the rows
         String others = move.equals("lanes") ? "route" : "route,lanes";
         hive.sql(Sandbox.sortAlways());
         String[] tables = new String[2];
@@ -108,7 +109,7 @@ class BatchTest extends HiveCase {
 
         for (String setting : List.of("ballast.min.bytes=1GB", "ballast.moves.off=batch",
             "hive.vectorized.execution.enabled=false")) {
-            hive.sql("set ballast.min.bytes=0; set ballast.moves.off=; set " + setting);
+            hive.sql("set ballast.min.bytes=1KB; set ballast.moves.off=; set " + setting);
             assertEquals("declined", explain(insert.replace("$t", table)).get("outcome").asText(), setting);
         }
     }
@@ -116,8 +117,9 @@ class BatchTest extends HiveCase {
     @Test
     void adviseModeOnlySaysSo() throws Exception {
         hive.sql("set ballast.mode=advise");
-        Run run = hive.run("insert into " + create("create external table $t (id int) stored as orc")
-            + " select id from " + skewed);
+        Run run = hive.run("insert into "
+            + create("create external table $t (id int, v string) stored as orc")
+            + " select id, v from " + skewed);
         assertEquals("advised", run.decision().get("outcome").asText());
         assertTrue(run.lines().get(0).contains("would give"));
     }

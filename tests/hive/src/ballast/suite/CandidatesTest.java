@@ -25,11 +25,12 @@ class CandidatesTest extends HiveCase {
         Run explained = hive.run("explain " + insert);
         List<String> rows = explained.lines().stream().filter(line -> line.startsWith("Ballast:   "))
             .map(line -> line.replaceAll(" {2,}", "|").replaceAll("\\d[\\d.]*", "#")).toList();
-        assertEquals(List.of("Ballast:|candidate|seconds|files|verdict", "Ballast:|route|#|#|chosen"),
-            rows.subList(0, 2));
+        assertEquals(List.of("Ballast:|candidate|seconds|files|verdict",
+            "Ballast:|lanes, route, batch|#|#|chosen"), rows.subList(0, 2));
         assertEquals(explained.decision().get("candidates").size(), rows.size() - 1);
-        assertTrue(rows.get(2).startsWith("Ballast:|Hive's own plan|#|#|"), rows::toString);
-        assertTrue(rows.get(3).contains("|-|-|refused: "), rows::toString);
+        assertTrue(rows.stream().anyMatch(row -> row.startsWith("Ballast:|Hive's own plan|#|#|")),
+            rows::toString);
+        assertTrue(rows.get(rows.size() - 1).contains("|-|-|refused: "), rows::toString);
 
         Run run = hive.run(insert);
         assertEquals(explained.decision().get("candidates"), run.decision().get("candidates"));
@@ -40,7 +41,7 @@ class CandidatesTest extends HiveCase {
     void aMoveThatIsOffIsNotMade() throws Exception {
         hive.sql("set ballast.moves.off= Lanes , ROUTE,batch");
         Twins twins = twins(ORC, "insert into $t select id, k from " + skewed)
-            .assertDeclined("off", "ballast.moves.off has route");
+            .assertDeclined("off", "ballast.moves.off has");
         assertEquals(List.of(), moves(twins.decision()));
 
         hive.sql("set ballast.moves.off=lanes,batch,rout");
@@ -52,6 +53,7 @@ class CandidatesTest extends HiveCase {
     @ParameterizedTest(name = "advise mode names the plan that apply runs: {0}")
     @ValueSource(strings = {"", " distribute by k", " order by id"})
     void adviceIsWhatWouldRun(String clause) throws Exception {
+        planOneReducer();
         JsonNode applied = hive.run(insert() + clause).decision();
         hive.sql("set ballast.mode=advise");
         JsonNode advised = hive.run(insert() + clause).decision();
@@ -65,6 +67,7 @@ class CandidatesTest extends HiveCase {
 
     @Test
     void aPlanThatLeavesOneReducerMostRowsIsNotCalledBalanced() throws Exception {
+        planOneReducer();
         Run run = hive.run(insert() + " order by id");
         assertEquals("uneven", run.decision().get("cause").asText(), run.decision()::toString);
         assertTrue(run.lines().toString().contains("-> 80%"), run.lines()::toString);

@@ -1,5 +1,6 @@
 package ballast.suite;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -53,7 +54,7 @@ class ControlsTest extends OwnServerCase {
     @Test
     void itRoutesBesideOtherHooksAndCountsInHivesMetrics() throws Exception {
         Twins twins = twins(PLAIN, insert("$t")).assertBalanced(1.1);
-        hive.sql("set ballast.sample.bytes=0");
+        hive.sql("set ballast.sample.bytes=0; set ballast.history=false");
         assertEquals("target-partitions", explain(insert(twins.table())).get("evidence").asText());
         for (String hook : List.of("PREHOOK", "POSTHOOK")) {
             assertTrue(server.hiveLog().contains(hook + ": Output: default@" + twins.table()), hook);
@@ -73,11 +74,11 @@ class ControlsTest extends OwnServerCase {
         server.editSite(Map.of("ballast.enabled", " False\r\n"));
         Run off = hive.run(insert(table));
         assertEquals(List.of(), off.records());
-        assertEquals(1, off.writers(table).length);
+        assertTrue(off.busiest(table) >= 0.8 * ROWS);
         Files.writeString(server.siteFile(), "<configuration><property>");
         assertEquals(List.of(), hive.run("explain " + insert(table)).records());
         server.editSite(Map.of());
-        assertEquals(REDUCERS, hive.run(insert(table)).writers(table).length);
+        assertBalanced(hive.run(insert(table)), table, ROWS, 1.1);
     }
 
     @Test
@@ -95,7 +96,7 @@ class ControlsTest extends OwnServerCase {
         }
         server.editSite(Map.of("ballast.tables.allow", "default." + table, "ballast.request.dir",
             requests.toString()));
-        assertEquals("balanced", explain(insert(table)).get("cause").asText());
+        assertTrue(rewrites(explain(insert(table))));
         assertTrue(requests.toFile().list().length > 0);
     }
 
@@ -123,7 +124,7 @@ class ControlsTest extends OwnServerCase {
             Twins twins = twins(PLAIN, insert("$t"));
             assertEquals("advised", twins.text("outcome"));
             assertTrue(twins.text("reason").contains("restart HiveServer2"), twins.text("reason"));
-            assertEquals(1, twins.on().writers(twins.table()).length);
+            assertArrayEquals(twins.off().writers(twins.offTable()), twins.on().writers(twins.table()));
         } finally {
             Files.setLastModifiedTime(jar, loaded);
         }
@@ -131,7 +132,7 @@ class ControlsTest extends OwnServerCase {
 
     @Test
     void valuesAndStatementsCanBeKeptOutOfTheLog() throws Exception {
-        hive.sql("set ballast.split=suggest; set ballast.log.values=true");
+        hive.sql("set ballast.log.values=true");
         String table = create("create external table $t (id int) partitioned by (zone string, k string)");
         List<String> statements = List.of("select id, 'secret', k from " + skewed,
             "select id, k, k from " + skewed + " where v <> 'secret' distribute by rand()");

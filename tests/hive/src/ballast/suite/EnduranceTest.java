@@ -52,14 +52,14 @@ class EnduranceTest extends OwnServerCase {
     }
 
     private JsonNode explainReload(String table) throws Exception {
-        hive.sql("set ballast.sample.bytes=0;" + Sandbox.sortAlways());
+        // With no other evidence, the library reads every partition of the target.
+        hive.sql("set ballast.sample.bytes=0; set ballast.history=false;" + Sandbox.sortAlways());
         return explain("insert overwrite table " + table + " select id, k from " + skewed);
     }
 
     @Test
     void aHundredThousandDecisionsOnSixteenThreads() throws Exception {
         String table = twins(PLAIN, "insert into $t select id, k from " + skewed).assertBalanced(1.1).table();
-        hive.sql("set ballast.split=suggest");
         List<String[]> rounds = soak(explainReload(table).get("request_file").asText(), 16, 100_000);
         assertEquals(11, rounds.size());
         for (String[] round : rounds.subList(1, 11)) {

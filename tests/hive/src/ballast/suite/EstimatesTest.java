@@ -52,6 +52,7 @@ class EstimatesTest extends HiveCase {
 
     @Test
     void aLimitBoundsThePartitions() throws Exception {
+        hive.sql("set ballast.min.bytes=0"); // otherwise so few rows are not weighed at all
         Run run = hive.run("insert into " + create(BY_NUMBER) + " select v, id from " + skewed + " limit 10");
         assertEquals(10, run.decision().get("partitions").asInt(), run.decision()::toString);
         assertFalse(run.decision().has("runaway"));
@@ -61,7 +62,6 @@ class EstimatesTest extends HiveCase {
     @ParameterizedTest(name = "LIMIT {0}")
     @CsvSource({"10, false", "11000, true"})
     void aSmallLimitNeedsNoSample(int limit, boolean sampled) throws Exception {
-        hive.sql("set ballast.min.bytes=1");
         JsonNode decision = explain(load("select id, k from " + skewed + " limit " + limit));
         assertEquals(sampled, decision.has("sample"), decision::toString);
         assertEquals(!sampled, decision.get("cause").asText().equals("small"), decision::toString);
@@ -121,7 +121,7 @@ class EstimatesTest extends HiveCase {
         for (int file = 1; file < 130; file++) {
             Files.writeString(folder.resolve("part" + file), file + "\n");
         }
-        hive.sql("set ballast.min.bytes=; set ballast.reducers=");
+        hive.sql("set ballast.min.bytes=");
         Run run = hive.run(load("select id, regexp_extract(INPUT__FILE__NAME, '[^/]*$', 0) from " + source));
         assertEquals(130, run.decision().get("partitions").asInt());
         assertEquals(130, run.records().get(1).at("/actual/partitions").asInt());

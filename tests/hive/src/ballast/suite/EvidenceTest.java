@@ -2,7 +2,6 @@ package ballast.suite;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ballast.sandbox.Run;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -34,10 +33,12 @@ class EvidenceTest extends HiveCase {
         assertEquals(evidence.equals("sample"), decision.has("sample"), decision::toString);
     }
 
-    private void assertBalanced(String table, String insert, String evidence) throws Exception {
+    /** Lanes would find the hot partition whatever the evidence said. */
+    private void assertRouted(String table, String insert, String evidence) throws Exception {
+        withoutLanes();
         Run run = hive.run(insert);
         assertEquals(evidence, run.decision().get("evidence").asText(), run.decision()::toString);
-        assertTrue(run.busiest(table) < 1.1 * ROWS / REDUCERS, run.decision()::toString);
+        assertBalanced(run, table, ROWS, 1.1);
     }
 
     private String analyzed(String table) throws Exception {
@@ -108,7 +109,7 @@ class EvidenceTest extends HiveCase {
         String table = create("create external table $t (id int) partitioned by (day string, k string);"
             + "insert into $t select id, concat('2024-01-0', d), k from " + skewed
             + " lateral view explode(array(1, 2, 3)) days as d");
-        assertBalanced(table, "insert into " + table + " " + rest + " from " + source, "recent-loads");
+        assertRouted(table, "insert into " + table + " " + rest + " from " + source, "recent-loads");
     }
 
     @ParameterizedTest(name = "a histogram of {0}")
@@ -140,7 +141,7 @@ class EvidenceTest extends HiveCase {
         String source = analyzed(source("id int, day date", ROWS,
             i -> i + "\t" + (i % 5 < 2 ? "\\N" : LocalDate.of(2024, 1, 1).plusDays(i / 5 % 30))));
         String table = create("create external table $t (id int) partitioned by (day date)");
-        assertBalanced(table, "insert into " + table + " select * from " + source, "null-count");
+        assertRouted(table, "insert into " + table + " select * from " + source, "null-count");
     }
 
     @Test
@@ -157,6 +158,7 @@ class EvidenceTest extends HiveCase {
 
     @Test
     void withNoEvidenceItSaysWhatWouldHelp() throws Exception {
+        fixReducers(); // lanes need no evidence
         hive.sql("set ballast.sample.bytes=0");
         Twins twins = twins(BY_K, "insert into $t select id, k from " + skewed)
             .assertDeclined("no-evidence", "ballast.sample.bytes");

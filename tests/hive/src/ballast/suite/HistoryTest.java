@@ -15,6 +15,7 @@ import ballast.server.BucketFileSystem;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -55,8 +56,7 @@ class HistoryTest extends OwnServerCase {
     void remember() throws Exception {
         folder = server.home().resolve("history-" + newName());
         server.editSite(Map.of("ballast.history.dir", folder.toString()));
-        hive.sql("set ballast.history=; set ballast.reducers=; set ballast.moves.off=;"
-            + "set system:lanes.fail=false");
+        hive.sql("set system:lanes.fail=false");
         sortOnHive3();
         table = create(ORC);
         insert = "insert overwrite table " + table + " partition (k) select id, k from " + skewed;
@@ -155,7 +155,7 @@ class HistoryTest extends OwnServerCase {
 
     @Test
     void thePredictedTimeOfLoadingFollowsItsFactor() throws Exception {
-        hive.sql("set ballast.history=false");
+        hive.sql("set ballast.history=false; set ballast.costs=");
         double usual = result(hive.run(insert)).at("/predicted/load_millis").asDouble();
         hive.sql("set ballast.costs=load=4");
         assertEquals(4, result(hive.run(insert)).at("/predicted/load_millis").asDouble() / usual, 0.2);
@@ -168,13 +168,17 @@ class HistoryTest extends OwnServerCase {
         hive.sql("create table " + source + " as select * from " + skewed + "; analyze table " + source
             + " compute statistics for columns");
         insert = insert.replace("from " + skewed, "from " + source);
-        String spared = "no trial compilation was spent";
-        Run first = hive.run(insert);
-        assertFalse(first.decision().toString().contains(spared));
-        doctor(first, run -> run.put("settled", 1));
-        JsonNode second = hive.run(insert).decision();
-        assertTrue(second.toString().contains(spared), second::toString);
-        assertFalse(hive.run(insert).decision().toString().contains(spared));
+        Path requests = Files.createTempDirectory(server.home(), "requests");
+        server.editSite(Map.of("ballast.history.dir", "" + folder, "ballast.request.dir", "" + requests));
+        doctor(hive.run(insert), run -> run.put("settled", 1));
+        for (boolean spared : List.of(true, false)) {
+            FileUtils.cleanDirectory(requests.toFile());
+            hive.run(insert);
+            File launch = requests.toFile().listFiles((parent, name) -> !name.contains("-analyzer-"))[0];
+            JsonNode memo = JSON.readTree(launch).get("memo");
+            assertEquals(spared, memo.path("spared").asBoolean(), memo::toString);
+            assertEquals(!spared, memo.has("inserts"), memo::toString);
+        }
     }
 
     @Test
@@ -245,9 +249,11 @@ class HistoryTest extends OwnServerCase {
 
     @Test
     void anInputThatCannotBeReadIsNotBlamedOnAMove() throws Exception {
+        planOneReducer(); // with no sample to be had, it is then worth trying lanes
         for (String format : List.of("stored as orc", "stored as sequencefile",
             "row format serde 'org.apache.hadoop.hive.serde2.JsonSerDe'")) {
-            String source = create("create external table $t " + format + " as select id, k from " + skewed);
+            String source = create("create external table $t " + format + " as select id, k, md5(v) v from "
+                + skewed);
             Files.writeString(server.home().resolve("warehouse/" + source + "/spoilt"), "spoilt\n".repeat(9));
             for (boolean vectors : List.of(true, false)) {
                 vectorize(vectors, false);
@@ -328,7 +334,7 @@ class HistoryTest extends OwnServerCase {
         assertEquals("rwx------", PosixFilePermissions.toString(Files.getPosixFilePermissions(folder)));
         assertTrue(Files.readString(files(run).get(0)).contains("\"hot\""));
         try (Session other = server.connect("someone")) {
-            other.sql("set ballast.min.bytes=0; set hive.exec.dynamic.partition.mode=nonstrict");
+            other.sql("set ballast.min.bytes=1KB; set hive.exec.dynamic.partition.mode=nonstrict");
             JsonNode theirs = other.run("explain " + insert).decision();
             assertNotEquals(run.decision().get("statement"), theirs.get("statement"));
             assertNotEquals("history", theirs.get("evidence").asText());

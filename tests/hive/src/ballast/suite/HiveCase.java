@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
 import ballast.sandbox.Session;
+import ballast.sandbox.TaskRecord;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.nio.file.Files;
@@ -22,9 +23,9 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 
 /**
- * A test on real Hive, in a session of its own that routes small tables onto four reducers. Lanes and
- * whole batches would win in most tests of other moves, so their own tests turn them on. So it is with
- * the history, which would be the evidence for any statement that a test repeats.
+ * A test on real Hive, in a session of its own, with Ballast as it ships: every move on, the history on,
+ * and no fixed count of reducers. Only the sizes are scaled. A test whose subject is one move may turn
+ * others off, and does so itself.
  */
 abstract class HiveCase {
     static final int ROWS = 12_000;
@@ -34,6 +35,13 @@ abstract class HiveCase {
     static final List<String> COLD = List.of("\\N", "a/b=c", "100%", "naïve 日本 \uD83D\uDE00", "-7", "A", "a",
         "x y:z#", "quote'\"");
 
+    /**
+     * A byte stands for a kilobyte, and a second for ten. The least size is lower still, since these rows
+     * shrink to little in ORC. A session with slots of its own leaves the fit of the prices alone.
+     */
+    private static final String SCALE = "set ballast.min.bytes=1KB; set ballast.file.cost.bytes=64;"
+        + "set ballast.costs=read=100,shuffle=100,write=100,start=0.1,load=0.1; set ballast.slots="
+        + REDUCERS + "; set hive.exec.reducers.bytes.per.reducer=100; set hive.exec.reducers.max=" + REDUCERS;
     private static final AtomicInteger NAMES = new AtomicInteger();
     private static final Map<Sandbox, String> SKEWED = new HashMap<>();
 
@@ -56,9 +64,7 @@ abstract class HiveCase {
         }
         skewed = SKEWED.get(sandbox);
         // Small splits give three mappers of one size, which must all route alike.
-        hive.sql("set ballast.min.bytes=0; set ballast.file.cost.bytes=0; set ballast.reducers=" + REDUCERS
-            + "; set ballast.moves.off=lanes,batch; set ballast.split=off; set ballast.history=false;"
-            + "set hive.query.reexecution."
+        hive.sql(SCALE + "; set hive.query.reexecution."
             + (Sandbox.isHive3() ? "enabled=false" : "strategies=recompile_without_cbo")
             + "; set tez.am.task.max.failed.attempts=1; set tez.grouping.min-size=92000"
             + "; set mapreduce.input.fileinputformat.split.maxsize=92000"
@@ -70,6 +76,21 @@ abstract class HiveCase {
         if (Sandbox.isHive3()) {
             hive.sql(Sandbox.sortAlways());
         }
+    }
+
+    /** For a test of routing itself, since lanes would take the hot partition. */
+    void withoutLanes() throws Exception {
+        hive.sql("set ballast.moves.off=lanes");
+    }
+
+    /** For a test of routing itself, where these rows would earn fewer reducers. It rules out lanes. */
+    void fixReducers() throws Exception {
+        hive.sql("set ballast.reducers=" + REDUCERS);
+    }
+
+    /** Hive's own count for so few rows. Packing whole partitions then gains more than the doubt. */
+    void planOneReducer() throws Exception {
+        hive.sql("reset hive.exec.reducers.bytes.per.reducer");
     }
 
     @AfterEach
@@ -126,6 +147,32 @@ abstract class HiveCase {
             .orElseThrow(() -> new AssertionError("no candidate " + List.of(moves) + " in " + decision));
     }
 
+    /** Whether it changes who writes which rows, as whole batches alone do not. */
+    static boolean rewrites(JsonNode decision) {
+        return moves(decision).stream().anyMatch(move -> !move.equals("batch"));
+    }
+
+    static void assertRewritten(Run run) {
+        assertEquals("applied", run.decision().get("outcome").asText(), run.decision()::toString);
+        assertTrue(rewrites(run.decision()), run.decision()::toString);
+    }
+
+    /** The rows that each of the table's last writers read, by Tez's counters. Lanes are not among them. */
+    static long[] reducers(Run run, String table) {
+        List<TaskRecord> writers =
+            run.tasks().stream().filter(task -> task.table().contains("default." + table)).toList();
+        return writers.stream().filter(task -> task.vertex().startsWith("Reducer")
+            && writers.stream().noneMatch(later -> later.inputs().contains(task.vertex())))
+            .mapToLong(TaskRecord::rows).toArray();
+    }
+
+    /** No reducer got more than so many times an even share of {@code rows}, the rows of lanes included. */
+    static void assertBalanced(Run run, String table, long rows, double slack) {
+        long[] reducers = reducers(run, table);
+        assertTrue(reducers.length > 1 && Arrays.stream(reducers).max().orElseThrow() * reducers.length
+            <= slack * rows, () -> Arrays.toString(reducers) + " " + run.decisions());
+    }
+
     Snapshot snapshot(String table) throws Exception {
         return new Snapshot(sandbox, hive, table);
     }
@@ -144,25 +191,38 @@ abstract class HiveCase {
             return decision().path(field).asText();
         }
 
+        boolean laned() {
+            return moves(decision()).contains("lanes");
+        }
+
+        /** By the engine's counters, the tasks that the decision names wrote the table. */
         Twins assertApplied() {
-            assertEquals("applied", text("outcome"), decision()::toString);
-            assertEquals(decision().get("reducers").asInt(), on.writers(table).length);
-            assertTrue(routed.files <= routed.numRows.size() * Math.max(routed.buckets, 1)
-                + on.writers(table).length);
+            assertRewritten(on);
+            int writers = on.writers(table).length;
+            assertEquals(decision().get("reducers").asInt(), laned() ? reducers(on, table).length : writers);
+            assertTrue(!laned() || shuffled(on, table) < shuffled(off, offTable)
+                || reducers(off, offTable).length == 0, decision()::toString);
+            int whole = reducers(off, offTable).length > 0 ? stock.files
+                : routed.numRows.size() * Math.max(routed.buckets, 1);
+            assertTrue(routed.files <= whole + writers, routed.files + " files");
             return this;
         }
 
-        /** By the engine's counters. */
         Twins assertBalanced(double slack) {
             assertApplied();
-            long[] writers = on.writers(table);
-            assertTrue(on.busiest(table) <= slack * Arrays.stream(writers).average().orElseThrow(),
-                () -> Arrays.toString(writers) + " " + decision());
+            HiveCase.assertBalanced(on, table,
+                laned() ? Arrays.stream(off.writers(offTable)).sum() : shuffled(on, table), slack);
             return this;
         }
 
+        private static long shuffled(Run run, String table) {
+            return Arrays.stream(reducers(run, table)).sum();
+        }
+
+        /** Hive's own writers wrote the table. Whole batches keep those, and then give the cause. */
         Twins assertDeclined(String cause, String reason) {
-            assertEquals("declined " + cause, text("outcome") + " " + text("cause"), decision()::toString);
+            assertEquals(moves(decision()).equals(List.of("batch")) ? "applied same-files"
+                : "declined " + cause, text("outcome") + " " + text("cause"), decision()::toString);
             assertTrue(text("reason").contains(reason), decision()::toString);
             assertEquals(Arrays.toString(off.writers(offTable)), Arrays.toString(on.writers(table)));
             return this;
@@ -171,15 +231,39 @@ abstract class HiveCase {
 
     /** {@code ddl} may be a script. In it and in {@code insert}, $t is the table. */
     Twins twins(String ddl, String insert) throws Exception {
+        String offTable = createOff(ddl);
+        String table = createOff(ddl);
+        Run off = runOff(insert.replace("$t", offTable));
+        return compare(off, offTable, snapshot(offTable), table, insert);
+    }
+
+    /**
+     * Twins that are balanced within {@code slack}. Where lanes did that, a third table is loaded without
+     * them, as it is wherever they are not allowed, and is held to the same.
+     */
+    Twins balancedTwins(String ddl, String insert, double slack) throws Exception {
+        Twins twins = twins(ddl, insert).assertBalanced(slack);
+        if (twins.laned()) {
+            String table = createOff(ddl);
+            hive.with(Map.of("ballast.moves.off", "lanes"),
+                () -> compare(twins.off, twins.offTable, twins.stock, table, insert)).assertBalanced(slack);
+        }
+        return twins;
+    }
+
+    private String createOff(String ddl) throws Exception {
         String mode = hive.sql("set ballast.mode").get(0);
         hive.sql("set ballast.mode=off");
-        String offTable = create(ddl);
         String table = create(ddl);
         hive.sql("set " + mode);
-        Run off = runOff(insert.replace("$t", offTable));
+        return table;
+    }
+
+    private Twins compare(Run off, String offTable, Snapshot stock, String table, String insert)
+        throws Exception {
         Run on = hive.run(insert.replace("$t", table));
-        Twins twins = new Twins(off, on, offTable, table, snapshot(offTable), snapshot(table));
-        assertSame(twins.stock, twins.routed);
+        Twins twins = new Twins(off, on, offTable, table, stock, snapshot(table));
+        assertSame(stock, twins.routed);
         assertAffected(off, on, twins.routed);
         return twins;
     }

@@ -1,7 +1,6 @@
 package ballast.suite;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
@@ -53,10 +52,10 @@ class KeysTest extends HiveCase {
         assertEquals("sample", first.text("evidence"));
 
         // The metastore spells some values in its own way, and they must be found all the same.
-        hive.sql("set ballast.sample.bytes=0");
+        hive.sql("set ballast.sample.bytes=0; set ballast.history=false");
         Run again = hive.run(insert.replace("$t", first.table()));
         assertEquals("target-partitions", again.decision().get("evidence").asText());
-        assertTrue(again.busiest(first.table()) < 1.1 * ROWS / REDUCERS, again.decision()::toString);
+        assertBalanced(again, first.table(), ROWS, 1.1);
         assertSame(first.stock(), snapshot(first.table()));
     }
 
@@ -71,11 +70,15 @@ class KeysTest extends HiveCase {
     }
 
     @Tag("twins")
-    @ParameterizedTest(name = "NULL, empty and the default''s name are one cell: {0} on {1} reducers")
+    @ParameterizedTest(name = "NULL, empty and the default''s name are one cell: {0}, reducers {1}")
     @CsvSource({"clustered by (id) sorted by (id) into 4 buckets, 7, __HIVE_DEFAULT_PARTITION__",
-        "clustered by (id) sorted by (id desc) into 4 buckets, 2, none", "'', 3, __HIVE_DEFAULT_PARTITION__"})
-    void aliasesOfTheDefaultPartition(String layout, int reducers, String name) throws Exception {
+        "clustered by (id) sorted by (id desc) into 4 buckets, 2, none", "'', 3, __HIVE_DEFAULT_PARTITION__",
+        "'', '', __HIVE_DEFAULT_PARTITION__"})
+    void aliasesOfTheDefaultPartition(String layout, String reducers, String name) throws Exception {
         hive.sql("set ballast.reducers=" + reducers + "; set hive.exec.default.partition.name=" + name);
+        if (!reducers.isEmpty()) {
+            planOneReducer(); // or so few might be no gain
+        }
         vectorize(true, !layout.isEmpty());
         // Stock Hive looks for the column statistics of '' under the usual name, and fails.
         hive.sql("set hive.stats.column.autogather=" + !name.equals("none"));
@@ -83,7 +86,7 @@ class KeysTest extends HiveCase {
         String source = source("id int, k string", ROWS, i -> i + "\t" + keys.get(i / 7 % keys.size()));
         String table = create("create external table $t (id int) partitioned by (k string) " + layout);
         Run run = hive.run("insert into " + table + " select * from " + source);
-        assertEquals("applied", run.decision().get("outcome").asText());
+        assertRewritten(run);
         Snapshot written = snapshot(table);
         assertEquals(sorted("select id, if(k is null or k = '', '" + name + "', k) from " + source),
             written.allRows());
@@ -97,16 +100,18 @@ class KeysTest extends HiveCase {
     @ValueSource(booleans = {true, false})
     void brokenText(boolean vectorized) throws Exception {
         vectorize(vectorized, true);
+        planOneReducer();
+        fixReducers();
         hive.sql("set hive.stats.column.autogather=false");
         Path folder = Files.createTempDirectory(sandbox.home(), "latin1");
         List<String> keys = List.of("café", "cafè", "cafê", "caff", "a", "b", "c", "d", "e");
-        Files.write(folder.resolve("data"), IntStream.range(0, 900).mapToObj(i -> i + "\1" + keys.get(i % 9))
-            .toList(), StandardCharsets.ISO_8859_1);
+        Files.write(folder.resolve("data"), IntStream.range(0, ROWS)
+            .mapToObj(i -> i + "\1" + keys.get(i % 9)).toList(), StandardCharsets.ISO_8859_1);
         String source = create("create external table $t (id int, k string) location '" + folder + "'");
         String table = create("create external table $t (id int) partitioned by (k string) clustered by (id) "
             + "into 2 buckets;" + Sandbox.sortAlways());
         Run run = hive.run("insert into " + table + " select * from " + source);
-        assertEquals("applied", run.decision().get("outcome").asText());
+        assertRewritten(run);
         assertEquals(sorted("select * from " + source), snapshot(table).allRows());
     }
 
@@ -114,26 +119,26 @@ class KeysTest extends HiveCase {
     @ParameterizedTest(name = "decimals that round or overflow into one folder are one cell: {0}")
     @ValueSource(strings = {"", "clustered by (id) sorted by (id desc) into 2 buckets"})
     void wideDecimals(String layout) throws Exception {
+        planOneReducer();
+        fixReducers();
         String source = create("create table $t (id int, v decimal(10,4)) stored as orc; insert into $t "
-            + "select id, array(9.96, 9.97, 10, -2.54, -2.5, 0.04, 0, 0.05, null, 999.96, -99999)[id % "
-            + (layout.isEmpty() ? 11 : 9) + "] from " + skewed
-            + " where id < 900; set hive.stats.column.autogather=false");
+            + "select int(crc32(v) div 2), "
+            + "array(9.96, 9.97, 10, -2.54, -2.5, 0.04, 0, 0.05, null, 999.96, -99999)[id % "
+            + (layout.isEmpty() ? 11 : 9) + "] from " + skewed + "; set hive.stats.column.autogather=false");
         String ddl = "create external table $t (id int) partitioned by (k decimal(4,1)) " + layout;
         String stock = create(ddl + "; set hive.optimize.sort.dynamic.partition.threshold=-1");
         runOff("insert into " + stock + " select * from " + source);
         String table = create(ddl + ";" + Sandbox.sortAlways());
-        assertEquals("applied", hive.run("insert into " + table + " select * from " + source).decision()
-            .get("outcome").asText());
+        assertRewritten(hive.run("insert into " + table + " select * from " + source));
         assertSame(snapshot(stock), snapshot(table));
     }
 
     @Tag("twins")
     @Test
     void aDataColumnKeepsItsEmptyString() throws Exception {
-        String source = source("id int, k string", 2000, i -> i + "\t" + (i % 3 > 0 ? "" : "k" + i % 30));
-        Twins twins = twins("create external table $t (id int, copy string) partitioned by (k string) "
-            + "stored as orc",
-            "insert into $t select id, k, k from " + source).assertBalanced(1.2);
-        assertEquals(List.of("1333"), hive.sql("select count(*) from " + twins.table() + " where copy = ''"));
+        String source = source("id int, k string", ROWS, i -> i + "\t" + (i % 3 > 0 ? "" : "k" + i % 30));
+        Twins twins = balancedTwins("create external table $t (id int, copy string) partitioned by "
+            + "(k string) stored as orc", "insert into $t select id, k, k from " + source, 1.2);
+        assertEquals(List.of("8000"), hive.sql("select count(*) from " + twins.table() + " where copy = ''"));
     }
 }

@@ -20,7 +20,8 @@ class LimitsTest extends HiveCase {
 
     @BeforeEach
     void useDefaults() throws Exception {
-        hive.sql("set ballast.min.bytes=; set ballast.reducers=; set hive.stats.column.autogather=false");
+        hive.sql("set ballast.min.bytes=; set hive.stats.column.autogather=false");
+        planOneReducer();
         table = create("create external table $t (id int) partitioned by (k int)");
     }
 
@@ -102,10 +103,10 @@ class LimitsTest extends HiveCase {
     }
 
     @Test
-    void aRoutedLoadOfTenPartitionsHasNoneRaised() throws Exception {
-        hive.sql("set ballast.min.bytes=0; set ballast.reducers=4; set ballast.sample.bytes=50kb");
+    void aChangedLoadOfTenPartitionsHasNoneRaised() throws Exception {
+        hive.sql("set ballast.min.bytes=1KB; set ballast.sample.bytes=50kb");
         JsonNode decision = explain("insert into " + table + " select id, n from " + skewed);
-        assertEquals("balanced", decision.get("cause").asText(), decision::toString);
+        assertTrue(rewrites(decision), decision::toString);
         assertFalse(decision.has("limits_needed"), decision::toString);
     }
 }

@@ -63,7 +63,7 @@ class LlapTest extends OwnServerCase {
         }
         server.editSite(Map.of("ballast.llap.jar", "" + withJar));
         // The registry of masters needs ZooKeeper.
-        hive.sql(LaneCase.SETTINGS + "; set hive.stats.column.autogather=false;"
+        hive.sql(Sandbox.sortAlways() + "; set hive.stats.column.autogather=false;"
             + "set hive.llap.task.scheduler.am.registry=");
     }
 
@@ -83,11 +83,9 @@ class LlapTest extends OwnServerCase {
     void aDaemonWithTheJarRunsLanesAndRouting() throws Exception {
         startDaemon(true);
         String insert = "insert into $t select id, k from " + skewed;
-        hive.sql("set ballast.moves.off=route");
-        Twins laned = twins(ORC, insert);
-        assertEquals(List.of("lanes", "batch"), moves(laned.decision()), laned.decision()::toString);
+        Twins laned = balancedTwins(ORC, insert, 1.3);
+        assertTrue(moves(laned.decision()).containsAll(List.of("lanes", "batch")),
+            laned.decision()::toString);
         assertEquals(ROWS / 5, LaneCase.shuffled(laned.on(), laned.table()));
-        hive.sql("set ballast.moves.off=lanes; set ballast.reducers=" + REDUCERS);
-        twins(ORC, insert).assertBalanced(1.3);
     }
 }

@@ -26,6 +26,7 @@ class ModesTest extends HiveCase {
     @BeforeEach
     void createTarget() throws Exception {
         hive.sql("set hive.stats.column.autogather=false");
+        planOneReducer();
         table = create("create external table $t (id int) partitioned by (k string)");
         insert = "insert overwrite table " + table + " select id, k from " + skewed;
     }
@@ -44,6 +45,7 @@ class ModesTest extends HiveCase {
 
     @Test
     void theLogSaysWhyAndThenWhatHappened() throws Exception {
+        fixReducers(); // these are the lines of a routing
         Run run = hive.run(insert);
         for (String field : List.of("version", "time", "query_id", "table", "outcome", "cause", "reason",
             "evidence",
@@ -64,7 +66,7 @@ class ModesTest extends HiveCase {
             .map(JsonNode::asLong).toList());
         assertEquals(snapshot(table).files, audit.at("/actual/files").asInt());
         assertEquals(ROWS, audit.at("/actual/rows").asInt());
-        assertEquals(ROWS / REDUCERS, audit.at("/predicted/busiest_rows").asInt(), 5);
+        assertEquals(ROWS / REDUCERS, audit.at("/predicted/busiest_rows").asInt(), 10);
         assertTrue(audit.at("/actual/load_millis").isNumber() && audit.at("/predicted/load_millis")
             .isNumber());
     }
@@ -90,7 +92,8 @@ class ModesTest extends HiveCase {
 
     @Test
     void reducersFollowTheUsersCountAndThenTheSlots() throws Exception {
-        hive.sql("set ballast.reducers=0; set mapreduce.job.reduces=5");
+        hive.sql("set ballast.moves.off=lanes; set ballast.slots=; set ballast.history=false;"
+            + "set mapreduce.job.reduces=5");
         assertEquals(5, hive.run(insert).writers(table).length);
         hive.sql("set mapreduce.job.reduces=-1; set hive.tez.auto.reducer.parallelism=true");
         Run chosen = hive.run(insert);

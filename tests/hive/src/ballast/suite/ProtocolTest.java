@@ -62,7 +62,10 @@ class ProtocolTest extends HiveCase {
         String few = source("id int, k string", ROWS, i -> i + "\t" + (i % 2 > 0 ? "hot" : "k" + i % 3));
         hive.sql("analyze table " + few + " compute statistics for columns");
         String table = create(ORC);
-        hive.sql("set hive.stats.column.autogather=false");
+        planOneReducer();
+        fixReducers();
+        hive.sql("set hive.stats.column.autogather=false; set tez.grouping.min-size=35000;"
+            + "set mapreduce.input.fileinputformat.split.maxsize=35000");
         hive.run("insert into " + table + " select id, k from " + few + " distribute by k");
         explain("insert into " + create(PLAIN + " clustered by (id) into 2 buckets stored as orc")
             + " select * from " + few);
@@ -78,15 +81,12 @@ class ProtocolTest extends HiveCase {
         explain("insert into " + table + " (id, k)" + query);
         hive.with(Map.of("hive.auto.convert.join", "false"), () -> explain("insert into " + table + query));
 
-        hive.with(Map.of("ballast.moves.off", "", "ballast.reducers", "", "hive.stats.column.autogather",
-            "true"),
+        hive.with(Map.of("ballast.reducers", "", "hive.stats.column.autogather", "true"),
             () -> hive.run("insert into " + create(ORC) + " select id + 1, k from " + skewed));
-        hive.with(Map.of("ballast.moves.off", "lanes,batch,sort", "ballast.file.cost.bytes", "100MB",
-            "ballast.reducers", "", "ballast.slots", "4", "tez.grouping.min-size", "20000"),
-            () -> hive.run("insert into " + create(ORC) + " select * from " + few));
 
+        String parted = create(PLAIN + "; insert into $t select * from " + few);
         hive.sql("set ballast.split=apply; set ballast.slots=8; " + Sandbox.sortAlways());
-        hive.run("explain insert into " + create(ORC) + " select * from " + table);
+        hive.run("explain insert into " + create(ORC) + " select * from " + parted);
 
         hive.sql("set hive.exec.dynamic.partition=false");
         assertNotNull(hive.run("insert into " + table + " partition (k) select * from " + few, row -> { })

@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -51,8 +52,14 @@ class RepeatsTest extends HiveCase {
         return explain("insert overwrite table " + table + " " + select.replace("$s", few));
     }
 
+    /** The table is too small to earn more reducers than it has buckets, unless they are asked for. */
+    private JsonNode reloadBuckets(String select) throws Exception {
+        return hive.with(Map.of("ballast.reducers", "" + REDUCERS, "tez.grouping.min-size", "20000",
+            "mapreduce.input.fileinputformat.split.maxsize", "20000"), () -> reload(bucketed, select));
+    }
+
     private void makeFilesDear() throws Exception {
-        hive.sql("set ballast.file.cost.bytes=1MB; set ballast.reducers=2; set tez.grouping.min-size=20000;"
+        hive.sql("set ballast.file.cost.bytes=1MB; set tez.grouping.min-size=20000;"
             + "set mapreduce.input.fileinputformat.split.maxsize=20000");
     }
 
@@ -62,10 +69,10 @@ class RepeatsTest extends HiveCase {
         "select * from $s where rand() < 0.9", "select id, v, if(die(id) > 1, 'train', 'test') from $s",
         "select * from $s where thrown(id) > 1"})
     void noShuffleIsAdded(String select) throws Exception {
-        JsonNode buckets = reload(bucketed, select);
+        JsonNode buckets = reloadBuckets(select);
         makeFilesDear();
         for (JsonNode decision : List.of(buckets, reload(loaded, select))) {
-            assertEquals("declined", decision.get("outcome").asText(), decision::toString);
+            assertFalse(rewrites(decision), decision::toString);
             assertFalse(decision.has("reshaped"), decision::toString);
         }
     }
@@ -74,7 +81,7 @@ class RepeatsTest extends HiveCase {
     @Test
     void oneIsAddedWhereRowsAndKeysRepeat() throws Exception {
         String select = "select id, uuid(), case when id % 5 > 1 then 'train' else 'test' end from $s";
-        JsonNode buckets = reload(bucketed, select);
+        JsonNode buckets = reloadBuckets(select);
         assertEquals("bucket-locked", buckets.path("reshaped").asText(), buckets::toString);
         assertFalse(buckets.has("limits_needed"), buckets::toString);
         makeFilesDear();
@@ -90,24 +97,32 @@ class RepeatsTest extends HiveCase {
         "rand()   | select id, v, if(rand() < 0.8, 'train', 'test') from $s",
         "die()    | select id, v, if(thrown(id) > 1, 'train', 'test') from $s",
         "a window | select id, v, if(row_number() over (order by v) > 9, 'train', 'test') from $s",
-        "a window | select row_number() over (order by v), v, k from $s",
-        "die()    | select a.id, a.v, b.k from $s a left join $s b on a.id = b.id + 2 "
-            + "where die(a.id + b.id) > 1 or b.id is null",
         "LIMIT    | select * from $s limit 11000"})
     void isNotRouted(String reason, String select) throws Exception {
         hive.sql(Sandbox.sortAlways());
         JsonNode decision = reload(loaded, select);
-        assertEquals("declined", decision.get("outcome").asText(), decision::toString);
+        assertFalse(rewrites(decision), decision::toString);
         assertTrue(decision.get("reason").asText().contains(reason.replace("die()", "may give other values")),
             decision::toString);
     }
 
+    @ParameterizedTest(name = "the rows of one reducer are not routed for {0}: {1}")
+    @CsvSource(delimiter = '|', value = {"a window | select row_number() over (order by v), v, k from $s",
+        "die()    | select a.id, a.v, b.k from $s a left join $s b on a.id = b.id + 2 "
+            + "where die(a.id + b.id) > 1 or b.id is null"})
+    void oneFeederIsNotRouted(String reason, String select) throws Exception {
+        planOneReducer();
+        fixReducers();
+        isNotRouted(reason, select);
+    }
+
     @Test
     void aWindowWithinEachPartitionIsRouted() throws Exception {
+        withoutLanes();
         hive.sql(Sandbox.sortAlways());
         JsonNode decision = reload(loaded,
             "select row_number() over (partition by k order by v), v, k from $s");
-        assertEquals(List.of("route"), moves(decision), decision::toString);
+        assertTrue(moves(decision).contains("route"), decision::toString);
     }
 
     /** With one feeder, a partition gets several files only if that feeder's rows are cut. */
@@ -115,6 +130,7 @@ class RepeatsTest extends HiveCase {
     @CsvSource(delimiter = '|', value = {"upper(v) | true", "half(id) | true", "uuid() | false",
         "die(id) | false", "thrown(id) | false", "reflect('java.lang.Math', 'random') | false"})
     void cuttingTakesProof(String value, boolean cut) throws Exception {
+        withoutLanes();
         hive.sql(Sandbox.sortAlways() + "; set tez.grouping.min-size=50000000;"
             + "set mapreduce.input.fileinputformat.split.maxsize=50000000");
         JsonNode decision = reload(loaded, "select id, " + value + ", k from $s");
@@ -124,6 +140,7 @@ class RepeatsTest extends HiveCase {
     @Tag("twins")
     @Test
     void rowsWithAUdfAreSpreadByWholeFeeders() throws Exception {
+        withoutLanes();
         String source = create("create external table $t (id int, k string) partitioned by (file int)");
         runOff("insert into " + source + " partition (file) select id, k, id div 600 from " + skewed);
         hive.sql(Sandbox.sortAlways() + "; set tez.grouping.min-size=4000; set tez.grouping.max-size=4000;"

@@ -41,6 +41,9 @@ class ReshapeTest extends HiveCase {
         // put NULLs last.
         hive.sql(Sandbox.isHive3() ? "set hive.stats.column.autogather=false"
             : "set hive.default.nulls.last=false");
+        fixReducers();
+        // A shuffle pays only where enough mappers share the sending.
+        hive.sql("set mapreduce.input.fileinputformat.split.maxsize=35000; set tez.grouping.min-size=35000");
         if (few == null) {
             List<String> keys = List.of("hot", "hot", "hot", "\\N", "", "__HIVE_DEFAULT_PARTITION__", "A");
             few = source("id int, k string", ROWS, i -> i + "\t" + keys.get(i % keys.size()));
@@ -149,16 +152,15 @@ class ReshapeTest extends HiveCase {
         hive.sql("set hive.merge.tezfiles=true");
         String insert = "insert into $t select * from " + few;
         Twins spared = twins(PLAIN, insert);
-        assertEquals(List.of("sort"), moves(spared.decision()));
+        assertEquals("sort", moves(spared.decision()).get(0));
         assertTrue(spared.text("reason").contains("for a second job to merge"), spared.decision()::toString);
         assertTrue(MergeTest.merged(spared.off()) && !MergeTest.merged(spared.on()));
-        hive.sql("set ballast.moves.off=lanes,batch,sort");
+        hive.sql("set ballast.moves.off=sort");
         assertTrue(MergeTest.merged(twins(PLAIN, insert).assertDeclined("off", "has sort").on()));
     }
 
     @Test
     void aLongStatementIsReshapedButNotSplit() throws Exception {
-        hive.sql("set ballast.split=suggest");
         JsonNode decision = explain("insert into " + create(BUCKETED) + " select * from " + few
             + " where k <> '" + "x".repeat(140_000) + "'");
         assertEquals("bucket-locked", decision.path("reshaped").asText(), decision::toString);
@@ -180,7 +182,7 @@ class ReshapeTest extends HiveCase {
 
     @Test
     void moreReducersThanSlotsAreNoGain() throws Exception {
-        hive.sql("set ballast.reducers=0");
+        hive.sql("set ballast.reducers=; set ballast.slots=");
         twins(BUCKETED, "insert into $t select * from " + few).assertDeclined("slots", "2 slots");
     }
 
@@ -239,7 +241,7 @@ class ReshapeTest extends HiveCase {
         hive.sql("set hive.semantic.analyzer.hook=; set " + THRESHOLD + "=1");
         String insert = "insert into $t select id, k from " + skewed + " distribute by k";
         JsonNode declined = explain(insert.replace("$t", create(ORC)));
-        assertEquals("declined", declined.get("outcome").asText());
+        assertFalse(rewrites(declined), declined::toString);
         assertTrue(declined.get("reason").asText().contains("analyzer.hook"), declined::toString);
         hive.sql("set hive.stats.column.autogather=false");
         assertFalse(twins(ORC, insert).assertBalanced(1.1).decision().has("reshaped"));
@@ -247,6 +249,7 @@ class ReshapeTest extends HiveCase {
 
     @Test
     void distributeByWithSortByKeepsEachPartitionInOneSortedFile() throws Exception {
+        planOneReducer();
         Twins twins = twins(ORC, "insert into $t select id, k from " + skewed
             + " distribute by k sort by k, id desc")
             .assertApplied();
@@ -286,7 +289,7 @@ class ReshapeTest extends HiveCase {
         String union = explain("insert into " + create(ddl.formatted("uniontype<int,string>"))
             + " select create_union(id % 2, id, k), k from " + few).get("reason").asText();
         assertTrue(union.contains("uniontype"), union);
-        hive.sql("set ballast.file.cost.bytes=0");
+        hive.sql("set ballast.file.cost.bytes=64");
         String insert = "insert into " + create(ddl.formatted("string")) + " select %s, k from " + few
             + " distribute by k";
         assertFalse(explain(insert.formatted("id * 2147483647")).has("reshaped"));

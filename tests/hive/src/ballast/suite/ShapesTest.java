@@ -28,6 +28,11 @@ class ShapesTest extends HiveCase {
         return twins(TARGET, "insert overwrite table $t partition (k) " + select.replace("$s", skewed));
     }
 
+    private Twins balance(String select, double slack) throws Exception {
+        return balancedTwins(TARGET,
+            "insert overwrite table $t partition (k) " + select.replace("$s", skewed), slack);
+    }
+
     private String names() throws Exception {
         return source("n int, name string", 10, i -> -i + "\tname " + i);
     }
@@ -43,7 +48,7 @@ class ShapesTest extends HiveCase {
         "a lateral view | select id, word, k from $s lateral view explode(split(v, ' ')) w as word",
         "a GROUP BY | select id, max(v), k from $s group by id, k"})
     void isSpread(String name, String select) throws Exception {
-        assertEquals("sample", insert(select).assertBalanced(1.15).text("evidence"));
+        assertEquals("sample", balance(select, 1.15).text("evidence"));
     }
 
     @Tag("twins")
@@ -52,7 +57,7 @@ class ShapesTest extends HiveCase {
     void aSourceIsSampled(String format) throws Exception {
         String source = create("create table $t (id int, v string, k string) stored as " + format
             + "; insert into $t select id, v, k from " + skewed + ";" + Sandbox.sortAlways());
-        assertEquals("sample", insert("select * from " + source).assertBalanced(1.1).text("evidence"));
+        assertEquals("sample", balance("select * from " + source, 1.1).text("evidence"));
     }
 
     @Test
@@ -67,24 +72,29 @@ class ShapesTest extends HiveCase {
     @CsvSource({"true", "false"})
     void aJoin(boolean broadcast) throws Exception {
         hive.sql("set hive.auto.convert.join=" + broadcast);
-        Twins twins = insert("select id, name, concat('n', d.n) from " + names()
-            + " d join $s f on d.n = f.n");
-        assertEquals("sample", twins.assertBalanced(1.1).text("evidence"));
+        if (!broadcast) {
+            planOneReducer(); // of several, the join's hot key would still feed all its rows from one
+        }
+        assertEquals("sample", balance("select id, name, concat('n', d.n) from " + names()
+            + " d join $s f on d.n = f.n", 1.1).text("evidence"));
     }
 
     @Test
-    void aKeyFromTheSmallSideOfAJoinNeedsAnEarlierLoad() throws Exception {
+    void aKeyFromTheSmallSideOfAJoinIsRoutedOnlyByAnEarlierLoad() throws Exception {
         hive.sql(Sandbox.sortAlways());
         String select = "select id, v, name from " + skewed + " f join " + names() + " d on d.n = f.n";
+        assertEquals("none", insert(select).assertApplied().text("evidence")); // lanes need none
+        fixReducers();
         Twins first = insert(select).assertDeclined("no-evidence", "earlier load");
         assertEquals(10, first.decision().get("partitions").asInt());
         Run again = hive.run("insert overwrite table " + first.table() + " " + select);
-        assertTrue(again.busiest(first.table()) < 1.1 * ROWS / REDUCERS, again.decision()::toString);
+        assertBalanced(again, first.table(), ROWS, 1.1);
     }
 
     @Tag("twins")
     @Test
     void aSortedPartitionIsPackedWhole() throws Exception {
+        planOneReducer();
         Twins twins = insert("select id, v, k from $s order by id").assertApplied();
         assertTrue(twins.text("reason").contains("sorts the rows"), twins.text("reason"));
         assertEquals(ROWS * 8 / 10, twins.on().busiest(twins.table()));
@@ -98,6 +108,8 @@ class ShapesTest extends HiveCase {
         "collect_list() | select id, collect_list(v)[0], k from $s group by id, k"})
     void unrepeatableRows(String reason, String select) throws Exception {
         hive.sql(Sandbox.sortAlways());
+        planOneReducer();
+        fixReducers();
         JsonNode decision = explain("insert into " + create(TARGET) + " " + select.replace("$s", skewed));
         assertEquals(decision.get("partitions"), decision.at("/routed/files"), decision::toString);
         assertTrue(decision.get("reason").asText().contains(reason), decision::toString);
@@ -108,8 +120,8 @@ class ShapesTest extends HiveCase {
         hive.sql(Sandbox.sortAlways());
         JsonNode decision = explain("insert into " + create(TARGET)
             + " select id, v, if(rand() < 0.9, 'a', k) from " + skewed);
-        assertEquals("declined none",
-            decision.get("outcome").asText() + " " + decision.get("evidence").asText());
+        assertFalse(rewrites(decision), decision::toString);
+        assertEquals("none", decision.get("evidence").asText());
         assertFalse(decision.has("sample"));
     }
 
@@ -126,17 +138,19 @@ class ShapesTest extends HiveCase {
 
     @Test
     void aConstantKeyBesideAHotOne() throws Exception {
-        twins("create external table $t (id int) partitioned by (day string, k string)",
-            "insert into $t select id, '2024-01-01', k from " + skewed).assertBalanced(1.1);
+        balancedTwins("create external table $t (id int) partitioned by (day string, k string)",
+            "insert into $t select id, '2024-01-01', k from " + skewed, 1.1);
     }
 
     @Tag("twins")
     @Test
     void anInsertThatReadsItsOwnTarget() throws Exception {
         hive.sql(Sandbox.sortAlways());
-        Twins twins = twins(TARGET + "; insert into $t select id, v, k from " + skewed,
-            "insert overwrite table $t select id + 1, v, k from $t");
-        assertEquals("source-partitions", twins.assertBalanced(1.1).text("evidence"));
+        String ddl = TARGET + "; insert into $t select id, v, k from " + skewed;
+        assertEquals("source-partitions",
+            balancedTwins(ddl, "insert into $t select id + 1, v, k from $t", 1.1).text("evidence"));
+        Twins overwritten = twins(ddl, "insert overwrite table $t select id + 1, v, k from $t");
+        assertEquals(overwritten.stock().files, overwritten.routed().files);
     }
 
     @Tag("twins")
@@ -149,10 +163,10 @@ class ShapesTest extends HiveCase {
         String[] routed = {create(TARGET), create(TARGET), create(TARGET), create(TARGET)};
         runOff(insert.formatted((Object[]) stock));
         Run run = hive.run(insert.formatted((Object[]) routed));
-        assertEquals(List.of("applied", "applied", "declined", "declined"),
-            run.decisions().stream().map(decision -> decision.get("outcome").asText()).toList());
-        assertTrue(run.busiest(routed[0]) < 1.1 * ROWS / REDUCERS
-            && run.busiest(routed[1]) < 1.1 * 9000 / REDUCERS);
+        assertEquals(List.of(true, true, false, false),
+            run.decisions().stream().map(HiveCase::rewrites).toList(), run.decisions()::toString);
+        assertBalanced(run, routed[0], ROWS, 1.1);
+        assertBalanced(run, routed[1], 9000, 1.1);
         for (int i = 0; i < stock.length; i++) {
             assertSame(snapshot(stock[i]), snapshot(routed[i]));
         }
@@ -161,8 +175,8 @@ class ShapesTest extends HiveCase {
     @Tag("slow")
     @Test
     void createTableAsSelect() throws Exception {
-        twins("set ballast.split=off", "create external table $t partitioned by (k) stored as orc as "
-            + "select id, v, k from " + skewed).assertBalanced(1.1);
+        balancedTwins("", "create external table $t partitioned by (k) stored as orc as "
+            + "select id, v, k from " + skewed, 1.1);
     }
 
     @Test

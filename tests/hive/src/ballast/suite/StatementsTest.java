@@ -31,8 +31,8 @@ class StatementsTest extends HiveCase {
     private static final String ACID = ORC.replace("external ", "") + LaneCase.FULL_ACID;
 
     @BeforeEach
-    void allowLanes() throws Exception {
-        hive.sql(LaneCase.SETTINGS);
+    void sort() throws Exception {
+        hive.sql(Sandbox.sortAlways());
     }
 
     private void setThreshold(String threshold) throws Exception {
@@ -53,7 +53,7 @@ class StatementsTest extends HiveCase {
             + "| 2400",
         "a sum of doubles | select id, string(sum(n * 0.5D)), k from $s group by id, k | 2400"})
     void theHotPartitionGetsLanes(String what, String query, int shuffled) throws Exception {
-        hive.sql("set ballast.moves.off=route; set hive.optimize.reducededuplication=false");
+        hive.sql("set hive.optimize.reducededuplication=false");
         Twins twins = twins(ORC, "insert into $t partition (k) " + query.replace("$s", skewed));
         assertLaned(twins.on(), twins.table(), shuffled);
     }
@@ -94,7 +94,7 @@ class StatementsTest extends HiveCase {
     @ParameterizedTest(name = "with one reducer, a dedupe by {0}")
     @CsvSource(delimiter = '|', value = {"id, k", "id"})
     void oneReducerIsNotBypassedWhereTiesChooseTheRows(String group) throws Exception {
-        hive.sql("reset hive.exec.reducers.bytes.per.reducer");
+        planOneReducer();
         Run run = hive.run("explain insert into " + create(ORC)
             + " select id, v, k from (select *, row_number() "
             + "over (partition by " + group + " order by v) place from " + skewed + ") s where place = 1");
@@ -122,16 +122,16 @@ class StatementsTest extends HiveCase {
         String[] sides = new String[2];
         for (int side = 0; side < sides.length; side++) {
             sides[side] = create("create external table $t stored as orc as select * from " + skewed
-                + (side == 0 ? "" : " where id < 600") + "; analyze table $t compute statistics for columns");
+                + (side == 0 ? "" : " where id < 6000") + "; analyze table $t compute statistics for columns");
         }
         hive.sql("set hive.auto.convert.join=false; set hive.tez.bigtable.minsize.semijoin.reduction=0;"
             + "set hive.disable.unsafe.external.table.operations=false;"
-            + "set hive.tez.dynamic.semijoin.reduction.threshold=-999999; set ballast.moves.off=route");
+            + "set hive.tez.dynamic.semijoin.reduction.threshold=-999999");
         String insert = "insert into $t select a.id, b.v, a.k from " + sides[0] + " a join " + sides[1]
             + " b on a.id = b.id where b.v like 'v%'";
         assertTrue(hive.plan(insert.replace("$t", create(ORC))).toString().contains("bloom_filter"));
         Twins twins = twins(ORC, insert);
-        assertLaned(twins.on(), twins.table(), 600 / 5);
+        assertLaned(twins.on(), twins.table(), 6000 / 5);
     }
 
     @Test
@@ -190,9 +190,9 @@ class StatementsTest extends HiveCase {
     void theRowsThatAChangeInsertsAreRouted(String change, boolean bucketed) throws Exception {
         vectorize(true, bucketed);
         assumeTrue(bucketed || !Sandbox.isHive3(), "stock Hive 3 fails on several writers without buckets");
+        hive.sql("set ballast.slots=" + 2 * REDUCERS); // the writers of deletes take half
         // Stock Hive 4's writers of deletes race to make that file, and the loser fails its attempt.
-        hive.sql("set ballast.reducers=" + REDUCERS
-            + (Sandbox.isHive3() ? "" : "; set hive.txn.write.acid.version.file=false"));
+        hive.sql(Sandbox.isHive3() ? "" : "set hive.txn.write.acid.version.file=false");
         String ddl = ACID.replace(" stored", (bucketed ? " clustered by (id) into 4 buckets" : "")
             + " stored")
             + "; insert into $t partition (k) select id, 'old', k from " + skewed
@@ -203,8 +203,7 @@ class StatementsTest extends HiveCase {
                 + "when matched then update set v = s.v when not matched then insert values (s.id, s.v, "
                 + "s.k)");
         List<JsonNode> decisions = twins.on().decisions();
-        assertEquals(Sandbox.routesAcid(bucketed), decisions.stream().anyMatch(one -> moves(one)
-            .contains("route")),
+        assertEquals(Sandbox.routesAcid(bucketed), decisions.stream().anyMatch(HiveCase::rewrites),
             decisions::toString);
         assertFalse(twins.on().lines().isEmpty());
         twins.on().records().stream().filter(line -> line.path("actual").has("partitions")).forEach(line ->
@@ -220,7 +219,8 @@ class StatementsTest extends HiveCase {
     void anUpdateLeavesASlotToItsDeletes() throws Exception {
         String table = create(ACID.replace(" stored", " clustered by (id) into 8 buckets stored")
             + "; insert into $t partition (k) select id, 'old', k from " + skewed);
-        hive.sql("set ballast.reducers=; set ballast.file.cost.bytes=4MB; set ballast.slots=4");
+        planOneReducer();
+        hive.sql("set ballast.file.cost.bytes=4MB");
         JsonNode decision = explain("update " + table + " set v = 'new'");
         assertEquals(3, decision.at("/routed/reducers").asInt(), decision::toString);
     }
@@ -231,7 +231,7 @@ class StatementsTest extends HiveCase {
         String source = create("create table $t stored as orc" + LaneCase.FULL_ACID + " as select * from "
             + skewed);
         String view = newName();
-        hive.sql("set ballast.moves.off=route");
+        hive.sql("set ballast.moves.off=route"); // it would beat the lanes of the one task that reads this
         assertLaned(hive.run("create materialized view " + view + " disable rewrite partitioned on (k) as "
             + "select id, k from " + source), view, ROWS / 5);
         hive.sql("delete from " + source + " where id < 2000");
@@ -245,6 +245,7 @@ class StatementsTest extends HiveCase {
         Path file = Files.write(sandbox.home().resolve(newName()), IntStream.range(0, ROWS)
             .mapToObj(i -> i + "\u0001" + (i % 5 > 0 ? "hot" : "k" + i / 5 % 9)).toList());
         String table = create(PLAIN);
+        hive.sql("set tez.grouping.min-size=27000; set mapreduce.input.fileinputformat.split.maxsize=27000");
         assertLaned(hive.run("load data local inpath '" + file + "' into table " + table), table, ROWS / 5);
         assertEquals(List.of(ROWS + "\t" + ROWS), hive.sql("select count(k), count(distinct id) from "
             + table));

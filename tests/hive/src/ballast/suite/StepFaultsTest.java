@@ -24,6 +24,7 @@ class StepFaultsTest extends OwnServerCase {
     /** Which methods of which classes. Undoing a step is not one that may fail. */
     private static final Map<String, String> WIRED = Map.of("host.Metastore", "exchange", "host.Host",
         "evaluate", "host.KeySample", "take", "edit.Edits", "make|change|attach|folder", "edit.Router", ".*",
+        "edit.Gates", ".*",
         "read.Plan", "describe", "read.Hosting", "describe");
 
     @BeforeAll
@@ -67,7 +68,7 @@ class StepFaultsTest extends OwnServerCase {
         hive.run("insert into " + first + " " + union);
         List<String> calls = Files.readAllLines(server.home().resolve("log/passed"));
         assertTrue(calls.containsAll(List.of("Metastore.exchange", "Host.evaluate", "KeySample.take",
-            "Router.install", "Edits.change")), calls::toString);
+            "Router.install", "Gates.install", "Edits.change")), calls::toString);
 
         for (int call = 1; call <= calls.size(); call++) {
             String method = calls.get(call - 1);

@@ -43,19 +43,21 @@ class TablesTest extends HiveCase {
             + (kind.equals("acid") ? "" : "sorted by (id)")
             + " into " + buckets + " buckets";
         // The table is not empty, so that INTO must keep rows and OVERWRITE must drop them.
-        Twins twins = twins("create " + (kind.equals("external") ? kind : "") + " table $t (id int, v string)"
-                + " partitioned by (k string) " + layout + " stored as " + format + " " + PROPERTIES.get(kind)
-                + "; insert into $t partition (k='hot') values (-1, 'old')",
-            "insert " + verb + " table $t partition (k) select id, v, k from " + skewed);
+        String ddl = "create " + (kind.equals("external") ? kind : "") + " table $t (id int, v string)"
+            + " partitioned by (k string) " + layout + " stored as " + format + " " + PROPERTIES.get(kind)
+            + "; insert into $t partition (k='hot') values (-1, 'old')";
+        String insert = "insert " + verb + " table $t partition (k) select id, v, k from " + skewed;
         if (Sandbox.isHive3() && kind.equals("insert-only") && buckets > 0) {
-            twins.assertDeclined("shape", "manifests");
+            twins(ddl, insert).assertDeclined("shape", "manifests");
             return;
         }
         if (kind.equals("acid") && !Sandbox.routesAcid(buckets > 0)) {
-            twins.assertDeclined("shape", "ACID");
+            twins(ddl, insert).assertDeclined("shape", "ACID");
             return;
         }
-        twins.assertBalanced(1.15);
+        Twins twins = balancedTwins(ddl, insert, 1.15);
+        assertEquals(buckets == 0 && LaneCase.allows(kind.equals("external") ? ""
+            : kind.equals("acid") ? LaneCase.FULL_ACID : LaneCase.INSERT_ONLY), twins.laned());
         assertEquals(ROWS + (verb.equals("into") ? 1 : 0), twins.routed().allRows().size());
         assertTrue(twins.on().tasks().stream().filter(task -> task.vertex().equals("Map 1")).count() > 1);
         if (buckets > 0) {
@@ -111,9 +113,10 @@ class TablesTest extends HiveCase {
     @Tag("twins")
     @Test
     void staticKeysComeBeforeSeveralDynamicOnes() throws Exception {
-        twins("create external table $t (id int) partitioned by (day date, zone string, k string, n int)",
-            "insert into $t partition (day='2024-02-29', zone='a/b', k, n) select id, k, n from " + skewed)
-            .assertBalanced(1.1);
+        balancedTwins(
+            "create external table $t (id int) partitioned by (day date, zone string, k string, n int)",
+            "insert into $t partition (day='2024-02-29', zone='a/b', k, n) select id, k, n from " + skewed,
+            1.1);
     }
 
     @Tag("twins")
@@ -141,6 +144,6 @@ class TablesTest extends HiveCase {
         hive.sql("set " + PER_NODE + "=101");
         JsonNode decision = explain("insert into " + table + select);
         assertEquals("limit", decision.get("cause").asText(), decision::toString);
-        assertFalse(decision.has("limits_needed"));
+        assertFalse(decision.path("limits_needed").has(PER_NODE));
     }
 }

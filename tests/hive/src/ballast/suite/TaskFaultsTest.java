@@ -20,7 +20,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Tasks and whole queries that run twice. */
+/** Routed tasks and whole queries that run twice. LaneFaultsTest has those with lanes. */
 @Tag("faults")
 class TaskFaultsTest extends OwnServerCase {
     private Path data;
@@ -37,6 +37,7 @@ class TaskFaultsTest extends OwnServerCase {
     /** One split, so that turning the file round changes a mapper's order and not its rows. */
     @BeforeEach
     void createSource() throws Exception {
+        withoutLanes();
         hive.sql("set mapreduce.input.fileinputformat.split.maxsize=256000000; set tez.grouping.min-size="
             + "50000000; set tez.am.task.max.failed.attempts=4; set hive.stats.column.autogather=false");
         source = source("id int, k string", ROWS, i -> i + "\t" + (i % 5 > 0 ? "hot" : "k" + i % 45));
@@ -55,7 +56,7 @@ class TaskFaultsTest extends OwnServerCase {
         String table = create(ddl);
         runOff("insert into " + stock + " select * from " + source);
         Run run = runWith(fault, "insert into " + table + " select * from " + source);
-        run.decisions().forEach(decision -> assertEquals("applied", decision.get("outcome").asText()));
+        assertTrue(moves(run.decisions().get(0)).contains("route"), run.decisions()::toString);
         assertEquals(snapshot(stock).allRows(), snapshot(table).allRows());
         assertEquals(snapshot(stock).firstBucket, snapshot(table).firstBucket);
         assertEquals(snapshot(stock).numRows, snapshot(table).numRows);

@@ -18,15 +18,18 @@ class TezSessionTest extends HiveCase {
 
     @Test
     void aChangedInsertOpensItWithNoSettingOfBallasts() throws Exception {
-        String insert = "insert overwrite table " + create(PLAIN) + " partition (k) select id, k from " + skewed;
-        hive.sql("set ballast.history=; " + insert); // as evidence, a last run has the limits raised
+        String insert =
+            "insert overwrite table " + create(PLAIN) + " partition (k) select id, k from " + skewed;
+        hive.sql(insert); // as evidence, a last run has the limits raised
         disconnect();
         connect();
         // Without its auxiliary jars, the job has to be sent Ballast's.
-        hive.sql(Sandbox.sortAlways() + "; set hive.aux.jars.path=; set ballast.reducers=" + REDUCERS
-            + "; set ballast.history=; set hive.exec.post.hooks=" + TezSessionWatcher.class.getName());
+        hive.sql(Sandbox.sortAlways() + "; set hive.aux.jars.path=; set hive.exec.post.hooks="
+            + TezSessionWatcher.class.getName());
+        withoutLanes(); // it is a routing that brings the sorter
         JsonNode decision = hive.run(insert).decision();
-        assertTrue(moves(decision).contains("route") && decision.path("limits").has(LIMIT), decision::toString);
+        assertTrue(moves(decision).contains("route") && decision.path("limits").has(LIMIT),
+            decision::toString);
         List<String> settings = Files.readAllLines(sandbox.home().resolve("log/tez-session"));
         assertEquals(List.of(), settings.stream()
             .filter(line -> line.matches("\\S+ (tmpjars=.*|\\S+=ballast\\.task\\..*)")).toList());
