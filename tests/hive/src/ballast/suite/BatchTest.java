@@ -40,7 +40,8 @@ class BatchTest extends HiveCase {
         Path folder = sandbox.home().resolve("warehouse/" + table);
         List<Path> files;
         try (Stream<Path> paths = Files.walk(folder)) {
-            files = paths.filter(path -> path.getFileName().toString().matches("\\d+_\\d+(_copy_\\d+)?")).sorted()
+            files = paths.filter(path ->
+                path.getFileName().toString().matches("\\d+_\\d+(_copy_\\d+)?")).sorted()
                 .toList();
         }
         String[] digests = new String[files.size()];

@@ -19,6 +19,7 @@ class MapReduceTest extends HiveCase {
     @BeforeEach
     void chooseEngine() throws Exception {
         hive.sql("set hive.execution.engine=mr; set hive.merge.mapfiles=false");
+        fixReducers(); // this engine has no lanes, and leaves its own count open until the job starts
     }
 
     @ParameterizedTest(name = "a hot partition is spread, vectorized {0}")
@@ -48,6 +49,7 @@ class MapReduceTest extends HiveCase {
 
     @Test
     void aShuffleInASecondJobIsRoutedByAnEarlierLoad() throws Exception {
+        hive.sql("set ballast.min.bytes=0"); // what that job reads does not exist yet, and counts as nothing
         hive.sql(Sandbox.sortAlways());
         String insert = "insert overwrite table $t partition (k) select id, max(k) from " + skewed
             + " group by id";

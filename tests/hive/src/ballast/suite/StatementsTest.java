@@ -122,7 +122,8 @@ class StatementsTest extends HiveCase {
         String[] sides = new String[2];
         for (int side = 0; side < sides.length; side++) {
             sides[side] = create("create external table $t stored as orc as select * from " + skewed
-                + (side == 0 ? "" : " where id < 6000") + "; analyze table $t compute statistics for columns");
+                + (side == 0 ? "" : " where id < 6000")
+                + "; analyze table $t compute statistics for columns");
         }
         hive.sql("set hive.auto.convert.join=false; set hive.tez.bigtable.minsize.semijoin.reduction=0;"
             + "set hive.disable.unsafe.external.table.operations=false;"

@@ -103,7 +103,8 @@ class TaskFaultsTest extends OwnServerCase {
     @Test
     void aQueryThatHiveRunsAgainIsNotChanged() throws Exception {
         hive.sql("set tez.am.task.max.failed.attempts=1;"
-            + "set hive.query.reexecution.strategies=overlay,recompile_without_cbo");
+            + "set hive.query.reexecution.strategies=overlay,recompile_without_cbo;"
+            + "set reexec.overlay.ballast.slots=5"); // with nothing to overlay, Hive does not try again
         List<JsonNode> decisions = assertSameTable(PLAIN, "fail").decisions();
         assertEquals(List.of("applied", "declined"),
             decisions.stream().map(decision -> decision.get("outcome").asText()).toList());
