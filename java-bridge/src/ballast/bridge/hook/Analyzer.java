@@ -26,7 +26,7 @@ import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContext;
  * and makes the edits that it settles on.
  */
 final class Analyzer {
-    private static final String HOOKS = "hive.semantic.analyzer.hook";
+    static final String HOOKS = "hive.semantic.analyzer.hook";
     private static final String TRIAL = "a trial compilation";
 
     private final HiveSemanticAnalyzerHookContext context;

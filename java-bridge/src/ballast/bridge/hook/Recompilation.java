@@ -13,17 +13,23 @@ import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.Context;
 import org.apache.hadoop.hive.ql.QueryPlan;
+import org.apache.hadoop.hive.ql.exec.AbstractFileMergeOperator;
 import org.apache.hadoop.hive.ql.exec.TaskFactory;
+import org.apache.hadoop.hive.ql.exec.Utilities;
 import org.apache.hadoop.hive.ql.hooks.HookContext;
 import org.apache.hadoop.hive.ql.hooks.PrivateHookContext;
 import org.apache.hadoop.hive.ql.lockmgr.DbTxnManager;
 import org.apache.hadoop.hive.ql.lockmgr.HiveTxnManager;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.BaseSemanticAnalyzer;
+import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHook;
+import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContext;
+import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContextImpl;
 import org.apache.hadoop.hive.ql.parse.ParseUtils;
 import org.apache.hadoop.hive.ql.parse.SemanticAnalyzerFactory;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
+import org.apache.hadoop.hive.ql.session.SessionState;
 
 /**
  * A shape is safe only as it was tried, and with the edits that follow compilation. Where the real plan
@@ -95,8 +101,28 @@ final class Recompilation {
         ASTNode tree = ParseUtils.parse(owner.getCmd(), context);
         BaseSemanticAnalyzer analyzer = SemanticAnalyzerFactory.get(hook.getQueryState(), tree);
         analyzer.analyze(tree, context);
+        runOtherHooks(analyzer);
         analyzer.validate();
+        owner.getLoadTableOutputMap().putAll(context.getLoadTableOutputMap()); // for the locks on moving files
         return analyzer;
+    }
+
+    /** Whatever they checked or changed in the other plan, they must in this one. */
+    private void runOtherHooks(BaseSemanticAnalyzer analyzer) throws Exception {
+        HiveSemanticAnalyzerHookContext context = new HiveSemanticAnalyzerHookContextImpl();
+        context.setConf(conf);
+        context.setUserName(SessionState.get().getUserName());
+        context.setIpAddress(SessionState.get().getUserIpAddress());
+        context.setCommand(owner.getCmd());
+        context.setHiveOperation(hook.getQueryState().getHiveOperation());
+        context.update(analyzer);
+        for (String name : conf.getTrimmedStrings(Analyzer.HOOKS)) {
+            if (!name.equals(Hooks.NAME)) {
+                Class.forName(name, true, Utilities.getSessionSpecifiedClassLoader())
+                    .asSubclass(HiveSemanticAnalyzerHook.class).getDeclaredConstructor().newInstance()
+                    .postAnalyze(context, analyzer.getAllRootTasks());
+            }
+        }
     }
 
     /** The other plan's writes never happen, so these get their numbers, and their folders the same names. */
@@ -113,6 +139,9 @@ final class Recompilation {
         HiveTxnManager transaction = owner.getHiveTxnManager();
         sinks.sort(Comparator.comparing(sink -> sink.getDirName().toString()));
         for (FileSinkDesc sink : sinks) {
+            Trouble.unless(!(sink.getInsertOverwrite() && sink.isFullAcidTable() && sink.getDirName().toString()
+                .contains("/" + AbstractFileMergeOperator.UNION_SUDBIR_PREFIX)),
+                "Hive does not overwrite a full ACID table from this UNION ALL. Nothing was written");
             String[] name = sink.getTableInfo().getTableName().split("\\.");
             sink.setTableWriteId(transaction.getTableWriteId(name[0], name[1]));
         }

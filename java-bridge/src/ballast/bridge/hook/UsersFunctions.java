@@ -37,8 +37,14 @@ final class UsersFunctions {
                 + "statement on trial");
     }
 
+    /** Each look-up leaves a note in the session, which by then is the real compilation's alone. */
+    private static void stopIfGivenUp() throws Trouble {
+        Trouble.unless(!Thread.currentThread().isInterrupted(), "the decision was given up");
+    }
+
     private boolean areCalled(ASTNode query) throws Exception {
         for (ASTNode call : Syntax.find(query, "TOK_FUNCTION", "TOK_FUNCTIONDI", "TOK_FUNCTIONSTAR")) {
+            stopIfGivenUp();
             ASTNode name = (ASTNode) call.getChild(0);
             FunctionInfo function = !Syntax.kind(name).equals("Identifier") ? null : FunctionRegistry
                 .getFunctionInfo(BaseSemanticAnalyzer.unescapeIdentifier(name.getText())
@@ -48,6 +54,7 @@ final class UsersFunctions {
             }
         }
         for (ASTNode reference : Syntax.find(query, "TOK_TABREF")) {
+            stopIfGivenUp();
             ASTNode name = (ASTNode) reference.getChild(0);
             Table table = tables.add(Dialect.tableName(name)) ? Syntax.table(context.getHive(), name) : null;
             if (table != null && (table.isView() && areCalled(table.getViewExpandedText())

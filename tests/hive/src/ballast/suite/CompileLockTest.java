@@ -67,7 +67,7 @@ class CompileLockTest extends HiveCase {
             JsonNode second = other.run("explain " + insert).decision();
             assertTrue(second.toString().contains(GIVEN_UP), second::toString);
         }
-        hive.sql("set ballast.timeout.ms=600000");
+        hive.sql("set ballast.timeout.ms=600000; set ballast.history=false"); // which would spare the trial
         assertEquals("distributed", explain(insert).path("reshaped").asText());
     }
 

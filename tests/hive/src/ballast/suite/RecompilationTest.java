@@ -83,6 +83,7 @@ class RecompilationTest extends HiveCase {
             hive.sql("analyze table " + few + " compute statistics for columns;"
                 + "reset hive.optimize.sort.dynamic.partition.threshold; set hive.default.nulls.last=false");
             insert = "insert into $t partition (k) select * from " + few;
+            hive.sql("set ballast.slots=16; set hive.exec.reducers.max=16; set ballast.reducers=8");
         }
         spoil(ddl, "sort");
     }
@@ -91,7 +92,8 @@ class RecompilationTest extends HiveCase {
     @ValueSource(strings = {ORC, INSERT_ONLY})
     void splitFails(String ddl) throws Exception {
         assumeFalse(Sandbox.isHive3(), "no split is applied there");
-        hive.sql("set ballast.split=apply; set ballast.moves.off=lanes,route,sort;" + Sandbox.sortAlways());
+        hive.sql("set ballast.split=apply; set ballast.moves.off=lanes,route,sort,batch;" + Sandbox.sortAlways());
+        fixReducers();
         insert = insert.replace(" distribute by k", "");
         spoil(ddl, "split");
     }
@@ -106,6 +108,7 @@ class RecompilationTest extends HiveCase {
         hive.sql(hooks + Spoiler.class.getName() + "," + BallastHook.class.getName());
         Run on = hive.run(insert.replace("$t", table));
         hive.sql(hooks + BallastHook.class.getName());
+        assertTrue(on.log().toString().contains("The spoiler saw plan 2"), "other hooks see the new plan");
         assertAsStock(off, offTable, on, table, "the compiled plan was not the one that was tried");
         if (ddl.equals(BUCKETED_ACID)) {
             hive.sql("set ballast.mode=off; delete from " + table + " where id % 2 = 0");
