@@ -86,7 +86,9 @@ class AdministeredTest extends OwnServerCase {
 
     @Test
     void openWritersThatWouldFillTheHeapGetAShuffle() throws Exception {
-        hive.sql("set hive.tez.container.size=256; set hive.stats.column.autogather=false");
+        // With no more slots than mappers, a shuffle is no faster.
+        hive.sql("set hive.tez.container.size=256; set hive.stats.column.autogather=false;"
+            + "set ballast.slots=2");
         String source = analyzed(40);
         JsonNode narrow = explain("insert into " + create(ORC) + " select * from " + source);
         assertEquals("shuffle-cost", narrow.get("cause").asText(), narrow::toString);
@@ -134,6 +136,8 @@ class AdministeredTest extends OwnServerCase {
     @ParameterizedTest(name = "no value of a {0} table is logged")
     @ValueSource(strings = {"masked", "filtered"})
     void hiddenValues(String policy) throws Exception {
+        planOneReducer();
+        fixReducers(); // the filter leaves even partitions, which would keep their plan
         hive.sql("set hive.optimize.sort.dynamic.partition.threshold=1");
         String source = policy + "_" + newName();
         hive.sql("create external table " + source + " (id int) partitioned by (k string);"

@@ -104,7 +104,7 @@ class EvidenceTest extends HiveCase {
         "a day from a column | select id, day, k"})
     void recurringLoad(String name, String rest) throws Exception {
         String source = analyzed(
-            create("create external table $t stored as orc as select id, '2024-01-04' as day, "
+            create("create external table $t as select id, '2024-01-04' as day, "
             + "if(id % 100 = 0, 'newcomer', k) k from " + skewed));
         String table = create("create external table $t (id int) partitioned by (day string, k string);"
             + "insert into $t select id, concat('2024-01-0', d), k from " + skewed
