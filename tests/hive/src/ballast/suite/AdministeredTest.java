@@ -93,8 +93,9 @@ class AdministeredTest extends OwnServerCase {
         JsonNode narrow = explain("insert into " + create(ORC) + " select * from " + source);
         assertEquals("shuffle-cost", narrow.get("cause").asText(), narrow::toString);
 
-        String table = create(ORC.replace("id int", "id int, a string, b string, c string, d string"));
-        Run run = hive.run("insert into " + table + " select id, k, k, k, k, k from " + source);
+        String table = create(ORC.replace("id int",
+            "id int, a string, b string, c string, d string, e string, f string, g string"));
+        Run run = hive.run("insert into " + table + " select id" + ", k".repeat(8) + " from " + source);
         assertEquals("map-only", run.decision().path("reshaped").asText(), run.decision()::toString);
         assertTrue(run.decision().get("reason").asText().contains("files open"), run.decision()::toString);
         assertEquals(ROWS, snapshot(table).allRows().size());

@@ -49,7 +49,8 @@ class MapReduceTest extends HiveCase {
 
     @Test
     void aShuffleInASecondJobIsRoutedByAnEarlierLoad() throws Exception {
-        hive.sql("set ballast.min.bytes=0"); // what that job reads does not exist yet, and counts as nothing
+        // What that job reads does not exist yet, and counts as nothing.
+        hive.sql("set ballast.min.bytes=0; set ballast.file.cost.bytes=0");
         hive.sql(Sandbox.sortAlways());
         String insert = "insert overwrite table $t partition (k) select id, max(k) from " + skewed
             + " group by id";

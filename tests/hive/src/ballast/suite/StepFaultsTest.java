@@ -71,16 +71,18 @@ class StepFaultsTest extends OwnServerCase {
             "Router.install", "Gates.install", "Edits.change")), calls::toString);
 
         for (int call = 1; call <= calls.size(); call++) {
-            String method = calls.get(call - 1);
             String table = create(ddl);
             trip(call);
             Run run = hive.run("insert into " + table + " " + union);
+            String method = Files.readAllLines(server.home().resolve("log/passed")).get(call - 1);
             trip(0);
             assertEquals(expected, sorted("select * from " + table), method);
             String outcome = run.decision().get("outcome").asText();
-            // Advice is the last to ask the metastore, and its failure costs only itself.
-            if (!method.equals("Metastore.exchange") || !outcome.equals("applied")) {
-                assertEquals("error", outcome, method);
+            // Advice and the suggested split plan are the last to ask, and a failure costs only them.
+            boolean aside = method.equals("Metastore.exchange")
+                || method.equals("Host.evaluate") && call > calls.indexOf("KeySample.take");
+            if (!aside || !outcome.equals("applied")) {
+                assertEquals("error", outcome, method + " " + run.decision());
                 assertArrayEquals(sound.off().writers(sound.offTable()), run.writers(table), method);
             }
         }
