@@ -57,6 +57,7 @@ class ClusterTest extends OwnServerCase {
 
     @Test
     void tezSpreadsPacksAndReshapes() throws Exception {
+        fixReducers();
         Twins spread = twins("create external table $t (id int) partitioned by (k string) stored as orc",
             "insert into $t select id, k from " + source).assertBalanced(1.1);
         assertEquals("sample", spread.text("evidence"));
@@ -74,6 +75,7 @@ class ClusterTest extends OwnServerCase {
     @ParameterizedTest(name = "a session with aux jars of its own, Ballast''s among them: {0}")
     @ValueSource(booleans = {false, true})
     void aSessionSetsItsAuxJars(boolean withBallast) throws Exception {
+        fixReducers();
         hive.sql("set hive.aux.jars.path=" + Sandbox.jar("fixtures").toUri()
             + (withBallast ? "," + server.home().resolve("auxlib/ballast.jar").toUri() : ""));
         assertOnHdfs(twins(PLAIN, "insert into $t select id, k from " + source).assertBalanced(1.1));
