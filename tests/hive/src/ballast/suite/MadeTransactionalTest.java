@@ -18,6 +18,9 @@ class MadeTransactionalTest extends HiveCase {
     void itTakesDeletesAndUpdates(String move, String off, boolean insertOnly) throws Exception {
         hive.sql(LaneCase.SETTINGS + "; set ballast.moves.off=" + off + "; set ballast.slots=3;"
             + "set hive.exec.reducers.bytes.per.reducer=256000000; set hive.stats.column.autogather=false");
+        if (move.equals("route")) { // two even partitions would keep Hive's one reducer
+            fixReducers();
+        }
         String table = create("create " + (insertOnly ? "" : "external ") + "table $t (id int, v string) "
             + "partitioned by (k string) stored as orc" + (insertOnly ? LaneCase.INSERT_ONLY : ""));
         String insert = "insert into " + table + " partition (k) select id, v, if(n = 0, concat(k, id % 2), "
