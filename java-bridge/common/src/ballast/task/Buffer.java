@@ -33,7 +33,8 @@ public abstract class Buffer {
         Object paths = FieldUtils.readField(sink, "fpaths", true);
         Object writer = ((Object[]) FieldUtils.readField(paths, "outWriters", true))[0];
         Buffer buffer = of(sink.getConf());
-        buffer.attach(writer != null ? writer : ((Object[]) FieldUtils.readField(paths, "updaters", true))[0]);
+        buffer.attach(
+            writer != null ? writer : ((Object[]) FieldUtils.readField(paths, "updaters", true))[0]);
         return buffer;
     }
 
@@ -104,7 +105,8 @@ public abstract class Buffer {
         private final Field nextCheck = field(WRITER, "recordCountForNextMemCheck");
         private final Field limit = field(WRITER, "nextRowGroupSize");
         private final Method check = method(WRITER, "checkBlockSizeReached");
-        private final Method memory = method("org.apache.parquet.column.ColumnWriteStore", "getAllocatedSize");
+        private final Method memory =
+            method("org.apache.parquet.column.ColumnWriteStore", "getAllocatedSize");
         private Object file;
 
         RowGroup() throws ReflectiveOperationException {

@@ -40,7 +40,8 @@ final class Vectors {
     /** The places of the elements of those lists or maps, one after the other. */
     private static int[] elements(MultiValuedColumnVector lists, int[] places) {
         return Arrays.stream(places).filter(at -> at != ABSENT).flatMap(at ->
-            IntStream.range((int) lists.offsets[at], (int) (lists.offsets[at] + lists.lengths[at]))).toArray();
+            IntStream.range((int) lists.offsets[at], (int) (lists.offsets[at] + lists.lengths[at])))
+                .toArray();
     }
 
     private static ColumnVector[] parts(ColumnVector vector) {

@@ -103,7 +103,8 @@ final class Recompilation {
         analyzer.analyze(tree, context);
         runOtherHooks(analyzer);
         analyzer.validate();
-        owner.getLoadTableOutputMap().putAll(context.getLoadTableOutputMap()); // for the locks on moving files
+        // Hive looks here for the locks on moving files.
+        owner.getLoadTableOutputMap().putAll(context.getLoadTableOutputMap());
         return analyzer;
     }
 
@@ -139,8 +140,9 @@ final class Recompilation {
         HiveTxnManager transaction = owner.getHiveTxnManager();
         sinks.sort(Comparator.comparing(sink -> sink.getDirName().toString()));
         for (FileSinkDesc sink : sinks) {
-            Trouble.unless(!(sink.getInsertOverwrite() && sink.isFullAcidTable() && sink.getDirName().toString()
-                .contains("/" + AbstractFileMergeOperator.UNION_SUDBIR_PREFIX)),
+            boolean union =
+                sink.getDirName().toString().contains(AbstractFileMergeOperator.UNION_SUDBIR_PREFIX);
+            Trouble.unless(!(union && sink.getInsertOverwrite() && sink.isFullAcidTable()),
                 "Hive does not overwrite a full ACID table from this UNION ALL. Nothing was written");
             String[] name = sink.getTableInfo().getTableName().split("\\.");
             sink.setTableWriteId(transaction.getTableWriteId(name[0], name[1]));

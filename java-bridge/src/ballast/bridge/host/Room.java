@@ -38,8 +38,8 @@ final class Room {
                 plan.getTriggers().forEach(trigger ->
                     reply.withArray("triggers").addObject().put("when", trigger.getTriggerExpression()));
             }
-        } catch (HiveException | MetaException | RuntimeException e) { // a catalogue that has no resource plans
-            Trouble.trace(e);
+        } catch (HiveException | MetaException | RuntimeException e) {
+            Trouble.trace(e); // some catalogues have no resource plans
         }
         String location = question.path("location").asText();
         if (location.matches("(?is)(hdfs|viewfs):.*")) {
@@ -51,7 +51,8 @@ final class Room {
     private static void addNames(ObjectNode reply, Path table, HiveConf conf) {
         long now = System.nanoTime();
         LARGE.values().removeIf(asked -> now - asked > QUIET_NANOS);
-        for (Path folder = table; !folder.isRoot() && !LARGE.containsKey(folder); folder = folder.getParent()) {
+        for (Path folder = table; !folder.isRoot() && !LARGE.containsKey(folder);
+             folder = folder.getParent()) {
             try {
                 QuotaUsage usage = folder.getFileSystem(conf).getQuotaUsage(folder);
                 long used = usage.getFileAndDirectoryCount();

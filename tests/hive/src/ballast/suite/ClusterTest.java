@@ -86,7 +86,8 @@ class ClusterTest extends OwnServerCase {
     @CsvSource({"orc, true", "orc, false", "parquet, true"})
     void longRowsFitTheHeap(String format, boolean vectorized) throws Exception {
         vectorize(vectorized, false);
-        hive.sql(LaneCase.SETTINGS + "; set ballast.moves.off=route; set hive.query.reexecution.enabled=false;"
+        hive.sql(LaneCase.SETTINGS
+            + "; set ballast.moves.off=route; set hive.query.reexecution.enabled=false;"
             + "set tez.grouping.min-size=9000000; set mapreduce.input.fileinputformat.split.maxsize=9000000;"
             + "set ballast.slots=1; set hive.query.timeout.seconds=300s");
         int lanes = format.equals("orc") ? 3 : 2;
@@ -95,7 +96,8 @@ class ClusterTest extends OwnServerCase {
         String body = "repeat(sha2(concat(id, v), 512), if(id < 600, 1, 240))";
         String ids = create("create external table $t as select id * 2 + i id, v from " + source
             + " lateral view explode(array(0, 1)) twice as i");
-        Run run = hive.run("insert into " + table + " select id, " + body + ", id % " + lanes + " from " + ids);
+        Run run = hive.run("insert into " + table + " select id, " + body + ", id % " + lanes + " from "
+            + ids);
         assertEquals(2 * ROWS, run.records().get(1).at("/actual/lane_rows").asInt(), run.records()::toString);
         assertEquals(hive.sql("select count(*), sum(crc32(" + body + ")) from " + ids),
             hive.sql("select count(*), sum(crc32(v)) from " + table));

@@ -139,7 +139,8 @@ class LaneFaultsTest extends OwnServerCase {
         String events = source("id int, v string, k int", ROWS,
             i -> i / 2 + "\tv\t" + (i / 2 % 5 > 0 || i % 2 == i / 10 % 2 ? -1 : i / 10 % 9));
         String table = create("create external " + TABLE);
-        Path fault = Files.writeString(server.home().resolve("log/rerun"), hive.sql("select input__file__name "
+        Path fault = Files.writeString(server.home().resolve("log/rerun"),
+            hive.sql("select input__file__name "
             + "from " + events + " limit 1").get(0).replaceFirst("^file:/+", "/"));
         hive.sql("insert into " + table + " select id, v, k from (select *, "
             + "row_number() over (partition by id order by v) place from " + events + ") s where place = 1");

@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ballast.sandbox.Run;
-import ballast.sandbox.Sandbox;
 import ballast.server.Stamp;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.net.URI;
@@ -258,9 +257,10 @@ class LanesTest extends HiveCase {
                 .mapToObj(i -> i + "\t" + "v".repeat(150) + "\t" + (i % 10 > 0 ? "hot" : "k" + i % 90))
                 .toList());
         }
-        hive.sql("set tez.grouping.min-size=9000; set tez.grouping.max-size=9000; set ballast.moves.off=route");
-        Twins twins = assertLaned(twins(PLAIN + " stored as orc", "insert into $t select id, k from " + source),
-            3000);
+        hive.sql("set tez.grouping.min-size=9000; set tez.grouping.max-size=9000;"
+            + "set ballast.moves.off=route");
+        Twins twins =
+            assertLaned(twins(PLAIN + " stored as orc", "insert into $t select id, k from " + source), 3000);
         assertEquals(twins.stock().files, twins.routed().files);
     }
 

@@ -32,7 +32,8 @@ class MadeTransactionalTest extends HiveCase {
         }
         List<String> files = hive.sql("select distinct input__file__name from " + table);
         assertTrue(Sandbox.routesAcid(false)
-            || files.stream().allMatch(file -> file.matches(".*/000000_0(_copy_\\d{1,6})?")), files::toString);
+            || files.stream().allMatch(file -> file.matches(".*/000000_0(_copy_\\d{1,6})?")),
+            files::toString);
 
         hive.sql("set ballast.mode=off;" + RandomDraw.SORT_BY_DEFAULT + "; alter table " + table
             + " set tblproperties ('EXTERNAL'='false'); alter table " + table + " set" + LaneCase.FULL_ACID

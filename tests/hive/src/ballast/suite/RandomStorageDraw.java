@@ -137,7 +137,9 @@ final class RandomStorageDraw {
             + "; set hive.vectorized.execution.enabled=" + (random.nextInt(3) > 0)
             + "; set hive.stats.column.autogather=false;"
             + (is(Subject.LONG_ROWS) ? "set hive.tez.container.size=" + 2 * HEAP_MB
-            + "; set hive.tez.java.opts=-Xmx" + HEAP_MB + "m;" : "");
+            + "; set hive.tez.java.opts=-Xmx" + HEAP_MB + "m;" : "")
+            // The default sorter of Tez 0.9 fails on long rows in a small buffer.
+            + (is(Subject.LONG_ROWS) && Sandbox.isHive3() ? "set tez.runtime.sorter.class=LEGACY;" : "");
     }
 
     /** Each file has a mapper. The sizes of a group may not show that. */

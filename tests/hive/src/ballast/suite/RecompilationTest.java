@@ -92,7 +92,8 @@ class RecompilationTest extends HiveCase {
     @ValueSource(strings = {ORC, INSERT_ONLY})
     void splitFails(String ddl) throws Exception {
         assumeFalse(Sandbox.isHive3(), "no split is applied there");
-        hive.sql("set ballast.split=apply; set ballast.moves.off=lanes,route,sort,batch;" + Sandbox.sortAlways());
+        hive.sql("set ballast.split=apply; set ballast.moves.off=lanes,route,sort,batch;"
+            + Sandbox.sortAlways());
         fixReducers();
         insert = insert.replace(" distribute by k", "");
         spoil(ddl, "split");

@@ -68,8 +68,8 @@ class RestartTest extends OwnServerCase {
             Path folder = Files.createTempDirectory(server.home(), "source");
             for (int file = 0; file < FILES; file++) {
                 Files.write(folder.resolve("data" + file), IntStream.range(file * ROWS / FILES,
-                    (file + 1) * ROWS / FILES).mapToObj(i -> i + "\t" + (i % 5 > 0 ? "hot" : "k" + i / 5 % 20))
-                    .toList());
+                    (file + 1) * ROWS / FILES)
+                    .mapToObj(i -> i + "\t" + (i % 5 > 0 ? "hot" : "k" + i / 5 % 20)).toList());
             }
             source = create("create external table $t (id int, k string) row format delimited fields "
                 + "terminated by '\\t'; load data local inpath '" + folder + "' into table $t");

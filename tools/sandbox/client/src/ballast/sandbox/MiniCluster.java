@@ -88,8 +88,8 @@ public final class MiniCluster implements AutoCloseable {
     public void resize(int megabytes) throws IOException, YarnException {
         ResourceOption size = ResourceOption.newInstance(Resource.newInstance(megabytes, 8), -1);
         yarn.getResourceManager().getRMContext().getRMAdminService().updateNodeResource(
-            UpdateNodeResourceRequest.newInstance(yarn.getResourceManager().getRMContext().getRMNodes().keySet()
-                .stream().collect(Collectors.toMap(node -> node, node -> size))));
+            UpdateNodeResourceRequest.newInstance(yarn.getResourceManager().getRMContext().getRMNodes()
+                .keySet().stream().collect(Collectors.toMap(node -> node, node -> size))));
     }
 
     /** Kills the masters of Tez that this cluster started, and returns how many there were. */
