@@ -47,8 +47,13 @@ class TablesTest extends HiveCase {
             + " partitioned by (k string) " + layout + " stored as " + format + " " + PROPERTIES.get(kind)
             + "; insert into $t partition (k='hot') values (-1, 'old')";
         String insert = "insert " + verb + " table $t partition (k) select id, v, k from " + skewed;
-        if (Sandbox.isHive3() && kind.equals("insert-only") && buckets > 0) {
-            twins(ddl, insert).assertDeclined("shape", "manifests");
+        if (Sandbox.isHive3() && kind.equals("insert-only")) {
+            if (buckets > 0) { // with several, stock Hive fails on the manifests itself
+                planOneReducer();
+            }
+            String decision = twins(ddl, insert).decision().toString();
+            assertTrue(decision.contains(buckets > 0 ? "manifests"
+                : format.equals("orc") ? "numbers of other writers" : "two attempts"), decision);
             return;
         }
         if (kind.equals("acid") && !Sandbox.routesAcid(buckets > 0)) {
