@@ -35,6 +35,7 @@ class AfterwardsTest extends HiveCase {
             assertEquals(Sandbox.routesAcid(false), rewrites(decision), decision::toString);
         }
         hive.sql(RandomDraw.SORT_BY_DEFAULT); // stock Hive 3's DELETE fails with the sorted shuffle
+        planOneReducer(); // and with several reducers
         hive.sql("set ballast.mode=off; delete from " + table + " where id < 100; update " + table
             + " set v = 'new' where id < 200");
         assertEquals(List.of(ROWS + ROWS / 3 - 200 + "\t200"),

@@ -252,8 +252,8 @@ class HistoryTest extends OwnServerCase {
         planOneReducer(); // with no sample to be had, it is then worth trying lanes
         for (String format : List.of("stored as orc", "stored as sequencefile",
             "row format serde 'org.apache.hadoop.hive.serde2.JsonSerDe'")) {
-            String source = create("create external table $t " + format + " as select id, k, md5(v) v from "
-                + skewed);
+            String source = create("create external table $t (id int, k string, v string) " + format
+                + "; insert into $t select id, k, md5(v) from " + skewed);
             Files.writeString(server.home().resolve("warehouse/" + source + "/spoilt"), "spoilt\n".repeat(9));
             for (boolean vectors : List.of(true, false)) {
                 vectorize(vectors, false);

@@ -36,7 +36,9 @@ class RandomStorageTest extends OwnServerCase {
     private static final List<String> LATER = List.of("alter table $t set tblproperties ('EXTERNAL'='false');"
         + "alter table $t set tblproperties ('transactional'='true');"
         + "insert into $t partition (k) select id + 100000, v, n, d, k from $s",
-        RandomDraw.SORT_BY_DEFAULT + "; delete from $t where id % 100 = 0",
+        // Stock Hive 3's DELETE fails with several reducers.
+        RandomDraw.SORT_BY_DEFAULT + "; reset hive.exec.reducers.bytes.per.reducer;"
+            + "delete from $t where id % 100 = 0",
         "update $t set n = -1 where id % 100 = 1");
 
     private final Map<String, Integer> tally = new TreeMap<>();
