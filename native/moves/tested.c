@@ -245,6 +245,8 @@ const gchar *ballast_tested_hinder(const BallastReading *reading, const BallastB
     g_autoptr(GPtrArray) sinks =
         branch ? g_ptr_array_ref(branch->sinks) : ballast_reading_static_sinks(reading);
     BALLAST_OPERATORS (sink, sinks) {
+        if (ballast_json_flag(sink->table, "storage_handler"))
+            return "a storage handler lays out the table";
         json_object *writer = ballast_operator_get(sink, "writer");
         /* A saved request may have none, and is replayed as it was decided. */
         const gchar *obstacle = writer ? check_writer(reading, writer, move) : NULL;

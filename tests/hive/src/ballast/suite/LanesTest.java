@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ballast.sandbox.Run;
+import ballast.sandbox.Sandbox;
 import ballast.server.Stamp;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.net.URI;
@@ -271,7 +272,8 @@ class LanesTest extends HiveCase {
         Twins twins = twins(ORC + ";" + insert + ";" + insert,
             "insert overwrite table $t partition (k) select * from $t" + clause);
         assertEquals(COLD.size() + 1, twins.routed().files);
-        assertTrue(twins.decision().toString().contains("overwrites the table that it reads"),
+        assertTrue(twins.decision().toString().contains(Sandbox.isHive3() && !clause.isEmpty()
+            ? "key is too short" : "overwrites the table that it reads"),
             twins.decision()::toString);
     }
 

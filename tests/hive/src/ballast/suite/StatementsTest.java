@@ -107,6 +107,7 @@ class StatementsTest extends HiveCase {
     @CsvSource(delimiter = '|', value = {"k | -1", "k, rand() | 1", "K, floor(RAND() * 8) | -1",
         "rand(7) | -1"})
     void theSortedShuffleReplacesTheClause(String terms, String threshold) throws Exception {
+        hive.sql("set ballast.slots=3"); // one for each mapper
         setThreshold(threshold);
         Twins twins = twins(ORC, "insert into $t partition (k) select id, v, k from " + skewed
             + " distribute by " + terms);
