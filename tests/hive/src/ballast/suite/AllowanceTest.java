@@ -147,6 +147,18 @@ class AllowanceTest extends OwnServerCase {
     }
 
     @Test
+    void aSmallPartitionThatIsNamedGetsNoTrial() throws Exception {
+        String source = create(PLAIN + "; insert into $t partition (k='a/b') values (1);"
+            + "insert into $t partition (k='large') select id from " + skewed);
+        hive.sql("set ballast.min.bytes=10000");
+        String insert = "insert into " + create(PLAIN) + " partition (k) select id, k from " + source
+            + " s where id > 0 and %s distribute by k";
+        assertFalse(spend(insert.formatted("s.K = 'a/b'")).tried());
+        assertTrue(spend(insert.formatted("k = 'large'")).tried());
+        assertTrue(spend(insert.formatted("(k = 'a/b' or k = 'large')")).tried());
+    }
+
+    @Test
     void aStaticInsertGetsNoTrial() throws Exception {
         hive.sql("set ballast.min.bytes=0;" + Hold.TRIALS);
         String insert =
