@@ -69,6 +69,9 @@ abstract class HiveCase {
             + "; set tez.am.task.max.failed.attempts=1; set tez.grouping.min-size=92000"
             + "; set mapreduce.input.fileinputformat.split.maxsize=92000"
             + "; set hive.exec.dynamic.partition.mode=nonstrict");
+        if (!Sandbox.isHive3()) { // Hive's writers race for that file, and here the loser has no second try
+            hive.sql("set hive.txn.write.acid.version.file=false");
+        }
     }
 
     /** Hive 4 chooses the sorted shuffle by itself where statistics do not show that keys are few. */

@@ -94,7 +94,7 @@ class RecompilationTest extends HiveCase {
         assumeFalse(Sandbox.isHive3(), "no split is applied there");
         hive.sql("set ballast.split=apply; set ballast.moves.off=lanes,route,sort,batch;"
             + Sandbox.sortAlways());
-        fixReducers();
+        planOneReducer();
         insert = insert.replace(" distribute by k", "");
         spoil(ddl, "split");
     }
