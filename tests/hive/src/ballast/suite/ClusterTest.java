@@ -65,7 +65,8 @@ class ClusterTest extends OwnServerCase {
             spread.on().records().get(1).at("/actual/busiest_rows").asLong());
         assertOnHdfs(spread);
 
-        hive.sql("set tez.grouping.min-size=300");
+        // These partitions have a few hundred bytes each.
+        hive.sql("set tez.grouping.min-size=300; set ballast.min.bytes=0; set ballast.file.cost.bytes=0");
         Twins reshaped = twins("create table $t (id int) partitioned by (k string) clustered by (id) into 2 "
             + "buckets stored as orc tblproperties ('transactional'='true')",
             "insert into $t select id, k from " + spread.table() + " where k in ('a', 'A', '-7', '100%')");

@@ -52,8 +52,9 @@ class EnduranceTest extends OwnServerCase {
     }
 
     private JsonNode explainReload(String table) throws Exception {
-        // With no other evidence, the library reads every partition of the target.
-        hive.sql("set ballast.sample.bytes=0; set ballast.history=false;" + Sandbox.sortAlways());
+        // With no other evidence, and no least size, the library reads every partition of the target.
+        hive.sql("set ballast.sample.bytes=0; set ballast.history=false; set ballast.min.bytes=0;"
+            + Sandbox.sortAlways());
         return explain("insert overwrite table " + table + " select id, k from " + skewed);
     }
 
