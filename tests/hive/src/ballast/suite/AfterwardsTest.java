@@ -25,6 +25,7 @@ class AfterwardsTest extends HiveCase {
     /** In two loads, the partitions' sizes are reversed, so packing would give them other writers. */
     @Test
     void aFullAcidTableTakesDeletesAndUpdates() throws Exception {
+        planOneReducer(); // stock Hive 3's DELETE fails on what several have loaded
         hive.sql(Sandbox.sortAlways() + "; set hive.stats.column.autogather=false");
         String table = create("create table $t (id int, v string) partitioned by (k string) stored as orc "
             + "tblproperties ('transactional'='true')");
@@ -35,7 +36,6 @@ class AfterwardsTest extends HiveCase {
             assertEquals(Sandbox.routesAcid(false), rewrites(decision), decision::toString);
         }
         hive.sql(RandomDraw.SORT_BY_DEFAULT); // stock Hive 3's DELETE fails with the sorted shuffle
-        planOneReducer(); // and with several reducers
         hive.sql("set ballast.mode=off; delete from " + table + " where id < 100; update " + table
             + " set v = 'new' where id < 200");
         assertEquals(List.of(ROWS + ROWS / 3 - 200 + "\t200"),
