@@ -20,6 +20,7 @@ typedef struct {
     /* Whether one row of a source may have become several by now. A filter then chooses. */
     gboolean multiplied;
     gboolean windowed; /* by a function that depends on the order of tied rows */
+    gboolean deduped;  /* a filter keeps rows by such a function */
 } Proof;
 
 static const BallastDoubts *doubts_of(Proof *self, const BallastOperator *op);
@@ -128,8 +129,10 @@ static const BallastDoubts *filter(Proof *self, json_object *predicate, const Ba
     BALLAST_EACH (node, predicate) {
         if (json_object_is_type(node, json_type_string) &&
             g_strcmp0(ballast_doubts_of_column(in, json_object_get_string(node)),
-                      BALLAST_WINDOW_VARIES) == 0)
+                      BALLAST_WINDOW_VARIES) == 0) {
             note_choice(self, BALLAST_WINDOW_VARIES);
+            self->deduped = TRUE;
+        }
     }
     return in;
 }
@@ -302,8 +305,13 @@ static void judge_sink(Proof *self, const BallastOperator *sink, const GArray *c
     for (guint i = 0; i < cells->len; i++) {
         const gchar *name = ballast_json_text_at(names, (guint)g_array_index(cells, gint, i));
         self->found.keys = BALLAST_OR(self->found.keys, ballast_doubts_of_column(written, name));
-        if (self->windowed && !(written->steady && g_hash_table_contains(written->steady, name)))
-            self->found.choice = BALLAST_OR(self->found.choice, BALLAST_WINDOW_VARIES);
+        if (!self->windowed || (written->steady && g_hash_table_contains(written->steady, name)))
+            continue;
+        self->found.choice = BALLAST_OR(self->found.choice, BALLAST_WINDOW_VARIES);
+        /* The row that a tie keeps may have another key. Hive's hash may well put both keys on one
+         * reducer, where a routing would part them, and then double the row or lose it. */
+        if (self->deduped)
+            self->found.keys = BALLAST_OR(self->found.keys, BALLAST_WINDOW_VARIES);
     }
     self->found.values = BALLAST_OR(self->found.values, written->any);
 }

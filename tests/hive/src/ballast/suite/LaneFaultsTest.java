@@ -51,7 +51,7 @@ class LaneFaultsTest extends OwnServerCase {
         source = TypedSource.create(sandbox);
         hive.sql(LaneCase.SETTINGS + "; set ballast.sample.bytes=0; set tez.am.task.max.failed.attempts=4;"
             + "set mapreduce.input.fileinputformat.split.minsize=256000000; set tez.grouping.min-size=100;"
-            + "set mapreduce.input.fileinputformat.split.maxsize=256000000; set tez.grouping.max-size=100");
+            + "set mapreduce.input.fileinputformat.split.maxsize=256000000; set tez.grouping.split-count=3");
         insert = "insert into $t partition (k) select id, s, m from " + source.text();
     }
 
@@ -106,7 +106,7 @@ class LaneFaultsTest extends OwnServerCase {
         // Tez takes a task that has read all its input for slow only if it is alone
         if (how.equals("stall")) {
             hive.sql("set tez.grouping.min-size=90000000; set tez.grouping.max-size=90000000;"
-                + "set ballast.slots=1");
+                + "set tez.grouping.split-count=1; set ballast.slots=1");
         }
         assertSameTable(storage, "lane", List.of(how + " " + where));
         assertFalse(Files.exists(server.home().resolve("log/outwaited")), "nothing took its place");
@@ -132,7 +132,10 @@ class LaneFaultsTest extends OwnServerCase {
             .contains("second time"));
     }
 
-    /** A tie may fall the other way in a second attempt, and move its id to another partition. */
+    /**
+     * A tie may fall the other way in a second attempt, and move its id to another partition. Stock Hive's
+     * reducers may then mix the attempts too, so all that can be asked is to finish with Hive's own writers.
+     */
     @Test
     void aDedupeWhoseFeedersRunAgainFinishes() throws Exception {
         hive.sql("set tez.am.speculation.enabled=false; set ballast.sample.bytes=");
@@ -142,11 +145,12 @@ class LaneFaultsTest extends OwnServerCase {
         Path fault = Files.writeString(server.home().resolve("log/rerun"),
             hive.sql("select input__file__name "
             + "from " + events + " limit 1").get(0).replaceFirst("^file:/+", "/"));
-        hive.sql("insert into " + table + " select id, v, k from (select *, "
+        Run run = hive.run("insert into " + table + " select id, v, k from (select *, "
             + "row_number() over (partition by id order by v) place from " + events + ") s where place = 1");
         assertFalse(Files.exists(fault), "the fault did not strike");
-        assertEquals(List.of(ROWS / 2 + "\t" + ROWS / 2),
-            hive.sql("select count(v), count(distinct id) from " + table));
+        assertFalse(rewrites(run.decision()), run.decision()::toString);
+        assertTrue(candidate(run.decision(), "route").get("refused").asText().contains("keys may not repeat"),
+            run.decision()::toString);
     }
 
     /** Shows that the tests above need the attempts to agree. */
