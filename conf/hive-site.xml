@@ -9,7 +9,7 @@
   <property>
     <name>hive.semantic.analyzer.hook</name>
     <value>ballast.hive.BallastHook</value>
-    <description>Optional: lets Ballast add Hive's sorted shuffle to a plan, or take it away.
+    <description>Optional: lets Ballast add Hive's sorted shuffle to a plan.
       It must be the last in the list</description>
   </property>
   <property>

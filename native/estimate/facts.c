@@ -84,7 +84,6 @@ typedef struct {
     gdouble rows;
     gdouble bytes;
     gboolean accurate;
-    gboolean any_empty;
 } Tally;
 
 /* Files that were added behind Hive's back leave numRows at 0. */
@@ -92,7 +91,6 @@ static void tally_counts(Tally *tally, const BallastCounts *counts)
 {
     gboolean counted = counts->rows > 0 || (counts->rows == 0 && counts->bytes <= 0);
     tally->accurate = tally->accurate && counted && counts->accurate;
-    tally->any_empty = tally->any_empty || counts->rows == 0;
     if (counted) {
         tally->rows += (gdouble)counts->rows;
         tally->bytes += (gdouble)MAX(counts->bytes, 0);
@@ -106,7 +104,6 @@ static void conclude_size(BallastSourceSize *size, const BallastSource *source, 
     if (size->counted) {
         gdouble growth = tally->bytes > 0 ? source->bytes / tally->bytes : 1;
         size->fresh = tally->accurate && fabs(growth - 1) <= SIZE_DRIFT;
-        size->exact = tally->accurate && !tally->any_empty && source->bytes == tally->bytes;
         size->rows = tally->rows * (size->fresh ? 1 : growth);
     }
     size->row_bytes = size->rows > 0 && source->bytes > 0 ? source->bytes / size->rows : 1;

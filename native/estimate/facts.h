@@ -31,7 +31,6 @@ typedef struct {
     gdouble rows;          /* the best estimate of what is read; 0 only for an empty source */
     gboolean counted;      /* it rests on numRows, not on a guess from the size */
     gboolean fresh;        /* and the statistics describe today's files */
-    gboolean exact;        /* to the byte, with no partition that may have been filled unseen */
     GPtrArray *partitions; /* the BallastPartition that are read; empty without partitions */
     gdouble row_bytes;     /* for turning the size of a partition without numRows into rows */
 } BallastSourceSize;
