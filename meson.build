@@ -37,7 +37,7 @@ if fs.is_dir('tests') # the release's copy of the source has only what relinking
 endif
 if get_option('jar')
   maven = [find_program('scripts/maven.sh'), '@OUTPUT@', '@DEPFILE@', meson.project_version()]
-  jar = custom_target(output: 'ballast.jar', depfile: 'ballast.jar.d',
+  jar = custom_target(output: 'ballast.jar', depfile: 'ballast.jar.d', input: kernel,
     command: [maven, 'ballast', 'java-bridge'], install: true, install_dir: auxlib)
   custom_target(output: 'tests.jar', depfile: 'tests.jar.d', depends: jar,
     command: [maven, 'tests,local', 'tools', 'tests/fixtures', 'tests/hive'], build_by_default: false)

@@ -13,3 +13,4 @@ core_dep = declare_dependency(link_with: core, include_directories: '.',
 subdir('link')
 subdir('cli')
 subdir('jni')
+subdir('kernel')

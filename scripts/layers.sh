@@ -5,8 +5,8 @@
 set -euo pipefail
 cd "$1"
 
-NATIVE="base route model metastore estimate read history cost split moves planner advise protocol jni cli link"
-JAVA="verify task jni base dialect read sample host edit hook hive"
+NATIVE="kernel base route model metastore estimate read history cost split moves planner advise protocol jni cli link"
+JAVA="verify task kernel statistics blocks jni base dialect read sample host edit hook hive"
 
 # check LAYERS: reads lines of FILE, its own layer, and a layer that it uses.
 check() {
@@ -20,6 +20,6 @@ check() {
 status=0
 grep -roE --include='*.[ch]' '^#include "(\.\./)*[a-z]+/' native |
     sed -E 's|^(native/([a-z]+)/[^:]*):#include "(\.\./)*([a-z]+)/|\1 \2 \4|' | check "$NATIVE" || status=1
-grep -roE --include='*.java' '^import (static )?ballast\.(bridge\.)?[a-z]+' java-bridge |
+grep -roE --include='*.java' '^import (static )?ballast\.(bridge\.|task\.)?[a-z]+' java-bridge |
     sed -E 's|^(.*/([a-z]+)/[^/:]*):.*\.([a-z]+)$|\1 \2 \3|' | check "$JAVA" || status=1
 exit "$status"

@@ -7,4 +7,15 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>common</artifactId>
+
+  <build>
+    <!-- Meson builds the kernel first. -->
+    <resources>
+      <resource>
+        <directory>${ballast.output}/../native/kernel</directory>
+        <includes><include>libballast-kernel.so</include></includes>
+        <targetPath>ballast/task/kernel</targetPath>
+      </resource>
+    </resources>
+  </build>
 </project>

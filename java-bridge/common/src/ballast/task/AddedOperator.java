@@ -6,15 +6,15 @@ import org.apache.hadoop.hive.ql.exec.ForwardOperator;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.plan.ForwardDesc;
 
-/** An operator of Ballast's, which stands beside one of Hive's sinks, or in front of it. */
-abstract class AddedOperator extends ForwardOperator {
+/** An operator of Ballast's, which stands beside one of Hive's, or in front of it. */
+public abstract class AddedOperator extends ForwardOperator {
     private static final long serialVersionUID = 1L;
 
     /** For Kryo. */
-    AddedOperator() {
+    protected AddedOperator() {
     }
 
-    AddedOperator(Operator<?> sink) {
+    protected AddedOperator(Operator<?> sink) {
         super(sink.getCompilationOpContext());
         setConf(new ForwardDesc());
     }
