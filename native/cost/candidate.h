@@ -17,8 +17,9 @@ typedef enum {
 } BallastPhase;
 
 typedef struct BallastCandidate {
-    const struct BallastCandidate *from; /* the one without its last move; NULL for Hive's own */
-    gboolean keeps_files;                /* that move leaves every row in the file that it had */
+    const struct BallastCandidate *from; /* the one without its last move, or without those that
+                                            keep the files; NULL for Hive's own */
+    gboolean keeps_files; /* it differs from that one only by moves that keep the files */
 
     /* What a move may change. */
     json_object *moves; /* their names, in the order that they are made */
@@ -32,7 +33,9 @@ typedef struct BallastCandidate {
     gdouble lane_share;      /* of the rows; a guess if there is no profile */
     gdouble lane_files;      /* those of `written_files` that feeders write */
     gboolean adds_files;     /* a partition may get several, where the shuffle gives it one */
-    gboolean batches;        /* the ORC writers get whole batches */
+    gboolean blocks;         /* the shuffle carries them */
+    gboolean sketches;       /* the kernel gathers the column statistics */
+    gboolean batches;        /* the writers get whole batches, each for one file */
     gboolean merges;         /* Hive's job that merges small files follows */
     gboolean reshuffled;     /* other tasks than Hive's own choice write the rows */
     gdouble file_limit;      /* the least that hive.exec.max.created.files must be; or 0 */

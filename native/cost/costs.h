@@ -26,9 +26,21 @@
 #define BALLAST_BUCKET_SEND_COST 0.3
 #define BALLAST_BUCKET_RECEIVE_COST 0.15
 
-/* What a gate adds to each byte that a feeder reads, and what whole batches save an ORC writer. */
+/* What a gate adds to each byte that a feeder reads. */
 #define BALLAST_GATE_COST 0.02
+/* What whole batches save a writer, and what the kernel's statistics save a mapper. */
 #define BALLAST_BATCH_SAVING 0.2
+#define BALLAST_SKETCH_SAVING 0.2
+/* The share of a shuffle's cost that is left with blocks. */
+#define BALLAST_BLOCKS_SHARE 0.4
+
+/* A span takes this share of Tez's sort buffer, up to so many bytes and this share of the heap. A
+ * reducer's merge takes as much, so it holds the blocks of so many spans before it needs the disk.
+ */
+#define BALLAST_SPAN_SORT_SHARE 0.25
+#define BALLAST_MOST_SPAN_BYTES (64.0 * (1 << 20))
+#define BALLAST_SPAN_HEAP_SHARE 0.05
+#define BALLAST_BLOCKS_IN_SPAN 256
 
 /* A feeder considers a lane for a partition that has at least this share of its rows. */
 #define BALLAST_LEAST_LANE_SHARE 0.05

@@ -155,3 +155,9 @@ gdouble ballast_predict_load_millis(const BallastJob *job, gdouble partitions, g
     return job->costs.of[BALLAST_COST_LOAD] * (partitions * BALLAST_LOAD_MILLIS_PER_PARTITION +
                                                files * BALLAST_LOAD_MILLIS_PER_FILE / threads);
 }
+
+gdouble ballast_predict_span_bytes(const BallastRequest *request)
+{
+    return MIN(request->hive.sort_bytes * BALLAST_SPAN_SORT_SHARE, BALLAST_MOST_SPAN_BYTES) /
+           request->senders_beside;
+}

@@ -35,3 +35,6 @@ gdouble ballast_predict_writer_memory(const BallastRequest *request, gdouble ope
 void ballast_predict_unrouted(const BallastJob *job, BallastCandidate *candidate);
 
 gdouble ballast_predict_load_millis(const BallastJob *job, gdouble partitions, gdouble files);
+
+/* The most that a feeder's span of rows takes, where the shuffle carries blocks. */
+gdouble ballast_predict_span_bytes(const BallastRequest *request);

@@ -17,6 +17,11 @@ static gdouble batch_saving(const BallastCandidate *candidate)
     return candidate->batches ? BALLAST_BATCH_SAVING : 0;
 }
 
+static gdouble shuffle_share(const BallastCandidate *candidate)
+{
+    return candidate->blocks ? BALLAST_BLOCKS_SHARE : 1;
+}
+
 /* The share of the reducers' data and of their files that the last slot to finish works through.
  */
 typedef struct {
@@ -52,8 +57,8 @@ static void price_reducers(const BallastJob *job, BallastCandidate *candidate, g
 {
     gboolean by_bucket = candidate->plan.shape == BALLAST_SHAPE_SORTED && job->load.buckets > 0;
     gdouble bytes = ballast_job_bytes(job);
-    gdouble receive =
-        bytes * (BALLAST_RECEIVE_COST + (by_bucket ? BALLAST_BUCKET_RECEIVE_COST : 0));
+    gdouble receive = bytes * shuffle_share(candidate) *
+                      (BALLAST_RECEIVE_COST + (by_bucket ? BALLAST_BUCKET_RECEIVE_COST : 0));
     gdouble write = bytes * (1 - BALLAST_RECEIVE_COST - batch_saving(candidate));
     Longest longest = find_longest(job, candidate, receive + write, files);
     gdouble shuffled = MAX(1 - candidate->lane_share, G_MINFLOAT);
@@ -83,10 +88,13 @@ static void price_feeding(const BallastJob *job, BallastCandidate *candidate)
     gdouble send = shape == BALLAST_SHAPE_MAP_ONLY
                        ? 0
                        : BALLAST_SEND_COST + (by_bucket ? BALLAST_BUCKET_SEND_COST : 0);
-    send = send * (1 - candidate->lane_share) + (candidate->lane_share > 0 ? BALLAST_GATE_COST : 0);
+    send = send * shuffle_share(candidate) * (1 - candidate->lane_share) +
+           (candidate->lane_share > 0 ? BALLAST_GATE_COST : 0);
     gdouble share = 1 / count_running_mappers(job);
     add_work(job, candidate, BALLAST_PHASE_FEED, BALLAST_COST_READ,
-             request->input_bytes * BALLAST_READ_COST, share);
+             request->input_bytes *
+                 (BALLAST_READ_COST - (candidate->sketches ? BALLAST_SKETCH_SAVING : 0)),
+             share);
     add_work(job, candidate, BALLAST_PHASE_FEED, BALLAST_COST_SHUFFLE, bytes * send, share);
     /* Reducers that could write the table feed a second shuffle. */
     gdouble feeders = ballast_plan_hashes_keys(&request->stock) ? candidate->plan.feeders

@@ -7,6 +7,8 @@
 #define MAX_COLUMNS 64
 #define MAX_BUCKETS (1 << 20)
 #define FEW_ROWS 10000
+/* As of VALUES, or of a table with a row or two. */
+#define FEW_BYTES 4096
 #define LEAST_FILE_COSTS 64 /* times ballast.file.cost.bytes */
 
 static const gchar *const SHAPES[] = {"sorted",      "map-only", "bucket-locked",
@@ -326,6 +328,11 @@ gdouble ballast_request_most_rows(const BallastRequest *self)
 
 gboolean ballast_request_is_small(const BallastRequest *self)
 {
-    return self->input_bytes < (gdouble)self->settings.min_bytes ||
+    return self->input_bytes < (gdouble)self->settings.min_bytes || ballast_request_is_tiny(self);
+}
+
+gboolean ballast_request_is_tiny(const BallastRequest *self)
+{
+    return self->input_bytes < MIN((gdouble)self->settings.min_bytes, FEW_BYTES) ||
            (self->settings.min_bytes > 0 && ballast_request_most_rows(self) <= FEW_ROWS);
 }

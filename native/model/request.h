@@ -189,6 +189,8 @@ gdouble ballast_request_most_rows(const BallastRequest *self);
 
 /* Whether it reads or writes too little for any move to gain what the evidence would cost. */
 gboolean ballast_request_is_small(const BallastRequest *self);
+/* Whether it is too small even for the moves that keep the files to win back their own start. */
+gboolean ballast_request_is_tiny(const BallastRequest *self);
 
 #define ballast_request_key(self, i) (&g_array_index((self)->keys, BallastKey, i))
 #define ballast_request_source(self, i) (&g_array_index((self)->sources, BallastSource, i))

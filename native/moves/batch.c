@@ -1,44 +1,36 @@
-/* batch: the rows of a vectorized task reach the ORC writer a column at a time. Hive takes each
- * batch apart into rows, and the writer puts them together again.
+/* batch: the rows of a vectorized task reach the ORC or Parquet writer a column at a time. Hive
+ * takes each batch apart into rows, and the writer puts them together again.
  *
- * The files have the same bytes, so this goes with any plan. It gains only where neighbouring rows
- * belong to one partition. */
+ * The files have the same bytes, so this goes with any plan. It gains most where neighbouring rows
+ * belong to one file. */
 #include "cost/predict.h"
 #include "move.h"
 
-static const gchar *hinder(const BallastReading *reading, const BallastBranch *branch,
-                           const BallastSettings *settings G_GNUC_UNUSED)
+static const gchar *hinder_sink(const BallastReading *reading, const BallastOperator *sink)
 {
     if (!ballast_hive_runs_tez(reading->hive))
         return "Ballast hands over whole batches only on Tez";
-    if (ballast_json_flag(reading->request, "again"))
-        return BALLAST_SECOND_RUN;
-    g_autoptr(GPtrArray) sinks =
-        branch ? g_ptr_array_ref(branch->sinks) : ballast_reading_static_sinks(reading);
-    BALLAST_OPERATORS (sink, sinks) {
-        if (!ballast_json_flag(sink->json, "takes_batches"))
-            return ballast_json_text(sink->json, "no_batches", "its writers were not recognised");
-    }
-    return NULL;
+    return ballast_json_flag(sink->json, "takes_batches")
+               ? NULL
+               : ballast_json_text(sink->json, "no_batches", "its writers were not recognised");
 }
 
 static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
 {
     const BallastRequest *request = job->request;
-    gboolean runs = request->keys->len == 0 ||
-                    (request->buckets == 0 && !request->sorts_files &&
-                     candidate->plan.shape == BALLAST_SHAPE_SORTED) ||
-                    (candidate->plan.shape == BALLAST_SHAPE_MAP_ONLY &&
-                     ballast_predict_follows_source(request));
-    if (!runs || (ballast_candidate_has(candidate, "split") && request->branch == 0))
-        return FALSE;
-    candidate->batches = TRUE;
+    candidate->batches = request->keys->len == 0 ||
+                         (ballast_plan_hashes_keys(&candidate->plan) &&
+                          (candidate->blocks || !request->sorts_files)) ||
+                         (candidate->plan.shape == BALLAST_SHAPE_MAP_ONLY &&
+                          ballast_predict_follows_source(request));
     return TRUE;
 }
 
 static const gchar *check(const BallastTrial *trial)
 {
-    return trial->after && trial->chosen->batches ? hinder(trial->tried, trial->after, NULL) : NULL;
+    return trial->after && trial->chosen->batches
+               ? ballast_move_hinder_sinks(&ballast_move_batch, trial->tried, trial->after->sinks)
+               : NULL;
 }
 
 static void edit(const BallastJob *job, const BallastCandidate *chosen G_GNUC_UNUSED,
@@ -54,18 +46,14 @@ static void tell(BallastAccount *account)
         ballast_account_explain(
             account, BALLAST_OR(alone->cause, "shape"),
             "it writes no dynamic partitions, and cannot have whole batches: %s", alone->refused);
-    if (!ballast_candidate_has(account->chosen, "batch"))
-        return;
-    ballast_account_explain(account, NULL, "the ORC writers get whole batches of rows");
-    ballast_say(account->lines, "%s the ORC writers whole batches of rows, not one row at a time",
-                account->acts ? "gave" : "would give");
+    ballast_account_tell_saving(account, "batch", "the writers get whole batches of rows");
 }
 
 const BallastMove ballast_move_batch = {.name = "batch",
                                         .needs = "batches",
                                         .keeps_files = TRUE,
                                         .serves_static = TRUE,
-                                        .hinder = hinder,
+                                        .hinder_sink = hinder_sink,
                                         .offer = offer,
                                         .check = check,
                                         .edit = edit,

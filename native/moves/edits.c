@@ -46,6 +46,11 @@ void ballast_edits_name_folder(const BallastEdits *self, json_object *owner, con
     ballast_json_set_text(owner, "folder", name);
 }
 
+void ballast_edits_name_faults(json_object *owner)
+{
+    ballast_json_set_text(owner, "folder", "no-kernel");
+}
+
 static json_object *find_setting(json_object *list, const gchar *name)
 {
     BALLAST_EACH (edit, name ? list : NULL) {

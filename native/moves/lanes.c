@@ -41,8 +41,6 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
 {
     if (!ballast_hive_runs_tez(reading->hive))
         return "lanes need Tez";
-    if (ballast_json_flag(reading->request, "again"))
-        return BALLAST_SECOND_RUN;
     if (ballast_setting_is(reading->hive, PIPELINING, "true"))
         return PIPELINING " lets reducers take rows before a task has settled its lanes";
     /* It commits what a failed attempt wrote, and keeps every attempt's transactional files. */
@@ -80,8 +78,9 @@ static gdouble find_writer_bytes(const BallastRequest *request)
 /* Tez holds its sort buffers to a share of the heap. */
 static gdouble find_reserved_bytes(const BallastRequest *request)
 {
-    return request->hash_tables + MIN(request->senders_beside * request->hive.sort_bytes,
-                                      BALLAST_MOST_SORT_SHARE * request->hive.task_memory);
+    return request->hash_tables + request->senders_beside * ballast_predict_span_bytes(request) +
+           MIN(request->senders_beside * request->hive.sort_bytes,
+               BALLAST_MOST_SORT_SHARE * request->hive.task_memory);
 }
 
 static gdouble find_heap_share(const BallastRequest *request)

@@ -27,6 +27,28 @@ gboolean ballast_move_is_off(const BallastMove *self, const BallastSettings *set
     return g_strv_contains((const gchar *const *)settings->moves_off, self->name);
 }
 
+const gchar *ballast_move_hinder_sinks(const BallastMove *self, const BallastReading *reading,
+                                       const GPtrArray *sinks)
+{
+    const gchar *obstacle = NULL;
+    for (guint i = 0; self->hinder_sink && !obstacle && i < sinks->len; i++)
+        obstacle = self->hinder_sink(reading, ballast_operator_at(sinks, i));
+    return obstacle;
+}
+
+const gchar *ballast_kernel_hinder(const BallastReading *reading)
+{
+    if (!ballast_hive_runs_tez(reading->hive))
+        return "Ballast's kernel runs only on Tez";
+    BALLAST_OPERATORS (op, reading->graph->operators) {
+        if (ballast_json_flag(op->vertex->json, "llap"))
+            return "Ballast loads no C into LLAP's daemons, which run everyone's queries";
+    }
+    return ballast_json_flag(reading->hive, "kernel_failed")
+               ? "a worker could not load Ballast's kernel within the last hour"
+               : NULL;
+}
+
 const BallastCandidate *ballast_account_find(const BallastAccount *self, const gchar *moves)
 {
     for (guint i = 0; i < self->candidates->len; i++) {
@@ -50,6 +72,14 @@ void ballast_account_explain(BallastAccount *self, const gchar *cause, const gch
     g_string_append_vprintf(self->reason, format, arguments);
     va_end(arguments);
     self->cause = BALLAST_OR(self->cause, cause);
+}
+
+void ballast_account_tell_saving(BallastAccount *self, const gchar *move, const gchar *what)
+{
+    if (!ballast_candidate_has(self->chosen, move))
+        return;
+    ballast_account_explain(self, NULL, "%s", what);
+    g_string_append_printf(self->savings, "%s%s", self->savings->len > 0 ? "; " : "", what);
 }
 
 const gchar *ballast_trial_check_alike(const BallastTrial *self)

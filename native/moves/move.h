@@ -8,8 +8,6 @@
 #include "edits.h"
 #include "read/reading.h"
 
-#define BALLAST_SECOND_RUN "Hive is running the statement a second time, after a failure"
-
 /* What is said of a decision. Each move adds its part, from the candidates alone. */
 typedef struct {
     const BallastJob *job;
@@ -22,6 +20,7 @@ typedef struct {
     json_object *record;
     json_object *lines;   /* of what is done */
     json_object *remarks; /* lines that follow those */
+    GString *savings;     /* one of them, for the moves that keep the files */
     gboolean silent;      /* another decision has the lines for this one */
 } BallastAccount;
 
@@ -44,8 +43,8 @@ typedef struct {
     /* The decision's cause when Hive's plan stays only because this move was hindered. With NULL,
      * that is told in the list of candidates alone. */
     const gchar *cause;
-    /* It leaves every row in the file that it had, so another plan gets no credit for what it
-     * would gain in Hive's own. */
+    /* It does the same work for less, and leaves every row in the file that it had. So it needs no
+     * evidence, and every candidate gets it wherever it is allowed. */
     gboolean keeps_files;
     gboolean serves_static; /* inserts too, which have no dynamic partition */
 
@@ -53,6 +52,8 @@ typedef struct {
      * nor when the analyzer hook asks first, before anything is compiled. */
     const gchar *(*hinder)(const BallastReading *reading, const BallastBranch *branch,
                            const BallastSettings *settings);
+    /* The same, of one of the insert's file sinks. The move needs them all. */
+    const gchar *(*hinder_sink)(const BallastReading *reading, const BallastOperator *sink);
 
     /* Turns a copy of a candidate into what it is after the move, or refuses it. Returns FALSE if
      * the move makes no sense for such a candidate. */
@@ -81,6 +82,8 @@ typedef struct {
     MOVE(lanes) \
     MOVE(route) \
     MOVE(skip_merge) \
+    MOVE(blocks) \
+    MOVE(statistics) \
     MOVE(batch)
 // clang-format on
 
@@ -95,6 +98,13 @@ gchar *ballast_moves_check_names(GStrv names);
 
 gboolean ballast_move_is_off(const BallastMove *self, const BallastSettings *settings);
 
+/* NULL, or the first answer of its `hinder_sink`. */
+const gchar *ballast_move_hinder_sinks(const BallastMove *self, const BallastReading *reading,
+                                       const GPtrArray *sinks);
+
+/* NULL, or why the statement's tasks are not to load the kernel. */
+const gchar *ballast_kernel_hinder(const BallastReading *reading);
+
 /* The candidate that has just these moves, named as by ballast_candidate_name(); or NULL. */
 const BallastCandidate *ballast_account_find(const BallastAccount *self, const gchar *moves);
 
@@ -104,6 +114,9 @@ gboolean ballast_candidate_keeps_files(const BallastCandidate *self);
 /* Adds a clause to the reason. The first cause that is not NULL stands. */
 void ballast_account_explain(BallastAccount *self, const gchar *cause, const gchar *format, ...)
     G_GNUC_PRINTF(3, 4);
+
+/* Says what a move that keeps the files does, if it was chosen. */
+void ballast_account_tell_saving(BallastAccount *self, const gchar *move, const gchar *what);
 
 /* Checks that every move before compilation needs: NULL, or why the trial's plan will not do. */
 const gchar *ballast_trial_check_alike(const BallastTrial *self);

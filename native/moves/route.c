@@ -9,12 +9,6 @@
 #include "directions.h"
 #include "move.h"
 
-static const gchar *hinder(const BallastReading *reading, const BallastBranch *branch G_GNUC_UNUSED,
-                           const BallastSettings *settings G_GNUC_UNUSED)
-{
-    return ballast_json_flag(reading->request, "again") ? BALLAST_SECOND_RUN : NULL;
-}
-
 /* NULL, or why every partition must stay on one reducer. */
 static const gchar *why_whole(const BallastJob *job, const BallastPlan *plan)
 {
@@ -130,7 +124,7 @@ static void edit(const BallastJob *job, const BallastCandidate *chosen, BallastE
     ballast_directions_add(json, job, chosen);
     if (ballast_json_get(json, "cutting"))
         ballast_edits_name_folder(edits, ballast_json_get(json, "cutting"), "journals");
-    if (job->request->sorter)
+    if (job->request->sorter && !chosen->blocks) /* blocks keep the order by themselves */
         ballast_edits_set(edits->now, job->request->sorter, "ballast.task.StableSort");
 }
 
@@ -255,7 +249,6 @@ static void tell(BallastAccount *account)
 const BallastMove ballast_move_route = {.name = "route",
                                         .needs = "router",
                                         .cause = "shape",
-                                        .hinder = hinder,
                                         .offer = offer,
                                         .edit = edit,
                                         .tell = tell};

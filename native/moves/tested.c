@@ -16,7 +16,7 @@
 #define HADOOP_SETTINGS EXTENSION " " HADOOP_COMPRESSES "* zlib.compress.* bzip2.compress.*"
 
 /* Lanes hold several files open in a feeder, so they need to know what each one takes. */
-#define SHUFFLED "sort route skip-merge split"
+#define SHUFFLED "sort route skip-merge split blocks statistics"
 #define LANED SHUFFLED " lanes"
 #define ALL LANED " batch"
 
@@ -25,7 +25,7 @@ const BallastFormat ballast_tested_formats[] = {
      EXTENSION " orc.* hive.exec.orc.* hive.orc.*", ALL},
     {"Parquet", IO "parquet.MapredParquetInputFormat", IO "parquet.MapredParquetOutputFormat",
      IO "parquet.serde.ParquetHiveSerDe",
-     EXTENSION " " HADOOP_COMPRESSES "* parquet.* hive.parquet.*", LANED},
+     EXTENSION " " HADOOP_COMPRESSES "* parquet.* hive.parquet.*", ALL},
     {"Avro", IO "avro.AvroContainerInputFormat", IO "avro.AvroContainerOutputFormat",
      SERDE "avro.AvroSerDe", EXTENSION " avro.* hive.avro.*", LANED},
     {"text", MAPRED "TextInputFormat", IO "HiveIgnoreKeyTextOutputFormat",
@@ -87,8 +87,8 @@ const BallastOption ballast_tested_options[] = {
      NULL, ALL},
     {"ORC", "orc.memory.pool hive.exec.orc.memory.pool", NULL, SHUFFLED " batch"},
 
-    {"Parquet", "parquet.compression", "uncompressed snappy gzip zstd", LANED},
-    {"Parquet", "parquet.writer.version", "v1 v2 parquet_1_0 parquet_2_0", LANED},
+    {"Parquet", "parquet.compression", "uncompressed snappy gzip zstd", ALL},
+    {"Parquet", "parquet.writer.version", "v1 v2 parquet_1_0 parquet_2_0", ALL},
     {"Parquet",
      "parquet.block.size parquet.page.size parquet.dictionary.page.size parquet.enable.dictionary "
      "parquet.page.row.count.limit hive.parquet.date.proleptic.gregorian "
@@ -98,7 +98,7 @@ const BallastOption ballast_tested_options[] = {
      "parquet.compress parquet.column.index.access hive.parquet.date.proleptic.gregorian.default "
      "hive.parquet.timestamp.skip.conversion hive.parquet.timestamp.legacy.conversion.enabled "
      "hive.parquet.infer.binary.as",
-     NULL, LANED},
+     NULL, ALL},
     {"Parquet", "parquet.memory.pool.ratio parquet.bloom.filter.enabled", NULL, SHUFFLED},
 
     {"Avro", "avro.output.codec", "deflate snappy", LANED},
@@ -118,9 +118,9 @@ const BallastOption ballast_tested_options[] = {
      NULL, LANED},
     {"text", "separatorChar quoteChar escapeChar json.binary.format", NULL, LANED},
     {"text SequenceFile RCFile Parquet", HADOOP_COMPRESSES " " HADOOP_COMPRESSES ".type", NULL,
-     LANED},
+     ALL},
     {"text SequenceFile RCFile Parquet", CODEC,
-     CODECS "DefaultCodec " CODECS "GzipCodec " CODECS "SnappyCodec", LANED},
+     CODECS "DefaultCodec " CODECS "GzipCodec " CODECS "SnappyCodec", ALL},
     {"text", CODEC, CODECS "BZip2Codec", SHUFFLED},
     {"SequenceFile", "io.seqfile.compress.blocksize io.seqfile.local.dir", NULL, SHUFFLED},
     {"RCFile", "hive.io.rcfile.record.buffer.size hive.io.rcfile.record.interval", NULL, SHUFFLED},
@@ -239,11 +239,9 @@ static const gchar *check_writer(const BallastReading *reading, json_object *wri
         check_options(&question, ballast_json_get(reading->hive, "format_settings"), TRUE));
 }
 
-const gchar *ballast_tested_hinder(const BallastReading *reading, const BallastBranch *branch,
+const gchar *ballast_tested_hinder(const BallastReading *reading, const GPtrArray *sinks,
                                    const gchar *move)
 {
-    g_autoptr(GPtrArray) sinks =
-        branch ? g_ptr_array_ref(branch->sinks) : ballast_reading_static_sinks(reading);
     BALLAST_OPERATORS (sink, sinks) {
         if (ballast_json_flag(sink->table, "storage_handler"))
             return "a storage handler lays out the table";

@@ -33,7 +33,6 @@ gboolean ballast_names_cover(const gchar *names, const gchar *name);
 /* Adds the names of the settings that are read here. */
 void ballast_tested_list_settings(json_object *names);
 
-/* NULL, or what the move has not been tested with. With no `branch`, this is of the static inserts.
- */
-const gchar *ballast_tested_hinder(const BallastReading *reading, const BallastBranch *branch,
+/* NULL, or what the move has not been tested with, in one of the file sinks. */
+const gchar *ballast_tested_hinder(const BallastReading *reading, const GPtrArray *sinks,
                                    const gchar *move);

@@ -193,6 +193,7 @@ json_object *ballast_account_new(const BallastDecision *decision)
     g_autoptr(GString) reason = g_string_new(NULL);
     g_autoptr(json_object) lines = json_object_new_array();
     g_autoptr(json_object) remarks = json_object_new_array();
+    g_autoptr(GString) savings = g_string_new(NULL);
     BallastAccount self = {job,
                            decision->candidates,
                            ballast_decision_own(decision),
@@ -201,16 +202,20 @@ json_object *ballast_account_new(const BallastDecision *decision)
                            .reason = reason,
                            .record = ballast_json_get(account, "record"),
                            .lines = lines,
-                           .remarks = remarks};
+                           .remarks = remarks,
+                           .savings = savings};
     ballast_figures_log(self.record, decision);
     if (g_strcmp0(decision->cause, "runaway") == 0)
         ballast_account_explain(&self, decision->cause, "%s", job->runaway);
-    else if (decision->cause)
+    else if (decision->cause && (job->request->keys->len > 0 || !changes))
         explain_small(&self);
     else if (ballast_candidate_keeps_files(decision->chosen))
         explain_obstacle(&self);
     for (const BallastMove *const *move = ballast_moves; *move; move++)
         (*move)->tell(&self);
+    if (savings->len > 0)
+        ballast_say(lines, "%s the same files with less work: %s", acts ? "wrote" : "would write",
+                    savings->str);
     if (changes && ballast_candidate_keeps_files(decision->chosen))
         self.cause = "same-files";
     if (!self.cause)

@@ -62,7 +62,7 @@ static gboolean fits_compiled_plan(const BallastRequest *request, const BallastC
 
 static gboolean is_better(const BallastCandidate *candidate, const BallastCandidate *best)
 {
-    return !best ||
+    return !best || (candidate->keeps_files && candidate->from == best) ||
            (candidate->wanted != best->wanted ? candidate->wanted
                                               : candidate->work_seconds < best->work_seconds);
 }
@@ -108,8 +108,9 @@ const BallastCandidate *ballast_choose(const BallastJob *job, GPtrArray *candida
         refuse_failure(job, candidate);
         refuse_merging(job, candidate);
         ballast_limits_respect(job, candidate);
-        candidate->gains = gains(job, candidate, find_rival(candidates, candidate)) ||
-                           (candidate->keeps_files && candidate->from->gains);
+        candidate->gains =
+            gains(job, candidate, find_rival(candidates, candidate)) ||
+            (candidate->keeps_files && (candidate->from == own || candidate->from->gains));
         if (!fits_compiled_plan(job->request, candidate))
             continue;
         if (!candidate->refused && !ballast_candidate_keeps_files(candidate) &&

@@ -44,25 +44,56 @@ static BallastCandidate *derive(const BallastJob *job, const BallastMove *move,
     return g_steal_pointer(&candidate);
 }
 
-/* A move that keeps the files goes with any plan, so where it is refused, it is listed once. */
-static gboolean is_worth_listing(const BallastCandidate *candidate)
+static gboolean serves(const BallastDecision *self, const BallastMove *move)
 {
-    return !candidate->keeps_files ||
-           (!candidate->from->refused &&
-            (!candidate->refused || ballast_candidate_keeps_files(candidate)));
+    return self->job.request->keys->len > 0 || move->serves_static;
 }
 
-static void offer_all(BallastDecision *self)
+static void offer_writers(BallastDecision *self)
 {
     for (const BallastMove *const *move = ballast_moves; *move; move++) {
-        if (self->job.request->keys->len == 0 && !(*move)->serves_static)
+        if ((*move)->keeps_files || !serves(self, *move))
             continue;
         for (guint i = 0, before = self->candidates->len; i < before; i++) {
-            g_autoptr(BallastCandidate) candidate =
-                derive(&self->job, *move, self->candidates->pdata[i]);
-            if (candidate && is_worth_listing(candidate))
-                g_ptr_array_add(self->candidates, g_steal_pointer(&candidate));
+            BallastCandidate *candidate = derive(&self->job, *move, self->candidates->pdata[i]);
+            if (candidate)
+                g_ptr_array_add(self->candidates, candidate);
         }
+    }
+}
+
+/* The moves that keep the files make one more candidate, which has all that are allowed. One that
+ * is refused goes with no plan, so it is listed once. */
+static void offer_savings(BallastDecision *self, const BallastCandidate *plain)
+{
+    BallastCandidate *saving = NULL;
+    for (const BallastMove *const *move = ballast_moves; *move; move++) {
+        g_autoptr(BallastCandidate) next =
+            (*move)->keeps_files && serves(self, *move)
+                ? derive(&self->job, *move, BALLAST_OR(saving, plain))
+                : NULL;
+        if (next && next->refused && ballast_candidate_is_own(plain))
+            g_ptr_array_add(self->candidates, derive(&self->job, *move, plain));
+        if (!next || next->refused)
+            continue;
+        g_clear_pointer(&saving, ballast_candidate_free);
+        saving = g_steal_pointer(&next);
+        saving->from = plain;
+    }
+    if (saving)
+        g_ptr_array_add(self->candidates, saving);
+}
+
+/* A split plan is yet to be compiled, and each of its branches is then weighed by itself. */
+static void offer_all(BallastDecision *self, gboolean small)
+{
+    if (!small)
+        offer_writers(self);
+    for (guint i = 0, before = self->candidates->len; i < before; i++) {
+        const BallastCandidate *plain = self->candidates->pdata[i];
+        if (!plain->refused &&
+            (!ballast_candidate_has(plain, "split") || self->job.request->branch > 0))
+            offer_savings(self, plain);
     }
 }
 
@@ -92,17 +123,19 @@ gboolean ballast_decision_make(BallastDecision *self, GError **error)
     g_ptr_array_add(self->candidates, own);
 
     gboolean fails = job->runaway && job->estimate.count.likely > request->hive.partitions.value;
-    self->cause = fails && !made ? "runaway" : small ? "small" : NULL;
-    if (!small)
-        offer_all(self);
+    gboolean runaway = fails && !made;
+    self->cause = runaway ? "runaway" : small ? "small" : NULL;
+    if (!small || !ballast_request_is_tiny(request))
+        offer_all(self, small);
     for (guint i = 0; i < self->candidates->len; i++) {
         ballast_price(job, self->candidates->pdata[i]);
-        if (i > 0 && self->cause)
+        if (i > 0 && runaway)
             ballast_candidate_refuse(self->candidates->pdata[i], NULL,
                                      "it is expected to pass the limit on partitions");
     }
     ballast_price_recall(job, self->candidates);
-    self->chosen = self->cause ? own : ballast_choose(job, self->candidates);
+    self->chosen =
+        runaway || self->candidates->len == 1 ? own : ballast_choose(job, self->candidates);
     self->routed = self->cause ? NULL : find_routed(self);
     self->raises = ballast_limits_raise(job, self->chosen);
     return TRUE;

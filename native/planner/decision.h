@@ -13,7 +13,7 @@ typedef struct {
     const BallastCandidate *chosen;
     const BallastCandidate *routed; /* NULL, or the plan that the log shows as `routed` */
     BallastRaises raises;
-    const gchar *cause; /* static: "small" or "runaway" if no move was weighed; else NULL */
+    const gchar *cause; /* static: "small" or "runaway" if no other writers were weighed */
 } BallastDecision;
 
 void ballast_decision_init(BallastDecision *self, const BallastRequest *request,

@@ -37,7 +37,8 @@ static BallastWeighing *weigh(const BallastAsking *self, const BallastBranch *br
     json_object *insert = ballast_json_get(facts, "insert");
     if (!ballast_json_get(insert, "sinks"))
         return NULL;
-    json_object *refusals = ballast_moves_hinder(self->reading, branch, self->settings, TRUE);
+    json_object *refusals =
+        ballast_moves_hinder(self->reading, branch, insert, self->settings, TRUE);
     ballast_json_add_missing(refusals, ballast_json_get(self->memo, "refused"));
     json_object_object_add(entry, "refusals", refusals);
     g_autofree gchar *label = ballast_request_name_table(facts);
@@ -50,7 +51,7 @@ static BallastWeighing *weigh(const BallastAsking *self, const BallastBranch *br
         ballast_json_flag(insert, "distributes"))
         ballast_json_set_text(ballast_json_get(insert, "plan"), "shape",
                               ballast_shape_name(BALLAST_SHAPE_DISTRIBUTED));
-    json_object *all = ballast_moves_hinder(self->reading, branch, self->settings, FALSE);
+    json_object *all = ballast_moves_hinder(self->reading, branch, insert, self->settings, FALSE);
     ballast_json_add_missing(all, refusals);
     json_object_object_add(insert, "refusals", all);
     ballast_json_set_flag(facts, "compiling", TRUE);
@@ -212,7 +213,8 @@ void ballast_answer_analyzer(const BallastAsking *asking)
             continue;
         return;
     }
-    json_object *refusals = ballast_moves_hinder(asking->reading, NULL, asking->settings, TRUE);
+    json_object *refusals =
+        ballast_moves_hinder(asking->reading, NULL, NULL, asking->settings, TRUE);
     json_object_object_add(asking->memo, "refused", refusals);
     if (ballast_recall_spares_trial(asking->recall))
         ballast_json_set_flag(asking->memo, "spared", TRUE);

@@ -25,11 +25,12 @@ static const gchar *explain_no_trial(const BallastAsking *self)
 static void add_refusals(const BallastAsking *self, const BallastBranch *branch,
                          json_object *insert, json_object *entry)
 {
-    json_object *refusals = ballast_moves_hinder(self->reading, branch, self->settings, FALSE);
+    json_object *refusals =
+        ballast_moves_hinder(self->reading, branch, insert, self->settings, FALSE);
     json_object_object_add(insert, "refusals", refusals);
     g_autoptr(json_object) early =
         entry ? json_object_get(ballast_json_get(entry, "refusals"))
-              : ballast_moves_hinder(self->reading, branch, self->settings, TRUE);
+              : ballast_moves_hinder(self->reading, branch, insert, self->settings, TRUE);
     ballast_json_add_missing(refusals, early);
     for (const BallastMove *const *move = ballast_moves; !entry && *move; move++) {
         if ((*move)->prepare && !ballast_json_get(refusals, (*move)->name) &&

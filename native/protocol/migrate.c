@@ -51,6 +51,8 @@ void ballast_migrate_request(json_object *request)
     ballast_json_share(refusals, "sort", ballast_json_get(insert, "no_reshape"));
     ballast_json_share(refusals, "split", ballast_json_get(split, "not_applied"));
     ballast_json_set_text(refusals, "lanes", UNSAID);
+    ballast_json_set_text(refusals, "blocks", UNSAID);
+    ballast_json_set_text(refusals, "statistics", UNSAID);
     ballast_json_set_text(refusals, "batch", UNSAID);
     if (ballast_json_get(insert, "replaced_plan")) {
         note_move(insert, "sort");

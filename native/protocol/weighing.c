@@ -50,10 +50,12 @@ static json_object *weigh(BallastWeighing *self, GError **error)
     if (excluded)
         return dynamic || left ? ballast_account_new_declined(self->facts, "excluded", excluded)
                                : NULL;
-    if (left)
-        return ballast_account_new_declined(self->facts, "shape", left);
     if (dynamic || ballast_json_length(self->request->sinks) > 0)
         self->decided = ballast_decision_make(&self->decision, error);
+    if (left && (!self->decided || ballast_candidate_is_own(self->decision.chosen))) {
+        self->decided = FALSE;
+        return ballast_account_new_declined(self->facts, "shape", left);
+    }
     json_object *remark =
         !dynamic && (!self->decided || ballast_candidate_is_own(self->decision.chosen))
             ? comment(self)
@@ -114,21 +116,34 @@ json_object *ballast_memo_evidence(json_object *memo, json_object *facts, guint 
     return ballast_memo_part(ballast_memo_part(memo, "evidence"), key);
 }
 
+/* A second run is without whatever Ballast put into the tasks of the first. */
+static const gchar *find_obstacle(const BallastMove *move, const BallastReading *reading,
+                                  const BallastBranch *branch, const GPtrArray *sinks,
+                                  const BallastSettings *settings)
+{
+    if (move->needs && !move->prepare && ballast_json_flag(reading->request, "again"))
+        return "Hive is running the statement a second time, after a failure";
+    const gchar *obstacle = ballast_move_hinder_sinks(move, reading, sinks);
+    if (!obstacle && move->needs)
+        obstacle = ballast_reading_lacks(reading, move->needs);
+    if (!obstacle && move->prepare)
+        obstacle = reading->no_syntax;
+    if (!obstacle && move->hinder)
+        obstacle = move->hinder(reading, branch, settings);
+    return BALLAST_OR(obstacle, ballast_tested_hinder(reading, sinks, move->name));
+}
+
 json_object *ballast_moves_hinder(const BallastReading *reading, const BallastBranch *branch,
-                                  const BallastSettings *settings, gboolean early)
+                                  json_object *insert, const BallastSettings *settings,
+                                  gboolean early)
 {
     json_object *refusals = json_object_new_object();
+    g_autoptr(GPtrArray) sinks =
+        ballast_graph_pick(reading->graph, ballast_json_get(insert, "sinks"));
     for (const BallastMove *const *move = ballast_moves; *move; move++) {
-        if (early != ((*move)->prepare != NULL) || (!early && !branch && !(*move)->serves_static))
-            continue;
-        const gchar *obstacle =
-            BALLAST_OR((*move)->needs ? ballast_reading_lacks(reading, (*move)->needs) : NULL,
-                       early ? reading->no_syntax : NULL);
-        if (!obstacle && (*move)->hinder)
-            obstacle = (*move)->hinder(reading, branch, settings);
-        ballast_json_set_reason(
-            refusals, (*move)->name,
-            BALLAST_OR(obstacle, ballast_tested_hinder(reading, branch, (*move)->name)));
+        if (early == ((*move)->prepare != NULL) && (early || branch || (*move)->serves_static))
+            ballast_json_set_reason(refusals, (*move)->name,
+                                    find_obstacle(*move, reading, branch, sinks, settings));
     }
     return refusals;
 }

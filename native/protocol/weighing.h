@@ -34,6 +34,7 @@ json_object *ballast_memo_evidence(json_object *memo, json_object *facts, guint 
 json_object *ballast_memo_part(json_object *parent, const gchar *key);
 
 /* A new object with each move that the statement does not allow, and why: those that are made
- * before compilation, or the others. */
+ * before compilation, or the others. `insert` is that of its facts, if there is a plan. */
 json_object *ballast_moves_hinder(const BallastReading *reading, const BallastBranch *branch,
-                                  const BallastSettings *settings, gboolean early);
+                                  json_object *insert, const BallastSettings *settings,
+                                  gboolean early);

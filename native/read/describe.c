@@ -241,20 +241,6 @@ static json_object *begin_named(const BallastReading *reading, const gchar *labe
     return begin(reading, table);
 }
 
-json_object *ballast_describe_left(const BallastReading *reading, const gchar *label)
-{
-    json_object *table = ballast_json_get(ballast_json_get(reading->request, "tables"), label);
-    const BallastOperator *change = ballast_reading_find_change(reading);
-    json_object *json = begin_named(reading, label);
-    ballast_json_set_text(ballast_json_get(json, "insert"), "left",
-                          ballast_json_flag(table, "storage_handler")
-                              ? "a storage handler lays out the table"
-                          : change && change->table == table
-                              ? "Hive routes the rows that it deletes or updates by their ids"
-                              : "it writes no dynamic partitions, so there are none to share out");
-    return json;
-}
-
 static json_object *describe_failure(const BallastReading *reading)
 {
     g_autoptr(json_object) section = json_object_new_object();
@@ -267,10 +253,10 @@ static json_object *describe_failure(const BallastReading *reading)
 }
 
 /* An aggregate may write next to nothing of all that it reads, so Hive's guess must agree. */
-static void describe_static(json_object *json, const BallastReading *reading, json_object *table)
+static void describe_static(json_object *json, const BallastReading *reading, json_object *table,
+                            const GPtrArray *sinks)
 {
     json_object *insert = ballast_json_get(json, "insert");
-    g_autoptr(GPtrArray) sinks = ballast_reading_static_sinks(reading);
     json_object *places = ballast_json_add_list(insert, "sinks");
     gdouble written = 0;
     BALLAST_OPERATORS (sink, sinks) {
@@ -318,8 +304,47 @@ json_object *ballast_describe_other(const BallastReading *reading, gboolean spli
                                                  ballast_json_text(largest, "table", "")));
     ballast_json_set_count(ballast_json_get(json, "insert"), "input_bytes", bytes);
     ballast_json_share(json, change ? "split" : "advice", section);
+    g_autoptr(GPtrArray) sinks = ballast_reading_static_sinks(reading);
     if (target && !change && !ballast_json_flag(target, "temporary")) /* as a compaction's is */
-        describe_static(json, reading, target);
+        describe_static(json, reading, target, sinks);
+    return json;
+}
+
+/* As of CREATE TABLE AS, one table of several, or the rows that a MERGE or an UPDATE inserts. Only
+ * Hive's guess tells how much they read. */
+static void describe_inserted(json_object *json, const BallastReading *reading, json_object *table,
+                              const gchar *label)
+{
+    g_autoptr(GPtrArray) sinks = g_ptr_array_new();
+    BALLAST_OPERATORS (op, reading->graph->operators) {
+        if (ballast_json_is(op->json, "target", label) &&
+            !ballast_json_flag(op->json, "changes_rows"))
+            g_ptr_array_add(sinks, (gpointer)op);
+    }
+    if (sinks->len == 0 || ballast_json_flag(table, "temporary"))
+        return;
+    g_autoptr(GPtrArray) upstream = ballast_graph_upstream(reading->graph, sinks);
+    gdouble bytes = 0;
+    BALLAST_OPERATORS (op, upstream) {
+        if (ballast_operator_is(op, "TableScanDesc"))
+            bytes += ballast_json_number(op->json, "guessed_bytes");
+    }
+    ballast_json_set_count(ballast_json_get(json, "insert"), "input_bytes", bytes);
+    describe_static(json, reading, table, sinks);
+}
+
+json_object *ballast_describe_left(const BallastReading *reading, const gchar *label)
+{
+    json_object *table = ballast_json_get(ballast_json_get(reading->request, "tables"), label);
+    const BallastOperator *change = ballast_reading_find_change(reading);
+    json_object *json = begin_named(reading, label);
+    ballast_json_set_text(ballast_json_get(json, "insert"), "left",
+                          ballast_json_flag(table, "storage_handler")
+                              ? "a storage handler lays out the table"
+                          : change && change->table == table
+                              ? "Hive routes the rows that it deletes or updates by their ids"
+                              : "it writes no dynamic partitions, so there are none to share out");
+    describe_inserted(json, reading, table, label);
     return json;
 }
 

@@ -10,7 +10,7 @@ import org.apache.tez.runtime.api.ProcessorContext;
  * The attempt of a task that this thread runs. A master that Tez restarts may number attempts from 0
  * again, so in the names of files Ballast numbers those of each master from a new thousand.
  */
-final class Attempt {
+public final class Attempt {
     /** The setting from which Hive's file sink takes its files' names. */
     static final String ID = "mapred.task.id";
     static final int PER_MASTER = 1000;
@@ -19,7 +19,7 @@ final class Attempt {
     }
 
     /** Null on MapReduce. */
-    static ProcessorContext tez() {
+    public static ProcessorContext tez() {
         MapredContext task = MapredContext.get();
         return task instanceof TezContext ? ((TezContext) task).getTezProcessorContext() : null;
     }

@@ -45,6 +45,11 @@ public final class Partitioner implements OutputCollector<HiveKey, BytesWritable
         journal = folder == null ? null : new Journal(folder.getFileSystem(job), folder);
     }
 
+    /** Whether it tells rows apart by their values, for its journal. */
+    boolean cuts() {
+        return journal != null;
+    }
+
     @Override
     public void collect(HiveKey key, BytesWritable value) throws IOException {
         HiveKey sent = key;

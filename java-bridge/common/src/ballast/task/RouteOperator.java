@@ -72,7 +72,12 @@ public final class RouteOperator extends AddedOperator {
     public void setOutputCollector(OutputCollector shuffle) {
         try {
             if (partitioner == null) { // Hive calls this once for each way that leads here
-                partitioner = new Partitioner(routing, feeder, cutting, getConfiguration(), shuffle);
+                Object before = sink.getParentOperators().get(0);
+                partitioner = new Partitioner(routing, feeder, cutting, getConfiguration(),
+                    before instanceof Outlet ? (Outlet) before : shuffle);
+                if (before instanceof Outlet && partitioner.cuts()) {
+                    ((Outlet) before).leaveValues();
+                }
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -34,6 +34,8 @@ public final class Linkage {
         check("gate", "VectorGate", "RowGate", "RestartOperator");
         check("batches", "BatchOperator", "OrcBatches");
         check("tally", "TallyOperator");
+        check("packer", "blocks/Packer", "blocks/Unpacker");
+        check("gatherer", "statistics/Gatherer");
     }
 
     private final ClassLoader loader = Linkage.class.getClassLoader();

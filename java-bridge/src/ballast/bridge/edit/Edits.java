@@ -7,12 +7,14 @@ import ballast.bridge.read.Insert;
 import ballast.bridge.read.OrcSink;
 import ballast.bridge.read.Plan;
 import ballast.bridge.read.Shuffle;
+import ballast.bridge.read.Sketches;
 import ballast.bridge.read.Syntax;
 import ballast.task.BatchOperator;
 import ballast.task.RestartOperator;
 import ballast.task.RouteOperator;
 import ballast.task.RowCountOperator;
 import ballast.task.TallyOperator;
+import ballast.task.statistics.Gatherer;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -107,6 +109,15 @@ public final class Edits {
             case "lanes":
                 Gates.install(this, insert, new Shuffle(insert, conf), edit);
                 break;
+            case "blocks":
+                Packing.install(this, insert, new Shuffle(insert, conf), edit);
+                break;
+            case "statistics":
+                for (JsonNode place : edit.get("sinks")) {
+                    Operator<?> sink = plan.operators.get(place.asInt());
+                    Sketches.of(plan.graphOf(sink), sink).forEach(groupBy -> gather(groupBy, folder(edit)));
+                }
+                break;
             case "batch":
                 for (JsonNode place : edit.get("sinks")) {
                     Operator<?> sink = plan.operators.get(place.asInt());
@@ -147,6 +158,15 @@ public final class Edits {
 
     Path folder(JsonNode owner) {
         return new Path(scratch, owner.get("folder").asText());
+    }
+
+    /** Two inserts may find the same group-by. */
+    private void gather(Operator<?> groupBy, Path faults) {
+        last(() -> {
+            if (!(groupBy.getParentOperators().get(0) instanceof Gatherer)) {
+                interpose(new Gatherer(groupBy, faults), groupBy);
+            }
+        });
     }
 
     private static FileSinkDesc desc(Operator<?> sink) {
@@ -213,7 +233,7 @@ public final class Edits {
         });
     }
 
-    /** Between {@code sink} and its parent, on Tez. */
+    /** Between {@code sink}, or another operator, and its parent, on Tez. */
     void interpose(Operator<? extends OperatorDesc> added, Operator<?> sink) {
         Operator<?> parent = sink.getParentOperators().get(0);
         List<Operator<?>> children = Graph.children(parent);

@@ -111,10 +111,20 @@ public final class Insert {
                 json.put("sorts_files", shuffle.sortsFiles);
                 shuffle.written.stream().skip(Utilities.getDPColOffset(sink)).limit(dynamicKeys())
                     .map(ExprNodeDesc::getTypeString).forEach(json.putArray("key_types")::add);
+                describeFreight(json, shuffle);
                 json.put("gates", new Bypass(this, shuffle).gates.size());
             }
         } catch (Trouble | LinkageError e) {
             json.put(json.has("sorts_files") ? "no_gates" : "unrecognised", Trouble.describe(e));
+        }
+    }
+
+    private void describeFreight(ObjectNode json, Shuffle shuffle) throws SerDeException {
+        try {
+            Freight.of(this, shuffle);
+            json.put("takes_blocks", true);
+        } catch (Trouble | LinkageError e) {
+            json.put("no_blocks", Trouble.describe(e));
         }
     }
 

@@ -1,5 +1,6 @@
 package ballast.bridge.read;
 
+import ballast.bridge.base.Trouble;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
@@ -57,14 +58,23 @@ public final class Plan {
             Insert.changesRows(sink) && sink.getTable() != null && sink.getTable().isPartitioned());
     }
 
-    /** The db.name of each table that it writes. A MERGE counts its matches into one of Hive's own. */
+    /** The db.name of each table that it writes. */
     public Set<String> written() {
-        return all(FileSinkDesc.class).map(sink -> (FileSinkDesc) sink.getConf())
-            .filter(sink -> !sink.isMaterialization() && !sink.isMerge())
-            .map(sink -> sink.getTable() != null ? sink.getTable().getFullyQualifiedName()
-                : sink.getTableInfo().getTableName())
-            .filter(name -> name != null && name.contains(".") && !name.endsWith(".merge_tmp_table"))
+        return all(FileSinkDesc.class).map(Plan::targetOf).filter(Objects::nonNull)
             .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** Null if it writes no table of the user's. A MERGE counts its matches into one of Hive's own. */
+    private static String targetOf(Operator<?> operator) {
+        FileSinkDesc sink = (FileSinkDesc) operator.getConf();
+        String name = sink.isMaterialization() || sink.isMerge() ? null
+            : sink.getTable() != null ? sink.getTable().getFullyQualifiedName()
+            : sink.getTableInfo().getTableName();
+        return name != null && name.contains(".") && !name.endsWith(".merge_tmp_table") ? name : null;
+    }
+
+    public Graph graphOf(Operator<?> operator) {
+        return graphs.stream().filter(graph -> graph.vertex(operator) != null).findFirst().get();
     }
 
     /** At least the bytes that it reads, by what the plan knows; -1 if it reads no table. */
@@ -113,6 +123,9 @@ public final class Plan {
                     .getFullyQualifiedName());
                 graph.parents(operator).stream().map(places::get).forEach(entry.putArray("parents")::add);
                 Operators.describe(entry, operator, expressions);
+                if (operator.getConf() instanceof FileSinkDesc && targetOf(operator) != null) {
+                    describeTarget(entry, graph, operator);
+                }
                 if (scans != null && operator instanceof TableScanOperator) {
                     scans.describe(entry, (TableScanOperator) operator, (MapWork) graph.work(operator));
                 }
@@ -127,6 +140,16 @@ public final class Plan {
             graph.describe(json.withArray("jobs").addObject());
         }
         describeTasks(json);
+    }
+
+    private static void describeTarget(ObjectNode json, Graph graph, Operator<?> sink) {
+        json.put("target", targetOf(sink));
+        try {
+            Sketches.of(graph, sink);
+            json.put("takes_statistics", true);
+        } catch (Trouble | LinkageError e) {
+            json.put("no_statistics", Trouble.describe(e));
+        }
     }
 
     /** Describes a vertex, or a side of a merge join, when the first of its operators is met. */

@@ -105,11 +105,6 @@ public final class Shuffle {
             .map(child -> endOfStatistics(insert, child)).filter(Objects::nonNull);
     }
 
-    /** Whether an aggregate function is one that Hive's automatic column statistics use. */
-    private static boolean isSketch(String function) {
-        return function.startsWith("compute_bit_vector") || function.equals("compute_stats");
-    }
-
     private void checkTable(HiveConf conf) throws Trouble {
         FileSinkDesc desc = insert.desc();
         Trouble.unless(!conf.getBoolVar(HiveConf.ConfVars.HIVE_INFER_BUCKET_SORT),
@@ -203,7 +198,7 @@ public final class Shuffle {
         for (; Graph.children(operator).size() == 1; operator = Graph.children(operator).get(0)) {
             if (operator.getConf() instanceof GroupByDesc) {
                 sketches = ((GroupByDesc) operator.getConf()).getAggregators().stream()
-                    .anyMatch(call -> isSketch(call.getGenericUDAFName()));
+                    .anyMatch(call -> Sketches.isSketch(call.getGenericUDAFName()));
             }
         }
         Object end = operator.getConf();

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -31,6 +32,8 @@ abstract class HiveCase {
     static final int ROWS = 12_000;
     static final int REDUCERS = 4;
     static final String PLAIN = "create external table $t (id int) partitioned by (k string)";
+    /** The moves that keep the files. */
+    static final List<String> SAVINGS = List.of("blocks", "statistics", "batch");
     /** Keys that are not hot: NULL, and some that must be escaped or are not ASCII. */
     static final List<String> COLD = List.of("\\N", "a/b=c", "100%", "naïve 日本 \uD83D\uDE00", "-7", "A", "a",
         "x y:z#", "quote'\"");
@@ -150,9 +153,19 @@ abstract class HiveCase {
             .orElseThrow(() -> new AssertionError("no candidate " + List.of(moves) + " in " + decision));
     }
 
-    /** Whether it changes who writes which rows, as whole batches alone do not. */
+    /** Its moves that change who writes which rows. */
+    static List<String> shaping(JsonNode owner) {
+        return moves(owner).stream().filter(move -> !SAVINGS.contains(move)).toList();
+    }
+
     static boolean rewrites(JsonNode decision) {
-        return moves(decision).stream().anyMatch(move -> !move.equals("batch"));
+        return !shaping(decision).isEmpty();
+    }
+
+    /** The sum of the numbers that the server and its tasks have logged in lines like this. */
+    long logged(String pattern) throws Exception {
+        return Pattern.compile(pattern).matcher(sandbox.hiveLog()).results()
+            .mapToLong(line -> Long.parseLong(line.group(1))).sum();
     }
 
     static void assertRewritten(Run run) {
@@ -222,9 +235,9 @@ abstract class HiveCase {
             return Arrays.stream(reducers(run, table)).sum();
         }
 
-        /** Hive's own writers wrote the table. Whole batches keep those, and then give the cause. */
+        /** Hive's own writers wrote the table. The moves that keep the files then give the cause. */
         Twins assertDeclined(String cause, String reason) {
-            assertEquals(moves(decision()).equals(List.of("batch")) ? "applied same-files"
+            assertEquals(!moves(decision()).isEmpty() && !rewrites(decision()) ? "applied same-files"
                 : "declined " + cause, text("outcome") + " " + text("cause"), decision()::toString);
             assertTrue(text("reason").contains(reason), decision()::toString);
             assertEquals(Arrays.toString(off.writers(offTable)), Arrays.toString(on.writers(table)));

@@ -3,16 +3,22 @@ package ballast.suite;
 import ballast.sandbox.Sandbox;
 import ballast.sandbox.Session;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.common.ndv.hll.HyperLogLog;
+import org.apache.hadoop.hive.common.ndv.hll.HyperLogLogUtils;
 import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
+import org.apache.hadoop.hive.metastore.api.ColumnStatisticsObj;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.GetTableRequest;
 import org.apache.hadoop.hive.metastore.api.Partition;
@@ -75,15 +81,41 @@ final class Snapshot {
 
     /** By partition and column: the counts of NULLs and of distinct values. */
     Map<String, String> columnStatistics() throws Exception {
+        return readStatistics(Snapshot::describe);
+    }
+
+    /** With every field, and each sketch's form and registers. */
+    Map<String, String> wholeStatistics() throws Exception {
+        return readStatistics(Snapshot::describeWhole);
+    }
+
+    private Map<String, String> readStatistics(Function<TBase<?, ?>, String> describe) throws Exception {
         Map<String, String> all = new TreeMap<>();
         try (HiveMetaStoreClient metastore = new HiveMetaStoreClient(conf)) {
+            String name = table.getTableName();
             List<String> columns = table.getSd().getCols().stream().map(FieldSchema::getName).toList();
-            metastore.getPartitionColumnStatistics("default", table.getTableName(),
-                metastore.listPartitionNames("default", table.getTableName(), (short) -1), columns, "hive")
-                .forEach((partition, statistics) -> statistics.forEach(column -> all.put(partition + " "
-                    + column.getColName(), describe((TBase<?, ?>) column.getStatsData().getFieldValue()))));
+            Map<String, List<ColumnStatisticsObj>> stored = table.getPartitionKeys().isEmpty()
+                ? Map.of("", metastore.getTableColumnStatistics("default", name, columns, "hive"))
+                : metastore.getPartitionColumnStatistics("default", name,
+                    metastore.listPartitionNames("default", name, (short) -1), columns, "hive");
+            stored.forEach((partition, statistics) -> statistics.forEach(column -> all.put(partition + " "
+                + column.getColName(), describe.apply((TBase<?, ?>) column.getStatsData().getFieldValue()))));
         }
         return all;
+    }
+
+    /** A sparse sketch lists its entries in an order that depends on the order of the rows. */
+    private static String describeWhole(TBase<?, ?> statistics) {
+        byte[] bytes;
+        try {
+            bytes = (byte[]) MethodUtils.invokeMethod(statistics, "getBitVectors");
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+        HyperLogLog sketch = bytes == null || bytes.length < 4 ? null : HyperLogLogUtils.deserializeHLL(bytes);
+        return statistics.toString().replaceAll("(bitVectors|histogram):[^,)]*", "") + " " + sketch + " "
+            + (sketch == null ? "" : sketch.getHLLSparseRegister() == null ? Arrays.toString(bytes)
+            : new TreeMap<>(sketch.getHLLSparseRegister().getSparseMap()));
     }
 
     /** The least and the largest of doubles with NaN among them depend on the order of the rows. */

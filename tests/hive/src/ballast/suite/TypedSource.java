@@ -5,7 +5,9 @@ import ballast.sandbox.Session;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -51,6 +53,11 @@ record TypedSource(String text, String orc, List<Path> files) {
         "string", "'the same'", "int", "7", "decimal(4,1)", "2.55", "date", "date '1500-01-01'",
         "string", "null", "varchar(4)", "'constant'");
 
+    /** Hive vectorizes no function that makes a nested value. */
+    static final List<Column> VECTORIZED =
+        COLUMNS.stream().filter(column -> !column.value().matches("(map|array|named_struct)\\(.*")).toList();
+    private static final Map<Sandbox, TypedSource> SHARED = new HashMap<>();
+
     private static List<Column> columns(String... computed) {
         List<Column> all = new ArrayList<>();
         for (String[] stored : STORED) {
@@ -60,6 +67,13 @@ record TypedSource(String text, String orc, List<Path> files) {
             all.add(new Column(computed[i], computed[i + 1]));
         }
         return all;
+    }
+
+    static TypedSource shared(Sandbox sandbox) throws Exception {
+        if (!SHARED.containsKey(sandbox)) {
+            SHARED.put(sandbox, create(sandbox));
+        }
+        return SHARED.get(sandbox);
     }
 
     static TypedSource create(Sandbox sandbox) throws Exception {

@@ -124,7 +124,12 @@ public final class TaskRecorder extends RecoveryService {
             return counters.findCounter("HIVE", "RECORDS_IN_" + vertex.replace(' ', '_'))
                 .getValue();
         }
-        return counters.findCounter(TaskCounter.REDUCE_INPUT_RECORDS).getValue()
+        long rows = counters.findCounter(TaskCounter.REDUCE_INPUT_RECORDS).getValue()
             + counters.findCounter(TaskCounter.INPUT_RECORDS_PROCESSED).getValue();
+        // Tez counts a block of rows as one record. Hive counts the rows that the reducer then writes.
+        for (TezCounter counter : counters.getGroup("HIVE")) {
+            rows = WRITTEN.matcher(counter.getName()).matches() ? Math.max(rows, counter.getValue()) : rows;
+        }
+        return rows;
     }
 }

@@ -1,0 +1,24 @@
+package ballast.task.blocks;
+
+import java.io.Serializable;
+
+/** The memory that a span or a merge may take: so many bytes, or less where the task's heap is small. */
+public final class Allowance implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private long most;
+    private double heapShare;
+
+    /** For Kryo. */
+    Allowance() {
+    }
+
+    public Allowance(long most, double heapShare) {
+        this.most = most;
+        this.heapShare = heapShare;
+    }
+
+    long bytes() {
+        return (long) Math.min(most, Runtime.getRuntime().maxMemory() * heapShare);
+    }
+}

@@ -1,0 +1,107 @@
+package ballast.task.statistics;
+
+import ballast.task.kernel.Column;
+import ballast.task.kernel.Kind;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.hadoop.hive.ql.exec.vector.VectorAggregationBufferRow;
+import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
+import org.apache.hadoop.hive.ql.exec.vector.expressions.aggregates.VectorAggregateExpression.AggregationBuffer;
+
+/** The summaries of all columns, for the groups that one of Hive's group-bys has: one for each partition. */
+final class Groups {
+    /** What Hive keeps for a group in place of an aggregate's own buffer. */
+    final class Group implements AggregationBuffer {
+        private static final long serialVersionUID = 1L;
+
+        final int number = count++;
+        /** Whether it had a whole batch. Hive then gives an empty sketch for a column of NULLs, not NULL. */
+        boolean hadBatch;
+        private boolean used;
+
+        @Override
+        public int getVariableSize() {
+            return 0;
+        }
+
+        @Override
+        public void reset() {
+            if (used) {
+                columns.forEach(column -> column.clear(number));
+            }
+            used = false;
+            hadBatch = false;
+        }
+    }
+
+    long rows;
+    /** The last one that was made. Before any other, it is the one group of a statement with no key. */
+    Group latest;
+
+    private final List<Summaries> columns = new ArrayList<>();
+    private final Column view = new Column();
+    private int[] numbers = new int[0];
+    private int count;
+
+    Groups() {
+        latest = new Group();
+    }
+
+    Group add() {
+        latest = new Group();
+        return latest;
+    }
+
+    /** With no key, Hive has made the buffers before Ballast took over. */
+    Group of(AggregationBuffer buffer) {
+        return buffer instanceof Group ? (Group) buffer : latest;
+    }
+
+    /** With no {@code kind}, any that the column has already; or null. */
+    Summaries find(int column, Kind kind) {
+        for (Summaries known : columns) {
+            if (known.column == column && (kind == null || known.kind == kind)) {
+                return known;
+            }
+        }
+        if (kind != null) {
+            columns.add(new Summaries(column, kind));
+            return columns.get(columns.size() - 1);
+        }
+        return null;
+    }
+
+    /** A batch of one group. */
+    void gather(VectorizedRowBatch batch, Group group) {
+        makeRoom(batch);
+        Arrays.fill(numbers, 0, batch.size, group.number);
+        group.used = true;
+        group.hadBatch = true;
+        gather(batch);
+    }
+
+    /** A batch with the buffers of each row, among which {@code place} is that of a {@link Group}. */
+    void gather(VectorizedRowBatch batch, VectorAggregationBufferRow[] buffers, int place) {
+        makeRoom(batch);
+        for (int row = 0; row < batch.size; row++) {
+            Group group = (Group) buffers[row].getAggregationBuffer(place);
+            group.used = true;
+            numbers[row] = group.number;
+        }
+        gather(batch);
+    }
+
+    private void makeRoom(VectorizedRowBatch batch) {
+        if (numbers.length < batch.size) {
+            numbers = new int[batch.size];
+        }
+    }
+
+    private void gather(VectorizedRowBatch batch) {
+        for (Summaries column : columns) {
+            column.add(batch, numbers, count, view);
+        }
+        rows += batch.size;
+    }
+}
