@@ -58,3 +58,10 @@ run_java() {
         -Dlog4j.configurationFile="$ROOT/tools/sandbox/conf/client-log4j2.properties" \
         -cp "$classpath:$(<"$HIVE_HOME/classpath")" "$@"
 }
+
+bench() {
+    need_toolchain
+    need_packages time
+    need_tool tpcds
+    ISOLATE=$([[ " $* " != *" --yarn "* ]] || echo 1) run_java ballast.bench.Bench "$@"
+}

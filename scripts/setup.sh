@@ -70,6 +70,16 @@ need_hive() {
     echo "$sum" >"$home/sum"
 }
 
+# need_tool NAME: leaves the class path of tools/bench/NAME in build/tools/NAME.
+need_tool() {
+    local home=$BUILD/tools/$1 pom=$ROOT/tools/bench/$1/pom.xml
+    [[ $home/classpath -nt $pom ]] && return 0
+    say "getting the jars of tools/bench/$1 with Maven"
+    mkdir -p "$home"
+    quietly mvn -B -q -f "$pom" dependency:build-classpath -Dmdep.outputFile="$home/classpath.new"
+    mv "$home/classpath.new" "$home/classpath"
+}
+
 # Runs a command where the only network is a loopback of its own: YARN's and old Tez's servers
 # cannot be told to listen on loopback alone.
 isolated() {

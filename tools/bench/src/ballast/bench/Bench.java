@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** {@code ./dev bench}: times Ballast against its peers. docs/benchmark.md has the method. */
@@ -21,6 +22,9 @@ public final class Bench {
         Stream.of("replay", "tuning", "overheads", TENFOLD, "profile", "waits")).toList();
 
     private static final long START = System.nanoTime();
+    /** Between them, these run the code of every plan. */
+    private static final Pattern WARMING =
+        Pattern.compile(String.join("|", Plan.STOCK, Plan.BALLAST, Plan.MERGED));
     /**
      * A session may wait long for its turn, and the hand-written multi-insert of 11 branches has more
      * counters than the default limit allows; Ballast's own plans keep to whatever limit there is. The
@@ -120,17 +124,22 @@ public final class Bench {
         Track.requireBallast(hive.run("select 1"));
         if (choices.rounds() > 1) {
             Track small = new Track(sandbox, hive, Workload.HOT, "warm", choices.rows() / 3);
-            new Race("warming up", 1, small, null, choices.plans()).enterAll();
+            new Race("warming up", 1, small, null, WARMING).enterAll();
             small.drop();
         }
-        if (sandbox != null) {
+        if (sandbox != null && choices.simulates()) {
             try (Session oneSlot = oneSlot()) {
                 replay = Calibration.measure(oneSlot, Math.min(choices.rounds() + 2, 5));
             }
             json.putPOJO("replay", replay);
         }
         for (Workload workload : Workload.values()) {
-            if (choices.has(workload.toString())) {
+            if (!choices.has(workload.toString())) {
+                continue;
+            }
+            if (workload == Workload.TPCDS && choices.url() != null) {
+                say("%s is left out: its source is a file on this machine", workload);
+            } else {
                 race(workload.toString(), track(workload), Race::enterAll, choices.rounds());
             }
         }
@@ -188,7 +197,9 @@ public final class Bench {
     private Track track(Workload workload) throws SQLException {
         if (!tracks.containsKey(workload)) {
             say("making %s", workload);
-            tracks.put(workload, new Track(sandbox, hive, workload, workload.toString(), choices.rows()));
+            String made = tracks.keySet().stream().filter(other -> other.source == workload.source)
+                .map(other -> tracks.get(other).plans.source()).findFirst().orElse(null);
+            tracks.put(workload, new Track(sandbox, hive, workload, "" + workload, choices.rows(), made));
         }
         return tracks.get(workload);
     }

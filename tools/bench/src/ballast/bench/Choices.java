@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 
@@ -22,12 +23,15 @@ record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, b
     private static final int LEAST_ROWS = 700_000;
     /** Enough for that even in ORC or gzip. */
     private static final int SUITE_ROWS = 1_100_000;
+    /** The plans that the targets of speed compare. */
+    private static final String TARGETED = String.join("|", Plan.STOCK, Plan.BALLAST, Plan.FLOOR, Plan.MERGED,
+        Plan.UNSORTED, Plan.SORTED, Plan.MULTI_INSERT);
 
     static Choices parse(String[] args) {
         Arguments arguments = Arguments.parse(args, 3_000_000, new Option(null, "quick", false, ""),
-            new Option(null, "yarn", false, ""), Arguments.valued("rounds"), Arguments.valued("only"),
-            Arguments.valued("plans"), Arguments.valued("url"), Arguments.valued("out"),
-            Arguments.valued("suite"));
+            new Option(null, "yarn", false, ""), new Option(null, "targets", false, ""),
+            Arguments.valued("rounds"), Arguments.valued("only"), Arguments.valued("plans"),
+            Arguments.valued("url"), Arguments.valued("out"), Arguments.valued("suite"));
         CommandLine line = arguments.line();
         boolean quick = line.hasOption("quick");
         String suite = line.getOptionValue("suite", "").trim().toLowerCase(Locale.ROOT);
@@ -43,8 +47,10 @@ record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, b
         Choices choices = new Choices(
             line.hasOption("rows") || !quick && !special ? arguments.rows() : special ? SUITE_ROWS
             : LEAST_ROWS,
-            Integer.parseInt(rounds), pattern(line, "only", quick && !special ? "hot|buckets" : ".*"),
-            pattern(line, "plans", ".*"), line.getOptionValue("url"), line.hasOption("yarn"), suite,
+            Integer.parseInt(rounds),
+            pattern(line, "only", quick && !special ? "hot|buckets" : "(?!" + Workload.KEPT_BACK + ").*"),
+            pattern(line, "plans", line.hasOption("targets") ? TARGETED : ".*"),
+            line.getOptionValue("url"), line.hasOption("yarn"), suite,
             Path.of(line.getOptionValue("out", Sandbox.ROOT + "/build/bench")));
         List<String> parts = !special ? Bench.PARTS : suite.equals("nights") ? Nights.PARTS
             : (suite.equals("etl") ? EtlStatement.ALL : Unchanged.ALL).stream()
@@ -70,6 +76,12 @@ record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, b
 
     boolean has(String part) {
         return parts.matcher(part).matches();
+    }
+
+    /** Whether anything that is asked for needs the replay's costs. */
+    boolean simulates() {
+        return has("replay") || Stream.of(Plan.BALLAST, Plan.SORTED)
+                .anyMatch(plan -> plans.matcher(plan + Plan.FOR_CLUSTER).matches());
     }
 
     /** What every session sets first. With no history, each round meets its statement for the first time. */

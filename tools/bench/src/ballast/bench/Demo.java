@@ -4,9 +4,10 @@ import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
 import ballast.sandbox.Session;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 
-/** {@code ./dev demo}: skewed inserts on real Hive, with Ballast off and on. */
+/** {@code ./dev demo}: inserts on real Hive, with Ballast off and on. */
 public final class Demo {
     private static final int REDUCERS = 16;
     private static final int BAR = 28;
@@ -25,10 +26,10 @@ public final class Demo {
         try (Sandbox sandbox = new Sandbox(Map.of()).start()) {
             boolean good;
             try (Session hive = sandbox.connect()) {
-                good = showBalance(hive, rows / 3);
+                good = showSpeed(hive, rows);
             }
             try (Session hive = sandbox.connect()) {
-                return showSpeed(hive, rows) && good;
+                return showBalance(hive, rows / 6) && good;
             }
         }
     }
@@ -70,25 +71,27 @@ public final class Demo {
     }
 
     private static boolean showSpeed(Session hive, int rows) throws Exception {
-        Workload workload = Workload.HOT;
-        System.out.printf("%n== Speed: %,d rows into 61 partitions, 90%% of them in one. No setting is "
-            + "changed%n%n",
+        Workload workload = Workload.TRIPLES;
+        String source = workload + "_source";
+        System.out.printf("%n== Speed: %,d rows of text into ORC, in 200 partitions of 8 sorted buckets%n%n"
+            + "No setting is changed for Ballast. Stock Hive needs its limit on partitions raised.%n%n",
             rows);
-        workload.createSource(hive, workload + "_source", rows, false);
-        Load[] loads = new Load[4];
-        for (int i = 0; i < loads.length; i++) { // the first two warm the JVM up
-            loads[i] = Load.of(hive, workload, "load" + i,
-                i % 2 == 0 ? Map.of("ballast.mode", "off") : Map.of());
+        workload.createSource(hive, source, rows, false);
+        workload.createTarget(hive, "warming", source);
+        for (Map<String, String> settings : List.of(Plan.OFF, Map.<String, String>of())) {
+            hive.with(settings, () -> hive.sql("insert overwrite table warming select * from ("
+                + workload.query(source) + ") q where period % 10 = 0"));
         }
-        loads[3].run.lines().forEach(System.out::println);
-        boolean good = loads[3].compare(loads[2]);
-        System.out.printf("%n%-12s %8s %6s%n", "", "seconds", "files");
-        for (int i = 2; i < loads.length; i++) {
-            System.out.printf("%-12s %8.1f %6d%n", i == 2 ? "stock Hive" : "Ballast",
-                loads[i].run.millis() / 1e3,
-                loads[i].contents.files());
+        Load off = Load.of(hive, workload, "off", Plan.OFF);
+        Load on = Load.of(hive, workload, "on", Map.of());
+        System.out.printf("%-12s %8s %6s%n", "", "seconds", "files");
+        for (Load load : List.of(off, on)) {
+            System.out.printf("%-12s %8.1f %6d%n", load == off ? "stock Hive" : "Ballast",
+                load.run.millis() / 1e3, load.contents.files());
         }
-        return good;
+        System.out.println();
+        on.run.lines().forEach(System.out::println);
+        return on.compare(off);
     }
 
     private static void draw(long[] off, long[] on) {

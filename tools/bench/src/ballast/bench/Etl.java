@@ -24,6 +24,7 @@ final class Etl {
     private final List<String> slower = new ArrayList<>();
     private final List<String> notFaster = new ArrayList<>();
     private final List<String> misjudged = new ArrayList<>();
+    private final List<Double> gains = new ArrayList<>();
     private int shuffled;
     private String arrivals;
 
@@ -51,6 +52,8 @@ final class Etl {
         sheet.check("of those that Hive writes through a shuffle, 80% get a move and are over 3% faster",
             notFaster.size() <= 0.2 * shuffled, "%d of %d; not %s", shuffled - notFaster.size(), shuffled,
             notFaster);
+        double gain = Spread.of(gains.stream().mapToDouble(one -> one)).median();
+        sheet.check("a median of 2.0x stock Hive's speed", gain >= 2, "%.2fx", gain);
         sheet.check("none is over 3% slower", slower.isEmpty(), "%s", slower);
         sheet.check("each prediction is within 2x, or is marked unknown", misjudged.isEmpty(), "not %s",
             misjudged);
@@ -121,6 +124,7 @@ final class Etl {
             shuffled++;
             note(notFaster, ratio > 0.97 || moves.isEmpty(), statement.name());
         }
+        gains.add(1 / ratio);
         note(slower, ratio > 1.03, statement.name());
         System.out.printf("| `%s` | %.1f | %.1f | %.2f | %.2f | %s | %s |%n", statement.name(),
             seconds(stock), seconds(changed), ratio, hooks,

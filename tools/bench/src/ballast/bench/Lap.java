@@ -20,7 +20,7 @@ record Lap(Run run, Instant start, double cpu, long files, long bytes) {
         return new Clock(run.log());
     }
 
-    /** By the names that the JSON has. {@code replay} is null where the tasks cannot be seen. */
+    /** By the names that the JSON has. {@code replay} is null where nothing is simulated. */
     Map<String, Double> measures(Replay replay) {
         Clock clock = clock();
         double statement = run.millis() / 1e3;
@@ -38,12 +38,15 @@ record Lap(Run run, Instant start, double cpu, long files, long bytes) {
             .forEach(decision -> all.put("predicted_gain", decision.get("predicted_gain").asDouble()));
         run.decisions().stream().map(decision -> decision.at("/candidates/0/seconds"))
             .filter(JsonNode::isNumber).forEach(seconds -> all.put("predicted", seconds.asDouble()));
+        List<TaskRecord> writers = run.tasks().stream().filter(task -> !task.table().isEmpty()).toList();
+        if (writers.isEmpty()) {
+            return all;
+        }
+        all.put("writers", (double) writers.size());
+        all.put("slowest_writer", writers.stream().mapToLong(TaskRecord::millis).max().orElseThrow() / 1e3);
         if (replay == null) {
             return all;
         }
-        List<TaskRecord> writers = run.tasks().stream().filter(task -> !task.table().isEmpty()).toList();
-        all.put("writers", (double) writers.size());
-        all.put("slowest_writer", writers.stream().mapToLong(TaskRecord::millis).max().orElseThrow() / 1e3);
         for (int slots : new int[] {1, 2, 8, Plan.CLUSTER, 256}) {
             double job = replay.seconds(run.tasks(), clock.jobs(), slots);
             all.put(simulated("write", slots), replay.seconds(writers, 0, slots));

@@ -57,7 +57,7 @@ final class Nightly {
             workload.resetTarget(hive, table, source);
         }
         return hive.run("insert overwrite table " + table + " partition ("
-            + workload.spec().replace(FIRST.toString(), date(night)) + ") " + query(night));
+            + workload.target.spec().replace(FIRST.toString(), date(night)) + ") " + query(night));
     }
 
     /** Of the run that has just ended. */
@@ -74,7 +74,7 @@ final class Nightly {
      * night.
      */
     void grow(int night) throws SQLException {
-        int every = workload.isPartitioned() ? 3 : 1;
+        int every = workload.source.keys().all().isEmpty() ? 1 : 3;
         if (night % every == 0) {
             hive.with(Plan.OFF, () -> hive.sql("insert into " + source + " select * from " + source
                 + " where id < " + (int) (GROWTH * every * rows) + " limit "

@@ -10,13 +10,14 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -24,7 +25,8 @@ import java.util.stream.Stream;
 
 /** {@code ./dev bench --suite nights}: what Ballast learns from statements that run every night. */
 final class Nights {
-    static final List<String> PARTS = Stream.concat(Arrays.stream(Workload.values()).map(Workload::toString),
+    static final Set<Workload> NIGHTLY = EnumSet.range(Workload.HOT, Workload.EVEN);
+    static final List<String> PARTS = Stream.concat(NIGHTLY.stream().map(Workload::toString),
         Stream.of("constants", "guard", "crowd")).toList();
 
     private static final int NIGHTS = 14;
@@ -50,8 +52,7 @@ final class Nights {
 
     void measure() throws SQLException, IOException {
         hive.sql(choices.setup() + "; set ballast.history=");
-        List<Workload> chosen = Arrays.stream(Workload.values()).filter(one -> choices.has("" + one))
-            .toList();
+        List<Workload> chosen = NIGHTLY.stream().filter(one -> choices.has("" + one)).toList();
         useHistory("warming");
         load(Workload.HOT).run(0);
         useHistory("nights");

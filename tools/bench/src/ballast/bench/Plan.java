@@ -25,6 +25,7 @@ record Plan(String name, Kind kind, Map<String, String> settings, String stateme
     static final String FOR_CLUSTER = ", for " + CLUSTER + " slots";
     static final String ON_16 = ", 16 reducers";
     static final String SORTED = "sorted shuffle";
+    static final String MERGED = "no shuffle, files merged";
     /** Without Ballast, someone has to raise this limit: Hive counts buckets as partitions. */
     static final Map<String, String> OFF = Map.of("ballast.mode", "off",
         "hive.exec.max.dynamic.partitions.pernode", "2000");
@@ -47,7 +48,8 @@ record Plan(String name, Kind kind, Map<String, String> settings, String stateme
         }
 
         Plan ballast(String suffix, Map<String, String> settings) {
-            return new Plan(BALLAST + suffix, Kind.BALLAST, and(settings, Map.of("ballast.mode", "apply")),
+            return new Plan(BALLAST + suffix, Kind.BALLAST,
+                and(and(settings, workload.target.settings()), Map.of("ballast.mode", "apply")),
                 insert() + workload.query(source));
         }
 
@@ -56,10 +58,11 @@ record Plan(String name, Kind kind, Map<String, String> settings, String stateme
             return ballast(FOR_CLUSTER + suffix, and(settings, Map.of("ballast.slots", "" + CLUSTER)));
         }
 
-        /** {@code known} has the moves of every candidate. */
+        /** {@code known} has the moves to choose from. Any other stays on. */
         Plan only(List<String> moves, List<String> known) {
-            return ballast(ONLY + String.join(" and ", moves), Map.of("ballast.moves.off",
-                known.stream().filter(move -> !moves.contains(move)).collect(Collectors.joining(","))));
+            return ballast(ONLY + (moves.isEmpty() ? "what keeps the files" : String.join(" and ", moves)),
+                Map.of("ballast.moves.off",
+                    known.stream().filter(move -> !moves.contains(move)).collect(Collectors.joining(","))));
         }
 
         Plan ballastOn16() {
@@ -77,20 +80,20 @@ record Plan(String name, Kind kind, Map<String, String> settings, String stateme
         }
 
         Plan merged() {
-            return peer("no shuffle, files merged",
-                and(sorting(false), Map.of("hive.merge.tezfiles", "true")));
+            return peer(MERGED, and(sorting(false), Map.of("hive.merge.tezfiles", "true")));
         }
 
         Plan random() {
             return new Plan("DISTRIBUTE BY rand() (unsafe)", Kind.UNSAFE, byHand(),
                 insert() + "select * from (" + workload.query(source) + ") q distribute by "
-                    + String.join(", ", workload.keys()) + ", rand()");
+                    + workload.target.keys().names() + ", rand()");
         }
 
         /** Each branch takes as many of the last key's {@code values}. */
         Plan multiInsert(List<String> values) {
-            String key = workload.keys().get(workload.keys().size() - 1);
-            boolean numbers = workload.buckets() > 0;
+            List<Columns.Column> keys = workload.target.keys().all();
+            String key = keys.get(keys.size() - 1).name();
+            boolean numbers = keys.get(keys.size() - 1).type().equals("bigint");
             List<String> cuts = values.stream().filter(value -> !value.startsWith("__"))
                 .sorted(numbers ? Comparator.comparingLong(Long::parseLong) : Comparator.naturalOrder())
                 .map(value -> numbers ? value : "'" + value + "'").toList();
@@ -115,7 +118,7 @@ record Plan(String name, Kind kind, Map<String, String> settings, String stateme
         }
 
         private String insert() {
-            return "insert overwrite table " + table + " partition (" + workload.spec() + ") ";
+            return "insert overwrite table " + table + " partition (" + workload.target.spec() + ") ";
         }
 
         private Map<String, String> sorting(boolean on) {
@@ -124,7 +127,8 @@ record Plan(String name, Kind kind, Map<String, String> settings, String stateme
         }
 
         private Plan peer(String name, Map<String, String> settings) {
-            return new Plan(name, Kind.PEER, and(settings, OFF), insert() + workload.query(source));
+            return new Plan(name, Kind.PEER, and(and(settings, workload.target.settings()), OFF),
+                insert() + workload.query(source));
         }
     }
 

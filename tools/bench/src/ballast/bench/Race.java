@@ -16,6 +16,8 @@ import java.util.regex.Pattern;
 /** The plans of one workload, run in turn for several rounds. */
 final class Race {
     private static final double BEATEN = 1.2;
+    /** These go with any plan, so they make no candidate of their own. */
+    private static final List<String> KEEPING_FILES = List.of("blocks", "statistics", "batch");
 
     final String name;
     final Track track;
@@ -31,7 +33,7 @@ final class Race {
     private final Pattern only;
     private final Map<List<Object>, String> shapes = new HashMap<>();
 
-    /** {@code replay} is null where the tasks cannot be seen. {@code only} matches the plans to run. */
+    /** {@code replay} is null where nothing is simulated. {@code only} matches the plans to run. */
     Race(String name, int rounds, Track track, Replay replay, Pattern only) {
         this.name = name;
         this.rounds = rounds;
@@ -45,12 +47,12 @@ final class Race {
         Plan.Maker plans = track.plans;
         int stock = enter(plans.stock());
         int chosen = enter(plans.ballast("", Map.of()));
-        if (replay != null && plan(Plan.BALLAST) != null) {
+        if (plan(Plan.BALLAST) != null) {
             enterCandidates();
         }
         enter(plans.floor());
         enter(plans.merged());
-        if (plans.workload() == Workload.STATIC) {
+        if (plans.workload().target.constant() != null) {
             return;
         }
         enter(plans.unsorted());
@@ -63,35 +65,28 @@ final class Race {
             chosen = enter(plans.forCluster("", Map.of()));
             enter(plans.sorted(Plan.FOR_CLUSTER, chosen == stock ? 0 : chosen));
         }
-        if (plans.workload() == Workload.HOT) {
-            enter(plans.sorted(Plan.ON_16, 16));
-            enter(plans.ballastOn16());
-        }
     }
 
-    /**
-     * Each candidate, other than Hive's own plan, that Ballast takes once the other moves are off. Whole
-     * batches go with any plan, so only the chosen one is timed without them too.
-     */
+    /** Each other choice of who writes the rows, which Ballast takes once the other moves are off. */
     private void enterCandidates() throws SQLException, IOException {
-        JsonNode decision = laps.get(plan(Plan.BALLAST)).get(0).run().decision();
-        List<String> chosen = names(decision.get("moves"));
-        List<List<String>> all =
-            decision.get("candidates").findValues("moves").stream().map(Race::names).toList();
-        List<String> known = all.stream().flatMap(List::stream).distinct().toList();
-        for (List<String> moves : all) {
-            boolean lacking = !shaping(moves).equals(shaping(chosen))
-                && all.stream().filter(more -> more.size() > moves.size())
-                    .anyMatch(more -> shaping(more).equals(shaping(moves)));
-            Plan plan = track.plans.only(moves, known);
-            if (!moves.isEmpty() && !moves.equals(chosen) && !lacking && moves.equals(track.moves(plan))) {
-                enter(plan);
+        for (JsonNode decision : laps.get(plan(Plan.BALLAST)).get(0).run().decisions()) {
+            List<String> chosen = shaping(names(decision.get("moves")));
+            List<List<String>> all = decision.path("candidates").findValues("moves").stream().map(Race::names)
+                .filter(moves -> !moves.isEmpty()).map(Race::shaping).distinct().toList();
+            List<String> known = all.stream().flatMap(List::stream).distinct().toList();
+            for (List<String> moves : all) {
+                Plan plan = track.plans.only(moves, known);
+                if (!moves.equals(chosen) && only.matcher(plan.name()).matches()
+                    && moves.equals(shaping(track.moves(plan)))) {
+                    enter(plan);
+                }
             }
         }
     }
 
-    private static List<String> shaping(List<String> moves) {
-        return moves.stream().filter(move -> !move.equals("batch")).toList();
+    /** Those that choose who writes which rows. */
+    static List<String> shaping(List<String> moves) {
+        return moves.stream().filter(move -> !KEEPING_FILES.contains(move)).toList();
     }
 
     static List<String> names(JsonNode moves) {
@@ -110,6 +105,7 @@ final class Race {
         enter(track.plans.stock());
         enter(track.plans.ballast("", Map.of()));
         enter(track.plans.floor());
+        enter(track.plans.unsorted());
     }
 
     /** The first round of what is left once the writers are even, one setting at a time. */
@@ -183,11 +179,17 @@ final class Race {
         }
     }
 
-    /** One run is enough of a plan that is there only to show that it is no faster. */
+    /**
+     * One run is enough of a plan that is there only to show that it is no faster: a candidate well behind
+     * Ballast's choice, a peer well behind the fastest one, or a peer that is unsafe.
+     */
     private boolean isBeaten(Plan plan) {
-        boolean rival = plan.name().startsWith(Plan.BALLAST + Plan.ONLY)
-            || plan.kind() == Plan.Kind.PEER && !plan.name().equals(Plan.STOCK);
-        return rival && median(plan.name(), "statement") > BEATEN * median(Plan.BALLAST, "statement");
+        double seconds = median(plan.name(), "statement");
+        if (plan.kind() == Plan.Kind.PEER && !plan.name().equals(Plan.STOCK)) {
+            return seconds > BEATEN * median(bestPeer("statement").orElseThrow(), "statement");
+        }
+        return plan.kind() == Plan.Kind.UNSAFE || plan.name().startsWith(Plan.BALLAST + Plan.ONLY)
+            && seconds > BEATEN * median(Plan.BALLAST, "statement");
     }
 
     private Lap run(Plan plan) throws SQLException, IOException {

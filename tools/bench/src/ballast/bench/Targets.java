@@ -1,48 +1,67 @@
 package ballast.bench;
 
+import ballast.sandbox.Sandbox;
 import java.util.List;
 import java.util.Map;
 
 /** Holds the races to the figures that Ballast aims at. One whose plans did not run is left out. */
 record Targets(Map<String, Race> races, Sheet sheet) {
-    static final List<String> FLOORED = List.of("hot", "wide", "daily", "joined", Bench.TENFOLD);
-    private static final String ON_CLUSTER = Plan.BALLAST + Plan.FOR_CLUSTER;
-    private static final String SORTED_16 = Plan.SORTED + Plan.ON_16;
+    /** These may take no longer than the floor. */
+    static final List<String> FLOORED =
+        List.of("days", "narrow-hot", "parquet", "hot", "wide", "daily", Bench.TENFOLD);
+
+    /** These must be twice as fast as Spark too. */
+    private static final List<String> DOUBLED = List.of("triples", "days", "narrow-hot", "buckets", "nulls");
+    /** How many times as fast as the fastest safe peer each must be. */
+    private static final Map<Double, List<String>> GAINS = Map.of(2.0, DOUBLED,
+        1.8, List.of("parquet", "acid", "hot", "wide", "daily", Bench.TENFOLD),
+        1.5, List.of("static", "even", "rollup", "joined", "tpcds", "many-columns"));
+    /** The version that those are for. On any other, these two must be twice as fast as stock. */
+    private static final String MAIN_HIVE = "4.0.1";
+    private static final List<String> ON_ANY_HIVE = List.of("triples", "days");
+    private static final double NO_TARGET = 0;
 
     void check() {
-        String statement = Lap.simulated("statement", Plan.CLUSTER);
-        for (String name : FLOORED) {
-            atMost(races.get(name), Plan.FLOOR, 1.10);
+        for (Race race : races.values()) {
+            if (race.plan(Plan.BALLAST) != null) {
+                speed(race);
+                againstCandidates(race);
+                size(race);
+            }
+            predicted(race, Plan.BALLAST, "statement", "");
+            predicted(race, Plan.BALLAST + Plan.FOR_CLUSTER, Lap.simulated("statement", Plan.CLUSTER),
+                ", simulated on " + Plan.CLUSTER + " slots");
         }
-        Map.of("hot", 1.9, "wide", 1.9, Bench.TENFOLD, 1.9, "nulls", 1.25, "rollup", 1.25, "static", 1.15)
-            .entrySet().stream().sorted(Map.Entry.comparingByKey()).forEach(target ->
-                faster(target.getKey(), "the statement", "statement", Plan.STOCK, Plan.BALLAST,
-                target.getValue()));
-        atMost(races.get("even"), Plan.STOCK, 1);
-        faster("hot", "the slowest writer", "slowest_writer", SORTED_16, Plan.BALLAST + Plan.ON_16, 8);
-        faster("buckets", "the write stage" + simulated(Plan.CLUSTER), Lap.simulated("write", Plan.CLUSTER),
-            Plan.UNSORTED, ON_CLUSTER, 2.5);
-        faster("buckets", "the statement" + simulated(Plan.CLUSTER), statement, Plan.MULTI_INSERT, ON_CLUSTER,
-            1);
-        races.values().forEach(this::againstCandidates);
-        races.values().forEach(race -> againstBest(race, Plan.BALLAST, "statement", "", 1.03));
-        for (int slots : new int[] {Plan.CLUSTER, 256}) {
-            races.values().forEach(race ->
-                againstBest(race, ON_CLUSTER, Lap.simulated("statement", slots), simulated(slots), 1));
-        }
-        races.values().forEach(this::files);
-        races.values().forEach(this::bytes);
-        races.values().forEach(race -> predicted(race, Plan.BALLAST, "statement", ""));
-        races.values().forEach(race -> predicted(race, ON_CLUSTER, statement, simulated(Plan.CLUSTER)));
     }
 
-    private static String simulated(int slots) {
-        return ", simulated on " + slots + " slots";
+    private void speed(Race race) {
+        boolean main = Sandbox.HIVE_VERSION.equals(MAIN_HIVE);
+        double gain = GAINS.keySet().stream().filter(least -> main && GAINS.get(least).contains(race.name))
+            .findFirst().orElse(NO_TARGET);
+        race.bestPeer("statement").ifPresent(best -> faster(race, "the fastest safe peer", best, gain));
+        faster(race, "stock Hive", Plan.STOCK, !main && ON_ANY_HIVE.contains(race.name) ? 2 : NO_TARGET);
+        if (main && FLOORED.contains(race.name)) {
+            atMost(race, Plan.FLOOR, 1);
+        }
+    }
+
+    private void faster(Race race, String whom, String plan, double least) {
+        double own = race.median(Plan.BALLAST, "statement");
+        double other = race.median(plan, "statement");
+        if (Double.isNaN(other)) {
+            return;
+        }
+        String measured = "%.2fx: %.2f s against %.2f s of \"%s\"".formatted(other / own, own, other, plan);
+        if (least == NO_TARGET) {
+            sheet.note(race.name + ": the speed against " + whom, "%s", measured);
+        } else {
+            sheet.check("%s: %.1fx the speed of %s".formatted(race.name, least, whom), other / own >= least,
+                "%s", measured);
+        }
     }
 
     void atMost(Race race, String other, double most) {
-        double ratio = race == null ? Double.NaN
-            : race.median(Plan.BALLAST, "statement") / race.median(other, "statement");
+        double ratio = race.median(Plan.BALLAST, "statement") / race.median(other, "statement");
         if (!Double.isNaN(ratio)) {
             sheet.check("%s: at most %.2fx the time of \"%s\"".formatted(race.name, most, other),
                 ratio <= most,
@@ -51,12 +70,34 @@ record Targets(Map<String, Race> races, Sheet sheet) {
         }
     }
 
-    /** A key is heavy if it has a twentieth of the rows. */
-    private void files(Race race) {
-        if (race.plan(Plan.BALLAST) == null || race.track.plans.workload() == Workload.STATIC) {
-            return;
-        }
+    private void againstCandidates(Race race) {
+        race.bestCandidate().ifPresent(best -> {
+            double ratio = race.median(Plan.BALLAST, "statement") / race.median(best, "statement");
+            sheet.check(race.name + ": at most 1.05x the fastest other candidate", ratio <= 1.05,
+                "%.2fx the time of \"%s\"", ratio, best);
+        });
+    }
+
+    /** Stock Hive's own bytes differ a little from run to run, with the order in which rows arrive. */
+    private void size(Race race) {
         Lap lap = race.laps.get(race.plan(Plan.BALLAST)).get(0);
+        boolean keepsFiles = !lap.run().decisions().isEmpty() && lap.run().decisions().stream()
+            .allMatch(decision -> Race.shaping(Race.names(decision.get("moves"))).isEmpty());
+        if (!keepsFiles) {
+            files(race, lap);
+            bytes(race);
+        } else if (race.plan(Plan.STOCK) != null) {
+            double files = race.median(Plan.BALLAST, "files");
+            double bytes = race.median(Plan.BALLAST, "bytes") / race.median(Plan.STOCK, "bytes");
+            sheet.check(race.name + ": stock's files, and its bytes to within 1%",
+                files == race.median(Plan.STOCK, "files") && Math.abs(bytes - 1) <= 0.01,
+                "%.0f files against %.0f, and %.4fx the bytes", files, race.median(Plan.STOCK, "files"),
+                bytes);
+        }
+    }
+
+    /** A key is heavy if it has a twentieth of the rows. */
+    private void files(Race race, Lap lap) {
         long heavy = lap.run().decisions().stream()
             .flatMap(decision -> decision.path("hottest").findValues("share").stream())
             .filter(share -> share.asDouble() >= 0.05).count();
@@ -68,34 +109,6 @@ record Targets(Map<String, Race> races, Sheet sheet) {
                 race.median(Plan.BALLAST, "files") <= most, "%.0f against %d",
                 race.median(Plan.BALLAST, "files"),
                 most);
-        }
-    }
-
-    private void faster(String name, String what, String measure, String peer, String plan, double least) {
-        Race race = races.get(name);
-        double ratio = race == null ? Double.NaN : race.median(peer, measure) / race.median(plan, measure);
-        if (!Double.isNaN(ratio)) {
-            sheet.check("%s: %s, against \"%s\", over %sx".formatted(name, what, peer, least), ratio > least,
-                "%.2fx: %.2f s against %.2f s", ratio, race.median(plan, measure),
-                race.median(peer, measure));
-        }
-    }
-
-    private void againstCandidates(Race race) {
-        race.bestCandidate().filter(best -> race.plan(Plan.BALLAST) != null).ifPresent(best -> {
-            double ratio = race.median(Plan.BALLAST, "statement") / race.median(best, "statement");
-            sheet.check(race.name + ": at most 1.05x the fastest other candidate", ratio <= 1.05,
-                "%.2fx the time of \"%s\"", ratio, best);
-        });
-    }
-
-    private void againstBest(Race race, String plan, String measure, String where, double most) {
-        if (race.plan(Plan.STOCK) != null && race.plan(plan) != null) {
-            race.bestPeer(measure).ifPresent(best -> {
-                double ratio = race.median(plan, measure) / race.median(best, measure);
-                sheet.check("%s%s: at most %.2fx the fastest safe peer".formatted(race.name, where, most),
-                    ratio <= most, "%.2fx the time of \"%s\"", ratio, best);
-            });
         }
     }
 

@@ -21,13 +21,22 @@ final class Track {
 
     /** {@code sandbox} is null for another server. */
     Track(Sandbox sandbox, Session hive, Workload workload, String name, int rows) throws SQLException {
+        this(sandbox, hive, workload, name, rows, null);
+    }
+
+    /** {@code source} names a source that another track has made; null makes one. */
+    Track(Sandbox sandbox, Session hive, Workload workload, String name, int rows, String source)
+        throws SQLException {
         this.sandbox = sandbox;
         this.hive = hive;
         this.workload = workload;
-        this.rows = rows;
-        plans = new Plan.Maker(workload, name + "_source", name + "_target",
+        this.rows = rows / workload.source.thinning();
+        String prefix = name.replace('-', '_');
+        plans = new Plan.Maker(workload, source == null ? prefix + "_source" : source, prefix + "_target",
             hive.sql("select version()").get(0).startsWith("3."));
-        workload.createSource(hive, plans.source(), rows, true);
+        if (source == null) {
+            workload.createSource(hive, plans.source(), rows, true);
+        }
         workload.createTarget(hive, plans.table(), plans.source());
         workload.createFlatTarget(hive, plans.flatTable());
         selected = sum("(" + workload.query(plans.source()) + ") q");

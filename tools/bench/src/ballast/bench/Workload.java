@@ -1,76 +1,112 @@
 package ballast.bench;
 
+import static ballast.bench.Format.ORC;
+import static ballast.bench.Format.TEXT;
+import static ballast.bench.Rows.PAYLOAD;
+
 import ballast.sandbox.Session;
 import java.sql.SQLException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
 /**
- * The benchmark's inserts. A source is text with rows of about 100 bytes, or ORC with more. Hive makes
- * it from a seed, so any server can. In a column's expression, $u and $v are uniform draws from 0 to 1.
+ * The benchmark's inserts: a source, a target and what follows SELECT. There, $c stands for the target's
+ * columns less its keys, and $s for the source.
  */
 enum Workload {
     /** 61 partitions, one with 90% of the rows. */
-    HOT("advertiser string", "", Workload.ADVERTISER, "advertiser string", "advertiser from $s"),
+    HOT(new Source(TEXT, PAYLOAD.and("advertiser string = " + Rows.ADVERTISER)),
+        new Target(ORC, PAYLOAD, "advertiser string")),
     /** 200 Zipf-sized partitions of 8 sorted buckets, by a computed key. */
-    BUCKETS("ts bigint", "", "floor((pow(401, $u) - 1) / 2) * 1000000000 + floor($v * 1e9)",
-        "period bigint", "ts, floor(ts / 1000000000) period from $s"),
+    BUCKETS(new Source(TEXT,
+        PAYLOAD.and("ts bigint = floor((pow(401, $u) - 1) / 2) * 1000000000 + floor($v * 1e9)")),
+        new Target(ORC, PAYLOAD.and("ts bigint"), "period bigint").bucketedBy("ts"),
+        "$c, floor(ts / 1000000000) period from $s"),
     /** 365 days, and 30% of the rows with none. */
-    NULLS("day date", "", "if($u < 0.3, null, date_add('2023-01-01', int($v * 365)))", "day date",
-        "day from $s"),
+    NULLS(new Source(TEXT,
+        PAYLOAD.and("day date = if($u < 0.3, null, date_add('2023-01-01', int($v * 365)))")),
+        new Target(ORC, PAYLOAD, "day date")),
     /** A new day, with advertisers skewed as on earlier days, and a few new ones. */
-    DAILY("day string, advertiser string", "", "'" + Workload.TODAY
-        + "', if($u < 0.005, concat('new', int($v * 4)), " + Workload.ADVERTISER + ")",
-        "day string, advertiser string", "day, advertiser from $s"),
+    DAILY(new Source(TEXT, PAYLOAD.and("day string = '" + Rows.TODAY + "'",
+        "advertiser string = if($u < 0.005, concat('new', int($v * 4)), " + Rows.ADVERTISER + ")")),
+        new Target(ORC, PAYLOAD, "day string", "advertiser string")) {
+        /** It has three earlier days, without their payload. */
+        @Override
+        void createTarget(Session hive, String table, String from) throws SQLException {
+            super.createTarget(hive, table, from);
+            addEarlierDays(hive, table, from, 0);
+        }
+
+        @Override
+        void resetTarget(Session hive, String table, String from) throws SQLException {
+            hive.sql("alter table " + table + " drop if exists partition (" + written() + ")");
+        }
+
+        @Override
+        String written() {
+            return "day = '" + Rows.TODAY + "'";
+        }
+    },
     /** Every sixth day of six years, doubling each year, rolled up to months through a join. */
-    ROLLUP("shop int", "day string",
-        "int($v * 100), date_add('2018-01-01', 6 * int(log2(1 + 63 * $u) * 60.8))",
-        "month string", "substr(day, 1, 7) month from $s s join $s_shops on s.shop = $s_shops.shop"),
+    ROLLUP(new Source(TEXT, PAYLOAD.and("shop int = int($v * 100)")).withShops()
+        .partitionedBy("day string = date_add('2018-01-01', 6 * int(log2(1 + 63 * $u) * 60.8))"),
+        new Target(ORC, PAYLOAD, "month string"),
+        "$c, substr(day, 1, 7) month from $s s join $s_shops on s.shop = $s_shops.shop"),
     /** As {@code hot}, from ORC, with 16 more columns. */
-    WIDE(Workload.MORE_COLUMNS + ", advertiser string", "", Workload.MORE_VALUES + ", " + Workload.ADVERTISER,
-        "advertiser string", Workload.MORE_NAMES + ", advertiser from $s"),
+    WIDE(new Source(ORC, Rows.WIDE.and("advertiser string = " + Rows.ADVERTISER)),
+        new Target(ORC, Rows.WIDE, "advertiser string")),
     /** The latest row of each event, with the region of its shop. One region has 80% of the rows. */
-    JOINED("event bigint, shop int", "", "if(id % 20 = 0, id + 1, id), int($v * 100)", "region string",
-        "region from (select *, row_number() over (partition by event order by id desc) place from $s) s "
+    JOINED(new Source(TEXT,
+        PAYLOAD.and("event bigint = if(id % 20 = 0, id + 1, id)", "shop int = int($v * 100)"))
+        .withShops("region string = if(pos < 80, 'north', concat('region', pos))"),
+        new Target(ORC, PAYLOAD, "region string"),
+        "$c, region from (select *, row_number() over (partition by event order by id desc) place from $s) s "
             + "join $s_shops on s.shop = $s_shops.shop where place = 1"),
     /** The rows of {@code wide}, into one partition that the statement names. */
-    STATIC(Workload.MORE_COLUMNS, "", Workload.MORE_VALUES, "day string", Workload.MORE_NAMES + " from $s"),
-    /** The control: equal partitions, and a source that is partitioned alike. */
-    EVEN("shop int", "day string", "int($v * 100), date_add('2024-01-01', int($u * 60))", "day string",
-        "day from $s");
+    STATIC(new Source(ORC, Rows.WIDE), new Target(ORC, Rows.WIDE, "day string").at(Rows.TODAY)),
+    /** Equal partitions, and a source that is partitioned alike. */
+    EVEN(new Source(TEXT, PAYLOAD.and("shop int = int($v * 100)"))
+        .partitionedBy("day string = date_add('2024-01-01', int($u * 60))"),
+        new Target(ORC, PAYLOAD, "day string")),
+    /** Short strings into 200 partitions of 8 sorted buckets, by a computed key. */
+    TRIPLES(new Source(TEXT, Rows.TRIPLES),
+        new Target(ORC, Rows.TRIPLES, "period bigint").bucketedBy("created"),
+        "$c, floor(created / 1000000000) period from $s"),
+    /** 365 even days, in no order. */
+    DAYS(new Source(ORC, Rows.NARROW.and("day string = date_add('2023-01-01', int($r * 365))")),
+        new Target(ORC, Rows.NARROW, "day string")),
+    /** The same rows, with 90% in one of 61 partitions. */
+    NARROW_HOT(new Source(ORC, Rows.NARROW.and("advertiser string = " + Rows.ADVERTISER)),
+        new Target(ORC, Rows.NARROW, "advertiser string")),
+    PARQUET(NARROW_HOT.source, new Target(Format.PARQUET, Rows.NARROW, "advertiser string")),
+    ACID(NARROW_HOT.source, new Target(Format.ACID, Rows.NARROW, "advertiser string")),
+    /** About 1,800 days, and a NULL one. */
+    TPCDS(StoreSales.SOURCE, new Target(ORC, StoreSales.COLUMNS, StoreSales.KEY).allowing(2000)),
+    /** 200 columns in 60 even partitions, with about as many values as {@code days}. */
+    MANY_COLUMNS(new Source(ORC, Rows.MANY.and("day string = date_add('2024-01-01', int($r * 60))"))
+        .thinned(11), new Target(ORC, Rows.MANY, "day string")),
+    KEPT_BACK(KeptBack.SOURCE, KeptBack.TARGET, KeptBack.SELECT);
 
-    private static final String ADVERTISER = "if($u < 0.9, 'acme', concat('advertiser', int($v * 60)))";
-    private static final String MORE_NAMES = "i1, i2, i3, i4, i5, i6, i7, i8, s1, s2, s3, s4, d1, d2, d3, d4";
-    private static final String MORE_COLUMNS =
-        "i1 int, i2 int, i3 int, i4 int, i5 int, i6 int, i7 int, i8 int, "
-        + "s1 string, s2 string, s3 string, s4 string, d1 double, d2 double, d3 double, d4 double";
-    private static final String MORE_VALUES = "id % 2, id % 24, id % 365, int(id / 1000), int($v * 100), "
-        + "int($v * 1e4) % 100, int($v * 1e6), int($v * 1e9) % 1000, concat('os', id % 5), "
-        + "concat('country', int($v * 50)), concat('page', int($v * 1e6) % 1000), concat('u', id % 100000), "
-        + "round($v * 100, 2), id % 1000 / 8, round($u, 4), $v";
-    private static final String TODAY = "2024-01-08";
-    private static final String PURGED = " tblproperties ('external.table.purge'='true')";
-    private static final int BLOCK = 1000;
+    final Source source;
+    final Target target;
 
-    private final String columns;
-    private final String sourceKey;
-    private final String values;
-    private final String targetKeys;
     private final String select;
 
-    Workload(String columns, String sourceKey, String values, String targetKeys, String select) {
-        this.columns = columns;
-        this.sourceKey = sourceKey;
-        this.values = values;
-        this.targetKeys = targetKeys;
+    /** A plain copy. */
+    Workload(Source source, Target target) {
+        this(source, target, target.selected().names() + " from $s");
+    }
+
+    Workload(Source source, Target target, String select) {
+        this.source = source;
+        this.target = target;
         this.select = select;
     }
 
     @Override
     public String toString() {
-        return name().toLowerCase(Locale.ROOT);
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     /** The whole numbers below {@code count}, as the column pos. */
@@ -78,108 +114,51 @@ enum Workload {
         return "(select posexplode(split(space(" + (count - 1) + "), ' ')))";
     }
 
-    private String draw(String name) {
-        return "(pmod(murmur_hash(concat('" + this + name + "', id)), 1073741824) / 1073741824D)";
+    /** With the statistics that Hive gathers of what it writes, or with none. Sharers get the same rows. */
+    void createSource(Session hive, String table, int rows, boolean statistics) throws SQLException {
+        Workload first = List.of(values()).stream().filter(one -> one.source == source).findFirst().get();
+        source.create(hive, table, first.toString(), rows, statistics);
     }
 
-    /** With the statistics that Hive gathers of what it writes, or with none. */
-    void createSource(Session hive, String source, int rows, boolean statistics) throws SQLException {
-        hive.sql("create external table " + source + " (id bigint, payload string, " + columns + ")"
-            + (sourceKey.isEmpty() ? "" : " partitioned by (" + sourceKey + ")")
-            + (isWide() ? " stored as orc" : " row format delimited fields terminated by '\\t'") + PURGED);
-        String ids = "select pos * " + BLOCK + "L + n id from (select pos from " + numbers(rows / BLOCK + 1)
-            + " p distribute by pos) b lateral view posexplode(split(space(" + (BLOCK - 1)
-            + "), ' ')) r as n, x";
-        Map<String, String> settings = Map.of("ballast.mode", "off", "mapreduce.job.reduces", "4",
-            "hive.exec.max.dynamic.partitions.pernode", "1000", "hive.stats.autogather", "" + statistics,
-            "hive.stats.column.autogather", "false");
-        hive.with(settings, () -> hive.sql("insert overwrite table " + source + " select id, "
-            + "substr(base64(unhex(sha2(string(id), 512))), 1, 86), "
-            + values.replace("$u", draw("u")).replace("$v", draw("v"))
-            + " from (" + ids + ") i where id < " + rows));
-        if (statistics) {
-            hive.sql("analyze table " + source + " compute statistics for columns");
-        }
-        if (this == ROLLUP || this == JOINED) {
-            hive.sql("create external table " + source + "_shops stored as orc" + PURGED
-                + " as select pos shop" + (this == ROLLUP ? ""
-                : ", if(pos < 80, 'north', concat('region', pos)) region")
-                + " from " + numbers(100) + " p");
-        }
-    }
-
-    /** An empty table. That of {@code daily} has three earlier days, without their payload. */
-    void createTarget(Session hive, String table, String source) throws SQLException {
-        hive.sql("create external table " + table + " (" + targetColumns() + ") partitioned by (" + targetKeys
-            + ")" + (this == BUCKETS ? " clustered by (ts) sorted by (ts) into 8 buckets" : "")
-            + " stored as orc" + PURGED);
-        if (this == DAILY) {
-            addEarlierDays(hive, table, source, 0);
-        }
+    /** The table as it is before the insert. */
+    void createTarget(Session hive, String table, String from) throws SQLException {
+        hive.sql(target.format().create(table, target.columns(),
+            target.keys().partitioning() + target.bucketing()));
     }
 
     /** The floor's table, where the keys are columns like the others. */
     void createFlatTarget(Session hive, String table) throws SQLException {
-        hive.sql("create external table " + table + " (" + targetColumns()
-            + (this == STATIC ? "" : ", " + targetKeys) + ") stored as orc" + PURGED);
-    }
-
-    /** Whether its source is. */
-    boolean isPartitioned() {
-        return !sourceKey.isEmpty();
-    }
-
-    private boolean isWide() {
-        return this == WIDE || this == STATIC;
-    }
-
-    private String targetColumns() {
-        return "id bigint, payload string" + (this == BUCKETS ? ", ts bigint" : isWide() ? ", " + MORE_COLUMNS
-            : "");
-    }
-
-    /** The target's columns, less its keys. */
-    String columnNames() {
-        return targetColumns().replaceAll(" (bigint|int|string|double)", "");
-    }
-
-    /** What follows PARTITION in the insert. */
-    String spec() {
-        return this == STATIC ? "day='" + TODAY + "'" : String.join(", ", keys());
-    }
-
-    /** Gives each of three days a third of the source. {@code turn} chooses which third. */
-    static void addEarlierDays(Session hive, String table, String source, int turn) throws SQLException {
-        hive.with(Map.of("ballast.mode", "off", "hive.exec.max.dynamic.partitions.pernode", "1000"),
-            () -> hive.sql("insert into " + table + " select 0, '', concat('2024-01-0', (id + " + turn
-                + ") % 3 + 5), advertiser from " + source + " where advertiser not like 'new%'"));
+        hive.sql(target.format().create(table, target.selected(), ""));
     }
 
     /** Takes away what one insert wrote. */
-    void resetTarget(Session hive, String table, String source) throws SQLException {
-        if (this == DAILY) {
-            hive.sql("alter table " + table + " drop if exists partition (" + written() + ")");
-        } else {
-            hive.sql("drop table " + table);
-            createTarget(hive, table, source);
-        }
+    void resetTarget(Session hive, String table, String from) throws SQLException {
+        hive.sql("drop table " + table);
+        createTarget(hive, table, from);
+    }
+
+    /** Gives each of three days a third of the source. {@code turn} chooses which third. */
+    static void addEarlierDays(Session hive, String table, String from, int turn) throws SQLException {
+        hive.with(Map.of("ballast.mode", "off", "hive.exec.max.dynamic.partitions.pernode", "1000"),
+            () -> hive.sql("insert into " + table + " select 0, '', concat('2024-01-0', (id + " + turn
+                + ") % 3 + 5), advertiser from " + from + " where advertiser not like 'new%'"));
     }
 
     /** The condition on the target for what the insert writes. */
     String written() {
-        return this == DAILY ? "day = '" + TODAY + "'" : "true";
+        return "true";
     }
 
-    String query(String source) {
-        return "select id, payload, " + select.replace("$s", source);
+    String query(String from) {
+        return "select " + select.replace("$c", columnNames()).replace("$s", from);
     }
 
-    /** The target's partition keys, which {@link #query} gives by these names. */
-    List<String> keys() {
-        return Arrays.stream(targetKeys.split(", ")).map(key -> key.split(" ")[0]).toList();
+    /** The target's columns, less its keys. */
+    String columnNames() {
+        return target.columns().names();
     }
 
     int buckets() {
-        return this == BUCKETS ? 8 : 0;
+        return target.buckets();
     }
 }
