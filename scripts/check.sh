@@ -65,15 +65,16 @@ run_tests() {
 # fuzz [READER...]: each for FUZZ_SECONDS. What a fuzzer finds is left in build/fuzz.
 fuzz() {
     local seconds=${FUZZ_SECONDS:-600} reader readers=("$@")
-    (($#)) || readers=(request metastore sketch log routing)
+    local -A in_java=([routing]=RoutingTableTest [block]=ParcelTest)
+    (($#)) || readers=(request metastore sketch log routing block)
     need_toolchain
     need_packages clang libclang-rt-dev
     CC=clang configure fuzz -Dfuzz=true -Db_sanitize=address,undefined -Db_lundef=false \
         -Doptimization=1 -Dc_args='-fsanitize=fuzzer-no-link -fno-sanitize-recover=all'
     for reader in "${readers[@]}"; do
         say "fuzzing the $reader reader for $seconds s"
-        if [[ $reader == routing ]]; then
-            FUZZ_SECONDS=$seconds run_java ballast.suite.TestCommand fuzz
+        if [[ -n ${in_java[$reader]:-} ]]; then
+            FUZZ_SECONDS=$seconds run_java ballast.suite.TestCommand fuzz "${in_java[$reader]}"
             continue
         fi
         quietly ninja -C "$BUILD/fuzz" "tests/fuzz/$reader"

@@ -10,6 +10,7 @@ typedef struct {
     const KernelSpan *span;
     const uint64_t *rows[KERNEL_BLOCK_ROWS];
     size_t count;
+    uint64_t numbers[KERNEL_BLOCK_ROWS]; /* of the column that is being written */
     uint8_t *next;
     size_t room;
     bool failed;
@@ -77,7 +78,7 @@ static void write_numbers(Packing *self, const uint64_t *numbers, size_t count,
 
 static void write_texts(Packing *self, size_t word, size_t count, const uint8_t *nulls)
 {
-    uint64_t lengths[KERNEL_BLOCK_ROWS];
+    uint64_t *lengths = self->numbers;
     size_t total = 0;
     for (size_t i = 0; i < count; i++) {
         self->failed |= !kernel_span_has_text(self->span, self->rows[i][word]);
@@ -96,7 +97,7 @@ static void write_column(Packing *self, size_t column, KernelKind kind)
 {
     size_t word = KERNEL_FIRST_COLUMN_WORD + column;
     size_t null_word = KERNEL_FIRST_COLUMN_WORD + self->span->columns + column / 64;
-    uint64_t numbers[KERNEL_BLOCK_ROWS];
+    uint64_t *numbers = self->numbers;
     uint8_t nulls[KERNEL_BLOCK_ROWS];
     uint8_t any = 0;
     for (size_t i = 0; i < self->count; i++) {

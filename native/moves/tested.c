@@ -120,7 +120,7 @@ const BallastOption ballast_tested_options[] = {
     {"text SequenceFile RCFile Parquet", HADOOP_COMPRESSES " " HADOOP_COMPRESSES ".type", NULL,
      ALL},
     {"text SequenceFile RCFile Parquet", CODEC,
-     CODECS "DefaultCodec " CODECS "GzipCodec " CODECS "SnappyCodec", ALL},
+     CODECS "DefaultCodec " CODECS "GzipCodec " CODECS "SnappyCodec", LANED},
     {"text", CODEC, CODECS "BZip2Codec", SHUFFLED},
     {"SequenceFile", "io.seqfile.compress.blocksize io.seqfile.local.dir", NULL, SHUFFLED},
     {"RCFile", "hive.io.rcfile.record.buffer.size hive.io.rcfile.record.interval", NULL, SHUFFLED},

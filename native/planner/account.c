@@ -216,8 +216,11 @@ json_object *ballast_account_new(const BallastDecision *decision)
     if (savings->len > 0)
         ballast_say(lines, "%s the same files with less work: %s", acts ? "wrote" : "would write",
                     savings->str);
-    if (changes && ballast_candidate_keeps_files(decision->chosen))
+    if (changes && ballast_candidate_keeps_files(decision->chosen)) {
+        if (job->request->keys->len > 0)
+            ballast_json_set_text(self.record, "writers_cause", BALLAST_OR(self.cause, "gain"));
         self.cause = "same-files";
+    }
     if (!self.cause)
         ballast_account_explain(&self, "gain", "no other plan is predicted to be faster");
     if (changes && job->request->no_change)

@@ -118,7 +118,7 @@ END_TEST
 START_TEST(a_request_of_the_analyzer_hook_opens)
 {
     ck_assert_int_eq(ballast("replay \"$BALLAST_STORED/request-2-analyzer.json\""), 0);
-    assert_row("candidate +seconds +files +verdict\n.* sort, route .*  chosen$");
+    assert_row("candidate +seconds +files +verdict\n.* sort, route,? .*  chosen$");
 }
 END_TEST
 

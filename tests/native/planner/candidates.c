@@ -32,6 +32,8 @@ static Scene *new_any(GRand *random)
     set_any(scene, random, "/insert/writer_memory", "0 67108864");
     set_any(scene, random, "/insert/orc_columns", "0 3 40");
     set_any(scene, random, "/insert/refusals/lanes", "null 'barred'");
+    set_any(scene, random, "/insert/refusals/blocks", "null 'barred'");
+    set_any(scene, random, "/insert/refusals/statistics", "null 'barred'");
     set_any(scene, random, "/insert/refusals/batch", "null 'barred'");
     set_any(scene, random, "/hive/slots", "1 2 8 100");
     set_any(scene, random, "/settings/ballast.min.bytes", "'0' '' '' '' '1TB'");

@@ -86,7 +86,7 @@ START_TEST(routing_serves_where_lanes_are_refused)
     scene_set(scene, "/hive/split_bytes", "3000000");
     scene_set(scene, NO_LANES[_i][0], NO_LANES[_i][1]);
     scene_decide(scene);
-    ck_assert_str_eq(scene_moves(scene), "route,batch");
+    ck_assert_str_eq(scene_moves(scene), "route,blocks,statistics,batch");
     ck_assert(strstr(scene_refusal(scene, "lanes"), NO_LANES[_i][2]));
 }
 END_TEST
@@ -96,7 +96,7 @@ START_TEST(one_feeder_does_not_write_what_many_reducers_could)
     g_autoptr(Scene) scene = new_orc(61, 0.9);
     scene_set(scene, "/insert/plan/feeders", "1");
     scene_decide(scene);
-    ck_assert_str_eq(scene_moves(scene), "route,batch");
+    ck_assert_str_eq(scene_moves(scene), "route,blocks,statistics,batch");
 }
 END_TEST
 
@@ -111,12 +111,13 @@ START_TEST(a_guess_is_not_told_as_a_fact)
 }
 END_TEST
 
-START_TEST(whole_batches_do_not_pay_for_a_doubtful_routing)
+START_TEST(the_moves_that_keep_the_files_do_not_pay_for_a_doubtful_routing)
 {
     g_autoptr(Scene) scene = new_orc(61, 1.0 / 61);
     scene_set(scene, "/hive/slots", "2");
     ck_assert_str_eq(scene_decide(scene), "same-files");
-    ck_assert_str_eq(scene_moves(scene), "batch");
+    ck_assert_str_eq(scene_moves(scene), "blocks,statistics,batch");
+    ck_assert(scene_says(scene, "/record/writers_cause", "even"));
     ck_assert(scene_says(scene, "/record/reason", "the partitions are even"));
 }
 END_TEST
@@ -128,11 +129,21 @@ START_TEST(a_static_insert_gets_only_the_moves_that_keep_its_files)
     scene_set(scene, "/insert/sinks", "[3]");
     scene_set(scene, "/insert/plan", "{'shape':'map-only'}");
     ck_assert_str_eq(scene_decide(scene), "same-files");
-    ck_assert_str_eq(scene_moves(scene), "batch");
+    ck_assert_str_eq(scene_moves(scene), "statistics,batch");
     ck_assert_int_eq(scene_number(scene, "/edits/batch/sinks/0"), 3);
     ck_assert_uint_eq(scene->samples_taken, 0);
-    scene_set(scene, "/insert/written_bytes", "1000"); /* as by an aggregate */
-    ck_assert_str_eq(scene_decide(scene), "gain");
+}
+END_TEST
+
+START_TEST(they_need_no_least_size_but_that_of_a_few_rows)
+{
+    g_autoptr(Scene) scene = new_orc(61, 0.9);
+    scene_set(scene, "/insert/input_bytes", "5000");
+    ck_assert_str_eq(scene_decide(scene), "same-files");
+    ck_assert_str_eq(scene_moves(scene), "blocks,statistics,batch");
+    ck_assert(scene_says(scene, "/record/writers_cause", "small"));
+    scene_set(scene, "/insert/input_bytes", "500");
+    ck_assert_str_eq(scene_decide(scene), "small");
     ck_assert_str_eq(scene_moves(scene), "");
 }
 END_TEST
@@ -161,6 +172,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, one_feeder_does_not_write_what_many_reducers_could);
     tcase_add_test(tests, files_cost_more_on_an_object_store_unless_they_are_written_in_place);
     tcase_add_test(tests, a_guess_is_not_told_as_a_fact);
-    tcase_add_test(tests, whole_batches_do_not_pay_for_a_doubtful_routing);
+    tcase_add_test(tests, the_moves_that_keep_the_files_do_not_pay_for_a_doubtful_routing);
+    tcase_add_test(tests, they_need_no_least_size_but_that_of_a_few_rows);
     tcase_add_test(tests, a_static_insert_gets_only_the_moves_that_keep_its_files);
 }

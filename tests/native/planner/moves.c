@@ -115,7 +115,7 @@ START_TEST(under_merging_a_piece_has_a_row_for_each_byte_that_is_asked_for)
     g_autoptr(Scene) scene = for_skip_merge();
     scene_set(scene, "/insert/refusals", "{}");
     scene_decide(scene);
-    ck_assert_str_eq(scene_moves(scene), "route,skip-merge,batch");
+    ck_assert_str_eq(scene_moves(scene), "route,skip-merge,blocks,statistics,batch");
     ck_assert(scene_says(scene, "/edits/hive.merge.smallfiles.avgsize", "0"));
     ck_assert_double_ge(find_least_piece(scene), 1e6 * (1 << 30) / 1e7);
     ck_assert(strstr(scene_refusal(scene, "route"), "merges small files"));

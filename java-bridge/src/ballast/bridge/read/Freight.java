@@ -62,7 +62,8 @@ public final class Freight {
 
     private static boolean takesAnyBatches(Operator<?> groupBy) {
         return groupBy instanceof VectorGroupByOperator
-            && Arrays.asList(VectorGroupByDesc.ProcessingMode.HASH, VectorGroupByDesc.ProcessingMode.STREAMING)
+            && Arrays.asList(VectorGroupByDesc.ProcessingMode.HASH,
+            VectorGroupByDesc.ProcessingMode.STREAMING)
                 .contains(((VectorGroupByDesc) ((VectorGroupByOperator) groupBy).getVectorDesc())
                     .getProcessingMode());
     }

@@ -59,8 +59,10 @@ class BlocksTest extends HiveCase {
         List<TypedSource.Column> columns = nested ? TypedSource.COLUMNS : TypedSource.VECTORIZED;
         hive.sql("set tez.grouping.min-size=100; set tez.grouping.max-size=100");
         Twins twins = blocked("create external table $t (id int" + TypedSource.declare(columns)
-            + ") partitioned by (k int) " + layout + " stored as orc", "insert into $t partition (k) select id"
-            + TypedSource.select(columns) + ", m from " + (from.equals("orc") ? typed.orc() : typed.text()), 2);
+            + ") partitioned by (k int) " + layout + " stored as orc",
+            "insert into $t partition (k) select id"
+            + TypedSource.select(columns) + ", m from " + (from.equals("orc") ? typed.orc() : typed.text()),
+            2);
         assertEquals(Arrays.toString(twins.off().writers(twins.offTable())),
             Arrays.toString(twins.on().writers(twins.table())));
         assertEquals(inFileOrder(twins.offTable(), "1"), inFileOrder(twins.table(), "1"));
@@ -85,7 +87,8 @@ class BlocksTest extends HiveCase {
     @Tag("slow")
     @ParameterizedTest(name = "sorted by {0}")
     @CsvSource(delimiter = '|', value = {"s desc, d | s, d", "de, ts desc | de, ts",
-        "bo desc, dt desc, bn | bo, dt, bn", "ch, dl desc, f desc | ch, dl, f", "ti, vc, bi desc | ti, vc, bi"})
+        "bo desc, dt desc, bn | bo, dt, bn", "ch, dl desc, f desc | ch, dl, f",
+            "ti, vc, bi desc | ti, vc, bi"})
     void bucketsKeepTheirOrder(String order, String columns) throws Exception {
         assumeFalse(Sandbox.isHive3(), "its vectorized shuffle cannot write buckets");
         TypedSource typed = TypedSource.shared(sandbox);
@@ -162,6 +165,7 @@ class BlocksTest extends HiveCase {
         hive.sql("set " + setting);
         JsonNode decision = explain("insert into " + create(PLAIN) + " select id, k from " + skewed);
         assertFalse(moves(decision).contains("blocks"));
-        assertTrue(candidate(decision, "blocks").path("refused").asText().contains(reason), decision::toString);
+        assertTrue(candidate(decision, "blocks").path("refused").asText().contains(reason),
+            decision::toString);
     }
 }

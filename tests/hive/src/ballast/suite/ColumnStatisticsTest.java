@@ -80,11 +80,13 @@ class ColumnStatisticsTest extends OwnServerCase {
     }
 
     private String counted() throws Exception {
-        return source("n bigint, s string, d double, m decimal(18,4), nought int, k int", 3000 * DISTINCT.length,
+        return source("n bigint, s string, d double, m decimal(18,4), nought int, k int",
+            3000 * DISTINCT.length,
             i -> {
                 long value = i / DISTINCT.length % DISTINCT[i % DISTINCT.length];
                 return value + "\t" + "é日".repeat((int) value % 9) + value + "\t" + value / 7.0 + "\t"
-                    + (value * 33_333_333_331L - 50_000_000_000_000L) + "." + value + "\t\\N\t" + i % DISTINCT.length;
+                    + (value * 33_333_333_331L - 50_000_000_000_000L) + "." + value + "\t\\N\t"
+                    + i % DISTINCT.length;
             });
     }
 

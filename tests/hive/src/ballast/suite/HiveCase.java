@@ -158,6 +158,12 @@ abstract class HiveCase {
         return moves(owner).stream().filter(move -> !SAVINGS.contains(move)).toList();
     }
 
+    /** Its outcome and its cause, as they would be without the moves that keep the files. */
+    static String verdict(JsonNode decision) {
+        return decision.has("writers_cause") ? "declined " + decision.get("writers_cause").asText()
+            : decision.get("outcome").asText() + " " + decision.get("cause").asText();
+    }
+
     static boolean rewrites(JsonNode decision) {
         return !shaping(decision).isEmpty();
     }
@@ -235,10 +241,9 @@ abstract class HiveCase {
             return Arrays.stream(reducers(run, table)).sum();
         }
 
-        /** Hive's own writers wrote the table. The moves that keep the files then give the cause. */
+        /** Hive's own writers wrote the table, with or without the moves that keep the files. */
         Twins assertDeclined(String cause, String reason) {
-            assertEquals(!moves(decision()).isEmpty() && !rewrites(decision()) ? "applied same-files"
-                : "declined " + cause, text("outcome") + " " + text("cause"), decision()::toString);
+            assertEquals("declined " + cause, verdict(decision()), decision()::toString);
             assertTrue(text("reason").contains(reason), decision()::toString);
             assertEquals(Arrays.toString(off.writers(offTable)), Arrays.toString(on.writers(table)));
             return this;

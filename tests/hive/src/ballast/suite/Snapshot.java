@@ -112,7 +112,8 @@ final class Snapshot {
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
         }
-        HyperLogLog sketch = bytes == null || bytes.length < 4 ? null : HyperLogLogUtils.deserializeHLL(bytes);
+        HyperLogLog sketch = bytes == null || bytes.length < 4 ? null
+            : HyperLogLogUtils.deserializeHLL(bytes);
         return statistics.toString().replaceAll("(bitVectors|histogram):[^,)]*", "") + " " + sketch + " "
             + (sketch == null ? "" : sketch.getHLLSparseRegister() == null ? Arrays.toString(bytes)
             : new TreeMap<>(sketch.getHLLSparseRegister().getSparseMap()));

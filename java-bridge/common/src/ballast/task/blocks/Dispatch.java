@@ -30,7 +30,8 @@ final class Dispatch implements Span.Receiver {
     @Override
     public void take(byte[] key, int keyStart, int keyLength, int hash, byte[] record, int end)
         throws IOException {
-        send(key, keyStart, keyLength, hash, new BytesWritable(record, Parcel.seal(record, Parcel.BLOCK, end)));
+        send(key, keyStart, keyLength, hash, new BytesWritable(record, Parcel.seal(record, Parcel.BLOCK,
+            end)));
     }
 
     /** For a feeder that has no kernel. */

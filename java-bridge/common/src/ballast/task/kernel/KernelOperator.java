@@ -28,7 +28,8 @@ public abstract class KernelOperator extends AddedOperator {
                 new Path(faults).getFileSystem(getConfiguration()).mkdirs(new Path(faults));
             }
         } catch (IOException | RuntimeException e) {
-            LoggerFactory.getLogger(KernelOperator.class).warn("Ballast could not say so; the insert goes on", e);
+            LoggerFactory.getLogger(KernelOperator.class).warn("Ballast could not say so; the insert goes on",
+                e);
         }
         return Kernel.FAULT == null;
     }

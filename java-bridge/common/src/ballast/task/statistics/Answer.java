@@ -100,7 +100,8 @@ final class Answer extends VectorAggregateExpression {
     private void assignMean(ColumnVector[] fields, int row, int group) {
         ((LongColumnVector) fields[AVERAGE_COUNT_FIELD_INDEX]).vector[row] =
             summaries.get(group, Summaries.VALUES) + summaries.get(group, Summaries.NULLS);
-        ((DoubleColumnVector) fields[AVERAGE_SUM_FIELD_INDEX]).vector[row] = summaries.get(group, Summaries.SUM);
+        ((DoubleColumnVector) fields[AVERAGE_SUM_FIELD_INDEX]).vector[row] = summaries.get(group,
+            Summaries.SUM);
         ColumnVector type = fields[AVERAGE_SOURCE_FIELD_INDEX];
         type.isRepeating = true;
         type.noNulls = false;
