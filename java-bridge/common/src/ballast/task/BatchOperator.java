@@ -15,9 +15,9 @@ import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 
 /**
- * Stands in front of a vectorized file sink that writes ORC. Of each run of rows with one partition,
- * the sink gets the first, so that it opens the file and makes its checks. {@link OrcBatches} adds the
- * rest to that file.
+ * Stands in front of a vectorized file sink that writes ORC or Parquet. Of each run of rows with one file,
+ * the sink gets the first, so that it opens the file and makes its checks. {@link Batches} adds the rest.
+ * After the sorted shuffle, a bucket's number is one more column behind the partition keys.
  */
 public final class BatchOperator extends AddedOperator {
     private static final long serialVersionUID = 1L;
@@ -27,7 +27,7 @@ public final class BatchOperator extends AddedOperator {
     private transient BatchRows rows;
     private transient BatchKeys keys;
     private transient Selection selection;
-    private transient int firstKey;
+    private transient Batches batches;
 
     /** For Kryo. */
     BatchOperator() {
@@ -51,11 +51,12 @@ public final class BatchOperator extends AddedOperator {
         List<Integer> projected = sink.getInputVectorizationContext().getProjectedColumns();
         int[] columns = projected.stream().limit(types.length).mapToInt(Integer::intValue).toArray();
         DynamicPartitionCtx dynamic = sink.getConf().getDynPartCtx();
-        firstKey = dynamic == null || dynamic.getNumDPCols() == 0 ? types.length
+        int firstKey = dynamic == null || dynamic.getNumDPCols() == 0 ? types.length
             : Utilities.getDPColOffset(sink.getConf());
         keys = new BatchKeys(Arrays.copyOfRange(columns, firstKey, columns.length));
         selection = new Selection();
-        rows = new BatchRows(types, columns, new Object[types.length]);
+        batches = Batches.of(sink.getConf());
+        rows = new BatchRows(types, columns, new Object[types.length], firstKey);
     }
 
     @Override
@@ -66,26 +67,29 @@ public final class BatchOperator extends AddedOperator {
         }
         VectorizedRowBatch batch = (VectorizedRowBatch) data;
         int[] all = selection.of(batch);
+        boolean[] starts = keys.starts(batch, all);
         int sent = 0;
         int end;
         for (int start = 0; start < batch.size; start = end) {
             end = start + 1;
-            while (end < batch.size && keys.same(batch, all[start], all[end])) {
+            while (end < batch.size && !starts[end]) {
                 end++;
             }
-            if (end - start >= LEAST_RUN) {
-                selection.send(sink, batch, all, sent, start + 1);
-                OrcBatches.append(sink, rows, firstKey, batch, all, start + 1, end);
-                sent = end;
+            for (int next = start; end - next >= LEAST_RUN; next = sent) {
+                selection.send(sink, batch, all, sent, next + 1);
+                sent = batches.append(sink, rows, batch, all, next + 1, end);
             }
         }
-        selection.send(sink, batch, all, sent, batch.size);
+        if (sent < batch.size) { // a file that gets only short runs is prepared when it has a batch's last
+            selection.send(sink, batch, all, sent, batch.size);
+            batches.append(sink, rows, batch, all, batch.size, batch.size);
+        }
     }
 
     @Override
     protected void closeOp(boolean abort) {
         if (rows != null) {
-            rows.logBatched();
+            batches.log();
         }
     }
 }

@@ -1,6 +1,7 @@
 package ballast.task;
 
 import java.util.Arrays;
+import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorExtractRow;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
@@ -10,21 +11,23 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.HiveDecimalObjectInspector;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
-import org.slf4j.LoggerFactory;
 
 /** Takes values out of a batch for a file sink, with Hive's own conversions. */
 final class BatchRows {
     /** For each of the sink's columns: its place in a batch, or -1 for a constant. */
     final int[] columns;
     final ObjectInspector[] inspectors;
-    /** The rows that {@link OrcBatches} took. */
-    long batched;
+    final SinkColumn[] types;
+    /** The files have the columns before this one. */
+    final int firstKey;
     private final VectorExtractRow[] extractors;
     private final Object[] row;
     private final Object[] slot = new Object[1];
 
-    BatchRows(TypeInfo[] types, int[] columns, Object[] constants) throws HiveException {
+    BatchRows(TypeInfo[] types, int[] columns, Object[] constants, int firstKey) throws HiveException {
         this.columns = columns;
+        this.firstKey = firstKey;
+        this.types = Arrays.stream(types).map(SinkColumn::new).toArray(SinkColumn[]::new);
         row = constants;
         inspectors = Arrays.stream(types).map(TypeInfoUtils::getStandardWritableObjectInspectorFromTypeInfo)
             .toArray(ObjectInspector[]::new);
@@ -39,6 +42,11 @@ final class BatchRows {
         return ((ConstantObjectInspector) constant.getWritableObjectInspector()).getWritableConstantValue();
     }
 
+    /** Null for a constant. */
+    ColumnVector vector(VectorizedRowBatch batch, int column) {
+        return columns[column] < 0 ? null : batch.cols[columns[column]];
+    }
+
     /** A vector may hold a decimal that is too long for its type. A shuffle rounds it, or makes it NULL. */
     Object value(VectorizedRowBatch batch, int at, int column) {
         if (columns[column] < 0) {
@@ -47,11 +55,6 @@ final class BatchRows {
         extractors[column].extractRow(batch, at, slot);
         return inspectors[column] instanceof HiveDecimalObjectInspector
             ? ((HiveDecimalObjectInspector) inspectors[column]).getPrimitiveWritableObject(slot[0]) : slot[0];
-    }
-
-    /** Says in the task's log what the move did. */
-    void logBatched() {
-        LoggerFactory.getLogger(OrcBatches.class).info("Ballast gave ORC {} rows in whole batches", batched);
     }
 
     /** With the columns from {@code first} on. The array is used again. */

@@ -1,8 +1,10 @@
 package ballast.task;
 
+import static ballast.task.Members.field;
+import static ballast.task.Members.method;
+
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
-import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.hadoop.hive.ql.exec.FileSinkOperator;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 
@@ -11,11 +13,9 @@ import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
  * a block of a fixed size. Apache's writers show none of this, so it is reached through private members.
  */
 public abstract class Buffer {
-    private static final String IO = "org.apache.hadoop.hive.ql.io.";
-    private static final String PARQUET = "org.apache.parquet.hadoop.";
-
-    /** {@code writer} is the file sink's own, for one file. */
-    abstract void attach(Object writer) throws ReflectiveOperationException;
+    /** Apache's writer. */
+    Object file;
+    private Writers writers;
 
     abstract long bytes() throws ReflectiveOperationException;
 
@@ -23,38 +23,19 @@ public abstract class Buffer {
 
     /** It throws if this Hive's writer lacks a member. */
     public static Buffer of(FileSinkDesc sink) throws ReflectiveOperationException {
-        field(FileSinkOperator.class.getName(), "fpaths");
-        String format = sink.getTableInfo().getOutputFileFormatClassName();
-        return format.startsWith(IO + "orc.") ? new Stripe()
-            : format.startsWith(IO + "parquet.") ? new RowGroup() : new Block();
-    }
-
-    static Buffer ofLastRow(FileSinkOperator sink) throws ReflectiveOperationException {
-        Object paths = FieldUtils.readField(sink, "fpaths", true);
-        Object writer = ((Object[]) FieldUtils.readField(paths, "outWriters", true))[0];
-        Buffer buffer = of(sink.getConf());
-        buffer.attach(
-            writer != null ? writer : ((Object[]) FieldUtils.readField(paths, "updaters", true))[0]);
+        Buffer buffer = Writers.writesOrc(sink) ? new Stripe()
+            : Writers.writesParquet(sink) ? new RowGroup() : new Block();
+        buffer.writers = new Writers(sink);
         return buffer;
     }
 
-    private static Field field(String owner, String name) throws ReflectiveOperationException {
-        Field field = Class.forName(owner).getDeclaredField(name);
-        field.setAccessible(true);
-        return field;
-    }
-
-    private static Method method(String owner, String name) throws ReflectiveOperationException {
-        Method method = Class.forName(owner).getDeclaredMethod(name);
-        method.setAccessible(true);
-        return method;
+    static Buffer ofLastRow(FileSinkOperator sink) throws ReflectiveOperationException {
+        Buffer buffer = of(sink.getConf());
+        buffer.file = buffer.writers.inner(sink);
+        return buffer;
     }
 
     private static final class Block extends Buffer {
-        @Override
-        void attach(Object writer) {
-        }
-
         @Override
         long bytes() {
             return 0;
@@ -66,20 +47,12 @@ public abstract class Buffer {
     }
 
     private static final class Stripe extends Buffer {
-        private final Field plain = field(IO + "orc.OrcOutputFormat$OrcRecordWriter", "writer");
-        private final Field transactional = field(IO + "orc.OrcRecordUpdater", "writer");
-        private final Method flushBatch = method(IO + "orc.WriterImpl", "flushInternalBatch");
-        private final Field columns = field("org.apache.orc.impl.WriterImpl", "treeWriter");
-        private final Method memory = method("org.apache.orc.impl.writer.TreeWriter", "estimateMemory");
-        private final Method flush = method("org.apache.orc.impl.WriterImpl", "flushStripe");
-        private Object file;
+        private final Method flushBatch = method(Members.IO + "orc.WriterImpl", "flushInternalBatch");
+        private final Field columns = field(Members.ORC + "WriterImpl", "treeWriter");
+        private final Method memory = method(Members.ORC + "writer.TreeWriter", "estimateMemory");
+        private final Method flush = method(Members.ORC + "WriterImpl", "flushStripe");
 
         Stripe() throws ReflectiveOperationException {
-        }
-
-        @Override
-        void attach(Object writer) throws ReflectiveOperationException {
-            file = (plain.getDeclaringClass().isInstance(writer) ? plain : transactional).get(writer);
         }
 
         /** Hive gathers 1,024 rows before ORC sees any. */
@@ -96,10 +69,8 @@ public abstract class Buffer {
     }
 
     private static final class RowGroup extends Buffer {
-        private static final String WRITER = PARQUET + "InternalParquetRecordWriter";
+        private static final String WRITER = Members.PARQUET + "InternalParquetRecordWriter";
 
-        private final Field outer = field(IO + "parquet.write.ParquetRecordWriterWrapper", "realWriter");
-        private final Field inner = field(PARQUET + "ParquetRecordWriter", "internalWriter");
         private final Field columns = field(WRITER, "columnStore");
         private final Field rows = field(WRITER, "recordCount");
         private final Field nextCheck = field(WRITER, "recordCountForNextMemCheck");
@@ -107,14 +78,8 @@ public abstract class Buffer {
         private final Method check = method(WRITER, "checkBlockSizeReached");
         private final Method memory =
             method("org.apache.parquet.column.ColumnWriteStore", "getAllocatedSize");
-        private Object file;
 
         RowGroup() throws ReflectiveOperationException {
-        }
-
-        @Override
-        void attach(Object writer) throws ReflectiveOperationException {
-            file = inner.get(outer.get(writer));
         }
 
         @Override

@@ -25,9 +25,9 @@ public abstract class Gate extends AddedOperator {
     /** The columns that the file sink gets: each a column of this operator's input, or a constant. */
     ExprNodeDesc[] written;
     LanePolicy policy;
+    FileSinkDesc target;
     transient Lanes lanes;
     transient OpenFiles files;
-    private FileSinkDesc target;
     private int firstWriter;
     private int step;
     private transient int writer;

@@ -29,6 +29,8 @@ public final class VectorGate extends Gate {
     /** For each of {@link #sent}: whether the files have it, as they do not have a partition key. */
     private transient boolean[] data;
     private transient BatchRows rows;
+    /** Null unless the lanes get whole batches. */
+    private transient Batches batches;
     private transient BatchKeys keys;
     private transient Selection selection;
     /** By the key's bytes in the batch, which is quicker than by the partition's name. */
@@ -59,12 +61,12 @@ public final class VectorGate extends Gate {
 
         @Override
         public void write() throws HiveException {
-            int singly = policy.batches ? from + 1 : end;
-            for (int i = from; i < singly; i++) {
-                laneSink().process(rows.row(batch, places[i], 0), 0);
-            }
-            if (singly < end) {
-                OrcBatches.append(laneSink(), rows, firstKey(), batch, places, singly, end);
+            int next = from;
+            while (next < end) {
+                laneSink().process(rows.row(batch, places[next++], 0), 0);
+                if (batches != null) {
+                    next = batches.append(laneSink(), rows, batch, places, next, end);
+                }
             }
         }
 
@@ -114,7 +116,8 @@ public final class VectorGate extends Gate {
         Object[] constants = new Object[columns.length];
         Arrays.setAll(constants, i -> columns[i] < 0 ? BatchRows.constant(written[i]) : null);
         rows = new BatchRows(Arrays.stream(written).map(ExprNodeDesc::getTypeInfo).toArray(TypeInfo[]::new),
-            columns, constants);
+            columns, constants, firstKey());
+        batches = policy.batches ? Batches.of(target) : null;
         keys = new BatchKeys(Arrays.stream(columns).skip(firstKey()).filter(place -> place >= 0).toArray());
         data = new boolean[sent.length];
         for (int i = 0; i < sent.length; i++) {
@@ -141,9 +144,10 @@ public final class VectorGate extends Gate {
             chosen = new int[size];
         }
         int[] all = selection.of(batch);
+        boolean[] starts = keys.starts(batch, all);
         try {
             for (int i = 0; i < size; i++) {
-                ways[i] = i > 0 && keys.same(batch, all[i - 1], all[i]) ? ways[i - 1] : find(batch, all[i]);
+                ways[i] = starts[i] ? find(batch, all[i]) : ways[i - 1];
             }
             lanes.decide(ways, size);
             for (int lane = -1; lane < lanes.tried.size(); lane++) {
@@ -190,8 +194,8 @@ public final class VectorGate extends Gate {
 
     @Override
     void drain() {
-        if (policy.batches) {
-            rows.logBatched();
+        if (batches != null) {
+            batches.log();
         }
     }
 }

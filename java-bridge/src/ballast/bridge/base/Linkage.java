@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.nio.ByteBuffer;
-import java.util.Collections;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -32,18 +32,30 @@ public final class Linkage {
     static {
         check("router", "RouteOperator", "RowCountOperator", "RestartOperator", "StableSort");
         check("gate", "VectorGate", "RowGate", "RestartOperator");
-        check("batches", "BatchOperator", "OrcBatches");
+        check("batches", "BatchOperator", "Batches");
         check("tally", "TallyOperator");
     }
 
     private final ClassLoader loader = Linkage.class.getClassLoader();
-    /** A gate uses this class only together with the part "batches". */
-    private final Set<String> seen = new HashSet<>(Collections.singleton(TASK + "OrcBatches"));
+    /**
+     * These are read only where they are named. A gate uses the first only together with the part "batches",
+     * the next is for one format, and the last two are for the versions of ORC that tasks know by number.
+     */
+    private final Set<String> seen = new HashSet<>(Arrays.asList(TASK + "Batches", TASK + "ParquetBatches",
+        TASK + "SmallStream", TASK + "SmallIndexes"));
 
     private Linkage() {
     }
 
     private static void check(String part, String... classes) {
+        String gap = gap(classes);
+        if (gap != null) {
+            GAPS.put(part, gap);
+        }
+    }
+
+    /** Null, or the first thing that these classes of ballast.task need in vain. */
+    public static String gap(String... classes) {
         Linkage linkage = new Linkage();
         try {
             // Hive calls this one. Under another signature, ours would silently not be called.
@@ -51,8 +63,9 @@ public final class Linkage {
             for (String name : classes) {
                 linkage.read(TASK + name);
             }
+            return null;
         } catch (IOException | ReflectiveOperationException | LinkageError | TypeNotPresentException e) {
-            GAPS.put(part, String.valueOf(e.getMessage()));
+            return String.valueOf(e.getMessage());
         }
     }
 

@@ -1,40 +1,57 @@
 package ballast.bridge.read;
 
+import ballast.bridge.base.Linkage;
 import ballast.task.BatchOperator;
-import ballast.task.OrcBatches;
+import ballast.task.Batches;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.vector.VectorFileSinkOperator;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
-import org.apache.hadoop.hive.ql.io.orc.OrcOutputFormat;
-import org.apache.hadoop.hive.ql.io.orc.OrcSerde;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
+import org.apache.hadoop.hive.ql.plan.TableDesc;
 
-/** The guard of whole batches: a file sink that gives each partition's rows to one of Hive's ORC writers. */
+/** The guard of whole batches: a file sink that gives each run of rows to one ORC or Parquet writer. */
 public final class OrcSink {
+    private static final String IO = "org.apache.hadoop.hive.ql.io.";
+    /** By class of ballast.task: whether it links. */
+    private static final Map<String, Boolean> LINKS = new ConcurrentHashMap<>();
+
     private OrcSink() {
     }
 
     /** Null, or why the sink must get its rows one by one. */
     public static String obstacle(Operator<?> sink) {
         FileSinkDesc desc = (FileSinkDesc) sink.getConf();
-        if (desc.getTableInfo().getOutputFileFormatClass() != OrcOutputFormat.class
-            || !OrcSerde.class.getName().equals(desc.getTableInfo().getSerdeClassName())
-            || desc.getTableInfo().isNonNative()) {
-            return "the table is not written by Hive's ORC writer";
+        TableDesc table = desc.getTableInfo();
+        boolean parquet = has(table, "parquet.MapredParquetOutputFormat", "parquet.serde.ParquetHiveSerDe");
+        if (!parquet && !has(table, "orc.OrcOutputFormat", "orc.OrcSerde")) {
+            return "the table is not written by Hive's ORC or Parquet writer";
         }
-        if (desc.getWriteType() != AcidUtils.Operation.NOT_ACID && !desc.isMmTable()) {
-            return "a full ACID table's writer gives each row an id";
+        if (Insert.changesRows(desc)
+            || parquet && desc.getWriteType() != AcidUtils.Operation.NOT_ACID && !desc.isMmTable()) {
+            return "its rows change others, which they name by their ids";
         }
-        if (desc.isMultiFileSpray()
-            || desc.getDpSortState() == FileSinkDesc.DPSortState.PARTITION_BUCKET_SORTED
-            || desc.getLbCtx() != null && desc.getLbCtx().isSkewedStoredAsDir()
-            || desc.getTableInfo().getProperties().containsKey("compactiontable")) {
+        if (desc.isMultiFileSpray() || desc.getLbCtx() != null && desc.getLbCtx().isSkewedStoredAsDir()
+            || table.getProperties().containsKey("compactiontable")) {
             return "each row chooses its own bucket or subfolder";
+        }
+        if (parquet && table.getProperties().getProperty("columns.types", "<").contains("<")) {
+            return "Parquet takes nested columns one row at a time";
         }
         if (sink.getClass() != VectorFileSinkOperator.class || sink.getParentOperators().size() != 1
             || sink.getParentOperators().get(0) instanceof BatchOperator) {
             return "its writers are not vectorized";
         }
-        return OrcBatches.fitsHive() ? null : "this Hive's ORC writer is not the one that Ballast knows";
+        boolean links =
+            !parquet || LINKS.computeIfAbsent("ParquetBatches", name -> Linkage.gap(name) == null);
+        return links && Batches.fitsHive(desc) ? null
+            : "this Hive's " + (parquet ? "Parquet" : "ORC") + " writer is not the one that Ballast knows";
+    }
+
+    private static boolean has(TableDesc table, String format, String serde) {
+        return table.getOutputFileFormatClass() != null && !table.isNonNative()
+            && table.getOutputFileFormatClassName().equals(IO + format)
+            && (IO + serde).equals(table.getSerdeClassName());
     }
 }
