@@ -48,7 +48,7 @@ void ballast_edits_name_folder(const BallastEdits *self, json_object *owner, con
 
 void ballast_edits_name_faults(json_object *owner)
 {
-    ballast_json_set_text(owner, "folder", "no-kernel");
+    ballast_json_set_text(ballast_json_add_object(owner, "faults"), "folder", "no-kernel");
 }
 
 static json_object *find_setting(json_object *list, const gchar *name)

@@ -26,7 +26,7 @@ void ballast_edits_set_number(json_object *list, const gchar *name, gdouble valu
 
 /* Gives `owner` a `folder` of this insert's own, in which its tasks can leave files. */
 void ballast_edits_name_folder(const BallastEdits *self, json_object *owner, const gchar *purpose);
-/* Names the one that a worker makes if it cannot load the kernel. */
+/* Gives `owner` its `faults`: the folder that a worker makes if it cannot load the kernel. */
 void ballast_edits_name_faults(json_object *owner);
 
 /* Adds one insert's edits to the statement's. Of two numbers for one setting, the higher stands:

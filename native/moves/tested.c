@@ -118,7 +118,7 @@ const BallastOption ballast_tested_options[] = {
      NULL, LANED},
     {"text", "separatorChar quoteChar escapeChar json.binary.format", NULL, LANED},
     {"text SequenceFile RCFile Parquet", HADOOP_COMPRESSES " " HADOOP_COMPRESSES ".type", NULL,
-     ALL},
+     LANED},
     {"text SequenceFile RCFile Parquet", CODEC,
      CODECS "DefaultCodec " CODECS "GzipCodec " CODECS "SnappyCodec", LANED},
     {"text", CODEC, CODECS "BZip2Codec", SHUFFLED},

@@ -2,6 +2,7 @@ package ballast.verify;
 
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -106,6 +107,7 @@ final class Comparison {
     private String differ(int affected) throws SQLException {
         return !rows(off).equals(rows(on)) ? "the rows differ"
             : !files(off).equals(files(on)) ? "the names of the files differ"
+            : trial.isSorted() && !order(off).equals(order(on)) ? "the order of rows in a bucket differs"
             : !statistics(off).equals(statistics(on)) ? "the statistics differ"
             : hive.affected != affected ? "the count of rows affected differs" : null;
     }
@@ -124,9 +126,24 @@ final class Comparison {
                 + "'#') f from " + table + " order by f");
     }
 
-    /** What Hive answers count(*) from. */
+    /** A file's rows stay in their order, whichever file is read first. */
+    private List<String> order(String table) throws SQLException {
+        return hive.rows("select regexp_extract(input__file__name, '[^/]*$', 0), id from " + table
+            + " where k = 'hot'").stream().sorted(Comparator.comparing(row -> row.replaceAll("\\s.*", "")))
+            .collect(Collectors.toList());
+    }
+
+    /** What Hive answers count(*) from, and each column's statistics where Ballast gathered those. */
     private List<String> statistics(String table) throws SQLException {
-        return hive.rows("describe formatted " + table + " partition (k='hot')").stream()
-            .filter(line -> line.contains("numRows")).collect(Collectors.toList());
+        String describe = "describe formatted " + table + " partition (k='hot') ";
+        List<String> lines =
+            hive.rows(describe).stream().filter(line -> line.contains("numRows"))
+                .collect(Collectors.toList());
+        if (trial.moves.contains("statistics")) {
+            for (String column : Arrays.asList("id", "v", "d")) {
+                lines.addAll(hive.rows(describe + column));
+            }
+        }
+        return lines;
     }
 }

@@ -19,6 +19,11 @@ final class Trial {
     private static final String BUCKETS = " clustered by (id) into 4 buckets stored as orc";
     private static final String ACID = " tblproperties ('transactional'='true', 'transactional_properties'=";
     private static final String INSERT = "insert into $t partition (k) select id, v, d, k from source";
+    /** Under Hive's limit on one task's buckets. */
+    private static final String FEW_PARTITIONS = INSERT + " where id % 200 < 50";
+    /** Hive 3 does not vectorize a task that gathers them. */
+    private static final String NO_STATISTICS = "hive.stats.column.autogather=false";
+    private static final String SORTED_BUCKETS = "sorted buckets";
     /** Hive 3's setting and Hive 4's. A server refuses the one that it lacks. */
     private static final String SORTED =
         "hive.optimize.sort.dynamic.partition=true hive.optimize.sort.dynamic.partition.threshold=1 ";
@@ -47,10 +52,17 @@ final class Trial {
             INSERT),
         new Trial("route", "external RCFile", external("stored as rcfile"), SORTED + FOUR, INSERT),
         new Trial("route", "full ACID with buckets", "create " + COLUMNS + BUCKETS + ACID + "'default')",
-            SORTED + FOUR, INSERT + " where id % 200 < 50"), // under Hive's limit on one task's buckets
-        new Trial("batch", "a static partition", ORC,
-            "hive.stats.column.autogather=false", // Hive 3 does not vectorize a task that gathers them
+            SORTED + FOUR, FEW_PARTITIONS),
+        new Trial("blocks", "external JSON", JSON, SORTED, INSERT),
+        new Trial("blocks,batch", SORTED_BUCKETS, external(BUCKETS.replace(" into",
+            " sorted by (id desc) into")),
+            SORTED, FEW_PARTITIONS),
+        new Trial("statistics", "ORC", ORC, SORTED, INSERT),
+        new Trial("batch", "a static partition", ORC, NO_STATISTICS,
             "insert into $t partition (k='hot') select id, v, d from source"),
+        new Trial("batch", "Parquet", PARQUET, SORTED + NO_STATISTICS, INSERT),
+        new Trial("batch", "full ACID", "create " + COLUMNS + " stored as orc" + ACID + "'default')",
+            SORTED + NO_STATISTICS, INSERT),
         new Trial("sort,route", "DISTRIBUTE BY", ORC, UNSORTED + FOUR, INSERT + " distribute by k"),
         new Trial("skip-merge,route", "external ORC", ORC, MERGING, INSERT),
         new Trial("skip-merge,route", "external JSON", JSON, MERGING, INSERT),
@@ -99,6 +111,10 @@ final class Trial {
     }
 
     boolean hasBuckets() {
-        return ddl.contains(BUCKETS);
+        return ddl.contains("clustered by");
+    }
+
+    boolean isSorted() {
+        return table.equals(SORTED_BUCKETS);
     }
 }

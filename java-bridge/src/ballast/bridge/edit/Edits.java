@@ -115,7 +115,8 @@ public final class Edits {
             case "statistics":
                 for (JsonNode place : edit.get("sinks")) {
                     Operator<?> sink = plan.operators.get(place.asInt());
-                    Sketches.of(plan.graphOf(sink), sink).forEach(groupBy -> gather(groupBy, folder(edit)));
+                    Sketches.of(plan.graphOf(sink), sink)
+                        .forEach(groupBy -> gather(groupBy, folder(edit.get("faults"))));
                 }
                 break;
             case "batch":

@@ -32,7 +32,7 @@ final class Packing {
             for (int i = 0; i < shuffle.senders.size(); i++) {
                 Operator<?> sender = shuffle.senders.get(i);
                 edits.interpose(new Packer(sender, i, cargo, memory, edit.get("block_bytes").asInt(),
-                    edits.folder(edit)), sender);
+                    edits.folder(edit.get("faults"))), sender);
             }
             unpack(edits, shuffle.writer, new Unpacker(shuffle.writer.getReducer(), cargo, memory));
         });

@@ -1,5 +1,6 @@
 package ballast.bridge.read;
 
+import ballast.bridge.base.KernelFaults;
 import ballast.bridge.base.Linkage;
 import ballast.bridge.base.Site;
 import ballast.bridge.base.TaskJar;
@@ -22,7 +23,7 @@ public final class Hosting {
         SessionState session = SessionState.get();
         json.put("version", HiveVersionInfo.getVersion()).put("database", session.getCurrentDatabase())
             .put("jar_fault", TaskJar.obstacle()).put("engine_loads_jar", TaskJar.reachesEngine(conf))
-            .putPOJO("lacks", Linkage.GAPS);
+            .put("kernel_failed", KernelFaults.isRecent()).putPOJO("lacks", Linkage.GAPS);
         ObjectNode settings = json.putObject("settings");
         List<String> prefixes = new ArrayList<>();
         for (JsonNode item : wanted) {

@@ -94,17 +94,18 @@ class BlocksTest extends HiveCase {
         TypedSource typed = TypedSource.shared(sandbox);
         hive.sql("set tez.grouping.min-size=100; set tez.grouping.max-size=100");
         String all = "bo, ti, bi, f, d, de, dl, s, vc, ch, bn, dt, ts";
-        Twins twins = blocked("create external table $t (one int, bo boolean, ti tinyint, bi bigint, f float, "
-            + "d double, de decimal(10,2), dl decimal(30,10), s string, vc varchar(8), ch char(6), bn binary, "
-            + "dt date, ts timestamp, id int) partitioned by (k int) clustered by (id) sorted by (" + order
-            + ") into 2 buckets stored as orc",
+        Twins twins = blocked("create external table $t (one int, bo boolean, ti tinyint, bi bigint, "
+            + "f float, d double, de decimal(10,2), dl decimal(30,10), s string, vc varchar(8), ch char(6), "
+            + "bn binary, dt date, ts timestamp, id int) partitioned by (k int) clustered by (id) sorted by ("
+            + order + ") into 2 buckets stored as orc",
             "insert into $t partition (k) select 1, " + all + ", id, m from " + typed.text(), 2);
         assertEquals(inFileOrder(twins.offTable(), columns), inFileOrder(twins.table(), columns));
     }
 
     @Test
     void rowsStayInTheOrderOfTheirSource() throws Exception {
-        hive.sql("set tez.grouping.min-size=9000000; set mapreduce.input.fileinputformat.split.maxsize=9000000");
+        hive.sql("set tez.grouping.min-size=9000000;"
+            + "set mapreduce.input.fileinputformat.split.maxsize=9000000");
         Twins twins = blocked(PLAIN + " stored as orc", "insert into $t select id, k from " + skewed, 10);
         inFileOrder(twins.table(), "id").forEach((file, ids) -> assertEquals(
             ids.stream().map(Integer::valueOf).sorted().map(String::valueOf).toList(), ids, file));
@@ -118,8 +119,9 @@ class BlocksTest extends HiveCase {
         hive.sql("set tez.runtime.io.sort.mb=1; set hive.exec.reducers.max=1");
         String ddl = "create external table $t (n bigint, v string) partitioned by (k int) "
             + "clustered by (n) sorted by (n desc) into 1 buckets stored as orc";
-        String insert = "insert into $t select pmod(id * 7919L + pos * 104729, 1000003), repeat(v, 20), id % 1 "
-            + "from " + skewed + " lateral view posexplode(split(space(69), ' ')) e as pos, x";
+        String insert = "insert into $t select pmod(id * 7919L + pos * 104729, 1000003), "
+            + "repeat(v, 20), id % 1 from " + skewed
+            + " lateral view posexplode(split(space(69), ' ')) e as pos, x";
         String stock = create(ddl);
         String table = create(ddl);
         runOff(insert.replace("$t", stock));

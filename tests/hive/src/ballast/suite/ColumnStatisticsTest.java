@@ -35,7 +35,8 @@ class ColumnStatisticsTest extends OwnServerCase {
     void readInOneTask() throws Exception {
         assumeFalse(Sandbox.isHive3(), "it gathers statistics row by row");
         // The least of some doubles depends on whether a NaN comes first, so the rows must have one order.
-        hive.sql("set tez.grouping.min-size=90000000; set mapreduce.input.fileinputformat.split.maxsize=90000000");
+        hive.sql("set tez.grouping.min-size=90000000;"
+            + "set mapreduce.input.fileinputformat.split.maxsize=90000000");
     }
 
     /** {@code ddl} may be empty. Returns the statistics. */
@@ -106,7 +107,8 @@ class ColumnStatisticsTest extends OwnServerCase {
     @CsvSource({"hive.map.aggr.hash.force.flush.memory.threshold=0.00001; "
             + "set hive.map.aggr.hash.percentmemory=0.00001",
         "hive.vectorized.groupby.maxentries=2; set hive.groupby.mapaggr.checkinterval=100; "
-            + "set hive.map.aggr.hash.min.reduction=0.00001; set hive.map.aggr.hash.min.reduction.stats=false; "
+            + "set hive.map.aggr.hash.min.reduction=0.00001; "
+            + "set hive.map.aggr.hash.min.reduction.stats=false; "
             + "set hive.map.aggr.hash.min.reduction.lower.bound=0.00001",
         "tez.grouping.min-size=90000; set mapreduce.input.fileinputformat.split.maxsize=90000",
         "hive.stats.kll.enable=true"})

@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Each move with all that its lists name, and without anything else. */
 class FormatsTest extends HiveCase {
     private static final List<String> MOVES =
-        List.of("sort", "route", "skip-merge", "split", "lanes", "batch");
+        List.of("sort", "route", "skip-merge", "split", "lanes", "blocks", "statistics", "batch");
     private static final String TABLE = "create external table $t (id int, v string, d date, t timestamp$n) "
         + "partitioned by (k string)";
     private static final String SCHEMA = """
@@ -37,10 +37,12 @@ class FormatsTest extends HiveCase {
     private static final String SORTED = Sandbox.sortAlways() + ";";
     /** Under these settings, an insert with this ending gets these moves. */
     private static final String[][] WAYS = {
-        {"lanes batch", SORTED + "set ballast.reducers=", ""},
+        {"lanes blocks batch", SORTED + "set ballast.reducers=", ""},
         {"sort route skip-merge", RandomDraw.SORT_BY_DEFAULT + "; set ballast.reducers=4;"
             + "set hive.merge.tezfiles=true; set hive.merge.smallfiles.avgsize=100", " distribute by k"},
         {"split", SORTED + "set ballast.reducers=; set ballast.split=apply", ""}};
+    /** Hive gathers none for a table that has a nested column. */
+    private static final String[][] GATHERING = {{"statistics", SORTED, ""}};
 
     private static String awkward;
 
@@ -60,8 +62,9 @@ class FormatsTest extends HiveCase {
             + "set mapreduce.input.fileinputformat.split.maxsize=60000");
     }
 
-    private void compare(FormatCase format, Path folder) throws Exception {
-        boolean nested = format.format().matches("text|.*File") && !format.serde().contains("CSV");
+    private void compare(FormatCase format, Path folder, String[][] ways) throws Exception {
+        boolean nested = ways == WAYS && format.format().matches("text|.*File") && !format.serde()
+            .contains("CSV");
         Path schema = Files.writeString(folder.resolve("row.avsc"), SCHEMA);
         String ddl = TABLE.replace("$n", nested ? ", n array<struct<a:int,b:int>>" : "")
             + format.storage().replace("$schema", SCHEMA).replace("$url", "file://" + schema);
@@ -72,9 +75,9 @@ class FormatsTest extends HiveCase {
         Run off = runOff(insert.replace("$t", stockName));
         Snapshot stock = snapshot(stockName);
         assertEquals(3000, stock.allRows().size());
-        for (String[] way : WAYS) {
+        for (String[] way : ways) {
             List<String> wanted = Stream.of(way[0].split(" ")).filter(format.moves()::contains)
-                .filter(move -> !(Sandbox.isHive3() && move.equals("split"))).toList();
+                .filter(move -> !(Sandbox.isHive3() && move.matches("split|statistics"))).toList();
             if (wanted.isEmpty()) {
                 continue;
             }
@@ -92,6 +95,9 @@ class FormatsTest extends HiveCase {
             RandomTable.checkEqual(stock.numRows, written.numRows, "numRows after " + wanted);
             RandomTable.checkEqual(stock.names, written.names, "file names after " + wanted);
             assertAffected(off, on, written);
+            if (ways == GATHERING) {
+                RandomTable.checkEqual(stock.columnStatistics(), written.columnStatistics(), "statistics");
+            }
         }
     }
 
@@ -103,14 +109,16 @@ class FormatsTest extends HiveCase {
     @ParameterizedTest(name = "{0}")
     @MethodSource("casesOfThisHive")
     void eachListedCaseGivesTheSameTable(FormatCase format, @TempDir Path folder) throws Exception {
-        compare(format, folder);
+        compare(format, folder, WAYS);
+        hive.sql("set hive.stats.column.autogather=true; set hive.merge.tezfiles=false");
+        compare(format, folder, GATHERING);
     }
 
     @Tag("twins")
     @Test
     void jsonGivesTheSameTable(@TempDir Path folder) throws Exception {
         compare(FormatCase.all().stream().filter(one -> one.name().equals("JSON")).findFirst().orElseThrow(),
-            folder);
+            folder, WAYS);
     }
 
     private String insert(String storage) throws Exception {

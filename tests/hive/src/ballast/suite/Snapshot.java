@@ -10,9 +10,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Function;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.common.ndv.hll.HyperLogLog;
@@ -79,17 +76,16 @@ final class Snapshot {
         }
     }
 
-    /** By partition and column: the counts of NULLs and of distinct values. */
+    /** Less the least and the largest of doubles, which depend on the rows' order where one is NaN. */
     Map<String, String> columnStatistics() throws Exception {
-        return readStatistics(Snapshot::describe);
+        Map<String, String> all = wholeStatistics();
+        all.replaceAll((column, statistics) -> statistics.startsWith("Double")
+            ? statistics.replaceAll("(low|high)Value:[^,]*", "") : statistics);
+        return all;
     }
 
-    /** With every field, and each sketch's form and registers. */
+    /** By partition and column: every field, and the sketch's registers if the metastore gives them. */
     Map<String, String> wholeStatistics() throws Exception {
-        return readStatistics(Snapshot::describeWhole);
-    }
-
-    private Map<String, String> readStatistics(Function<TBase<?, ?>, String> describe) throws Exception {
         Map<String, String> all = new TreeMap<>();
         try (HiveMetaStoreClient metastore = new HiveMetaStoreClient(conf)) {
             String name = table.getTableName();
@@ -99,13 +95,13 @@ final class Snapshot {
                 : metastore.getPartitionColumnStatistics("default", name,
                     metastore.listPartitionNames("default", name, (short) -1), columns, "hive");
             stored.forEach((partition, statistics) -> statistics.forEach(column -> all.put(partition + " "
-                + column.getColName(), describe.apply((TBase<?, ?>) column.getStatsData().getFieldValue()))));
+                + column.getColName(), describe((TBase<?, ?>) column.getStatsData().getFieldValue()))));
         }
         return all;
     }
 
     /** A sparse sketch lists its entries in an order that depends on the order of the rows. */
-    private static String describeWhole(TBase<?, ?> statistics) {
+    private static String describe(TBase<?, ?> statistics) {
         byte[] bytes;
         try {
             bytes = (byte[]) MethodUtils.invokeMethod(statistics, "getBitVectors");
@@ -117,12 +113,6 @@ final class Snapshot {
         return statistics.toString().replaceAll("(bitVectors|histogram):[^,)]*", "") + " " + sketch + " "
             + (sketch == null ? "" : sketch.getHLLSparseRegister() == null ? Arrays.toString(bytes)
             : new TreeMap<>(sketch.getHLLSparseRegister().getSparseMap()));
-    }
-
-    /** The least and the largest of doubles with NaN among them depend on the order of the rows. */
-    private static String describe(TBase<?, ?> statistics) {
-        return Pattern.compile("(numNulls|numDVs):\\d+").matcher(statistics.toString()).results()
-            .map(MatchResult::group).toList().toString();
     }
 
     List<String> allRows() {

@@ -50,12 +50,12 @@ class VerifyCommandTest {
     @Test
     void eachMoveIsMadeAndFoundSafe() throws Exception {
         JsonNode json = verify(Sandbox.shared(), 0);
-        assertEquals(Sandbox.isHive3() ? List.of("lanes", "route", "batch", "sort", "skip-merge")
-            : List.of("lanes", "route", "batch", "sort", "skip-merge", "split"), moves(json, "safe"),
-            json::toString);
+        assertEquals(Sandbox.isHive3() ? List.of("lanes", "route", "blocks", "batch", "sort", "skip-merge")
+            : List.of("lanes", "route", "blocks", "statistics", "batch", "sort", "skip-merge", "split"),
+            moves(json, "safe"), json::toString);
         for (JsonNode trial : json.get("trials")) {
             if (trial.get("table").asText().matches("external.*|ORC.*")
-                && !(Sandbox.isHive3() && trial.get("move").asText().equals("split"))) {
+                && !(Sandbox.isHive3() && trial.get("move").asText().matches("split|statistics"))) {
                 assertEquals("safe", trial.get("verdict").asText(), trial::toString);
             }
         }

@@ -113,7 +113,7 @@ class ParcelTest {
         }
     }
 
-    /** Past the checksum, a block's own counts must keep its reader within it. Returns how many did not add up. */
+    /** Past the checksum, a block's own counts must keep its reader within it. Returns the refusals. */
     private int readDamagedBlocks(long seed) throws Exception {
         SplittableRandom random = new SplittableRandom(seed);
         Shipment shipment = new Shipment(seed);

@@ -21,9 +21,9 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
-/** Seeded cases of lanes and whole batches, with columns of every type, off and on. */
+/** Seeded cases of lanes, blocks, statistics and whole batches, with columns of every type, off and on. */
 @Tag("random")
-class RandomLanesTest extends OwnServerCase {
+class RandomTypesTest extends OwnServerCase {
     private static final int DRAWS = 6;
     private static final String[][] KEYS = {{"int", "m"}, {"bigint", "m * 4294967296"}, {"boolean", "m = -1"},
         {"tinyint", "m + 256"}, {"string", "m"}, {"string", "if(m = -1, '', concat('é/', m))"},
@@ -36,13 +36,14 @@ class RandomLanesTest extends OwnServerCase {
         "select id$c from $s join (select id + 1 next from $s) n on id = next",
         "select id + place$c from $s lateral view explode(array(0, 10000)) e as place where id % 2 = 1"};
 
-    private final Map<String, Integer> tally = new TreeMap<>(Map.of("lanes", 0, "batch", 0, "ran twice", 0));
+    private final Map<String, Integer> tally = new TreeMap<>(
+        Map.of("lanes", 0, "blocks", 0, "batch", 0, "ran twice", 0));
     private TypedSource source;
     private SplittableRandom random;
 
     @BeforeAll
     static void start() throws Exception {
-        server = new Sandbox(Map.of("tez.runtime.io.sort.mb", "8", "fs.file.impl",
+        server = new Sandbox(Map.of("metastore.stats.fetch.bitvector", "true", "fs.file.impl",
             FaultyFileSystem.class.getName(),
             "tez.test.recovery-service-class", AttemptWatcher.class.getName(),
             "tez.am.inline.task.execution.max-tasks", "8", "tez.am.task.max.failed.attempts", "8"))
@@ -71,6 +72,9 @@ class RandomLanesTest extends OwnServerCase {
             || random.nextInt(6) > 0;
         String second = dynamic ? any("", "", "", "", "'one'") : "";
         boolean rerun = dynamic && random.nextInt(8) == 0;
+        String buckets = !dynamic || Sandbox.isHive3() || random.nextInt(4) > 0 ? "" : " clustered by (id) "
+            + any("", "sorted by (id) ", "sorted by (id desc) ") + "into " + (1 + random.nextInt(3))
+            + " buckets";
         String query = (rerun ? QUERIES[0] : any(QUERIES)).replace("$s", rerun ? source.text()
             : any(source.text(), source.orc())).replace("$c", TypedSource.select(columns)
             + (dynamic ? ", cast(" + key[1] + " as " + key[0] + ") k" : "")
@@ -78,11 +82,13 @@ class RandomLanesTest extends OwnServerCase {
         return new Draw("set hive.vectorized.execution.enabled=" + (!dynamic || random.nextInt(4) > 0)
             + "; set ballast.sample.bytes=" + any("0", "") + "; set hive.auto.convert.join="
             + random.nextBoolean()
-            + "; set hive.stats.column.autogather=" + (random.nextInt(4) == 0),
+            + "; set ballast.moves.off=" + any("", "", "", "lanes") // which leaves the hot rows to blocks
+            + "; set tez.runtime.io.sort.mb=" + any(1, 8) // and so the size of a span
+            + "; set hive.stats.column.autogather=" + random.nextBoolean(),
             "create " + (storage.isEmpty() ? "external " : "") + "table $t (id int"
             + TypedSource.declare(columns)
                 + ") partitioned by (" + (fixed ? "zone string, " : "") + "k " + (dynamic ? key[0] : "int")
-                + (second.isEmpty() ? "" : ", j string") + ") stored as " + format + storage,
+                + (second.isEmpty() ? "" : ", j string") + ")" + buckets + " stored as " + format + storage,
             "insert " + any("into", "overwrite") + " table $t partition (" + (fixed ? "zone='a/b', " : "")
                 + (dynamic ? "k" : "k=1") + (second.isEmpty() ? "" : ", j") + ") " + query, rerun);
     }
@@ -123,6 +129,7 @@ class RandomLanesTest extends OwnServerCase {
             .forEach(move -> tally.merge(move, 1, Integer::sum));
         Snapshot written = snapshot(name);
         RandomTable.checkEqual(stock.rows, written.rows, "rows");
+        RandomTable.checkEqual(stock.order, written.order, "the order of rows");
         assertAffected(stockRun, run, written);
         // In Hive 3, the branches of a union that writes one partition overwrite each other's counts.
         if (!(Sandbox.isHive3() && draw.insert.matches(".*k=1\\).* union .*"))) {
@@ -154,7 +161,8 @@ class RandomLanesTest extends OwnServerCase {
     private void checkCoverage() {
         System.out.println("         " + RandomTest.CASES + " cases: " + tally);
         assertFalse(tally.containsValue(0), tally::toString);
-        assertTrue(2 * tally.get("lanes") >= RandomTest.CASES && 5 * tally.get("batch") >= RandomTest.CASES,
+        assertTrue(4 * tally.get("lanes") >= RandomTest.CASES && 5 * tally.get("batch") >= RandomTest.CASES
+            && (Sandbox.isHive3() || tally.containsKey("statistics")),
             tally::toString);
     }
 
@@ -169,6 +177,7 @@ class RandomLanesTest extends OwnServerCase {
         Stream<DynamicTest> cases = IntStream.range(RandomTest.FIRST, RandomTest.FIRST + RandomTest.CASES)
             .mapToObj(seed -> DynamicTest.dynamicTest("seed " + seed, () -> runCase(seed)));
         return RandomTest.CASES < RandomKind.TURN.size() ? cases : Stream.concat(cases,
-            Stream.of(DynamicTest.dynamicTest("half had lanes, and feeders ran twice", this::checkCoverage)));
+            Stream.of(DynamicTest.dynamicTest("each move was made, and feeders ran twice",
+                this::checkCoverage)));
     }
 }
