@@ -66,6 +66,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastCandidate, ballast_candidate_free)
 gboolean ballast_candidate_has(const BallastCandidate *self, const gchar *move);
 #define ballast_candidate_is_own(self) (ballast_json_length((self)->moves) == 0)
 
+/* Whether Tez, which counts reducers by the shuffle's bytes, may run fewer than for Hive's rows. */
+#define ballast_candidate_may_regroup(self) ((self)->blocks && (self)->plan.most_reducers > 0)
+
 /* The first refusal stands. */
 void ballast_candidate_refuse(BallastCandidate *self, const gchar *cause, const gchar *format, ...)
     G_GNUC_PRINTF(3, 4);

@@ -41,6 +41,8 @@
 #define BALLAST_MOST_SPAN_BYTES (64.0 * (1 << 20))
 #define BALLAST_SPAN_HEAP_SHARE 0.05
 #define BALLAST_BLOCKS_IN_SPAN 256
+/* That share is of what the hash tables of map joins leave, which is taken to be at least this. */
+#define BALLAST_LEAST_HEAP_LEFT 0.1
 
 /* A feeder considers a lane for a partition that has at least this share of its rows. */
 #define BALLAST_LEAST_LANE_SHARE 0.05

@@ -20,6 +20,8 @@ static gdouble need_when_changed(const BallastJob *job, const BallastCandidate *
     gdouble width = MAX(job->request->buckets, 1);
     if (!ballast_plan_hashes_keys(&candidate->plan))
         return partitions;
+    if (ballast_candidate_may_regroup(candidate))
+        return partitions * width;
     if (!routing || job->request->compiling) /* keys hash until the routing is installed */
         return luckless_share(partitions * width, candidate->writers);
     if (job->estimate.profile->any_value) /* a listed cell stands for any number of days */
@@ -126,7 +128,7 @@ BallastRaises ballast_limits_raise(const BallastJob *job, const BallastCandidate
                              need_per_node(request, &candidate->plan, partitions)),
         .files = raise_to(&hive->files, MAX(files, candidate->file_limit)),
     };
-    if (!candidate->reshuffled)
+    if (!candidate->reshuffled && !ballast_candidate_may_regroup(candidate))
         return raises;
     /* A changed plan must not fail where Hive's own would run, even if no key was foreseen. */
     gdouble most = MAX(partitions, stock_capacity(request, candidate));

@@ -6,11 +6,15 @@
 #error "blocks are little-endian"
 #endif
 
+/* In a group of 7 bits: another follows. */
+#define MORE 0x80
+
 typedef struct {
     const KernelSpan *span;
     const uint64_t *rows[KERNEL_BLOCK_ROWS];
     size_t count;
     uint64_t numbers[KERNEL_BLOCK_ROWS]; /* of the column that is being written */
+    uint32_t starts[KERNEL_BLOCK_ROWS];
     uint8_t *next;
     size_t room;
     bool failed;
@@ -44,12 +48,20 @@ static inline void write_narrowed(uint8_t *to, const uint64_t *numbers, size_t c
     }
 }
 
-/* `nulls` may be NULL. A NULL's number is 0. */
+static void write_base(Packing *self, int64_t base)
+{
+    uint64_t zigzag = base < 0 ? ~((uint64_t)base << 1) : (uint64_t)base << 1;
+    for (; zigzag >= MORE; zigzag /= MORE)
+        write_bytes(self, &(uint8_t){(uint8_t)(zigzag | MORE)}, 1);
+    write_bytes(self, &(uint8_t){(uint8_t)zigzag}, 1);
+}
+
+/* `nulls` has a bit for each of the block's rows, or is NULL. `numbers` are of the other rows. */
 static void write_numbers(Packing *self, const uint64_t *numbers, size_t count,
                           const uint8_t *nulls)
 {
-    int64_t least = INT64_MAX;
-    int64_t most = INT64_MIN;
+    int64_t least = count > 0 ? INT64_MAX : 0;
+    int64_t most = count > 0 ? INT64_MIN : 0;
     for (size_t i = 0; i < count; i++) {
         int64_t number = (int64_t)numbers[i];
         least = number < least ? number : least;
@@ -63,8 +75,8 @@ static void write_numbers(Packing *self, const uint64_t *numbers, size_t count,
                     : range <= UINT32_MAX ? 4
                                           : 8;
     write_bytes(self, &(uint8_t){width | (nulls ? KERNEL_HAS_NULLS : 0)}, 1);
-    write_bytes(self, &base, sizeof base);
-    write_bytes(self, nulls, nulls ? count : 0);
+    write_base(self, least);
+    write_bytes(self, nulls, nulls ? (self->count + 7) / 8 : 0);
     uint8_t *to = reserve(self, count * width);
     if (to && width == 1)
         write_narrowed(to, numbers, count, base, 1);
@@ -76,39 +88,49 @@ static void write_numbers(Packing *self, const uint64_t *numbers, size_t count,
         write_narrowed(to, numbers, count, base, 8);
 }
 
-static void write_texts(Packing *self, size_t word, size_t count, const uint8_t *nulls)
+/* `self->numbers` has the start and the length of each. */
+static void write_texts(Packing *self, size_t count, const uint8_t *nulls)
 {
     uint64_t *lengths = self->numbers;
     size_t total = 0;
     for (size_t i = 0; i < count; i++) {
-        self->failed |= !kernel_span_has_text(self->span, self->rows[i][word]);
-        lengths[i] = kernel_low(self->rows[i][word]);
+        self->failed |= !kernel_span_has_text(self->span, lengths[i]);
+        self->starts[i] = kernel_high(lengths[i]);
+        lengths[i] = kernel_low(lengths[i]);
         total += lengths[i];
     }
     write_numbers(self, lengths, count, nulls);
     uint8_t *to = reserve(self, total);
     for (size_t i = 0; to && total > 0 && i < count; i++) {
-        memcpy(to, self->span->text + kernel_high(self->rows[i][word]), lengths[i]);
+        memcpy(to, self->span->text + self->starts[i], lengths[i]);
         to += lengths[i];
     }
+}
+
+/* The keys or the rest, which are never NULL. */
+static void write_serialized(Packing *self, size_t word, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        self->numbers[i] = self->rows[i][word];
+    write_texts(self, count, NULL);
 }
 
 static void write_column(Packing *self, size_t column, KernelKind kind)
 {
     size_t word = KERNEL_FIRST_COLUMN_WORD + column;
     size_t null_word = KERNEL_FIRST_COLUMN_WORD + self->span->columns + column / 64;
-    uint64_t *numbers = self->numbers;
-    uint8_t nulls[KERNEL_BLOCK_ROWS];
-    uint8_t any = 0;
+    uint8_t nulls[KERNEL_BLOCK_ROWS / 8] = {0};
+    size_t count = 0;
     for (size_t i = 0; i < self->count; i++) {
-        numbers[i] = self->rows[i][word];
-        nulls[i] = self->rows[i][null_word] >> column % 64 & 1;
-        any |= nulls[i];
+        if (self->rows[i][null_word] >> column % 64 & 1)
+            nulls[i / 8] |= 1U << i % 8;
+        else
+            self->numbers[count++] = self->rows[i][word];
     }
     if (kind == KERNEL_TEXT)
-        write_texts(self, word, self->count, any ? nulls : NULL);
+        write_texts(self, count, count < self->count ? nulls : NULL);
     else
-        write_numbers(self, numbers, self->count, any ? nulls : NULL);
+        write_numbers(self, self->numbers, count, count < self->count ? nulls : NULL);
 }
 
 static bool have_one_key(const KernelSpan *span, const uint64_t *one, const uint64_t *other)
@@ -159,8 +181,8 @@ int64_t kernel_block_pack(const KernelSpan *span, const KernelLayout *layout,
         return KERNEL_REFUSED;
     uint32_t counts[] = {(uint32_t)self.count, one_key ? 1 : (uint32_t)self.count};
     write_bytes(&self, counts, sizeof counts);
-    write_texts(&self, KERNEL_KEY_WORD, counts[1], NULL);
-    write_texts(&self, KERNEL_REST_WORD, self.count, NULL);
+    write_serialized(&self, KERNEL_KEY_WORD, counts[1]);
+    write_serialized(&self, KERNEL_REST_WORD, self.count);
     for (size_t column = 0; column < span->columns; column++)
         write_column(&self, column, layout->kinds[column]);
     *rows = self.count;

@@ -2,8 +2,9 @@
  * little-endian. ballast.task.blocks.Block reads it.
  *
  *   block    rows (4 bytes), keys (4), texts for the keys, texts for the rest, then each column
- *   numbers  width (1), with KERNEL_HAS_NULLS; base (8); a byte for each row if it has NULLs;
- *            for each row, its number less the base, in `width` bytes: 0, 1, 2, 4 or 8
+ *   numbers  width (1), with KERNEL_HAS_NULLS; their least, zigzagged, in groups of 7 bits; a bit
+ *            for each row if it has NULLs; and for each other row, its number less the least, in
+ *            `width` bytes: 0, 1, 2, 4 or 8
  *   texts    numbers for their lengths, and then their bytes
  *
  * There is a key for each row, or one for all. */

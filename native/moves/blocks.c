@@ -25,9 +25,15 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
                           : ballast_json_text(branch->json, "no_blocks", unknown));
 }
 
-static gboolean offer(const BallastJob *job G_GNUC_UNUSED, BallastCandidate *candidate)
+static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
 {
+    const BallastLimit *limit = &job->request->hive.partitions_per_node;
     candidate->blocks = TRUE;
+    if (ballast_candidate_may_regroup(candidate) && limit->users)
+        ballast_candidate_refuse(candidate, NULL,
+                                 "Tez would count its reducers by the blocks' bytes, and fewer "
+                                 "might pass the session's %s",
+                                 limit->name);
     return ballast_plan_hashes_keys(&candidate->plan);
 }
 
@@ -38,7 +44,11 @@ static void edit(const BallastJob *job, const BallastCandidate *chosen G_GNUC_UN
     json_object *json = ballast_edits_add_own(edits, edits->now, "blocks");
     gdouble span = ballast_predict_span_bytes(request);
     ballast_json_set_count(json, "span_bytes", span);
-    ballast_json_set_ratio(json, "heap_share", BALLAST_SPAN_HEAP_SHARE / request->senders_beside);
+    gdouble heap = request->hive.task_memory;
+    gdouble left =
+        heap > 0 ? CLAMP(1 - request->hash_tables / heap, BALLAST_LEAST_HEAP_LEFT, 1) : 1;
+    ballast_json_set_ratio(json, "heap_share",
+                           left * BALLAST_SPAN_HEAP_SHARE / request->senders_beside);
     ballast_json_set_count(json, "block_bytes", span / BALLAST_BLOCKS_IN_SPAN);
     ballast_edits_name_faults(json);
 }

@@ -204,7 +204,8 @@ static void raise_limits(const BallastDecision *self, BallastEdits *edits, json_
 /* A file's number is its rows' bucket once the table is made transactional. */
 static void renumber(const BallastDecision *self, BallastEdits *edits, json_object *list)
 {
-    if (self->job.request->renumbers && !ballast_candidate_keeps_files(self->chosen))
+    if (self->job.request->renumbers && (!ballast_candidate_keeps_files(self->chosen) ||
+                                         ballast_candidate_may_regroup(self->chosen)))
         ballast_edits_add_own(edits, list, "renumber");
 }
 

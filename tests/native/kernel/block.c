@@ -7,7 +7,7 @@
 
 #define NO_LIMIT SIZE_MAX
 /* Of a block with one key of one byte and no rest, before its columns. */
-#define HEAD (8 + 9 + 1 + 9)
+#define HEAD (8 + 2 + 1 + 2)
 
 static Rows *new_rows(size_t count, size_t columns, size_t text_size)
 {
@@ -77,10 +77,10 @@ START_TEST(numbers_take_the_least_width_that_holds_their_range)
     KernelLayout layout = {&(uint8_t){KERNEL_BIGINT}, TRUE, NO_LIMIT};
     ck_assert_int_eq(
         kernel_block_pack(&rows->span, &layout, rows->entries, 2, out, sizeof out, &count),
-        HEAD + 9 + 2 * WIDTHS[_i].width);
+        HEAD + 11 + 2 * WIDTHS[_i].width);
     ck_assert_uint_eq(out[HEAD], WIDTHS[_i].width);
-    ck_assert_mem_eq(out + HEAD + 1, &values[1], 8);
-    ck_assert_mem_eq(out + HEAD + 9, &WIDTHS[_i].range, WIDTHS[_i].width);
+    ck_assert_mem_eq(out + HEAD + 1, "\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01", 10);
+    ck_assert_mem_eq(out + HEAD + 11, &WIDTHS[_i].range, WIDTHS[_i].width);
 }
 END_TEST
 
@@ -101,7 +101,7 @@ START_TEST(a_block_is_refused_in_any_room_that_is_too_small)
     KernelColumn column = new_texts((int32_t[]){3, 99, 0}, (int32_t[]){2, 99, 3});
     ck_assert_int_eq(put(rows, 0, &column), 8);
     KernelLayout layout = {&(uint8_t){KERNEL_TEXT}, TRUE, NO_LIMIT};
-    const size_t size = HEAD + 9 + 3 + 3 + 5;
+    const size_t size = HEAD + 10;
     for (size_t room = 1; room <= size; room++) {
         g_autofree uint8_t *out = g_malloc(room);
         size_t count;
@@ -109,7 +109,7 @@ START_TEST(a_block_is_refused_in_any_room_that_is_too_small)
             kernel_block_pack(&rows->span, &layout, rows->entries, 3, out, room, &count),
             room < size ? KERNEL_REFUSED : (int64_t)size);
         if (room == size)
-            ck_assert_mem_eq(out + HEAD + 9, "\0\1\0\2\0\3deabc", 11);
+            ck_assert_mem_eq(out + HEAD, "\x81\4\2\0\1deabc", 10);
     }
 }
 END_TEST

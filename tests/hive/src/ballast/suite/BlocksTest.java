@@ -151,6 +151,22 @@ class BlocksTest extends HiveCase {
         }
     }
 
+    /** Blocks send a long key once, so Tez sees fewer bytes, and merges reducers that it would have kept. */
+    @Tag("slow")
+    @Test
+    void fewerReducersMayWriteMorePartitionsEach() throws Exception {
+        hive.sql("set hive.tez.auto.reducer.parallelism=true; set hive.exec.reducers.max=8;"
+            + "set hive.exec.reducers.bytes.per.reducer=200000; set ballast.sample.bytes=0;"
+            + "set ballast.moves.off=lanes,route,sort");
+        String insert = "insert into $t select 1, concat(repeat('k', 150), id % 250) from " + skewed;
+        Twins twins = blocked(PLAIN, insert, 2);
+        int writers = twins.on().writers(twins.table()).length;
+        assertTrue(writers * 100 < 250 && writers < twins.off().writers(twins.offTable()).length,
+            writers + " writers");
+        hive.sql("set hive.exec.max.dynamic.partitions.pernode=100");
+        assertFalse(moves(explain(insert.replace("$t", twins.table()))).contains("blocks"));
+    }
+
     @Test
     void aSmallInsertGetsThemAndOneRowDoesNot() throws Exception {
         hive.sql("set ballast.min.bytes=; set ballast.moves.off=");

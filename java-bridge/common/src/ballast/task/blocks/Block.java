@@ -52,13 +52,13 @@ final class Block extends Run {
                 at = strips[value].end;
             }
         }
-        if (at != end) {
+        if (at != end || keyStrip.hasNulls() || rest.hasNulls()) {
             throw Parcel.damaged();
         }
         serialized = decoder.rest(ByteBuffer.wrap(bytes, start, strips.length));
         keys = bytes;
         keyStart = keyStrip.text;
-        keyLength = (int) keyStrip.get(0);
+        keyLength = (int) keyStrip.read();
     }
 
     @Override
@@ -80,14 +80,14 @@ final class Block extends Run {
             }
         }
         for (int i = 0; serialized != null && i < count; i++) {
-            int length = (int) rest.get(row + i);
+            int length = (int) rest.read();
             serialized.read(keys, rest.text, length, batch, batch.size + i);
             rest.text += length;
         }
         row += count;
         if (!oneKey && row < rows) {
             keyStart += keyLength;
-            keyLength = (int) keyStrip.get(row);
+            keyLength = (int) keyStrip.read();
         }
     }
 
@@ -99,15 +99,15 @@ final class Block extends Run {
         } else if (kind == Kind.FLOAT || kind == Kind.DOUBLE) {
             double[] numbers = ((DoubleColumnVector) to).vector;
             for (int i = 0; i < count; i++) {
-                numbers[at + i] = Double.longBitsToDouble(strip.get(row + i));
+                numbers[at + i] = strip.takeNull(row + i, to, at + i) ? 0
+                    : Double.longBitsToDouble(strip.read());
             }
         } else {
             long[] numbers = ((LongColumnVector) to).vector;
             for (int i = 0; i < count; i++) {
-                numbers[at + i] = strip.get(row + i);
+                numbers[at + i] = strip.takeNull(row + i, to, at + i) ? 0 : strip.read();
             }
         }
-        strip.copyNulls(row, count, to, at);
     }
 
     /** The batch refers to the block's own bytes, which nothing changes. */
@@ -115,7 +115,7 @@ final class Block extends Run {
         Strip strip = strips[value];
         int start = strip.text;
         for (int i = 0; i < count; i++) {
-            int length = (int) strip.get(row + i);
+            int length = strip.takeNull(row + i, to, at + i) ? 0 : (int) strip.read();
             to.setRef(at + i, keys, start, decoder.fit(value, keys, start, length));
             start += length;
         }

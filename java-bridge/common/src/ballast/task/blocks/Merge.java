@@ -23,6 +23,8 @@ import org.apache.hadoop.hive.serde2.ByteStream;
 final class Merge implements Closeable {
     /** With more runs than this on the disk, they are written again as one. */
     private static final int MOST_FILES = 32;
+    /** What the batch through which rows go to the disk may hold. */
+    private static final int MOST_SCRATCH_BYTES = 1 << 20;
 
     /** How often it has written to the disk. */
     int spills;
@@ -107,7 +109,9 @@ final class Merge implements Closeable {
         int[] places = cargo.places(new boolean[cargo.values()]);
         Encoder encoder = new Encoder(cargo.types(places), places);
         VectorizedRowBatch batch = cargo.batches.createVectorizedRowBatch();
+        batch.reset();
         long count = 0;
+        long bytes = 0;
         try (DataOutputStream out =
                  new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(file)))) {
             for (; !sources.isEmpty(); count++) {
@@ -115,12 +119,16 @@ final class Merge implements Closeable {
                 byte[] key = run.keys;
                 int start = run.keyStart;
                 int length = run.keyLength;
-                batch.reset();
                 run.take(1, batch);
-                ByteStream.Output value = encoder.write(batch, 0);
+                ByteStream.Output value = encoder.write(batch, batch.size++);
                 Rows.write(out, key, start, length, value.getData(), value.getLength());
                 if (run.ready() > 0) {
                     sources.add(run);
+                }
+                bytes += value.getLength();
+                if (batch.size == batch.getMaxSize() || bytes > MOST_SCRATCH_BYTES) {
+                    batch.reset();
+                    bytes = 0;
                 }
             }
         }

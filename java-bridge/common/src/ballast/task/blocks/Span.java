@@ -23,6 +23,7 @@ final class Span {
     private static final int ENTRY = 2;
     /** The most that a block takes for one value beside its text, and for one column beside its values. */
     private static final int MOST_BYTES = 9;
+    private static final int MOST_COLUMN_BYTES = 12;
 
     private final byte[] kinds;
     private final byte[] layout;
@@ -55,7 +56,7 @@ final class Span {
     /** {@code texts} is the length of those that {@link #put} will bring. */
     void add(HiveKey key, byte[] rest, int restLength, long texts) {
         if (words.length < (rows + 1) * stride) {
-            words = Arrays.copyOf(words, (rows + rows / 2 + 1) * stride);
+            words = Arrays.copyOf(words, (rows + rows / 4 + 1) * stride);
         }
         int weight = Math.toIntExact(texts + key.getLength() + restLength + stride * MOST_BYTES);
         int at = rows++ * stride;
@@ -76,7 +77,7 @@ final class Span {
 
     private void makeRoom(long bytes) {
         if (text.length - textUsed < bytes) {
-            text = Arrays.copyOf(text, Math.toIntExact(textUsed + textUsed / 2 + bytes));
+            text = Arrays.copyOf(text, Math.toIntExact(textUsed + textUsed / 4 + bytes));
         }
     }
 
@@ -104,7 +105,7 @@ final class Span {
             entries = new long[words.length / stride * SORTING];
         }
         int start = Parcel.START + layout.length;
-        int room = start + Math.max(mostWeight, heaviest) + (stride + 1) * MOST_BYTES + Parcel.CHECKSUM;
+        int room = start + Math.max(mostWeight, heaviest) + stride * MOST_COLUMN_BYTES + Parcel.CHECKSUM;
         if (record.length < room) {
             record = new byte[room];
             System.arraycopy(layout, 0, record, Parcel.START, layout.length);

@@ -4,67 +4,94 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 
-/** One column of a block: numbers, or the lengths and the bytes of texts. native/kernel/block.h has them. */
+/** One column of a block, as native/kernel/block.h has it. It is read from its first row to its last. */
 final class Strip {
     private static final int HAS_NULLS = 0x80;
+    /** The bits of a byte of the least number, and the one that says that another follows. */
+    private static final int BITS = 7;
+    private static final int MORE = 1 << BITS;
 
     /** Where it ends in the block. */
     final int end;
-    /** Where the next row's text starts. */
+    /** Where the next text starts. */
     int text;
 
     private final ByteBuffer block;
     private final int width;
     private final long base;
     private final int nulls;
-    private final int numbers;
+    private int next;
 
     /** Throws unless all of it lies before the limit of {@code block}. */
     Strip(ByteBuffer block, int start, int rows, boolean texts) throws IOException {
-        if (block.limit() - start <= Long.BYTES) {
-            throw Parcel.damaged();
-        }
         this.block = block;
-        width = block.get(start) & HAS_NULLS - 1;
-        base = block.getLong(start + 1);
-        nulls = (block.get(start) & HAS_NULLS) == 0 ? -1 : start + 1 + Long.BYTES;
-        numbers = start + 1 + Long.BYTES + (nulls < 0 ? 0 : rows);
-        long last = numbers + (long) rows * width;
+        next = start;
+        int head = readByte();
+        width = head & HAS_NULLS - 1;
+        long zigzag = 0;
+        for (int shift = 0, group = MORE; group >= MORE; shift += BITS) {
+            group = readByte();
+            zigzag |= (long) (group & MORE - 1) << shift;
+        }
+        base = zigzag >>> 1 ^ -(zigzag & 1);
+        nulls = head < HAS_NULLS ? -1 : next;
+        int values = rows;
+        for (int row = 0; nulls >= 0 && row < rows; row += Byte.SIZE) {
+            values -= Integer.bitCount(readByte() & (1 << Math.min(rows - row, Byte.SIZE)) - 1);
+        }
+        int numbers = next;
+        long last = numbers + (long) values * width;
         if (width > Long.BYTES || Integer.bitCount(width) > 1 || last > block.limit()) {
             throw Parcel.damaged();
         }
         text = (int) last;
-        for (int row = 0; texts && row < rows; row++) {
-            long length = get(row);
+        for (int value = 0; texts && value < values; value++) {
+            long length = read();
             if (length < 0 || length > block.limit() - last) {
                 throw Parcel.damaged();
             }
             last += length;
         }
+        next = numbers;
         end = (int) last;
     }
 
-    long get(int row) {
+    private int readByte() throws IOException {
+        if (next >= block.limit()) {
+            throw Parcel.damaged();
+        }
+        return Byte.toUnsignedInt(block.get(next++));
+    }
+
+    boolean hasNulls() {
+        return nulls >= 0;
+    }
+
+    /** If the row is NULL, makes it so at {@code place}. Such a row has no number to be read. */
+    boolean takeNull(int row, ColumnVector to, int place) {
+        if (nulls < 0 || (block.get(nulls + row / Byte.SIZE) >> row % Byte.SIZE & 1) == 0) {
+            return false;
+        }
+        to.isNull[place] = true;
+        to.noNulls = false;
+        return true;
+    }
+
+    /** The next number, or the length of the next text. */
+    long read() {
+        int at = next;
+        next += width;
         switch (width) {
             case 0:
                 return base;
             case Byte.BYTES:
-                return base + Byte.toUnsignedLong(block.get(numbers + row));
+                return base + Byte.toUnsignedLong(block.get(at));
             case Short.BYTES:
-                return base + block.getChar(numbers + row * Short.BYTES);
+                return base + block.getChar(at);
             case Integer.BYTES:
-                return base + Integer.toUnsignedLong(block.getInt(numbers + row * Integer.BYTES));
+                return base + Integer.toUnsignedLong(block.getInt(at));
             default:
-                return base + block.getLong(numbers + row * Long.BYTES);
-        }
-    }
-
-    void copyNulls(int from, int count, ColumnVector to, int at) {
-        for (int i = 0; nulls >= 0 && i < count; i++) {
-            if (block.get(nulls + from + i) != 0) {
-                to.isNull[at + i] = true;
-                to.noNulls = false;
-            }
+                return base + block.getLong(at);
         }
     }
 }
