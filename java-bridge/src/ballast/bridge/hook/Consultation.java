@@ -26,6 +26,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.tuple.Pair;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.hooks.ReadEntity;
 import org.apache.hadoop.hive.ql.metadata.Hive;
@@ -61,8 +62,13 @@ final class Consultation {
     void addText(String command) {
         ObjectNode json = request.putObject("statement");
         try {
-            json.put("redacted", Privacy.redacts(conf, command)).set("syntax", Syntax.describe(command,
-                conf));
+            json.put("redacted", Privacy.redacts(conf, command));
+            Pair<String, JsonNode> parsed = statement.parsed;
+            if (parsed == null || !parsed.getKey().equals(command)) {
+                parsed = Pair.of(command, Syntax.describe(command, conf));
+                statement.parsed = parsed;
+            }
+            json.set("syntax", parsed.getValue());
         } catch (Exception | StackOverflowError | LinkageError e) {
             json.put("fault", Trouble.describe(e));
         }

@@ -64,6 +64,7 @@ final class Launcher {
             }
         } finally {
             statement.waitedNanos = 0; // Hive may run the plan again
+            statement.parsed = null;
         }
         StockSession.ensure(compiled.getRootTasks(), conf, statement.overrides);
     }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import java.util.Collections;
 import java.util.Map;
 import java.util.WeakHashMap;
+import org.apache.commons.lang3.tuple.Pair;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
@@ -18,6 +19,8 @@ final class Statement {
     private static final Map<Configuration, Statement> ALL = Collections.synchronizedMap(new WeakHashMap<>());
 
     final Overrides overrides = new Overrides();
+    /** Its text and that text's syntax, from the first hook that parsed it until it runs; or null. */
+    volatile Pair<String, JsonNode> parsed;
     /** The trials fill this, so that the real plan is read under the compile lock with no call. */
     Tables tables;
     /** Of the tables that the trials saw, if the compiled plan rests on them; or null. */

@@ -5,6 +5,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -43,6 +44,9 @@ public final class Graph {
 
     private final Map<Operator<?>, BaseWork> vertices = new LinkedHashMap<>();
     private final Map<Operator<?>, BaseWork> works = new LinkedHashMap<>();
+    /** By a vertex's name. A long union has thousands of operators, and each of its vertices asks. */
+    private final Map<String, List<Operator<?>>> sendersByReceiver = new HashMap<>();
+    private boolean hasTables;
     private FetchTask fetch;
 
     private Graph(Task<?> task, TezWork tez, List<BaseWork> all) {
@@ -55,6 +59,10 @@ public final class Graph {
             } else {
                 add(vertex, vertex);
             }
+        }
+        for (Operator<?> sender : operators(ReduceSinkDesc.class)) {
+            sendersByReceiver.computeIfAbsent(((ReduceSinkDesc) sender.getConf()).getOutputName(),
+                name -> new ArrayList<>()).add(sender);
         }
     }
 
@@ -118,13 +126,17 @@ public final class Graph {
 
     /** Hive 3 loses each scan's table when it copies the branches of a union. Tasks are never sent it. */
     void restoreTables(Tables tables) throws HiveException {
+        if (tez == null || hasTables) {
+            return;
+        }
         for (Operator<?> operator : operators(TableScanDesc.class)) {
-            if (tez != null && ((TableScanDesc) operator.getConf()).getTableMetadata() == null) {
+            if (((TableScanDesc) operator.getConf()).getTableMetadata() == null) {
                 for (PartitionDesc read : ((MapWork) work(operator)).getAliasToPartnInfo().values()) {
                     ((TableScanDesc) operator.getConf()).setTableMetadata(tables.get(read.getTableName()));
                 }
             }
         }
+        hasTables = true;
     }
 
     /** Those whose descriptor is of a class; all for {@code Object}. */
@@ -164,9 +176,11 @@ public final class Graph {
     /** The reduce sinks that send rows to the operator's vertex: shuffles and broadcasts. */
     public List<Operator<?>> senders(Operator<?> operator) {
         BaseWork vertex = vertices.get(operator);
-        return operators(ReduceSinkDesc.class).stream().filter(sender -> tez == null
-            ? vertex instanceof ReduceWork && vertices.get(sender) != vertex
-            : vertex.getName().equals(((ReduceSinkDesc) sender.getConf()).getOutputName()))
+        if (tez != null) {
+            return new ArrayList<>(sendersByReceiver.getOrDefault(vertex.getName(), Collections.emptyList()));
+        }
+        return operators(ReduceSinkDesc.class).stream()
+            .filter(sender -> vertex instanceof ReduceWork && vertices.get(sender) != vertex)
             .collect(Collectors.toList());
     }
 

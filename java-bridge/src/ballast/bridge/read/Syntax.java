@@ -83,15 +83,17 @@ public final class Syntax {
         for (Deque<ASTNode> waiting = new ArrayDeque<>(Arrays.asList(root)); !waiting.isEmpty();) {
             ASTNode node = waiting.pop();
             nodes.add(node);
-            new ArrayDeque<>(children(node)).descendingIterator().forEachRemaining(waiting::push);
+            for (int i = node.getChildCount() - 1; i >= 0; i--) {
+                waiting.push((ASTNode) node.getChild(i));
+            }
         }
         return nodes;
     }
 
     /** The nodes of these kinds, at any depth. */
     public static List<ASTNode> find(ASTNode root, String... kinds) {
-        return nodes(root).stream().filter(node -> Arrays.asList(kinds).contains(kind(node)))
-            .collect(Collectors.toList());
+        List<String> wanted = Arrays.asList(kinds);
+        return nodes(root).stream().filter(node -> wanted.contains(kind(node))).collect(Collectors.toList());
     }
 
     public static List<ASTNode> children(ASTNode node) {
