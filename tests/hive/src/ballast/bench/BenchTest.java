@@ -41,6 +41,13 @@ class BenchTest {
     }
 
     @Test
+    void aDifferenceHasTheSignTestsRange() {
+        double[] twelve = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 900};
+        assertEquals(new Difference(6.5, 3, 10), Difference.of(twelve, new double[12]));
+        assertEquals(new Difference(2, 1, 7), Difference.of(new double[] {5, 9, 3}, new double[] {4, 2, 1}));
+    }
+
+    @Test
     void theTasksCpuIsReadFromTezsSummary() {
         assertEquals(12.5, new Clock(List.of("INFO  :   VERTICES   DURATION(ms)   CPU_TIME(ms)   GC_TIME(ms)",
             "INFO  :      Map 1    4100.00      10,000     70     10,000     10,061",
@@ -53,6 +60,7 @@ class BenchTest {
             .forEach((argument, words) -> assertTrue(assertThrows(Refusal.class,
                 () -> Choices.parse(new String[] {argument})).getMessage().contains(words)));
         assertTrue(Choices.parse(new String[] {"--only", " HOT "}).has("hot"));
+        assertFalse(Choices.parse(new String[0]).has("kept-back"));
     }
 
     @Tag("slow")

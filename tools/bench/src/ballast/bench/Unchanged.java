@@ -6,6 +6,8 @@ import ballast.sandbox.Session;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -22,7 +24,7 @@ record Unchanged(Choices choices, Sandbox sandbox, Session hive) {
     private static final String INSERT = "insert into $t partition (k) ";
     private static final String COPY = INSERT + "select id, payload, '', k from ";
     private static final String OLD = "insert overwrite table old partition (k) ";
-    /** These take several seconds, and get a third of the rounds. */
+    /** These take several seconds, and get half of the rounds. */
     private static final List<String> SLOW = List.of("union", "update");
 
     /** $t is a new table. The table old has many partitions, and a few rows in k='7x'. */
@@ -64,7 +66,9 @@ record Unchanged(Choices choices, Sandbox sandbox, Session hive) {
                 + ALL.get(0).create().replace("$t", "old")
                 + "insert into old partition (k='7x') values (1, 'a', ''), (2, 'b', '')");
         });
-        sandbox.populate("old", 0, PARTITIONS);
+        if (ALL.stream().anyMatch(one -> one.name().startsWith("old-") && choices.has(one.name()))) {
+            sandbox.populate("old", 0, PARTITIONS);
+        }
     }
 
     private Run run(EtlStatement statement, boolean on) throws SQLException, IOException {
@@ -75,27 +79,41 @@ record Unchanged(Choices choices, Sandbox sandbox, Session hive) {
         return run;
     }
 
+    /** The control is stock Hive once more, so all that sets it apart from stock is noise. */
     private void race(EtlStatement statement, Sheet sheet) throws SQLException, IOException {
-        int rounds = SLOW.contains(statement.name()) ? (choices.rounds() + 2) / 3 : choices.rounds();
-        List<Run> stock = new ArrayList<>();
-        List<Run> hooked = new ArrayList<>();
+        int rounds = SLOW.contains(statement.name()) ? (choices.rounds() + 1) / 2 : choices.rounds();
         for (int warming = 0; warming < (rounds + 2) / 3; warming++) {
             run(statement, true);
         }
-        for (int turn = 0; turn < 2 * rounds; turn++) {
-            boolean on = (turn + 1) / 2 % 2 == 1; // off, on, on, off
-            (on ? hooked : stock).add(run(statement, on));
+        List<Run> stock = new ArrayList<>();
+        List<Run> hooked = new ArrayList<>();
+        List<Run> control = new ArrayList<>();
+        List<List<Run>> order = new ArrayList<>(List.of(stock, hooked, control));
+        for (int round = 1; round <= rounds; round++) {
+            for (List<Run> runs : order) {
+                runs.add(run(statement, runs == hooked));
+            }
+            Collections.rotate(order, 1);
+            if (round % order.size() == 0) { // six rounds have every order
+                Collections.reverse(order);
+            }
         }
         Track.requireBallast(hooked.get(0));
-        double before = Spread.of(stock.stream().mapToDouble(Run::millis)).median();
-        double after = Spread.of(hooked.stream().mapToDouble(Run::millis)).median();
+        double before = Spread.of(Arrays.stream(millis(stock))).median();
+        double allowed = Math.max((MOST_RATIO - 1) * before, MOST_MILLIS);
+        Difference cost = Difference.of(millis(hooked), millis(stock));
         double hooks = Spread.of(hooked.stream().mapToDouble(run -> new Clock(run.log()).hook())).median();
         List<String> moves = hooked.get(0).decisions().stream()
             .flatMap(decision -> Race.names(decision.get("moves")).stream()).distinct().toList();
         sheet.check("`%s`: at most %.2fx stock Hive's time, or %.0f ms more"
-                .formatted(statement.name(), MOST_RATIO, MOST_MILLIS),
-            after <= Math.max(MOST_RATIO * before, before + MOST_MILLIS),
-            "%.2fx: %.0f ms against %.0f, with %.0f in the hooks%s", after / before, after, before,
-            1e3 * hooks, moves.isEmpty() ? "" : "; it got " + String.join(", ", moves));
+                .formatted(statement.name(), MOST_RATIO, MOST_MILLIS), cost.median() <= allowed,
+            "%s on %.0f ms, with %.0f in the hooks; stock against itself %s%s%s", cost, before, 1e3 * hooks,
+            Difference.of(millis(control), millis(stock)),
+            cost.straddles(allowed) ? "; too noisy to be sure" : "",
+            moves.isEmpty() ? "" : "; it got " + String.join(", ", moves));
+    }
+
+    private static double[] millis(List<Run> runs) {
+        return runs.stream().mapToDouble(Run::millis).toArray();
     }
 }
