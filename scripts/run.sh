@@ -63,5 +63,6 @@ bench() {
     need_toolchain
     need_packages time
     need_tool tpcds
+    [[ " $* " != *" --spark "* ]] || need_tool spark
     ISOLATE=$([[ " $* " != *" --yarn "* ]] || echo 1) run_java ballast.bench.Bench "$@"
 }

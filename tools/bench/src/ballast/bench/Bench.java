@@ -133,14 +133,11 @@ public final class Bench {
             }
             json.putPOJO("replay", replay);
         }
-        for (Workload workload : Workload.values()) {
-            if (!choices.has(workload.toString())) {
-                continue;
-            }
-            if (workload == Workload.TPCDS && choices.url() != null) {
-                say("%s is left out: its source is a file on this machine", workload);
-            } else {
-                race(workload.toString(), track(workload), Race::enterAll, choices.rounds());
+        try (Spark spark = choices.spark() ? new Spark(sandbox.home().resolve("spark")) : null) {
+            for (Workload workload : Workload.values()) {
+                if (choices.has(workload.toString())) {
+                    race(workload, spark);
+                }
             }
         }
         if (sandbox != null) {
@@ -206,6 +203,20 @@ public final class Bench {
 
     private interface Entry {
         void enter(Race race) throws SQLException, IOException;
+    }
+
+    /** {@code spark} may be null. */
+    private void race(Workload workload, Spark spark) throws SQLException, IOException {
+        if (workload == Workload.TPCDS && choices.url() != null) {
+            say("%s is left out: its source is a file on this machine", workload);
+            return;
+        }
+        race(workload.toString(), track(workload), race -> {
+            race.enterAll();
+            if (spark != null) {
+                race.enter(spark);
+            }
+        }, choices.rounds());
     }
 
     private void race(String name, Track track, Entry entry, int rounds) throws SQLException, IOException {

@@ -17,8 +17,8 @@ import org.apache.commons.cli.Option;
  * @param url   null for the sandbox
  * @param suite etl, nights or unchanged; empty for the workloads
  */
-record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, boolean yarn, String suite,
-               Path out) {
+record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, boolean yarn, boolean spark,
+               String suite, Path out) {
     /** A source of fewer rows is under Ballast's default for ballast.min.bytes. */
     private static final int LEAST_ROWS = 700_000;
     /** Enough for that even in ORC or gzip. */
@@ -30,12 +30,13 @@ record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, b
     static Choices parse(String[] args) {
         Arguments arguments = Arguments.parse(args, 3_000_000, new Option(null, "quick", false, ""),
             new Option(null, "yarn", false, ""), new Option(null, "targets", false, ""),
+            new Option(null, "spark", false, ""),
             Arguments.valued("rounds"), Arguments.valued("only"), Arguments.valued("plans"),
             Arguments.valued("url"), Arguments.valued("out"), Arguments.valued("suite"));
         CommandLine line = arguments.line();
         boolean quick = line.hasOption("quick");
         String suite = line.getOptionValue("suite", "").trim().toLowerCase(Locale.ROOT);
-        String rounds = line.getOptionValue("rounds", quick ? "1" : suite.equals("unchanged") ? "9" : "3");
+        String rounds = line.getOptionValue("rounds", quick ? "1" : suite.equals("unchanged") ? "12" : "3");
         if (!rounds.matches("[1-9]\\d?")) {
             throw new Refusal("--rounds takes a number from 1 to 99");
         }
@@ -50,8 +51,11 @@ record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, b
             Integer.parseInt(rounds),
             pattern(line, "only", quick && !special ? "hot|buckets" : "(?!" + Workload.KEPT_BACK + ").*"),
             pattern(line, "plans", line.hasOption("targets") ? TARGETED : ".*"),
-            line.getOptionValue("url"), line.hasOption("yarn"), suite,
+            line.getOptionValue("url"), line.hasOption("yarn"), line.hasOption("spark"), suite,
             Path.of(line.getOptionValue("out", Sandbox.ROOT + "/build/bench")));
+        if (choices.spark && (special || choices.url != null || choices.yarn)) {
+            throw new Refusal("--spark runs only beside the sandbox, and not with --suite");
+        }
         List<String> parts = !special ? Bench.PARTS : suite.equals("nights") ? Nights.PARTS
             : (suite.equals("etl") ? EtlStatement.ALL : Unchanged.ALL).stream()
                 .map(EtlStatement::name).toList();

@@ -16,6 +16,11 @@ import java.util.Map;
 record Lap(Run run, Instant start, double cpu, long files, long bytes) {
     static final int[] SLOTS = {8, Plan.CLUSTER, 256};
 
+    /** Spark has none. */
+    boolean hasLog() {
+        return !run.log().isEmpty();
+    }
+
     Clock clock() {
         return new Clock(run.log());
     }
@@ -26,9 +31,11 @@ record Lap(Run run, Instant start, double cpu, long files, long bytes) {
         double statement = run.millis() / 1e3;
         Map<String, Double> all = new LinkedHashMap<>();
         all.put("statement", statement);
-        all.put("hook", clock.hook());
-        all.put("job", clock.job());
-        all.put("loading", clock.loading());
+        if (hasLog()) {
+            all.put("hook", clock.hook());
+            all.put("job", clock.job());
+            all.put("loading", clock.loading());
+        }
         if (cpu > 0) {
             all.put("cpu", cpu);
         }

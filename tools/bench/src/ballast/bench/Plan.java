@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 /** One way to write a workload's table. */
 record Plan(String name, Kind kind, Map<String, String> settings, String statement) {
     /** An unsafe plan can lose rows when a task is run again. The floor writes a table with no partitions. */
-    enum Kind { PEER, UNSAFE, BALLAST, FLOOR }
+    enum Kind { PEER, UNSAFE, BALLAST, FLOOR, SPARK }
 
     static final String STOCK = "stock";
     static final String FLOOR = "the floor";

@@ -27,11 +27,14 @@ final class Race {
     final Map<String, String> sameAs = new LinkedHashMap<>();
     /** Hive's error, for a peer that it could not run. */
     final Map<String, String> failed = new LinkedHashMap<>();
+    /** Why a peer that was asked for cannot write the table. */
+    final Map<String, String> notApplicable = new LinkedHashMap<>();
 
     private final int rounds;
     private final Replay replay;
     private final Pattern only;
     private final Map<List<Object>, String> shapes = new HashMap<>();
+    private Spark spark;
 
     /** {@code replay} is null where nothing is simulated. {@code only} matches the plans to run. */
     Race(String name, int rounds, Track track, Replay replay, Pattern only) {
@@ -65,6 +68,19 @@ final class Race {
             chosen = enter(plans.forCluster("", Map.of()));
             enter(plans.sorted(Plan.FOR_CLUSTER, chosen == stock ? 0 : chosen));
         }
+    }
+
+    /** Adds Spark to the first round. */
+    void enter(Spark peer) throws SQLException, IOException {
+        String obstacle = Spark.obstacle(track.plans.workload());
+        if (obstacle != null) {
+            notApplicable.put(Spark.NAME, obstacle);
+            return;
+        }
+        spark = peer;
+        Plan plan = Spark.plan(track.plans);
+        laps.put(plan, new ArrayList<>());
+        run(plan);
     }
 
     /** Each other choice of who writes the rows, which Ballast takes once the other moves are off. */
@@ -163,13 +179,14 @@ final class Race {
 
     /**
      * Each round starts one plan further on, and every other one goes backwards. A plan that is only replayed
-     * runs once, and so does a floor that no figure is held to.
+     * runs once, and so does a floor, or Spark, that no figure is held to.
      */
     void finish() throws SQLException, IOException {
         List<Plan> order = new ArrayList<>(laps.keySet());
         order.removeIf(plan -> isBeaten(plan) || plan.name().endsWith(Plan.FOR_CLUSTER)
             && !name.equals("tuning")
-            || plan.kind() == Plan.Kind.FLOOR && !Targets.FLOORED.contains(name));
+            || plan.kind() == Plan.Kind.FLOOR && !Targets.FLOORED.contains(name)
+            || plan.kind() == Plan.Kind.SPARK && !Targets.DOUBLED.contains(name));
         for (int round = 1; round < rounds; round++) {
             Collections.reverse(order);
             Collections.rotate(order, -1);
@@ -193,12 +210,13 @@ final class Race {
     }
 
     private Lap run(Plan plan) throws SQLException, IOException {
-        Lap lap = track.run(plan);
+        Lap lap = plan.kind() == Plan.Kind.SPARK ? track.run(plan, spark) : track.run(plan);
         laps.get(plan).add(lap);
         Clock clock = lap.clock();
-        Bench.say("%s, round %d of %d, %s: %.1f s (hook %.2f, job %.1f, loading %.1f), %d files, verified",
-            name, laps.get(plan).size(), rounds, plan.name(), lap.run().millis() / 1e3, clock.hook(),
-            clock.job(), clock.loading(), lap.files());
+        String parts = !lap.hasLog() ? ""
+            : " (hook %.2f, job %.1f, loading %.1f)".formatted(clock.hook(), clock.job(), clock.loading());
+        Bench.say("%s, round %d of %d, %s: %.1f s%s, %d files, verified", name, laps.get(plan).size(), rounds,
+            plan.name(), lap.run().millis() / 1e3, parts, lap.files());
         return lap;
     }
 

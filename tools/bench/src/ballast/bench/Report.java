@@ -36,6 +36,8 @@ final class Report {
                 .collect(Collectors.joining("; ", "\nHive plans ", ".")));
         }
         race.failed.forEach((plan, error) -> System.out.printf("%n\"%s\" failed: %s%n", plan, error));
+        race.notApplicable.forEach((plan, why) -> System.out.printf("%n\"%s\" is not applicable: %s.%n", plan,
+            why));
     }
 
     private static String show(Map<String, Spread> all, String measure, int decimals) {
@@ -45,7 +47,8 @@ final class Report {
 
     static ObjectNode json(Race race) {
         ObjectNode json = JSON.createObjectNode().put("workload", race.name).put("rows", race.track.rows)
-            .putPOJO("same_as", race.sameAs).putPOJO("failed", race.failed);
+            .putPOJO("same_as", race.sameAs).putPOJO("failed", race.failed)
+            .putPOJO("not_applicable", race.notApplicable);
         ArrayNode plans = json.putArray("plans");
         race.laps.forEach((plan, laps) -> {
             ArrayNode runs = plans.addObject().put("name", plan.name())

@@ -9,9 +9,9 @@ record Targets(Map<String, Race> races, Sheet sheet) {
     /** These may take no longer than the floor. */
     static final List<String> FLOORED =
         List.of("days", "narrow-hot", "parquet", "hot", "wide", "daily", Bench.TENFOLD);
-
     /** These must be twice as fast as Spark too. */
-    private static final List<String> DOUBLED = List.of("triples", "days", "narrow-hot", "buckets", "nulls");
+    static final List<String> DOUBLED = List.of("triples", "days", "narrow-hot", "buckets", "nulls");
+
     /** How many times as fast as the fastest safe peer each must be. */
     private static final Map<Double, List<String>> GAINS = Map.of(2.0, DOUBLED,
         1.8, List.of("parquet", "acid", "hot", "wide", "daily", Bench.TENFOLD),
@@ -40,6 +40,7 @@ record Targets(Map<String, Race> races, Sheet sheet) {
             .findFirst().orElse(NO_TARGET);
         race.bestPeer("statement").ifPresent(best -> faster(race, "the fastest safe peer", best, gain));
         faster(race, "stock Hive", Plan.STOCK, !main && ON_ANY_HIVE.contains(race.name) ? 2 : NO_TARGET);
+        faster(race, Spark.NAME, Spark.NAME, main && DOUBLED.contains(race.name) ? 2 : NO_TARGET);
         if (main && FLOORED.contains(race.name)) {
             atMost(race, Plan.FLOOR, 1);
         }

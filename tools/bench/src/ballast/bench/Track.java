@@ -67,6 +67,10 @@ final class Track {
         return run(plan, hive);
     }
 
+    Lap run(Plan plan, Spark spark) throws SQLException, IOException {
+        return spark.run(plan, plans, hive, Long.parseLong(selected.split("\t")[0]));
+    }
+
     /** {@code runner} may be another session of the same server. */
     Lap run(Plan plan, Session runner) throws SQLException, IOException {
         double[] cpu = {0};
@@ -145,8 +149,11 @@ final class Track {
     }
 
     private double serverCpu() {
-        return sandbox == null ? 0
-            : ProcessHandle.of(sandbox.pid()).flatMap(server -> server.info().totalCpuDuration())
-                .orElseThrow().toMillis() / 1e3;
+        return sandbox == null ? 0 : cpuSeconds(sandbox.pid());
+    }
+
+    static double cpuSeconds(long pid) {
+        return ProcessHandle.of(pid).flatMap(process -> process.info().totalCpuDuration()).orElseThrow()
+            .toMillis() / 1e3;
     }
 }
