@@ -1,5 +1,7 @@
 package ballast.task;
 
+import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.reflect.Field;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.commons.lang3.reflect.FieldUtils;
@@ -119,6 +121,12 @@ final class HashDictionary extends StringRedBlackTree {
     @Override
     protected int getRight(int key) {
         return sorted().child(key, true);
+    }
+
+    /** For a column whose dictionary did not pay. Hive 3's ORC has another way, and never calls this. */
+    @Override
+    public int writeTo(OutputStream out, int key) throws IOException {
+        return keys.write(key, out);
     }
 
     @Override

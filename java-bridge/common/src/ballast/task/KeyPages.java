@@ -1,5 +1,7 @@
 package ballast.task;
 
+import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 import java.util.Objects;
@@ -86,6 +88,19 @@ final class KeyPages {
             }
         }
         return true;
+    }
+
+    /** Returns the key's length. */
+    int write(int key, OutputStream out) throws IOException {
+        int place = start(key);
+        int length = start(key + 1) - place;
+        int at = place & BYTES_IN_PAGE - 1;
+        if (length > 0 && length <= BYTES_IN_PAGE - at) {
+            out.write(textPages[place / BYTES_IN_PAGE], at, length);
+        } else {
+            text.write(out, place, length);
+        }
+        return length;
     }
 
     long hash(int key, long seed) {

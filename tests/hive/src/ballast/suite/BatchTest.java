@@ -54,14 +54,13 @@ class BatchTest extends BatchCase {
         assertEquals("applied same-files", run.decision().get("outcome").asText() + " "
             + run.decision().get("cause").asText());
         assertEquals(List.of("Ballast: default." + table
-            + ": gave the ORC writers whole batches of rows, not one row at a time."), run.lines());
+            + ": wrote the same files with less work: the writers get whole batches of rows."), run.lines());
         assertEquals(sorted("select id, v from " + skewed), sorted("select * from " + table));
         assertEquals(List.of("numRows\t" + ROWS), hive.sql("show tblproperties " + table).stream()
             .filter(line -> line.startsWith("numRows")).toList());
 
-        for (String setting : List.of("ballast.min.bytes=1GB", "ballast.moves.off=batch",
-            "hive.vectorized.execution.enabled=false")) {
-            hive.sql("set ballast.min.bytes=1KB; set ballast.moves.off=; set " + setting);
+        for (String setting : List.of("ballast.moves.off=batch", "hive.vectorized.execution.enabled=false")) {
+            hive.sql("set ballast.moves.off=; set " + setting);
             assertEquals("declined", explain(insert.replace("$t", table)).get("outcome").asText(), setting);
         }
     }
@@ -73,7 +72,7 @@ class BatchTest extends BatchCase {
             + create("create external table $t (id int, v string) stored as orc")
             + " select id, v from " + skewed);
         assertEquals("advised", run.decision().get("outcome").asText());
-        assertTrue(run.lines().get(0).contains("would give"));
+        assertTrue(run.lines().get(0).contains("would write the same files"));
     }
 
     @Test

@@ -57,6 +57,7 @@ class OrcTuningTest {
             out.writeInt(key.getOriginalPosition());
             out.writeInt(key.getLength());
             key.writeBytes(out);
+            out.writeInt(dictionary.writeTo(out, key.getOriginalPosition()));
         });
         return bytes.toByteArray();
     }
