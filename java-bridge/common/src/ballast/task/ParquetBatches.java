@@ -30,6 +30,8 @@ final class ParquetBatches extends Batches {
     private final Field pageRows = pageField("rowCount");
     private final Field pageCheck = pageField("rowCountForNextSizeCheck");
     private final ParquetValues values = new ParquetValues();
+    /** Every file of a sink has the same. */
+    private List<ColumnDescriptor> leaves;
 
     ParquetBatches(FileSinkDesc sink) throws ReflectiveOperationException {
         super(sink, "Parquet");
@@ -51,7 +53,10 @@ final class ParquetBatches extends Batches {
         }
         Object file = writers.inner(sink);
         ColumnWriteStore group = (ColumnWriteStore) store.get(file);
-        ColumnWriter[] columns = columns((MessageType) schema.get(file), group, rows.firstKey);
+        if (leaves == null) {
+            leaves = ((MessageType) schema.get(file)).getColumns();
+        }
+        ColumnWriter[] columns = columns(group, rows.firstKey);
         if (columns == null || !values.attach(file)) {
             return 0;
         }
@@ -80,22 +85,17 @@ final class ParquetBatches extends Batches {
             ? pageCheck.getLong(group) - pageRows.getLong(group) : Integer.MAX_VALUE;
     }
 
-    /** Null unless there are so many columns, and each is flat and may be NULL. */
-    private static ColumnWriter[] columns(MessageType type, ColumnWriteStore group, int count) {
-        List<ColumnDescriptor> leaves = type.getColumns();
-        if (leaves.size() != count
+    private static boolean isFlatAndOptional(ColumnDescriptor leaf) {
+        return leaf.getPath().length == 1 && leaf.getMaxDefinitionLevel() == 1
+            && leaf.getMaxRepetitionLevel() == 0;
+    }
+
+    /** Null unless there are so many columns, of the kind that is known. */
+    private ColumnWriter[] columns(ColumnWriteStore group, int count) {
+        if (leaves.size() != count || !leaves.stream().allMatch(ParquetBatches::isFlatAndOptional)
             || group.getClass() != ColumnWriteStoreV1.class && group.getClass() != ColumnWriteStoreV2.class) {
             return null;
         }
-        ColumnWriter[] columns = new ColumnWriter[count];
-        for (int i = 0; i < count; i++) {
-            ColumnDescriptor leaf = leaves.get(i);
-            if (leaf.getPath().length != 1 || leaf.getMaxDefinitionLevel() != 1
-                || leaf.getMaxRepetitionLevel() != 0) {
-                return null;
-            }
-            columns[i] = group.getColumnWriter(leaf);
-        }
-        return columns;
+        return leaves.stream().map(group::getColumnWriter).toArray(ColumnWriter[]::new);
     }
 }

@@ -66,7 +66,7 @@ abstract class BatchCase extends HiveCase {
     }
 
     /** The rows, dictionaries and streams that tasks have logged, after so much of the server's log. */
-    private long[] loggedAfter(int skipped) throws Exception {
+    long[] loggedAfter(int skipped) throws Exception {
         String log = sandbox.hiveLog().substring(skipped);
         return LOGGED.stream().mapToLong(pattern -> Pattern.compile(pattern).matcher(log).results()
             .mapToLong(line -> Long.parseLong(line.group(1))).sum()).toArray();

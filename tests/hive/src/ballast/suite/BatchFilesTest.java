@@ -126,6 +126,7 @@ class BatchFilesTest extends BatchCase {
             hive.sql("set ballast.moves.off=route,lanes," + off);
             String table = create("create table $t (id int, v string) stored as orc"
                 + properties("orc.stripe.size=800000 transactional=true"));
+            int before = sandbox.hiveLog().length();
             hive.sql(("insert into $t select id, own from $s where id < 30000;"
                 + "update $t set v = 'changed' where id % 7 = 0; delete from $t where id % 5 = 0;"
                 + "merge into $t using $s s on $t.id = s.id "
@@ -133,6 +134,26 @@ class BatchFilesTest extends BatchCase {
                 .replace("$t", table).replace("$s", source));
             assertEquals(List.of(MANY + "\t" + MANY),
                 hive.sql("select count(*), count(distinct row__id) from " + table));
+            assertEquals(off.isEmpty(), loggedAfter(before)[0] > MANY / 2);
+            digests.add(digests(table));
+        }
+        assertEquals(digests.get(0), digests.get(1));
+    }
+
+    /** No two neighbours share a file, so each gets its dictionaries after ORC has taken some rows. */
+    @Test
+    void filesOfShortRunsGetTheDictionaryToo() throws Exception {
+        hive.sql("set hive.optimize.sort.dynamic.partition"
+            + (Sandbox.isHive3() ? "=false" : ".threshold=-1"));
+        List<List<String>> digests = new ArrayList<>();
+        for (String off : List.of("batch", "")) {
+            hive.sql("set ballast.moves.off=sort,split,route,lanes," + off);
+            String table = create("create external table $t (v string) partitioned by (k int) stored as orc"
+                + properties("orc.stripe.size=100000"));
+            int before = sandbox.hiveLog().length();
+            hive.sql("insert into " + table + " select many, id % 3 from " + source);
+            assertEquals(0, loggedAfter(before)[0]);
+            assertEquals(off.isEmpty() ? 3 : 0, loggedAfter(before)[1]);
             digests.add(digests(table));
         }
         assertEquals(digests.get(0), digests.get(1));
