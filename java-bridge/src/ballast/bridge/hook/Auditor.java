@@ -1,6 +1,7 @@
 package ballast.bridge.hook;
 
 import ballast.bridge.base.Json;
+import ballast.bridge.base.KernelFaults;
 import ballast.bridge.base.Trouble;
 import ballast.bridge.dialect.Dialect;
 import ballast.bridge.host.Decider;
@@ -57,6 +58,9 @@ final class Auditor {
         }
         JsonNode reply = remember(context, statement, records);
         (reply.has("records") ? reply.get("records") : records).forEach(one -> Log.record((ObjectNode) one));
+        if (statement.faults != null && KernelFaults.notice(statement.faults, context.getConf())) {
+            Log.line(KernelFaults.LINE);
+        }
     }
 
     /** A statement that its user cancelled says nothing against its plan. */

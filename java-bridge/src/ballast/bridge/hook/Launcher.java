@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.Context;
 import org.apache.hadoop.hive.ql.QueryPlan;
@@ -53,6 +54,9 @@ final class Launcher {
             statement.scratch = reply.path("edits").findValue("folder") == null ? null
                 : compilation.getMRTmpPath();
             new Edits(conf, statement.overrides).apply(reply.path("edits"), plan, statement.scratch);
+            JsonNode faults = reply.path("edits").findValue("faults");
+            statement.faults = faults == null ? null : new Path(statement.scratch, faults.get("folder")
+                .asText());
             statement.audits = reply.path("audits");
             statement.run = reply.path("run");
             statement.launched = System.currentTimeMillis();

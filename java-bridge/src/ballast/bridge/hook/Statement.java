@@ -40,6 +40,8 @@ final class Statement {
     /** What the post-execution hook is to log, and the folder in which tasks leave their counts. */
     JsonNode audits = MissingNode.getInstance();
     Path scratch;
+    /** The folder that a worker makes if it cannot load the kernel; null if no task needs that. */
+    Path faults;
     /** What the library will add to its history, and when the pre-execution hook ended, in milliseconds. */
     JsonNode run = MissingNode.getInstance();
     long launched;
