@@ -1,9 +1,12 @@
 #include "figures.h"
 
+#include <string.h>
+
 #include "choice.h"
 #include "cost/predict.h"
 
 #define HOTTEST 5
+#define LEAST_NAME_WIDTH 24
 
 static void set_writers(json_object *json, const BallastCandidate *candidate, gdouble rows)
 {
@@ -119,21 +122,31 @@ json_object *ballast_figures_predict(const BallastJob *job, const BallastCandida
     return predicted;
 }
 
-static void add_row(json_object *lines, const gchar *name, const gchar *seconds, const gchar *files,
-                    const gchar *verdict)
+static gchar *name_candidate(json_object *candidate)
+{
+    g_auto(GStrv) moves = ballast_json_strv(ballast_json_get(candidate, "moves"));
+    return *moves ? g_strjoinv(", ", moves) : g_strdup("Hive's own plan");
+}
+
+static void add_row(json_object *lines, gint width, const gchar *name, const gchar *seconds,
+                    const gchar *files, const gchar *verdict)
 {
     g_autofree gchar *row =
-        g_strdup_printf("Ballast:   %-24s %9s %7s  %s", name, seconds, files, verdict);
+        g_strdup_printf("Ballast:   %-*s %9s %7s  %s", width, name, seconds, files, verdict);
     ballast_json_append_text(lines, row);
 }
 
 void ballast_figures_tabulate(json_object *lines, json_object *candidates)
 {
     gdouble best = ballast_json_number(ballast_json_at(candidates, 0), "seconds");
-    add_row(lines, "candidate", "seconds", "files", "verdict");
+    gint width = LEAST_NAME_WIDTH;
     BALLAST_EACH (candidate, candidates) {
-        g_auto(GStrv) moves = ballast_json_strv(ballast_json_get(candidate, "moves"));
-        g_autofree gchar *name = *moves ? g_strjoinv(", ", moves) : g_strdup("Hive's own plan");
+        g_autofree gchar *name = name_candidate(candidate);
+        width = MAX(width, (gint)strlen(name));
+    }
+    add_row(lines, width, "candidate", "seconds", "files", "verdict");
+    BALLAST_EACH (candidate, candidates) {
+        g_autofree gchar *name = name_candidate(candidate);
         const gchar *refused = ballast_json_text(candidate, "refused", NULL);
         if (refused && ballast_json_is(ballast_json_at(candidates, candidate_at.index - 1),
                                        "refused", refused))
@@ -145,7 +158,7 @@ void ballast_figures_tabulate(json_object *lines, json_object *candidates)
                                     : seconds - best < 0.05
                                         ? g_strdup("no faster")
                                         : g_strdup_printf("%.1f s slower", seconds - best);
-        add_row(lines, name, refused ? "-" : time,
+        add_row(lines, width, name, refused ? "-" : time,
                 refused ? "-" : ballast_count(ballast_json_number(candidate, "files")).text,
                 verdict);
     }

@@ -91,7 +91,7 @@ class AdministeredTest extends OwnServerCase {
             + "set ballast.slots=2");
         String source = analyzed(40);
         JsonNode narrow = explain("insert into " + create(ORC) + " select * from " + source);
-        assertEquals("shuffle-cost", narrow.get("cause").asText(), narrow::toString);
+        assertEquals("shuffle-cost", cause(narrow), narrow::toString);
 
         String table = create(ORC.replace("id int",
             "id int, a string, b string, c string, d string, e string, f string, g string"));

@@ -83,7 +83,7 @@ abstract class AdviceBaseTest {
         Run run = session.run("EXPLAIN " + sql);
         assertEquals(List.of(), advice(run.records()), sql);
         run.decisions().forEach(decision -> assertFalse(
-            decision.get("cause").asText().equals("error"), decision.toString()));
+            HiveCase.cause(decision).equals("error"), decision.toString()));
     }
 
     /** Runs a piece's statements, and returns their rows. */

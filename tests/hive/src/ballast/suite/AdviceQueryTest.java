@@ -48,7 +48,7 @@ class AdviceQueryTest extends AdviceBaseTest {
     @Test
     void aSmallQueryGetsNoDecision() throws Exception {
         String query = "SELECT max(id + 1) FROM adv_lands";
-        assertEquals("comment", session.run(query).decision().get("cause").asText());
+        assertEquals("comment", HiveCase.cause(session.run(query).decision()));
         session.sql("SET ballast.min.bytes=1GB");
         assertEquals(List.of(), session.run("EXPLAIN " + query).records());
     }

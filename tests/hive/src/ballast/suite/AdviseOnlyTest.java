@@ -16,7 +16,7 @@ class AdviseOnlyTest extends HiveCase {
     private void assertOnlyAdvises(String ddl, String why) throws Exception {
         String insert = "insert into " + create(ddl) + " select id, k from " + skewed;
         JsonNode decision = explain(insert);
-        assertNotEquals("applied", decision.get("outcome").asText());
+        assertNotEquals("applied", outcome(decision));
         assertTrue(decision.get("reason").asText().contains(why), decision::toString);
         List<String> plan = hive.plan(insert);
         hive.sql("set ballast.mode=off");
@@ -32,7 +32,7 @@ class AdviseOnlyTest extends HiveCase {
         String flat = create("create external table $t (id int) stored by "
             + "'org.apache.hadoop.hive.ql.metadata.DefaultStorageHandler'");
         Run run = hive.run("explain insert into " + flat + " select id from " + skewed);
-        assertEquals("declined", run.decision().get("outcome").asText());
+        assertEquals("declined", outcome(run.decision()));
         assertFalse(run.lines().isEmpty());
     }
 }

@@ -48,7 +48,7 @@ class AfterwardsTest extends HiveCase {
         hive.sql(Sandbox.sortAlways());
         JsonNode decision = explain("insert into " + create(PLAIN + " tblproperties ('skip." + kind
             + ".line.count'='1')") + " partition (k) select id, k from " + skewed);
-        assertEquals("declined", decision.get("outcome").asText(), decision::toString);
+        assertEquals("declined", outcome(decision), decision::toString);
         assertTrue(decision.get("reason").asText().contains("skip." + kind), decision::toString);
     }
 

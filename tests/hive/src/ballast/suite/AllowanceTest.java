@@ -72,7 +72,7 @@ class AllowanceTest extends OwnServerCase {
 
     private Spent spend(String sql) throws Exception {
         JsonNode decision = explain(sql);
-        assertFalse(decision.get("outcome").asText().equals("error"), decision::toString);
+        assertFalse(outcome(decision).equals("error"), decision::toString);
         return new Spent(decision,
             new ObjectMapper().readTree(new File(decision.get("request_file").asText())).get("memo"));
     }

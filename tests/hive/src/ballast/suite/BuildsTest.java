@@ -54,7 +54,7 @@ class BuildsTest {
     void aVersionIsJudgedByItsLine(String version, String outcome) throws Exception {
         try (Sandbox sandbox = altered("org.apache.hive.common.package-info", "4.0.1", version)) {
             JsonNode decision = load(sandbox);
-            assertEquals(outcome, decision.get("outcome").asText(), decision::toString);
+            assertEquals(outcome, HiveCase.outcome(decision), decision::toString);
             assertEquals(version.startsWith("5."), decision.get("reason").asText().contains(version));
             assertEquals("sort", HiveCase.moves(decision).get(0));
         }
@@ -67,7 +67,7 @@ class BuildsTest {
             JsonNode decision = load(sandbox);
             assertEquals("this build of Hive lacks " + sink + ".getCounterName",
                 HiveCase.candidate(decision, "sort", "lanes").get("refused").asText());
-            assertEquals(List.of("sort", "route", "batch"), HiveCase.moves(decision));
+            assertEquals(List.of("sort", "route"), HiveCase.shaping(decision));
         }
     }
 
@@ -84,7 +84,7 @@ class BuildsTest {
                 + "create table s (id int, k int); insert into s values (1, 1), (2, 2), (3, 3);"
                 + "create table t (id int) partitioned by (k int)");
             Run run = hive.run("insert into t select * from s distribute by k");
-            assertEquals("applied", run.decision().get("outcome").asText(), run.decision()::toString);
+            assertEquals("applied", HiveCase.outcome(run.decision()), run.decision()::toString);
             assertEquals(3, run.writers("t").length);
         }
     }
@@ -95,7 +95,7 @@ class BuildsTest {
         try (Sandbox sandbox = new Sandbox(Map.of("metastore.filter.hook",
             SessionClientOnly.class.getName()))) {
             JsonNode decision = load(sandbox);
-            assertEquals("applied", decision.get("outcome").asText(), decision::toString);
+            assertEquals("applied", HiveCase.outcome(decision), decision::toString);
             assertTrue(sandbox.hiveLog().contains(SessionClientOnly.SAYS));
         }
     }

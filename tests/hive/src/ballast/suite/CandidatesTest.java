@@ -26,7 +26,7 @@ class CandidatesTest extends HiveCase {
         List<String> rows = explained.lines().stream().filter(line -> line.startsWith("Ballast:   "))
             .map(line -> line.replaceAll(" {2,}", "|").replaceAll("\\d[\\d.]*", "#")).toList();
         assertEquals(List.of("Ballast:|candidate|seconds|files|verdict",
-            "Ballast:|lanes, route, batch|#|#|chosen"), rows.subList(0, 2));
+            "Ballast:|lanes, route, blocks, statistics, batch|#|#|chosen"), rows.subList(0, 2));
         assertEquals(explained.decision().get("candidates").size(), rows.size() - 1);
         assertTrue(rows.stream().anyMatch(row -> row.startsWith("Ballast:|Hive's own plan|#|#|")),
             rows::toString);
@@ -39,14 +39,14 @@ class CandidatesTest extends HiveCase {
 
     @Test
     void aMoveThatIsOffIsNotMade() throws Exception {
-        hive.sql("set ballast.moves.off= Lanes , ROUTE,batch");
+        hive.sql("set ballast.moves.off= Lanes , ROUTE,batch,blocks,statistics");
         Twins twins = twins(ORC, "insert into $t select id, k from " + skewed)
             .assertDeclined("off", "ballast.moves.off has");
         assertEquals(List.of(), moves(twins.decision()));
 
         hive.sql("set ballast.moves.off=lanes,batch,rout");
         JsonNode decision = hive.run(insert()).decision();
-        assertEquals("error", decision.get("outcome").asText());
+        assertEquals("error", outcome(decision));
         assertTrue(decision.get("reason").asText().contains("'rout' is not a move"), decision::toString);
     }
 
@@ -69,7 +69,7 @@ class CandidatesTest extends HiveCase {
     void aPlanThatLeavesOneReducerMostRowsIsNotCalledBalanced() throws Exception {
         planOneReducer();
         Run run = hive.run(insert() + " order by id");
-        assertEquals("uneven", run.decision().get("cause").asText(), run.decision()::toString);
+        assertEquals("uneven", cause(run.decision()), run.decision()::toString);
         assertTrue(run.lines().toString().contains("-> 80%"), run.lines()::toString);
     }
 }

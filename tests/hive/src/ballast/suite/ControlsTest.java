@@ -91,7 +91,7 @@ class ControlsTest extends OwnServerCase {
             Map<String, String> site = new HashMap<>(lists);
             site.put("ballast.request.dir", requests.toString());
             server.editSite(site);
-            assertEquals("excluded", explain(insert(table)).get("cause").asText(), lists::toString);
+            assertEquals("excluded", cause(explain(insert(table))), lists::toString);
             assertEquals(List.of(), List.of(requests.toFile().list()));
         }
         server.editSite(Map.of("ballast.tables.allow", "default." + table, "ballast.request.dir",
@@ -107,10 +107,10 @@ class ControlsTest extends OwnServerCase {
             try (Session session = typo.start(Sandbox.QUICK).connect()) {
                 session.sql(PLAIN.replace("$t", "t"));
                 String insert = "explain insert into t values (1, 'a')";
-                assertEquals("error", session.run(insert).decision().get("cause").asText());
+                assertEquals("error", cause(session.run(insert).decision()));
                 typo.editSite(Map.of("ballast.tables.deny", "sales.*"));
                 JsonNode decision = session.run(insert).decision();
-                assertEquals("small", decision.get("cause").asText(), decision::toString);
+                assertEquals("small", cause(decision), decision::toString);
             }
         }
     }

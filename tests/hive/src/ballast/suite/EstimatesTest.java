@@ -64,7 +64,7 @@ class EstimatesTest extends HiveCase {
     void aSmallLimitNeedsNoSample(int limit, boolean sampled) throws Exception {
         JsonNode decision = explain(load("select id, k from " + skewed + " limit " + limit));
         assertEquals(sampled, decision.has("sample"), decision::toString);
-        assertEquals(!sampled, decision.get("cause").asText().equals("small"), decision::toString);
+        assertEquals(!sampled, cause(decision).equals("small"), decision::toString);
         assertTrue(sampled || decision.get("advice").isEmpty(), decision::toString);
     }
 

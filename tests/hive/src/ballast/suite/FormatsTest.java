@@ -88,7 +88,7 @@ class FormatsTest extends HiveCase {
             String name = create(ddl);
             Run on = hive.run(insert.replace("$t", name) + way[2]);
             JsonNode decision = on.decisions().get(0);
-            assertEquals("applied " + wanted, decision.get("outcome").asText() + " " + moves(decision),
+            assertEquals("applied " + wanted, outcome(decision) + " " + moves(decision),
                 decision::toString);
             Snapshot written = snapshot(name);
             RandomTable.checkEqual(stock.rows, written.rows, "rows after " + wanted);

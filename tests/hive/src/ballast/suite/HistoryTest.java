@@ -304,7 +304,7 @@ class HistoryTest extends OwnServerCase {
         FileUtils.deleteDirectory(folder.toFile());
         Files.writeString(folder, "a file in the folder's place");
         Run run = hive.run(insert);
-        assertEquals("applied", run.decision().get("outcome").asText());
+        assertEquals("applied", outcome(run.decision()));
         assertTrue(run.lines().toString().contains("could not be added to the history"),
             run.lines()::toString);
         assertEquals(ROWS, result(run).at("/actual/rows").asInt());

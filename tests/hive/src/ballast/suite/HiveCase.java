@@ -158,10 +158,13 @@ abstract class HiveCase {
         return moves(owner).stream().filter(move -> !SAVINGS.contains(move)).toList();
     }
 
-    /** Its outcome and its cause, as they would be without the moves that keep the files. */
-    static String verdict(JsonNode decision) {
-        return decision.has("writers_cause") ? "declined " + decision.get("writers_cause").asText()
-            : decision.get("outcome").asText() + " " + decision.get("cause").asText();
+    /** As it would be without the moves that keep the files, which nearly every insert gets. */
+    static String outcome(JsonNode decision) {
+        return decision.has("writers_cause") ? "declined" : decision.path("outcome").asText();
+    }
+
+    static String cause(JsonNode decision) {
+        return decision.path(decision.has("writers_cause") ? "writers_cause" : "cause").asText();
     }
 
     static boolean rewrites(JsonNode decision) {
@@ -210,7 +213,8 @@ abstract class HiveCase {
         }
 
         String text(String field) {
-            return decision().path(field).asText();
+            return field.equals("outcome") ? outcome(decision()) : field.equals("cause") ? cause(decision())
+                : decision().path(field).asText();
         }
 
         boolean laned() {
@@ -243,7 +247,7 @@ abstract class HiveCase {
 
         /** Hive's own writers wrote the table, with or without the moves that keep the files. */
         Twins assertDeclined(String cause, String reason) {
-            assertEquals("declined " + cause, verdict(decision()), decision()::toString);
+            assertEquals("declined " + cause, text("outcome") + " " + text("cause"), decision()::toString);
             assertTrue(text("reason").contains(reason), decision()::toString);
             assertEquals(Arrays.toString(off.writers(offTable)), Arrays.toString(on.writers(table)));
             return this;

@@ -27,7 +27,7 @@ class InstallationTest {
                 hive.sql("create external table t (id int) partitioned by (k string)");
                 Run run = hive.run("insert into t values (1, 'a'), (2, 'b')");
                 assertEquals(List.of("1\ta", "2\tb"), hive.sql("select * from t"));
-                assertEquals("error", run.decision().get("outcome").asText());
+                assertEquals("error", HiveCase.outcome(run.decision()));
                 assertEquals(1, run.lines().size());
                 assertTrue(run.lines().get(0).contains(cause), run.lines()::toString);
             }

@@ -52,7 +52,7 @@ class LanesTest extends HiveCase {
         vectorize(vectorized, false);
         Twins twins = assertLaned(twins(TABLE + " stored as " + format, insert), ROWS / 5);
         assertSameColumnStatistics(twins);
-        assertEquals(vectorized && format.equals("orc"), moves(twins.decision()).contains("batch"));
+        assertEquals(vectorized && format.matches("orc|parquet"), moves(twins.decision()).contains("batch"));
         assertEquals("laned", twins.text("cause"));
         assertTrue(twins.on().lines().get(1).contains("had each task write k=hot itself"));
         JsonNode actual = twins.on().records().get(1).get("actual");
@@ -296,7 +296,7 @@ class LanesTest extends HiveCase {
             i -> i + "\t" + (i % 10 < 6 ? "hot" : i % 10 < 9 ? "warm" : "k" + i / 10 % 9));
         Twins twins = assertLaned(twins(PLAIN + " stored as orc", "insert into $t select * from " + source),
             ROWS * 4 / 10);
-        assertEquals(List.of("lanes", "route", "batch"), moves(twins.decision()).subList(0, 3));
+        assertEquals(List.of("lanes", "route"), shaping(twins.decision()));
         assertTrue(twins.on().records().get(1).at("/actual/busiest_rows").asInt() < ROWS * 3 / 10);
     }
 }

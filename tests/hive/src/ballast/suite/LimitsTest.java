@@ -41,8 +41,7 @@ class LimitsTest extends HiveCase {
     void aSmallStatementPassesThePerNodeLimitOnce() throws Exception {
         String insert = insert(105, true);
         Run run = hive.run(insert);
-        assertEquals("declined small", run.decision().get("outcome").asText() + " " + run.decision()
-            .get("cause").asText());
+        assertEquals("declined small", outcome(run.decision()) + " " + cause(run.decision()));
         int raised = run.decision().get("limits").get(PER_NODE).asInt();
         assertTrue(raised >= 105 && raised < 130 && !run.decision().has("sample"), run.decision()::toString);
         assertEquals(105, hive.sql("show partitions " + table).size());
@@ -74,7 +73,7 @@ class LimitsTest extends HiveCase {
         for (boolean analyzed : List.of(false, true)) {
             Run run = hive.run(insert(2600, analyzed), row -> { });
             assertFails(run, "20004");
-            assertEquals("runaway", run.decision().get("cause").asText());
+            assertEquals("runaway", cause(run.decision()));
             assertTrue(run.lines().get(0).matches(".*the key k has (about )?2,[56]\\d\\d values.*"),
                 run::toString);
             assertFalse(run.decision().has("limits"));

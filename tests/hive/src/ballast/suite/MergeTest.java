@@ -46,7 +46,7 @@ class MergeTest extends HiveCase {
     void largePiecesAreNotMerged(String engine) throws Exception {
         hive.sql("set hive.execution.engine=" + engine + "; set hive.merge.smallfiles.avgsize=2000");
         Twins twins = twins(TABLE, insert);
-        assertEquals(List.of("route", "skip-merge"), moves(twins.decision()), twins.decision()::toString);
+        assertEquals(List.of("route", "skip-merge"), shaping(twins.decision()), twins.decision()::toString);
         assertTrue(twins.decision().path("skip_merge").asBoolean());
         assertFalse(merged(twins.on()));
         assertTrue(twins.routed().files > twins.stock().files);

@@ -38,7 +38,7 @@ class ModesTest extends HiveCase {
     private void assertError(String cause) throws Exception {
         Run run = hive.run(insert);
         assertStock(run);
-        assertEquals("error", run.decision().get("outcome").asText());
+        assertEquals("error", outcome(run.decision()));
         assertEquals(1, run.lines().size(), run.lines()::toString);
         assertTrue(run.lines().get(0).contains(cause), run.lines()::toString);
     }
@@ -76,7 +76,7 @@ class ModesTest extends HiveCase {
         hive.sql("set ballast.mode= Advise ");
         Run advised = hive.run(insert);
         assertStock(advised);
-        assertEquals("advised", advised.decision().get("outcome").asText());
+        assertEquals("advised", outcome(advised.decision()));
         hive.sql("set ballast.mode=OFF; set ballast.reducers=nonsense");
         Run off = hive.run(insert);
         assertStock(off);

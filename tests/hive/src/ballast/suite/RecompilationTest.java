@@ -45,7 +45,7 @@ class RecompilationTest extends HiveCase {
     private void assertAsStock(Run off, String offTable, Run on, String table, String why) throws Exception {
         // Without re-execution, stock Hive 4 cannot sample a bucket with its cost-based planner.
         hive.sql("set hive.query.reexecution.enabled=true");
-        assertEquals("error", on.decision().get("outcome").asText(), on.decision()::toString);
+        assertEquals("error", outcome(on.decision()), on.decision()::toString);
         assertTrue(on.lines().toString().contains("left as it is, after an error: " + why),
             on.lines()::toString);
         assertSame(snapshot(offTable), snapshot(table));
@@ -92,7 +92,7 @@ class RecompilationTest extends HiveCase {
     @ValueSource(strings = {ORC, INSERT_ONLY})
     void splitFails(String ddl) throws Exception {
         assumeFalse(Sandbox.isHive3(), "no split is applied there");
-        hive.sql("set ballast.split=apply; set ballast.moves.off=lanes,route,sort,batch;"
+        hive.sql("set ballast.split=apply; set ballast.moves.off=lanes,route,sort;"
             + Sandbox.sortAlways());
         planOneReducer();
         insert = insert.replace(" distribute by k", "");

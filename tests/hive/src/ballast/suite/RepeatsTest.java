@@ -171,7 +171,7 @@ class RepeatsTest extends HiveCase {
             Files.writeString(called, "");
             runOff(insert);
             long stock = Files.size(called);
-            assertNotEquals("error", hive.run(insert).decision().get("outcome").asText());
+            assertNotEquals("error", outcome(hive.run(insert).decision()));
             assertEquals(2 * stock, Files.size(called));
         } finally {
             hive.sql("drop function noted_everywhere");

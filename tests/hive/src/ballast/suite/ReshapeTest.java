@@ -135,7 +135,7 @@ class ReshapeTest extends HiveCase {
         for (File file : folder.toFile().listFiles((parent, name) -> name.contains("-analyzer-"))) {
             JsonNode decision = new ObjectMapper().readTree(
                 String.join("", Sandbox.output(Sandbox.COMMAND, "replay", "--json", file.toString())));
-            replayed.add(decision.get("cause").asText() + " " + decision.has("sample"));
+            replayed.add(cause(decision) + " " + decision.has("sample"));
         }
         assertEquals(Set.of("balanced false", "balanced true"), Set.copyOf(replayed));
     }
@@ -197,7 +197,7 @@ class ReshapeTest extends HiveCase {
     void withoutTheAnalyzerHookTheLogSaysWhatItWouldGain() throws Exception {
         hive.sql("set hive.semantic.analyzer.hook=");
         JsonNode decision = explain("insert into " + create(BUCKETED) + " select * from " + few);
-        assertEquals("declined", decision.get("outcome").asText());
+        assertEquals("declined", outcome(decision));
         assertTrue(decision.get("reason").asText().contains("hive.semantic.analyzer.hook"),
             decision::toString);
         assertTrue(decision.at("/routed/busiest_rows").asInt() < 0.7 * decision.at("/stock/busiest_rows")

@@ -104,7 +104,7 @@ final class SplitRig implements AutoCloseable {
         JsonNode plan = run.decisions().get(0).path("split");
         assertTrue(plan.path("applied").asBoolean(), run.decisions().toString());
         assertEquals(plan.get("ranges").size(), run.decisions().size());
-        assertTrue(run.decisions().stream().allMatch(one -> one.get("outcome").asText().equals("applied")));
+        assertTrue(run.decisions().stream().allMatch(one -> HiveCase.outcome(one).equals("applied")));
         assertEquals(plan.get("ranges").size(), run.tasks().stream()
             .filter(task -> task.table().equals("default.sp_t")).map(task -> task.vertex()).distinct()
             .count());

@@ -77,7 +77,7 @@ class StepFaultsTest extends OwnServerCase {
             String method = Files.readAllLines(server.home().resolve("log/passed")).get(call - 1);
             trip(0);
             assertEquals(expected, sorted("select * from " + table), method);
-            String outcome = run.decision().get("outcome").asText();
+            String outcome = outcome(run.decision());
             // Advice and the suggested split plan are the last to ask, and a failure costs only them.
             boolean aside = method.equals("Metastore.exchange")
                 || method.equals("Host.evaluate") && call > calls.indexOf("KeySample.take");

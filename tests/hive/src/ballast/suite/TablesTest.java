@@ -129,7 +129,7 @@ class TablesTest extends HiveCase {
     void vectorizedBucketsAreRoutedFromHive4On() throws Exception {
         JsonNode decision = explain("insert into " + create("create external table $t (id int) partitioned "
             + "by (k string) clustered by (id) into 3 buckets") + " select id, k from " + skewed);
-        assertEquals(Sandbox.isHive3() ? "shape" : "balanced", decision.get("cause").asText());
+        assertEquals(Sandbox.isHive3() ? "shape" : "balanced", cause(decision));
     }
 
     @Test
@@ -142,13 +142,13 @@ class TablesTest extends HiveCase {
         String select = " select id, if(n = 0, 0, id div 5 % 25 + 1) from " + skewed
             + " where n = 0 or id < 2000";
         Run run = hive.run("insert into " + table + select);
-        assertEquals("applied", run.decision().get("outcome").asText());
+        assertEquals("applied", outcome(run.decision()));
         assertTrue(run.decision().at("/limits/" + PER_NODE).asInt() > 100, run.decision()::toString);
         assertEquals(sorted(select), snapshot(table).allRows());
 
         hive.sql("set " + PER_NODE + "=101");
         JsonNode decision = explain("insert into " + table + select);
-        assertEquals("limit", decision.get("cause").asText(), decision::toString);
+        assertEquals("limit", cause(decision), decision::toString);
         assertFalse(decision.path("limits_needed").has(PER_NODE));
     }
 }

@@ -107,6 +107,6 @@ class TaskFaultsTest extends OwnServerCase {
             + "set reexec.overlay.ballast.slots=5"); // with nothing to overlay, Hive does not try again
         List<JsonNode> decisions = assertSameTable(PLAIN, "fail").decisions();
         assertEquals(List.of("applied", "declined"),
-            decisions.stream().map(decision -> decision.get("outcome").asText()).toList());
+            decisions.stream().map(decision -> outcome(decision)).toList());
     }
 }
