@@ -54,11 +54,11 @@ final class Race {
             enterCandidates();
         }
         enter(plans.floor());
-        enter(plans.merged());
+        enterUnsorted(plans.merged());
         if (plans.workload().target.constant() != null) {
             return;
         }
-        enter(plans.unsorted());
+        enterUnsorted(plans.unsorted());
         enter(plans.sorted("", chosen == stock ? 0 : chosen));
         enter(plans.random());
         if (track.hasRun()) {
@@ -67,6 +67,14 @@ final class Race {
         if (replay != null) {
             chosen = enter(plans.forCluster("", Map.of()));
             enter(plans.sorted(Plan.FOR_CLUSTER, chosen == stock ? 0 : chosen));
+        }
+    }
+
+    private void enterUnsorted(Plan plan) throws SQLException, IOException {
+        if (only.matcher(plan.name()).matches() && track.overflowsUnsorted()) {
+            notApplicable.put(plan.name(), "its open files' buffers are estimated to exceed the heap");
+        } else {
+            enter(plan);
         }
     }
 

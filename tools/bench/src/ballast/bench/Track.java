@@ -10,6 +10,12 @@ import java.util.List;
 
 /** One workload's tables on one server. Runs a plan into an empty target, and verifies what it wrote. */
 final class Track {
+    private static final long HEAP = 4L << 30;
+    private static final int SLOTS = 2;
+    private static final long ORC_BUFFER = 256 << 10;
+    /** For many columns, ORC makes its buffers smaller: this twentieth of a stripe, over the columns. */
+    private static final long ORC_BUFFERS_OF_A_FILE = (64 << 20) / 20;
+
     final Plan.Maker plans;
     final int rows;
 
@@ -50,6 +56,20 @@ final class Track {
     /** The partitions, or bucket files, that the insert writes, once a plan has run. */
     int cells() {
         return first.cells().size();
+    }
+
+    /**
+     * Whether the sandbox's heap is too small for tasks that each keep a file open for every partition. They
+     * would not fail soon, but stall the server, which shares that heap. An ORC column has at least two
+     * streams, and each takes a whole buffer. It is not known until a plan has run.
+     */
+    boolean overflowsUnsorted() {
+        if (sandbox == null || !hasRun() || workload.target.format() == Format.PARQUET) {
+            return false;
+        }
+        long columns = workload.target.columns().all().size();
+        long buffer = Math.min(ORC_BUFFER, ORC_BUFFERS_OF_A_FILE / columns);
+        return SLOTS * first.partitions() * columns * 2 * buffer > HEAP;
     }
 
     boolean hasRun() {
