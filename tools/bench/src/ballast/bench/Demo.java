@@ -80,10 +80,11 @@ public final class Demo {
         workload.createTarget(hive, "warming", source);
         for (Map<String, String> settings : List.of(Plan.OFF, Map.<String, String>of())) {
             hive.with(settings, () -> hive.sql("insert overwrite table warming select * from ("
-                + workload.query(source) + ") q where period % 10 = 0"));
+                + workload.query(source) + ") q where modified % 5 = 0"));
         }
-        Load off = Load.of(hive, workload, "off", Plan.OFF);
+        // The JVM is still getting faster, and that must not count for Ballast.
         Load on = Load.of(hive, workload, "on", Map.of());
+        Load off = Load.of(hive, workload, "off", Plan.OFF);
         System.out.printf("%-12s %8s %6s%n", "", "seconds", "files");
         for (Load load : List.of(off, on)) {
             System.out.printf("%-12s %8.1f %6d%n", load == off ? "stock Hive" : "Ballast",
