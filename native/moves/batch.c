@@ -18,11 +18,12 @@ static const gchar *hinder_sink(const BallastReading *reading, const BallastOper
 static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
 {
     const BallastRequest *request = job->request;
-    candidate->batches = request->keys->len == 0 ||
-                         (ballast_plan_hashes_keys(&candidate->plan) &&
-                          (candidate->blocks || !request->sorts_files)) ||
-                         (candidate->plan.shape == BALLAST_SHAPE_MAP_ONLY &&
-                          ballast_predict_follows_source(request));
+    candidate->batches =
+        request->keys->len == 0 ||
+        (ballast_plan_hashes_keys(&candidate->plan) &&
+         (candidate->blocks || (!request->sorts_files && request->buckets == 0))) ||
+        (candidate->plan.shape == BALLAST_SHAPE_MAP_ONLY &&
+         ballast_predict_follows_source(request));
     return TRUE;
 }
 

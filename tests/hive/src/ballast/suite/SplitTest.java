@@ -172,7 +172,7 @@ class SplitTest extends SplitCase {
             + "INSERT INTO sp_t VALUES (1, 9), (2, 9), (3, 10), (4, 10)");
         rig.hive.sql("SET ballast.split=apply");
         Run run = rig.hive.run("delete from sp_t where id = 1 or id > 3 -- old");
-        assertEquals("advised", outcome(run.decision()));
+        assertEquals("advised", HiveCase.outcome(run.decision()));
         JsonNode plan = run.decision().get("split");
         assertFalse(plan.has("multi_insert"));
         assertEquals(2, plan.get("batches").size());
