@@ -111,6 +111,7 @@ static BallastPlan read_plan(json_object *plan)
         .no_spread = ballast_json_text(plan, "no_spread", NULL),
         .no_cut = ballast_json_text(plan, "no_cut", NULL),
         .no_lanes = ballast_json_text(plan, "no_lanes", NULL),
+        .no_blocks = ballast_json_text(plan, "no_blocks", NULL),
     };
 }
 
@@ -125,6 +126,7 @@ json_object *ballast_plan_to_json(const BallastPlan *plan)
     ballast_json_set_reason(json, "no_spread", plan->no_spread);
     ballast_json_set_reason(json, "no_cut", plan->no_cut);
     ballast_json_set_reason(json, "no_lanes", plan->no_lanes);
+    ballast_json_set_reason(json, "no_blocks", plan->no_blocks);
     return json;
 }
 

@@ -107,6 +107,7 @@ typedef struct {
     const gchar *no_spread; /* a partition over several reducers */
     const gchar *no_cut;    /* nor even what one feeder has of it */
     const gchar *no_lanes;
+    const gchar *no_blocks;
 } BallastPlan;
 
 json_object *ballast_plan_to_json(const BallastPlan *plan);

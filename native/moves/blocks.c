@@ -7,28 +7,18 @@
 #include "cost/predict.h"
 #include "move.h"
 
-static const gchar *hinder(const BallastReading *reading, const BallastBranch *branch,
+static const gchar *hinder(const BallastReading *reading, const BallastBranch *branch G_GNUC_UNUSED,
                            const BallastSettings *settings G_GNUC_UNUSED)
 {
-    /* A plan without the shuffle is offered this move only if `sort` is to give it one. */
-    if (!branch->sorted)
-        return ballast_kernel_hinder(reading);
-    if (branch->fixed && branch->plan.most_reducers > 0)
-        return ballast_graph_keep(reading->graph,
-                                  "Tez would count its reducers by the blocks' bytes, and %s",
-                                  branch->fixed);
-    const gchar *unknown =
-        ballast_json_text(branch->json, "unrecognised", "its shuffle was not recognised");
-    return BALLAST_OR(ballast_kernel_hinder(reading),
-                      ballast_json_flag(branch->json, "takes_blocks")
-                          ? NULL
-                          : ballast_json_text(branch->json, "no_blocks", unknown));
+    return ballast_kernel_hinder(reading);
 }
 
 static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
 {
     const BallastLimit *limit = &job->request->hive.partitions_per_node;
     candidate->blocks = TRUE;
+    if (candidate->plan.no_blocks)
+        ballast_candidate_refuse(candidate, NULL, "%s", candidate->plan.no_blocks);
     if (ballast_candidate_may_regroup(candidate) && limit->users)
         ballast_candidate_refuse(candidate, NULL,
                                  "Tez would count its reducers by the blocks' bytes, and fewer "

@@ -83,6 +83,7 @@ static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
             MIN(BALLAST_STAGE_SECONDS, work * BALLAST_SECONDS_PER_BYTE / candidate->writers);
     plan->no_route = NULL;
     plan->no_lanes = NULL;
+    plan->no_blocks = NULL;
     if (request->distributes && (plan->shape == BALLAST_SHAPE_FUSED || request->sorts_files))
         plan->feeders = 0; /* they were the clause's own reducers, until the trial shows others */
     if (ballast_json_find(request->made, "sort") >= 0)

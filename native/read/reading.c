@@ -137,6 +137,21 @@ static const gchar *why_no_lanes(const BallastBranch *self)
                : ballast_json_text(self->json, "no_gates", "its shuffle was not recognised");
 }
 
+static const gchar *why_no_blocks(const BallastReading *reading, const BallastBranch *self)
+{
+    if (!self->sorted)
+        return "the plan has no sorted shuffle";
+    if (self->fixed && self->plan.most_reducers > 0)
+        return ballast_graph_keep(reading->graph,
+                                  "Tez would count its reducers by the blocks' bytes, and %s",
+                                  self->fixed);
+    const gchar *unknown =
+        ballast_json_text(self->json, "unrecognised", "its shuffle was not recognised");
+    return ballast_json_flag(self->json, "takes_blocks")
+               ? NULL
+               : ballast_json_text(self->json, "no_blocks", unknown);
+}
+
 static gboolean reads_target(const BallastReading *reading, const BallastBranch *self)
 {
     gboolean reads = ballast_json_flag(self->table, "input");
@@ -178,6 +193,7 @@ static void judge(const BallastReading *reading, BallastBranch *self)
     self->compacts = self->reads_target && overwrites(reading->syntax);
     plan->no_route = why_not_routed(reading, self, &variation);
     plan->no_lanes = why_no_lanes(self);
+    plan->no_blocks = why_no_blocks(reading, self);
     plan->no_cut = BALLAST_OR(BALLAST_OR(variation.rows, variation.values),
                               ballast_hive_scratch_fault(reading->hive));
     /* SORT BY promises an order within each file, and ORDER BY one file. */

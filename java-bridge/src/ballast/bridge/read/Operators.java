@@ -48,16 +48,30 @@ final class Operators {
         return this;
     }
 
-    static void describe(ObjectNode json, Operator<?> operator, Expressions expressions) {
+    /** A branch of column statistics is most of a long plan, and it is enough to know {@code briefly}. */
+    static void describe(ObjectNode json, Operator<?> operator, Expressions expressions, boolean briefly) {
         Object desc = operator.getConf();
         json.put("name", operator.getName()).put("kind", operator instanceof TableScanOperator
             ? "TableScanDesc" : desc == null ? "" : desc.getClass().getSimpleName());
         Operators out = new Operators(expressions, json);
+        if (briefly) {
+            out.describeSketch(desc);
+            return;
+        }
         if (operator.getSchema() != null && !(desc instanceof SelectDesc || desc instanceof GroupByDesc)) {
             out.put("schema", operator.getSchema().getColumnNames());
         }
         out.describeEstimates(operator);
         out.describeWork(operator, desc);
+    }
+
+    private void describeSketch(Object desc) {
+        if (desc instanceof GroupByDesc) {
+            ((GroupByDesc) desc).getAggregators().stream()
+                .filter(call -> Sketches.isSketch(call.getGenericUDAFName())).limit(1).forEach(call ->
+                    addAggregate(call.getGenericUDAFName(), call.getGenericUDAFEvaluator(),
+                        call.getParameters()));
+        }
     }
 
     /** Column statistics are left out where Hive only guessed them. */

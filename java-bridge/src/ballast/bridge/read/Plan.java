@@ -26,6 +26,7 @@ import org.apache.hadoop.hive.ql.plan.BaseWork;
 import org.apache.hadoop.hive.ql.plan.ConditionalResolverMergeFiles.ConditionalResolverMergeFilesCtx;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.MapWork;
+import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceWork;
 import org.apache.hadoop.hive.ql.plan.TableScanDesc;
 import org.apache.hadoop.hive.serde2.SerDeException;
@@ -115,6 +116,9 @@ public final class Plan {
                 operators.add(operator);
                 workOfOperator.add(graph.work(operator));
             }
+            Set<Operator<?>> feeding = graph.operators(FileSinkDesc.class).stream()
+                .filter(sink -> targetOf(sink) != null).flatMap(sink -> graph.upstream(sink).stream())
+                .collect(Collectors.toSet());
             for (Operator<?> operator : graph.operators(Object.class)) {
                 ObjectNode entry = json.withArray("operators").addObject()
                     .put("vertex", place(json, graph, graph.vertex(operator), operator, places))
@@ -122,7 +126,10 @@ public final class Plan {
                     .put("table", tableOf(operator) == null ? null : tableOf(operator)
                     .getFullyQualifiedName());
                 graph.parents(operator).stream().map(places::get).forEach(entry.putArray("parents")::add);
-                Operators.describe(entry, operator, expressions);
+                Operators.describe(entry, operator, expressions, !feeding.isEmpty()
+                    && !feeding.contains(operator)
+                    && (Sketches.isGatheredBy(operator) || operator.getConf() instanceof ReduceSinkDesc
+                    && graph.parents(operator).stream().anyMatch(Sketches::isGatheredBy)));
                 if (operator.getConf() instanceof FileSinkDesc && targetOf(operator) != null) {
                     describeTarget(entry, graph, operator);
                 }

@@ -197,8 +197,7 @@ public final class Shuffle {
         Operator<?> operator = first;
         for (; Graph.children(operator).size() == 1; operator = Graph.children(operator).get(0)) {
             if (operator.getConf() instanceof GroupByDesc) {
-                sketches = ((GroupByDesc) operator.getConf()).getAggregators().stream()
-                    .anyMatch(call -> Sketches.isSketch(call.getGenericUDAFName()));
+                sketches = Sketches.isGatheredBy(operator);
             }
         }
         Object end = operator.getConf();

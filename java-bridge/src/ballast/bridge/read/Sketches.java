@@ -32,6 +32,12 @@ public final class Sketches {
         return function.startsWith("compute_bit_vector") || function.equals("compute_stats");
     }
 
+    static boolean isGatheredBy(Operator<?> operator) {
+        return operator.getConf() instanceof GroupByDesc && ((GroupByDesc) operator.getConf())
+            .getAggregators()
+            .stream().anyMatch(call -> isSketch(call.getGenericUDAFName()));
+    }
+
     /** Hive branches off just before the file sink, and may later put selects and a shuffle between. */
     private static void search(Graph graph, Operator<?> below, boolean mayCross, List<Operator<?>> found) {
         List<Operator<?>> parents = graph.parents(below);
@@ -52,9 +58,7 @@ public final class Sketches {
     private static void follow(Operator<?> branch, List<Operator<?>> found) {
         if (branch.getConf() instanceof SelectDesc && Graph.children(branch).size() == 1) {
             follow(Graph.children(branch).get(0), found);
-        } else if (branch.getConf() instanceof GroupByDesc && branch.getParentOperators().size() == 1
-            && ((GroupByDesc) branch.getConf()).getAggregators().stream()
-                .anyMatch(call -> isSketch(call.getGenericUDAFName()))) {
+        } else if (isGatheredBy(branch) && branch.getParentOperators().size() == 1) {
             found.add(branch);
         }
     }

@@ -174,8 +174,8 @@ public final class Bench {
         }
         if (choices.has("profile")) {
             Profile profile = new Profile(sandbox, sheet);
-            for (Workload workload : List.of(Workload.HOT, Workload.WIDE, Workload.STATIC, Workload.JOINED,
-                Workload.NULLS, Workload.ROLLUP, Workload.BUCKETS)) {
+            for (Workload workload : List.of(Workload.TRIPLES, Workload.DAYS, Workload.NARROW_HOT,
+                Workload.HOT, Workload.JOINED)) {
                 profile.record(track(workload));
             }
             json.putPOJO("profile", profile.print());

@@ -24,9 +24,10 @@ final class Profile {
         kind(PARTITIONER, "^ballast\\.task\\.(Partitioner|Rout|Journal)"),
         kind("the gate", "^ballast\\.task\\.(\\w*Gate|Lanes)$"),
         kind("windows and joins", "PTFOperator|JoinOperator|VectorMapJoin"),
-        kind("the shuffle", "tez\\.runtime\\.library|ReduceSink|ReduceRecordSource|KVOutputCollector"),
-        kind("column statistics", "GroupByOperator"),
-        kind("writing files", "FileSinkOperator|^ballast\\.task\\.(OrcBatches|BatchOperator)"),
+        kind("the shuffle",
+            "tez\\.runtime\\.library|ReduceSink|ReduceRecordSource|KVOutputCollector|\\.task\\.blocks\\."),
+        kind("column statistics", "GroupByOperator|\\.task\\.statistics\\."),
+        kind("writing files", "FileSinkOperator|^ballast\\.task\\.(\\w*Batches|BatchOperator)"),
         kind("loading and the metastore", "MoveTask|StatsTask|ql\\.stats\\.|metadata\\.Hive$|\\.HMSHandler"));
 
     private final Sandbox sandbox;

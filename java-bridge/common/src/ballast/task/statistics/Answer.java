@@ -1,5 +1,8 @@
 package ballast.task.statistics;
 
+import java.lang.reflect.Field;
+import org.apache.commons.lang3.reflect.FieldUtils;
+import org.apache.hadoop.hive.common.ndv.hll.HyperLogLog;
 import org.apache.hadoop.hive.ql.exec.vector.BytesColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.DoubleColumnVector;
@@ -17,6 +20,8 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFEvaluator;
  */
 final class Answer extends VectorAggregateExpression {
     private static final long serialVersionUID = 1L;
+    private static final Field ESTIMATE = FieldUtils.getField(HyperLogLog.class, "cachedCount", true);
+    private static final Field IS_STALE = FieldUtils.getField(HyperLogLog.class, "invalidateCount", true);
 
     private final transient Groups groups;
     private final transient Summaries summaries;
@@ -81,7 +86,7 @@ final class Answer extends VectorAggregateExpression {
         if (to.isNull[row]) {
             to.noNulls = false;
         } else if (asks == Question.Asks.SKETCH) {
-            byte[] sketch = summaries.sketch(group.number).serialize();
+            byte[] sketch = serialize(summaries.sketch(group.number));
             ((BytesColumnVector) to).setRef(row, sketch, 0, sketch.length);
         } else if (asks == Question.Asks.MEAN_LENGTH) {
             assignMean(((StructColumnVector) to).fields, row, group.number);
@@ -94,6 +99,19 @@ final class Answer extends VectorAggregateExpression {
                 ((LongColumnVector) to).vector[row] = word;
             }
         }
+    }
+
+    /** A serialized sketch begins with its estimate. That is slow to work out, and a reducer ignores it. */
+    private byte[] serialize(HyperLogLog sketch) {
+        if (mode == GenericUDAFEvaluator.Mode.PARTIAL1 && ESTIMATE != null && IS_STALE != null) {
+            try {
+                ESTIMATE.setLong(sketch, 1);
+                IS_STALE.setBoolean(sketch, false);
+            } catch (IllegalAccessException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+        return sketch.serialize();
     }
 
     /** A part of a mean is a count, a sum and a field that only carries a type. NULLs count as empty. */
