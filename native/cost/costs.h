@@ -32,7 +32,7 @@
 #define BALLAST_BATCH_SAVING 0.2
 #define BALLAST_SKETCH_SAVING 0.2
 /* The share of a shuffle's cost that is left with blocks. */
-#define BALLAST_BLOCKS_SHARE 0.4
+#define BALLAST_BLOCKS_SHARE 0.6
 
 /* A span takes this share of Tez's sort buffer, up to so many bytes and this share of the heap. A
  * reducer's merge takes as much, so it holds the blocks of so many spans before it needs the disk.

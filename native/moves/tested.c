@@ -99,6 +99,9 @@ const BallastOption ballast_tested_options[] = {
      "hive.parquet.timestamp.skip.conversion hive.parquet.timestamp.legacy.conversion.enabled "
      "hive.parquet.infer.binary.as",
      NULL, ALL},
+    /* Hadoop's own defaults are among the settings that the bridge sends. */
+    {"Parquet", HADOOP_COMPRESSES " " HADOOP_COMPRESSES ".type", NULL, ALL},
+    {"Parquet", CODEC, CODECS "DefaultCodec " CODECS "GzipCodec " CODECS "SnappyCodec", ALL},
     {"Parquet", "parquet.memory.pool.ratio parquet.bloom.filter.enabled", NULL, SHUFFLED},
 
     {"Avro", "avro.output.codec", "deflate snappy", LANED},
@@ -117,9 +120,8 @@ const BallastOption ballast_tested_options[] = {
      "hive.lazysimple.extended_boolean_literal",
      NULL, LANED},
     {"text", "separatorChar quoteChar escapeChar json.binary.format", NULL, LANED},
-    {"text SequenceFile RCFile Parquet", HADOOP_COMPRESSES " " HADOOP_COMPRESSES ".type", NULL,
-     LANED},
-    {"text SequenceFile RCFile Parquet", CODEC,
+    {"text SequenceFile RCFile", HADOOP_COMPRESSES " " HADOOP_COMPRESSES ".type", NULL, LANED},
+    {"text SequenceFile RCFile", CODEC,
      CODECS "DefaultCodec " CODECS "GzipCodec " CODECS "SnappyCodec", LANED},
     {"text", CODEC, CODECS "BZip2Codec", SHUFFLED},
     {"SequenceFile", "io.seqfile.compress.blocksize io.seqfile.local.dir", NULL, SHUFFLED},

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.spi.ToolProvider;
 import org.apache.commons.cli.ParseException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
@@ -48,6 +49,7 @@ class SqlCommandTest {
         return jar;
     }
 
+    @Tag("slow")
     @Test
     void settingsAndJarsReachHiveAndOnlyTablesAreKept() throws Exception {
         Map<String, String> site = SqlCommand.site(List.of("my.key=first", "my.key=a=<b>"));

@@ -95,6 +95,7 @@ class ColumnStatisticsTest extends OwnServerCase {
         + "m decimal(18,4), nought int) partitioned by (k int) stored as orc";
 
     @Tag("twins")
+    @Tag("slow")
     @Test
     void sketchesTurnDenseWhereHivesDo() throws Exception {
         Map<String, String> all = compare(COUNTED, "insert into $t select * from " + counted());

@@ -52,6 +52,7 @@ class CompileLockTest extends HiveCase {
     }
 
     @Tag("twins")
+    @Tag("slow")
     @Test
     void theStatementGoesOnWithoutATrialThatOverruns() throws Exception {
         explain(insert); // loads the classes

@@ -181,6 +181,7 @@ class HistoryTest extends OwnServerCase {
         }
     }
 
+    @Tag("slow")
     @Test
     void aSlowMoveIsDroppedAndTheReportAndTheMetricsSaySo() throws Exception {
         hive.run(insert);

@@ -85,6 +85,7 @@ class LanesTest extends HiveCase {
     }
 
     @Tag("twins")
+    @Tag("slow")
     @ParameterizedTest(name = "behind {0}")
     @CsvSource(delimiter = '|', value = {
         "a shuffled join | select a.id, a.v, b.k from $s a join $s b on a.id = b.id | 2400",
@@ -145,6 +146,7 @@ class LanesTest extends HiveCase {
         assertTrue(assertThrows(SQLException.class, () -> hive.sql(runaway)).getMessage().contains("20004"));
     }
 
+    @Tag("slow")
     @Test
     void aPlanWithoutAShuffleGetsOneForItsSmallPartitionsAlone() throws Exception {
         String source = source("id int, v string, k string", ROWS,
@@ -266,6 +268,7 @@ class LanesTest extends HiveCase {
     }
 
     @Tag("twins")
+    @Tag("slow")
     @ParameterizedTest(name = "a table that is overwritten from itself{0} gets the files of stock Hive")
     @ValueSource(strings = {"", " distribute by k"})
     void aCompactionAddsNoFile(String clause) throws Exception {

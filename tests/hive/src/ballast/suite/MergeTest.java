@@ -41,6 +41,7 @@ class MergeTest extends HiveCase {
         assertTrue(candidate(twins.decision(), "lanes").has("refused"), twins.decision()::toString);
     }
 
+    @Tag("slow")
     @ParameterizedTest(name = "large pieces are spread, and the merge is skipped, on {0}")
     @CsvSource({"tez", "mr"})
     void largePiecesAreNotMerged(String engine) throws Exception {

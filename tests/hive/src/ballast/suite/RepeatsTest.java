@@ -138,6 +138,7 @@ class RepeatsTest extends HiveCase {
     }
 
     @Tag("twins")
+    @Tag("slow")
     @Test
     void rowsWithAUdfAreSpreadByWholeFeeders() throws Exception {
         withoutLanes();

@@ -8,6 +8,7 @@ import ballast.sandbox.Run;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What is suggested or applied runs within Hive's and Tez's limits, as they are by default. */
@@ -25,6 +26,7 @@ class SplitLimitsTest extends SplitCase {
         }
     }
 
+    @Tag("slow")
     @Test
     void aSortedMultiInsertWithStatisticsHasFewEnoughCounters() throws Exception {
         rig.hive.sql("SET hive.stats.column.autogather=true; SET ballast.file.cost.bytes=0");
@@ -50,6 +52,7 @@ class SplitLimitsTest extends SplitCase {
         rig.assertMultiInsert(statement, rig.plan(statement));
     }
 
+    @Tag("slow")
     @Test
     void theBranchesTogetherAreHeldToTheLimitOnPartitions() throws Exception {
         // The statistics know of 2 keys. The file that is slipped in has 6: 3 for each range.

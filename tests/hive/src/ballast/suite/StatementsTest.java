@@ -155,6 +155,7 @@ class StatementsTest extends HiveCase {
     }
 
     @Tag("twins")
+    @Tag("slow")
     @ParameterizedTest(name = "SORT BY {0}, with the threshold {1}")
     @CsvSource(delimiter = '|', value = {"v | 1", "v | -1", "v desc | -1", "k, v | 1"})
     void aSortedPartitionIsSpreadOverSortedFiles(String order, String threshold) throws Exception {
@@ -264,7 +265,7 @@ class StatementsTest extends HiveCase {
         "delete from $t where id = 1 | by their ids"})
     void everyWriteGetsADecisionAndALine(String statement, String reason) throws Exception {
         String table = statement.contains("$n") ? newName() : create(ACID);
-        hive.sql("set ballast.min.bytes=");
+        hive.sql("set ballast.min.bytes=; set ballast.moves.off=" + String.join(",", SAVINGS));
         Run run = hive.run(statement.replaceAll("\\$[nt]", table).replace("$s", skewed)
             .replace("external ", Sandbox.isHive3() ? "" : "external "));
         assertEquals("default." + table, run.decision().get("table").asText());
