@@ -106,8 +106,8 @@ class HistoryTest extends OwnServerCase {
         assertEquals("k=hot", second.decision().at("/hottest/0/partition").asText());
         assertTrue(moves(second.decision()).contains("lanes"), second.decision()::toString);
         assertEquals(ROWS, result(second).at("/predicted/rows").asInt());
-        assertEquals(result(first).at("/actual/seconds").asDouble(), result(second).at("/predicted/seconds")
-            .asDouble(), 0.01);
+        assertEquals(1, result(second).at("/predicted/seconds").asDouble()
+            / result(first).at("/actual/seconds").asDouble(), 0.01);
         assertEquals(1, files(second).size());
         String stock = create(ORC);
         runOff(insert.replace(" " + table + " ", " " + stock + " "));

@@ -182,7 +182,8 @@ class ReshapeTest extends HiveCase {
 
     @Test
     void moreReducersThanSlotsAreNoGain() throws Exception {
-        hive.sql("set ballast.reducers=; set ballast.slots=");
+        // With blocks, the sorted shuffle is cheaper than Hive's other one on any count of reducers.
+        hive.sql("set ballast.reducers=; set ballast.slots=; set ballast.moves.off=blocks");
         twins(BUCKETED, "insert into $t select * from " + few).assertDeclined("slots", "2 slots");
     }
 
