@@ -29,6 +29,7 @@ typedef struct BallastCandidate {
     gdouble written_files;   /* before any merge */
     BallastRouting *routing; /* or NULL; over the parts of the profile after the `laned` */
     gboolean spread;         /* the routing was free to cut a partition */
+    gboolean cuts_rows;      /* its feeders are too few to go whole to a partition's pieces */
     guint laned;             /* the first parts of the profile, which feeders write themselves */
     gdouble lane_share;      /* of the rows; a guess if there is no profile */
     gdouble lane_files;      /* those of `written_files` that feeders write */

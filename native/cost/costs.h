@@ -31,8 +31,10 @@
 /* What whole batches save a writer, and what the kernel's statistics save a mapper. */
 #define BALLAST_BATCH_SAVING 0.2
 #define BALLAST_SKETCH_SAVING 0.2
-/* The share of a shuffle's cost that is left with blocks. */
+/* The share of a shuffle's cost that is left with blocks. Rows that are cut are serialized all the
+ * same, for their journal. */
 #define BALLAST_BLOCKS_SHARE 0.6
+#define BALLAST_CUT_BLOCKS_SHARE 0.95
 
 /* A span takes this share of Tez's sort buffer, up to so many bytes and this share of the heap. A
  * reducer's merge takes as much, so it holds the blocks of so many spans before it needs the disk.

@@ -19,7 +19,9 @@ static gdouble batch_saving(const BallastCandidate *candidate)
 
 static gdouble shuffle_share(const BallastCandidate *candidate)
 {
-    return candidate->blocks ? BALLAST_BLOCKS_SHARE : 1;
+    if (!candidate->blocks)
+        return 1;
+    return candidate->cuts_rows ? BALLAST_CUT_BLOCKS_SHARE : BALLAST_BLOCKS_SHARE;
 }
 
 /* The share of the reducers' data and of their files that the last slot to finish works through.

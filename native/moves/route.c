@@ -83,6 +83,10 @@ static void route(const BallastJob *job, gdouble all_bytes, BallastCandidate *ca
     }
     ballast_candidate_set_routing(candidate, ballast_route(&input));
     candidate->spread = input.spread;
+    guint pieces = input.partitions > 0 ? candidate->routing->first[1] : 0;
+    candidate->cuts_rows =
+        input.spread && !plan->no_cut && pieces > 1 &&
+        ballast_predict_feeders(job->request, plan) < BALLAST_FEEDERS_PER_PIECE * pieces;
     candidate->adds_files |= input.spread && candidate->routing->files > input.partitions;
     candidate->reshuffled = TRUE;
     plan->reducers = input.reducers;

@@ -88,7 +88,7 @@ class FormatsTest extends HiveCase {
             String name = create(ddl);
             Run on = hive.run(insert.replace("$t", name) + way[2]);
             JsonNode decision = on.decisions().get(0);
-            assertEquals("applied " + wanted, outcome(decision) + " " + moves(decision),
+            assertEquals("applied " + wanted, decision.get("outcome").asText() + " " + moves(decision),
                 decision::toString);
             Snapshot written = snapshot(name);
             RandomTable.checkEqual(stock.rows, written.rows, "rows after " + wanted);
@@ -110,7 +110,9 @@ class FormatsTest extends HiveCase {
     @MethodSource("casesOfThisHive")
     void eachListedCaseGivesTheSameTable(FormatCase format, @TempDir Path folder) throws Exception {
         compare(format, folder, WAYS);
-        hive.sql("set hive.stats.column.autogather=true; set hive.merge.tezfiles=false");
+        // Hive passes statistics on in a SequenceFile, which needs Hadoop's native library for gzip.
+        hive.sql("set hive.stats.column.autogather=true; set hive.merge.tezfiles=false;"
+            + "set hive.query.result.fileformat=TextFile");
         compare(format, folder, GATHERING);
     }
 

@@ -260,7 +260,7 @@ final class RandomDraw {
             + "; set tez.grouping.min-size=" + group + "; set tez.grouping.max-size=" + group
             + "; set hive.vectorized.execution.enabled=" + vectorized
             + "; set hive.auto.convert.join=" + random.nextBoolean()
-            + "; set hive.stats.column.autogather=" + (random.nextInt(5) == 0) + "; "
+            + "; set hive.stats.column.autogather=" + (random.nextInt(5) < 2) + "; "
             // Ballast leaves the shape alone in a session that makes this setting.
             + (sorted ? Sandbox.sortAlways() : SORT_BY_DEFAULT);
     }
