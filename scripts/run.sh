@@ -63,6 +63,7 @@ bench() {
     need_toolchain
     need_packages time
     need_tool tpcds
+    need_tool profiler
     [[ " $* " != *" --spark "* ]] || need_tool spark
     ISOLATE=$([[ " $* " != *" --yarn "* ]] || echo 1) run_java ballast.bench.Bench "$@"
 }

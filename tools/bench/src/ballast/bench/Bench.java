@@ -173,9 +173,9 @@ public final class Bench {
             large.drop();
         }
         if (choices.has("profile")) {
-            Profile profile = new Profile(sandbox, sheet);
-            for (Workload workload : List.of(Workload.TRIPLES, Workload.DAYS, Workload.NARROW_HOT,
-                Workload.HOT, Workload.JOINED)) {
+            Profile profile = new Profile(sandbox, choices.out());
+            for (Workload workload : tracks.isEmpty() ? List.of(Workload.TRIPLES, Workload.DAYS)
+                : List.copyOf(tracks.keySet())) {
                 profile.record(track(workload));
             }
             json.putPOJO("profile", profile.print());

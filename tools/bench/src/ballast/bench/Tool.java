@@ -13,10 +13,14 @@ record Tool(String name) {
         return Sandbox.ROOT.resolve("build/tools/" + name);
     }
 
+    String classpath() throws IOException {
+        return Files.readString(home().resolve("classpath")).trim();
+    }
+
     /** The command that runs it from its source, with the sandbox's classes. JVM options go in at 1. */
     List<String> command(String source, String... arguments) throws IOException {
         List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java", "-cp",
-            Files.readString(home().resolve("classpath")).trim() + ":" + Sandbox.jar("server"),
+            classpath() + ":" + Sandbox.jar("server"),
             Sandbox.ROOT.resolve("tools/bench/" + name + "/" + source).toString()));
         command.addAll(List.of(arguments));
         return command;

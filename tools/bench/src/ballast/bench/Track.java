@@ -114,6 +114,11 @@ final class Track {
         return new Lap(run, start[0], cpu[0], written.files(), bytes);
     }
 
+    /** The caller must {@link #reset} the target. */
+    void runUnverified(Plan plan) throws SQLException, IOException {
+        requireBallast(hive.with(plan.settings(), () -> hive.run(plan.statement())));
+    }
+
     private Lap finishFloor(Run run, Instant start, double cpu) throws SQLException {
         String table = plans.flatTable();
         if (!selected.equals(sum(table))) {
