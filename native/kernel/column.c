@@ -1,9 +1,5 @@
 #include "column.h"
 
-#include <string.h>
-
-#define JAVA_NAN UINT64_C(0x7ff8000000000000)
-
 static bool has_text_within(const KernelColumn *self, size_t place)
 {
     int64_t start = self->starts[place];
@@ -32,11 +28,4 @@ int64_t kernel_power_of_ten(unsigned power)
     while (power-- > 0)
         value *= 10;
     return value;
-}
-
-uint64_t kernel_double_bits(double value)
-{
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return value != value ? JAVA_NAN : bits;
 }

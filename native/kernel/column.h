@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #define KERNEL_REFUSED (-1)
 
@@ -47,7 +48,12 @@ bool kernel_column_is_sound(const KernelColumn *self);
 int64_t kernel_power_of_ten(unsigned power);
 
 /* The bits of a double. Java gives every NaN the same ones. */
-uint64_t kernel_double_bits(double value);
+static inline uint64_t kernel_double_bits(double value)
+{
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return value != value ? UINT64_C(0x7ff8000000000000) : bits;
+}
 
 static inline bool kernel_column_is_null(const KernelColumn *self, size_t place)
 {

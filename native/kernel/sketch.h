@@ -51,6 +51,18 @@ static inline uint8_t kernel_sketch_rank(uint64_t hash)
     return (uint8_t)((above ? __builtin_ctzll(above) : 64) + 1);
 }
 
+/* Has the processor fetch what adding `hash` will read first. */
+static inline void kernel_sketch_fetch(const KernelSketch *self, const KernelPages *pages,
+                                       uint64_t hash)
+{
+    if (self->entries > KERNEL_MOST_SPARSE) {
+        __builtin_prefetch(&pages->pages[self->page - 1].ranks[hash % KERNEL_REGISTERS]);
+    } else if (self->entries > KERNEL_FIRST_ENTRIES) {
+        __builtin_prefetch(&pages->pages[self->page - 1].sparse.index[(uint8_t)hash]);
+        __builtin_prefetch(pages->pages[self->page - 1].sparse.entries);
+    }
+}
+
 static inline bool kernel_sketch_add(KernelSketch *self, KernelPages *pages, uint64_t hash)
 {
     if (self->entries <= KERNEL_MOST_SPARSE)

@@ -6,6 +6,8 @@ _Static_assert(sizeof(KernelSummary) == 12 * sizeof(int64_t), "Java reads it by 
 
 /* Hashes are worked out for so many rows ahead, while their sketches are fetched. */
 #define AHEAD 256
+/* Compiled once for each kind of column. */
+#define SPECIALIZED static inline __attribute__((always_inline))
 
 /* The nearest double, as Java's BigDecimal gives it. */
 static double convert_decimal(int64_t number, int64_t divisor)
@@ -50,7 +52,7 @@ static inline void add_real(KernelSummary *to, double number)
     to->values++;
 }
 
-static inline void add_value(KernelSummary *to, const KernelColumn *column, size_t place)
+SPECIALIZED void add_value(KernelSummary *to, const KernelColumn *column, size_t place)
 {
     if (column->kind == KERNEL_TEXT) {
         int64_t length =
@@ -65,7 +67,7 @@ static inline void add_value(KernelSummary *to, const KernelColumn *column, size
 }
 
 /* Hive hashes a number as its vector holds it, in 64 bits. */
-static inline uint64_t hash_value(const KernelColumn *column, size_t place, int64_t divisor)
+SPECIALIZED uint64_t hash_value(const KernelColumn *column, size_t place, int64_t divisor)
 {
     if (column->kind == KERNEL_TEXT)
         return kernel_hash_bytes(kernel_column_text(column, place), (size_t)column->lengths[place]);
@@ -77,19 +79,41 @@ static inline uint64_t hash_value(const KernelColumn *column, size_t place, int6
                                   : (uint64_t)number);
 }
 
-static void hash_ahead(uint64_t *hashes, const KernelSummary *summaries, const KernelPages *pages,
-                       const int32_t *groups, const KernelColumn *column, size_t from, size_t end)
+SPECIALIZED void hash_ahead(uint64_t *hashes, const KernelSummary *summaries,
+                            const KernelPages *pages, const int32_t *groups,
+                            const KernelColumn *column, size_t from, size_t end)
 {
     int64_t divisor = kernel_power_of_ten(column->scale);
     for (size_t row = from; row < end; row++) {
         size_t place = (size_t)column->places[row];
         uint64_t hash =
             kernel_column_is_null(column, place) ? 0 : hash_value(column, place, divisor);
-        const KernelSketch *sketch = &summaries[groups[row]].sketch;
         hashes[row - from] = hash;
-        if (sketch->entries > KERNEL_MOST_SPARSE)
-            __builtin_prefetch(&pages->pages[sketch->page - 1].ranks[hash % KERNEL_REGISTERS]);
+        kernel_sketch_fetch(&summaries[groups[row]].sketch, pages, hash);
     }
+}
+
+SPECIALIZED int64_t add_rows(KernelSummary *summaries, KernelPages *pages, const int32_t *groups,
+                             KernelColumn column, KernelKind kind)
+{
+    uint64_t hashes[AHEAD];
+    column.kind = kind;
+    for (size_t from = 0; from < column.rows; from += AHEAD) {
+        size_t end = column.rows - from < AHEAD ? column.rows : from + AHEAD;
+        if (pages)
+            hash_ahead(hashes, summaries, pages, groups, &column, from, end);
+        for (size_t row = from; row < end; row++) {
+            KernelSummary *summary = &summaries[groups[row]];
+            size_t place = (size_t)column.places[row];
+            if (kernel_column_is_null(&column, place))
+                summary->nulls++;
+            else if (pages && !kernel_sketch_add(&summary->sketch, pages, hashes[row - from]))
+                return (int64_t)row;
+            else
+                add_value(summary, &column, place);
+        }
+    }
+    return (int64_t)column.rows;
 }
 
 int64_t kernel_summaries_add(KernelSummary *summaries, size_t count, KernelPages *pages,
@@ -102,21 +126,15 @@ int64_t kernel_summaries_add(KernelSummary *summaries, size_t count, KernelPages
             (pages && !kernel_sketch_is_sound(&summaries[groups[row]].sketch, pages)))
             return KERNEL_REFUSED;
     }
-    uint64_t hashes[AHEAD];
-    for (size_t from = 0; from < column->rows; from += AHEAD) {
-        size_t end = column->rows - from < AHEAD ? column->rows : from + AHEAD;
-        if (pages)
-            hash_ahead(hashes, summaries, pages, groups, column, from, end);
-        for (size_t row = from; row < end; row++) {
-            KernelSummary *summary = &summaries[groups[row]];
-            size_t place = (size_t)column->places[row];
-            if (kernel_column_is_null(column, place))
-                summary->nulls++;
-            else if (pages && !kernel_sketch_add(&summary->sketch, pages, hashes[row - from]))
-                return (int64_t)row;
-            else
-                add_value(summary, column, place);
-        }
+    switch (column->kind) {
+    case KERNEL_TEXT:
+        return add_rows(summaries, pages, groups, *column, KERNEL_TEXT);
+    case KERNEL_FLOAT:
+    case KERNEL_DOUBLE:
+        return add_rows(summaries, pages, groups, *column, KERNEL_DOUBLE);
+    case KERNEL_DECIMAL:
+        return add_rows(summaries, pages, groups, *column, KERNEL_DECIMAL);
+    default:
+        return add_rows(summaries, pages, groups, *column, KERNEL_BIGINT);
     }
-    return (int64_t)column->rows;
 }

@@ -7,12 +7,6 @@
 #include "cost/predict.h"
 #include "move.h"
 
-static const gchar *hinder(const BallastReading *reading, const BallastBranch *branch G_GNUC_UNUSED,
-                           const BallastSettings *settings G_GNUC_UNUSED)
-{
-    return ballast_kernel_hinder(reading);
-}
-
 static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
 {
     const BallastLimit *limit = &job->request->hive.partitions_per_node;
@@ -51,7 +45,7 @@ static void tell(BallastAccount *account)
 const BallastMove ballast_move_blocks = {.name = "blocks",
                                          .needs = "packer",
                                          .keeps_files = TRUE,
-                                         .hinder = hinder,
+                                         .hinder = ballast_kernel_hinder,
                                          .offer = offer,
                                          .edit = edit,
                                          .tell = tell};

@@ -36,7 +36,9 @@ const gchar *ballast_move_hinder_sinks(const BallastMove *self, const BallastRea
     return obstacle;
 }
 
-const gchar *ballast_kernel_hinder(const BallastReading *reading)
+const gchar *ballast_kernel_hinder(const BallastReading *reading,
+                                   const BallastBranch *branch G_GNUC_UNUSED,
+                                   const BallastSettings *settings G_GNUC_UNUSED)
 {
     if (!ballast_hive_runs_tez(reading->hive))
         return "Ballast's kernel runs only on Tez";

@@ -102,8 +102,9 @@ gboolean ballast_move_is_off(const BallastMove *self, const BallastSettings *set
 const gchar *ballast_move_hinder_sinks(const BallastMove *self, const BallastReading *reading,
                                        const GPtrArray *sinks);
 
-/* NULL, or why the statement's tasks are not to load the kernel. */
-const gchar *ballast_kernel_hinder(const BallastReading *reading);
+/* A `hinder`: NULL, or why the statement's tasks are not to load the kernel. */
+const gchar *ballast_kernel_hinder(const BallastReading *reading, const BallastBranch *branch,
+                                   const BallastSettings *settings);
 
 /* The candidate that has just these moves, named as by ballast_candidate_name(); or NULL. */
 const BallastCandidate *ballast_account_find(const BallastAccount *self, const gchar *moves);

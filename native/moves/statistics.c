@@ -4,11 +4,13 @@
  * The results are those of Hive's own aggregates, and go to Hive's own reducers. */
 #include "move.h"
 
-static const gchar *hinder_sink(const BallastReading *reading, const BallastOperator *sink)
+static const gchar *hinder_sink(const BallastReading *reading G_GNUC_UNUSED,
+                                const BallastOperator *sink)
 {
-    if (!ballast_json_flag(sink->json, "takes_statistics"))
-        return ballast_json_text(sink->json, "no_statistics", "its statistics were not recognised");
-    return ballast_kernel_hinder(reading);
+    return ballast_json_flag(sink->json, "takes_statistics")
+               ? NULL
+               : ballast_json_text(sink->json, "no_statistics",
+                                   "its statistics were not recognised");
 }
 
 static gboolean offer(const BallastJob *job G_GNUC_UNUSED, BallastCandidate *candidate)
@@ -34,6 +36,7 @@ const BallastMove ballast_move_statistics = {.name = "statistics",
                                              .needs = "gatherer",
                                              .keeps_files = TRUE,
                                              .serves_static = TRUE,
+                                             .hinder = ballast_kernel_hinder,
                                              .hinder_sink = hinder_sink,
                                              .offer = offer,
                                              .edit = edit,

@@ -244,14 +244,18 @@ static const gchar *check_writer(const BallastReading *reading, json_object *wri
 const gchar *ballast_tested_hinder(const BallastReading *reading, const GPtrArray *sinks,
                                    const gchar *move)
 {
+    json_object *passed = NULL; /* each branch of a union has a sink, and all are alike */
     BALLAST_OPERATORS (sink, sinks) {
         if (ballast_json_flag(sink->table, "storage_handler"))
             return "a storage handler lays out the table";
         json_object *writer = ballast_operator_get(sink, "writer");
         /* A saved request may have none, and is replayed as it was decided. */
-        const gchar *obstacle = writer ? check_writer(reading, writer, move) : NULL;
+        const gchar *obstacle = writer && !json_object_equal(writer, passed)
+                                    ? check_writer(reading, writer, move)
+                                    : NULL;
         if (obstacle)
             return obstacle;
+        passed = writer;
     }
     return NULL;
 }

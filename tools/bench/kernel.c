@@ -18,6 +18,7 @@
 
 typedef struct {
     int64_t numbers[BATCH];
+    int64_t codes[BATCH]; /* so few that their sketches stay sparse */
     uint8_t text[BATCH * TEXT_BYTES];
     int32_t starts[BATCH];
     int32_t lengths[BATCH];
@@ -34,7 +35,9 @@ static KernelColumn get_column(const Scene *scene, size_t place)
 {
     return (KernelColumn){scene->kinds[place],
                           .capacity = BATCH,
-                          .values = place < TEXTS ? (const void *)scene->text : scene->numbers,
+                          .values = place < TEXTS ? (const void *)scene->text
+                                    : place % 3   ? scene->numbers
+                                                  : scene->codes,
                           .text_size = sizeof scene->text,
                           .starts = scene->starts,
                           .lengths = scene->lengths,
@@ -46,6 +49,7 @@ static void fill(Scene *scene, GRand *random)
 {
     for (int32_t i = 0; i < BATCH; i++) {
         scene->numbers[i] = g_rand_int(random);
+        scene->codes[i] = g_rand_int_range(random, 0, 100);
         scene->starts[i] = i * TEXT_BYTES;
         scene->lengths[i] = g_rand_int_range(random, 4, TEXT_BYTES + 1);
         scene->places[i] = i;
@@ -99,6 +103,7 @@ static int64_t summarize(Scene *scene)
     for (size_t first = 0; first < ROWS; first += BATCH) {
         for (size_t i = 0; i < BATCH; i++) { /* other values, so that the sketches turn dense */
             scene->numbers[i] += 7919;
+            scene->codes[i] = scene->numbers[i] % 100;
             scene->text[i * TEXT_BYTES + first / BATCH % 4]++;
         }
         for (size_t place = 0; place < COLUMNS && added >= 0; place++) {

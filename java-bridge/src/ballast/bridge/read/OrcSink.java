@@ -3,6 +3,7 @@ package ballast.bridge.read;
 import ballast.bridge.base.Linkage;
 import ballast.task.BatchOperator;
 import ballast.task.Batches;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.hive.ql.exec.Operator;
@@ -14,8 +15,8 @@ import org.apache.hadoop.hive.ql.plan.TableDesc;
 /** The guard of whole batches: a file sink that gives each run of rows to one ORC or Parquet writer. */
 public final class OrcSink {
     private static final String IO = "org.apache.hadoop.hive.ql.io.";
-    /** By class of ballast.task: whether it links. */
-    private static final Map<String, Boolean> LINKS = new ConcurrentHashMap<>();
+    /** By format and kind of write: whether this Hive has the members that are used. Looking is slow. */
+    private static final Map<Object, Boolean> FITS = new ConcurrentHashMap<>();
 
     private OrcSink() {
     }
@@ -43,9 +44,8 @@ public final class OrcSink {
             || sink.getParentOperators().get(0) instanceof BatchOperator) {
             return "its writers are not vectorized";
         }
-        boolean links =
-            !parquet || LINKS.computeIfAbsent("ParquetBatches", name -> Linkage.gap(name) == null);
-        return links && Batches.fitsHive(desc) ? null
+        return FITS.computeIfAbsent(Arrays.asList(parquet, desc.getWriteType(), desc.isMmTable()),
+            kind -> (!parquet || Linkage.gap("ParquetBatches") == null) && Batches.fitsHive(desc)) ? null
             : "this Hive's " + (parquet ? "Parquet" : "ORC") + " writer is not the one that Ballast knows";
     }
 

@@ -157,7 +157,7 @@ class BlocksTest extends HiveCase {
     void fewerReducersMayWriteMorePartitionsEach() throws Exception {
         hive.sql("set hive.tez.auto.reducer.parallelism=true; set hive.exec.reducers.max=8;"
             + "set hive.exec.reducers.bytes.per.reducer=200000; set ballast.sample.bytes=0;"
-            + "set ballast.moves.off=lanes,route,sort");
+            + "set hive.tez.max.partition.factor=8; set ballast.moves.off=lanes,route,sort");
         String insert = "insert into $t select 1, concat(repeat('k', 150), id % 250) from " + skewed;
         Twins twins = blocked(PLAIN, insert, 2);
         int writers = twins.on().writers(twins.table()).length;

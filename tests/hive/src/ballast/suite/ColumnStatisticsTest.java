@@ -118,6 +118,15 @@ class ColumnStatisticsTest extends OwnServerCase {
         compare(COUNTED.replace(", nought int", ""), "insert into $t select n, s, d, m, k from " + counted());
     }
 
+    /** Each partition of the window is a batch: most have one row or a few, and some have many. */
+    @Tag("slow")
+    @ParameterizedTest(name = "behind a window, with the key {0}")
+    @CsvSource({"k", "1"})
+    void shortBatchesAreCollected(String key) throws Exception {
+        compare(COUNTED, "insert into $t select n, s, d, m, nought, " + key + " from (select *, rank() over "
+            + "(partition by n order by k) place from " + counted() + ") ranked where place < 900");
+    }
+
     @Tag("slow")
     @Test
     void createTableAsGetsThemToo() throws Exception {

@@ -34,6 +34,8 @@ class RandomTypesTest extends OwnServerCase {
         "select id$c from $s where id % 7 > 1", "select id$c from $s where id % 50 = 1",
         "select id$c from $s where id < 5000 union all select -id$c from $s where id % 2 = 0",
         "select id$c from $s join (select id + 1 next from $s) n on id = next",
+        "select id$c from (select *, rank() over (partition by if(id % 9 = 0, 0, id div 2) order by id) place"
+            + " from $s) ranked where place < 99",
         "select id + place$c from $s lateral view explode(array(0, 10000)) e as place where id % 2 = 1"};
 
     private final Map<String, Integer> tally = new TreeMap<>(

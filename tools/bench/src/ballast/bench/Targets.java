@@ -90,8 +90,8 @@ record Targets(Map<String, Race> races, Sheet sheet) {
         } else if (race.plan(Plan.STOCK) != null) {
             double files = race.median(Plan.BALLAST, "files");
             double bytes = race.median(Plan.BALLAST, "bytes") / race.median(Plan.STOCK, "bytes");
-            sheet.check(race.name + ": stock's files, and its bytes to within 1%",
-                files == race.median(Plan.STOCK, "files") && Math.abs(bytes - 1) <= 0.01,
+            sheet.check(race.name + ": stock's files, and at most 1.01x its bytes",
+                files == race.median(Plan.STOCK, "files") && bytes <= 1.01,
                 "%.0f files against %.0f, and %.4fx the bytes", files, race.median(Plan.STOCK, "files"),
                 bytes);
         }

@@ -2,6 +2,7 @@ package ballast.task.blocks;
 
 import ballast.task.kernel.Column;
 import ballast.task.kernel.Kind;
+import ballast.task.kernel.Tray;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -19,6 +20,8 @@ import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 /** Puts the values of a feeder's batches into a span: as columns where the kernel knows their vectors. */
 final class Loading {
     final Span span;
+    /** Takes the rows that were added, for their columns. It must be flushed before the span is drained. */
+    final Tray tray;
 
     /** These are for each value: its place in a batch, the sender's type, and how it may be packed. */
     private final int[] places;
@@ -48,6 +51,7 @@ final class Loading {
         rest = new Encoder(Arrays.stream(others).mapToObj(value -> types[value]).toArray(TypeInfo[]::new),
             Arrays.stream(others).map(value -> places[value]).toArray());
         span = new Span(layout, packedKinds);
+        tray = new Tray(Arrays.stream(packed).map(value -> places[value]).toArray(), this::put);
     }
 
     private boolean packs(VectorizedRowBatch batch, int value) {
@@ -98,10 +102,10 @@ final class Loading {
         span.add(key, bytes.getData(), bytes.getLength(), texts[row]);
     }
 
-    /** For the rows that were added last. */
-    void put(VectorizedRowBatch batch, int from, int end) {
+    private void put(VectorizedRowBatch batch, int from, int end) {
         for (int i = 0; i < packed.length; i++) {
             span.put(i, show(batch, packed[i]), from, end);
         }
+        span.filled += end - from;
     }
 }

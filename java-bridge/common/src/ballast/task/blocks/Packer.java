@@ -167,12 +167,15 @@ public final class Packer extends KernelOperator implements Outlet {
 
     private void putColumns() {
         if (columns != null && put < seen) {
-            loading.put(batch, put, seen);
+            loading.tray.pass(batch, put, seen);
             put = seen;
         }
     }
 
     private void drain() throws IOException {
+        if (loading != null) {
+            loading.tray.flush();
+        }
         span.drain(!cargo.sorted, blockBytes, dispatch);
     }
 

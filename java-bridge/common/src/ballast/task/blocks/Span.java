@@ -25,6 +25,9 @@ final class Span {
     private static final int MOST_BYTES = 9;
     private static final int MOST_COLUMN_BYTES = 12;
 
+    /** The rows that have all their columns. */
+    int filled;
+
     private final byte[] kinds;
     private final byte[] layout;
     private final int stride;
@@ -88,11 +91,11 @@ final class Span {
         return join(textUsed - length, length);
     }
 
-    /** Gives the last rows that were added their values in one column. */
+    /** Gives the rows after those that are {@link #filled} their values in one column. */
     void put(int place, Column column, int from, int end) {
         makeRoom(textOwed);
         int before = textUsed;
-        textUsed = column.put(words, kinds.length, text, textUsed, place, rows - (end - from), from, end);
+        textUsed = column.put(words, kinds.length, text, textUsed, place, filled, from, end);
         textOwed -= textUsed - before;
     }
 
@@ -100,6 +103,9 @@ final class Span {
     void drain(boolean oneKey, int mostWeight, Receiver receiver) throws IOException {
         if (rows == 0) {
             return;
+        }
+        if (kinds.length > 0 && filled != rows) {
+            throw new IllegalStateException(filled + " of a span's " + rows + " rows have their columns");
         }
         if (entries.length < rows * SORTING) {
             entries = new long[words.length / stride * SORTING];
@@ -120,6 +126,7 @@ final class Span {
             sent += high(packed);
         }
         rows = 0;
+        filled = 0;
         textUsed = 0;
         heaviest = 0;
     }

@@ -78,6 +78,7 @@ final class Answer extends VectorAggregateExpression {
 
     @Override
     public void assignRowColumn(VectorizedRowBatch batch, int row, int column, AggregationBuffer buffer) {
+        groups.settle();
         Groups.Group group = groups.of(buffer);
         ColumnVector to = batch.cols[column];
         long values = summaries.get(group.number, Summaries.VALUES);

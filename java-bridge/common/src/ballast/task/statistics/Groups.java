@@ -2,6 +2,7 @@ package ballast.task.statistics;
 
 import ballast.task.kernel.Column;
 import ballast.task.kernel.Kind;
+import ballast.task.kernel.Tray;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -28,6 +29,7 @@ final class Groups {
         @Override
         public void reset() {
             if (used) {
+                settle();
                 columns.forEach(column -> column.clear(number));
             }
             used = false;
@@ -41,7 +43,10 @@ final class Groups {
 
     private final List<Summaries> columns = new ArrayList<>();
     private final Column view = new Column();
+    /** The group of each row that is {@link #waiting}: those on the tray, and then those of a batch. */
     private int[] numbers = new int[0];
+    private int waiting;
+    private Tray tray;
     private int count;
 
     Groups() {
@@ -75,7 +80,7 @@ final class Groups {
     /** A batch of one group. */
     void gather(VectorizedRowBatch batch, Group group) {
         makeRoom(batch);
-        Arrays.fill(numbers, 0, batch.size, group.number);
+        Arrays.fill(numbers, waiting, waiting + batch.size, group.number);
         group.used = true;
         group.hadBatch = true;
         gather(batch);
@@ -87,21 +92,38 @@ final class Groups {
         for (int row = 0; row < batch.size; row++) {
             Group group = (Group) buffers[row].getAggregationBuffer(place);
             group.used = true;
-            numbers[row] = group.number;
+            numbers[waiting + row] = group.number;
         }
         gather(batch);
     }
 
+    /** Before a summary is read. */
+    void settle() {
+        if (waiting > 0) {
+            tray.flush();
+        }
+    }
+
     private void makeRoom(VectorizedRowBatch batch) {
-        if (numbers.length < batch.size) {
-            numbers = new int[batch.size];
+        if (numbers.length < waiting + batch.size) {
+            numbers = Arrays.copyOf(numbers, waiting + batch.size);
         }
     }
 
     private void gather(VectorizedRowBatch batch) {
+        if (tray == null) {
+            tray = new Tray(columns.stream().mapToInt(column -> column.column).toArray(), this::summarize);
+        }
+        waiting += batch.size;
+        rows += batch.size;
+        tray.pass(batch, 0, batch.size);
+    }
+
+    private void summarize(VectorizedRowBatch batch, int from, int end) {
         for (Summaries column : columns) {
             column.add(batch, numbers, count, view);
         }
-        rows += batch.size;
+        waiting -= end - from;
+        System.arraycopy(numbers, end - from, numbers, 0, waiting);
     }
 }

@@ -141,8 +141,8 @@ class ParcelTest {
     @Tag("fuzz")
     @Test
     void fuzzBlocks() throws Exception {
-        long end = System.nanoTime() + Long.parseLong(System.getenv().getOrDefault("FUZZ_SECONDS",
-            "10")) * 1_000_000_000;
+        long end = System.nanoTime()
+            + Long.parseLong(System.getenv().getOrDefault("FUZZ_SECONDS", "10")) * 1_000_000_000;
         long seed = 1000;
         for (; System.nanoTime() < end; seed++) {
             compare(seed);

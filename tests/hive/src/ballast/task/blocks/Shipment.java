@@ -77,6 +77,7 @@ final class Shipment {
         for (int batches = 1 + random.nextInt(4); batches > 0; batches--) {
             new Draws(random).fill(batch, variety);
             loading.begin(batch);
+            int step = 1 << random.nextInt(11); // some are as short as a window's batches
             for (int row = 0, put = 0; row < batch.size; row++) {
                 int place = batch.selectedInUse ? batch.selected[row] : row;
                 HiveKey key = key(batch, place);
@@ -87,15 +88,17 @@ final class Shipment {
                     continue;
                 }
                 loading.add(key, batch, row);
-                if (row == batch.size - 1 || loading.span.rows() == spanRows) {
-                    loading.put(batch, put, row + 1);
+                if (row == batch.size - 1 || loading.span.rows() == spanRows || random.nextInt(step) == 0) {
+                    loading.tray.pass(batch, put, row + 1);
                     put = row + 1;
                 }
                 if (loading.span.rows() == spanRows) {
+                    loading.tray.flush();
                     loading.span.drain(!cargo.sorted, blockBytes, dispatch);
                 }
             }
         }
+        loading.tray.flush();
         loading.span.drain(!cargo.sorted, blockBytes, dispatch);
     }
 
