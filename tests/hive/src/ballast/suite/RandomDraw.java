@@ -250,6 +250,8 @@ final class RandomDraw {
         boolean sorted = plan == Plan.SORTED || plan == Plan.LANES || plan == Plan.SORTED_BUCKETS;
         // Each file has a mapper of its own, or one mapper has them all.
         int group = plan == Plan.MAP_ONLY || random.nextInt(4) > 0 ? 100 : 50_000_000;
+        // Ballast counts the mappers by that size, and hundreds would have too little each for a lane.
+        group = plan == Plan.LANES ? Math.max(group, 6000) : group;
         // Hive 3's vectorized sorted shuffle cannot write buckets.
         boolean vectorized = random.nextBoolean() && !(Sandbox.isHive3() && sorted && buckets > 0);
         return "set ballast.moves.off=; set hive.exec.reducers.max=" + (plan == Plan.LANES ? 4 : 1009)

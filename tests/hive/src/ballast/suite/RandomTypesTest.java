@@ -74,7 +74,9 @@ class RandomTypesTest extends OwnServerCase {
             || random.nextInt(6) > 0;
         String second = dynamic ? any("", "", "", "", "'one'") : "";
         boolean rerun = dynamic && random.nextInt(8) == 0;
-        String buckets = !dynamic || Sandbox.isHive3() || random.nextInt(4) > 0 ? "" : " clustered by (id) "
+        // Stock Hive's writers of buckets fail or lose rows where NULL and '' share a folder: see KeysTest.
+        boolean bucketed = dynamic && !Sandbox.isHive3() && !key[1].contains("''") && random.nextInt(4) == 0;
+        String buckets = !bucketed ? "" : " clustered by (id) "
             + any("", "sorted by (id) ", "sorted by (id desc) ") + "into " + (1 + random.nextInt(3))
             + " buckets";
         String query = (rerun ? QUERIES[0] : any(QUERIES)).replace("$s", rerun ? source.text()
@@ -86,7 +88,7 @@ class RandomTypesTest extends OwnServerCase {
             + random.nextBoolean()
             + "; set ballast.moves.off=" + any("", "", "", "lanes") // which leaves the hot rows to blocks
             + "; set tez.runtime.io.sort.mb=" + any(1, 8) // and so the size of a span
-            + "; set hive.stats.column.autogather=" + random.nextBoolean(),
+            + "; set hive.stats.column.autogather=" + (random.nextInt(4) > 0),
             "create " + (storage.isEmpty() ? "external " : "") + "table $t (id int"
             + TypedSource.declare(columns)
                 + ") partitioned by (" + (fixed ? "zone string, " : "") + "k " + (dynamic ? key[0] : "int")
@@ -173,8 +175,9 @@ class RandomTypesTest extends OwnServerCase {
         source = TypedSource.create(sandbox);
         // A file is one split, so that turning it round changes a mapper's order and not its rows.
         // A reducer may lose an attempt to each mapper whose output is gone.
-        hive.sql(LaneCase.SETTINGS + "; set tez.am.task.max.failed.attempts=8; set tez.grouping.min-size=100;"
-            + "set tez.grouping.max-size=100; set mapreduce.input.fileinputformat.split.minsize=256000000;"
+        hive.sql(LaneCase.SETTINGS + "; set tez.am.task.max.failed.attempts=8;"
+            + "set tez.grouping.min-size=60000; set tez.grouping.max-size=60000;"
+            + "set mapreduce.input.fileinputformat.split.minsize=256000000;"
             + "set mapreduce.input.fileinputformat.split.maxsize=256000000; set ballast.slots=3");
         Stream<DynamicTest> cases = IntStream.range(RandomTest.FIRST, RandomTest.FIRST + RandomTest.CASES)
             .mapToObj(seed -> DynamicTest.dynamicTest("seed " + seed, () -> runCase(seed)));
