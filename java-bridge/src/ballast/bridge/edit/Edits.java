@@ -2,6 +2,7 @@ package ballast.bridge.edit;
 
 import ballast.bridge.base.TaskJar;
 import ballast.bridge.base.Trouble;
+import ballast.bridge.dialect.Dialect;
 import ballast.bridge.read.Graph;
 import ballast.bridge.read.Insert;
 import ballast.bridge.read.OrcSink;
@@ -28,12 +29,15 @@ import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.Context;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.Task;
+import org.apache.hadoop.hive.ql.exec.vector.expressions.VectorExpression;
+import org.apache.hadoop.hive.ql.exec.vector.reducesink.VectorReduceSinkCommonOperator;
 import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.ParseException;
 import org.apache.hadoop.hive.ql.parse.ParseUtils;
 import org.apache.hadoop.hive.ql.plan.DynamicPartitionCtx;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.OperatorDesc;
+import org.apache.hadoop.hive.ql.plan.VectorReduceSinkDesc;
 
 /**
  * Makes a list of the library's edits to one statement, all of them or none. Each step first puts its
@@ -104,13 +108,13 @@ public final class Edits {
                 insert.sinks.forEach(sink -> limit(desc(sink).getDynPartCtx(), edit.get("most").asInt()));
                 break;
             case "route":
-                Router.install(this, insert, new Shuffle(insert, conf), edit);
+                Router.install(this, insert, mend(new Shuffle(insert, conf)), edit);
                 break;
             case "lanes":
                 Gates.install(this, insert, new Shuffle(insert, conf), edit);
                 break;
             case "blocks":
-                Packing.install(this, insert, new Shuffle(insert, conf), edit);
+                Packing.install(this, insert, mend(new Shuffle(insert, conf)), edit);
                 break;
             case "statistics":
                 for (JsonNode place : edit.get("sinks")) {
@@ -159,6 +163,20 @@ public final class Edits {
 
     Path folder(JsonNode owner) {
         return new Path(scratch, owner.get("folder").asText());
+    }
+
+    /** A shuffle that Ballast adds is always routed, so it gets this too. */
+    private Shuffle mend(Shuffle shuffle) {
+        for (Operator<?> sender : shuffle.senders) {
+            VectorExpression[] keys = sender instanceof VectorReduceSinkCommonOperator
+                ? ((VectorReduceSinkDesc) ((VectorReduceSinkCommonOperator) sender).getVectorDesc())
+                    .getVectorReduceSinkInfo().getReduceSinkKeyExpressions() : null;
+            for (int i = 0; keys != null && i < keys.length; i++) {
+                int place = i;
+                change(keys[i], Dialect.mendKey(keys[i]), key -> keys[place] = key);
+            }
+        }
+        return shuffle;
     }
 
     /** Two inserts may find the same group-by. */

@@ -151,12 +151,30 @@ class BlocksTest extends HiveCase {
         }
     }
 
+    /** Stock Hive loses these rows, so the yardstick is its plan without the sorted shuffle. */
+    @Tag("slow")
+    @Test
+    void aFunctionLeavesNoNullInTheBucketsNumber() throws Exception {
+        assumeFalse(Sandbox.isHive3(), "its vectorized shuffle cannot write buckets");
+        String ddl = PLAIN + " clustered by (id) into 2 buckets stored as orc";
+        String insert = "insert into $t select id, id % 2 from " + skewed
+            + " where upper(nullif(k, 'hot')) is null or lower(nullif(k, 'hot')) <> 'x'";
+        String stock = create(ddl);
+        hive.with(Map.of("hive.optimize.sort.dynamic.partition.threshold", "-1", "ballast.mode", "off"),
+            () -> hive.sql(insert.replace("$t", stock)));
+        String table = create(ddl);
+        hive.sql("set ballast.moves.off=route;" + Sandbox.sortAlways());
+        assertTrue(moves(hive.run(insert.replace("$t", table)).decision()).contains("blocks"));
+        RandomTable.checkEqual(snapshot(stock).rows, snapshot(table).rows, "rows");
+    }
+
     /** Blocks send a long key once, so Tez sees fewer bytes, and merges reducers that it would have kept. */
     @Tag("slow")
     @Test
     void fewerReducersMayWriteMorePartitionsEach() throws Exception {
         hive.sql("set hive.tez.auto.reducer.parallelism=true; set hive.exec.reducers.max=8;"
-            + "set hive.exec.reducers.bytes.per.reducer=200000; set ballast.sample.bytes=0;"
+            + "set hive.exec.reducers.bytes.per.reducer=500000; set ballast.sample.bytes=0;"
+            + "set hive.tez.auto.reducer.parallelism.min.threshold=0;"
             + "set hive.tez.max.partition.factor=8; set ballast.moves.off=lanes,route,sort");
         String insert = "insert into $t select 1, concat(repeat('k', 150), id % 250) from " + skewed;
         Twins twins = blocked(PLAIN, insert, 2);

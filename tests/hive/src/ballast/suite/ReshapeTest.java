@@ -59,6 +59,16 @@ class ReshapeTest extends HiveCase {
         }
     }
 
+    /** Hive's sorted shuffle puts the bucket's number in a spare vector, as a function has left that. */
+    @Tag("twins")
+    @Test
+    void aFunctionLeavesNoNullInTheBucketsNumber() throws Exception {
+        Twins twins = twins(BUCKETED, "insert into $t partition (k) select * from " + few
+            + " where upper(k) is null or lower(k) <> 'x'");
+        assertFreed(twins);
+        assertEquals(ROWS, twins.routed().allRows().size());
+    }
+
     @Tag("twins")
     @ParameterizedTest(name = "a bucket-locked plan is freed, and keeps every alias: {0}")
     @ValueSource(strings = {BUCKETED, "create table $t (id int) partitioned by (k string) clustered by (id) "

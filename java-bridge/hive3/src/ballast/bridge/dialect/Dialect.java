@@ -26,6 +26,7 @@ import org.apache.hadoop.hive.metastore.api.TableStatsRequest;
 import org.apache.hadoop.hive.ql.Context;
 import org.apache.hadoop.hive.ql.Driver;
 import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.exec.vector.expressions.VectorExpression;
 import org.apache.hadoop.hive.ql.exec.vector.reducesink.VectorReduceSinkCommonOperator;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.lockmgr.HiveTxnManager;
@@ -58,6 +59,10 @@ public final class Dialect {
         }
         return sink.isMmTable()
             ? "on Hive 3, the writers of a bucketed insert-only table name their manifests by bucket" : null;
+    }
+
+    public static VectorExpression mendKey(VectorExpression key) {
+        return key;
     }
 
     public static boolean isCancelled() {

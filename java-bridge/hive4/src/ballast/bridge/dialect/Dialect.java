@@ -1,5 +1,6 @@
 package ballast.bridge.dialect;
 
+import ballast.task.BucketNumber;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -25,6 +26,8 @@ import org.apache.hadoop.hive.metastore.api.TableStatsRequest;
 import org.apache.hadoop.hive.ql.Context;
 import org.apache.hadoop.hive.ql.DriverState;
 import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.exec.vector.expressions.BucketNumExpression;
+import org.apache.hadoop.hive.ql.exec.vector.expressions.VectorExpression;
 import org.apache.hadoop.hive.ql.io.AcidDirectory;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.lock.CompileLockFactory;
@@ -61,6 +64,12 @@ public final class Dialect {
         List<?> sorts = sink.getDynPartCtx().getCustomSortExpressions();
         return sorts == null || sorts.isEmpty() ? null
             : "a storage handler lays out the table";
+    }
+
+    /** What is to stand for one of the sorted shuffle's key expressions: mostly itself. */
+    public static VectorExpression mendKey(VectorExpression key) {
+        return key.getClass() == BucketNumExpression.class ? new BucketNumber((BucketNumExpression) key)
+            : key;
     }
 
     /** Whether this thread's statement has been cancelled. */
