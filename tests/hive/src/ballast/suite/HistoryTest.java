@@ -36,6 +36,8 @@ import org.junit.jupiter.api.Test;
 @Tag("twins")
 class HistoryTest extends OwnServerCase {
     private static final String ORC = PLAIN + " stored as orc";
+    /** A move must otherwise gain a share of the last run's time, and a cold server takes long to start. */
+    private static final String ANY_GAIN = "set ballast.min.bytes=0";
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private Path folder;
@@ -87,6 +89,7 @@ class HistoryTest extends OwnServerCase {
 
     @Test
     void aStatementThatHasRunNeedsNoSampleAndWritesTheSameTable() throws Exception {
+        hive.sql(ANY_GAIN);
         Run first = hive.run(insert);
         assertEquals("sample", evidence(first));
         JsonNode kept = JSON.readTree(files(first).get(0).toFile());
@@ -184,10 +187,13 @@ class HistoryTest extends OwnServerCase {
     @Tag("slow")
     @Test
     void aSlowMoveIsDroppedAndTheReportAndTheMetricsSaySo() throws Exception {
-        hive.run(insert);
-        doctor(hive.run(insert), run -> run.put("seconds", 600));
+        hive.sql(ANY_GAIN);
+        JsonNode first = hive.run(insert).decision();
+        Run second = hive.run(insert);
+        assertEquals(moves(first), moves(second.decision()));
+        doctor(second, run -> run.put("seconds", 600));
         Run control = hive.run(insert);
-        assertEquals(List.of(), moves(control.decision()));
+        assertEquals(List.of(), moves(control.decision()), control.decision()::toString);
         assertEquals(ROWS, LaneCase.shuffled(control, table));
         assertTrue(control.lines().get(control.lines().size() - 1).contains("dropped lanes"),
             control.lines()::toString);
@@ -211,7 +217,7 @@ class HistoryTest extends OwnServerCase {
 
     @Test
     void aStatementThatFailedAfterAChangeRunsUnchangedNextTime() throws Exception {
-        hive.sql("set system:lanes.fail=true");
+        hive.sql(ANY_GAIN + "; set system:lanes.fail=true");
         assertTrue(hive.run(insert, row -> { }).failure().getMessage().contains("lanes fail on purpose"));
         Run next = hive.run(insert);
         assertEquals("failed []", next.decision().at("/guard/action").asText() + " "

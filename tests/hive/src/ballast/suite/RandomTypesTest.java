@@ -32,6 +32,7 @@ class RandomTypesTest extends OwnServerCase {
     /** $c is the columns and the keys, and $s the source. */
     private static final String[] QUERIES = {"select id$c from $s", "select id$c from $s",
         "select id$c from $s where id % 7 > 1", "select id$c from $s where id % 50 = 1",
+        "select id$c from $s where upper(vc) is null or lower(s) <> ''",
         "select id$c from $s where id < 5000 union all select -id$c from $s where id % 2 = 0",
         "select id$c from $s join (select id + 1 next from $s) n on id = next",
         "select id$c from (select *, rank() over (partition by if(id % 9 = 0, 0, id div 2) order by id) place"
@@ -79,11 +80,15 @@ class RandomTypesTest extends OwnServerCase {
         String buckets = !bucketed ? "" : " clustered by (id) "
             + any("", "sorted by (id) ", "sorted by (id desc) ") + "into " + (1 + random.nextInt(3))
             + " buckets";
-        String query = (rerun ? QUERIES[0] : any(QUERIES)).replace("$s", rerun ? source.text()
+        String shape = rerun ? QUERIES[0] : any(QUERIES);
+        // Stock Hive's vectorized sorted shuffle may lose rows after these: see BucketNumber.
+        boolean spoils = bucketed && shape.matches(".*(upper|union).*");
+        String query = shape.replace("$s", rerun ? source.text()
             : any(source.text(), source.orc())).replace("$c", TypedSource.select(columns)
             + (dynamic ? ", cast(" + key[1] + " as " + key[0] + ") k" : "")
             + (second.isEmpty() ? "" : ", " + second + " j"));
-        return new Draw("set hive.vectorized.execution.enabled=" + (!dynamic || random.nextInt(4) > 0)
+        return new Draw("set hive.vectorized.execution.enabled="
+            + (!dynamic || !spoils && random.nextInt(4) > 0)
             + "; set ballast.sample.bytes=" + any("0", "") + "; set hive.auto.convert.join="
             + random.nextBoolean()
             + "; set ballast.moves.off=" + any("", "", "", "lanes") // which leaves the hot rows to blocks
