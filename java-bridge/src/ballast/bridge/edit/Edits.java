@@ -104,6 +104,13 @@ public final class Edits {
             case "rewrite":
                 replaceChildren(query, Syntax.children(parse(edit.get("text").asText())));
                 break;
+            default:
+                makeInPlan(edit, insert);
+        }
+    }
+
+    private void makeInPlan(JsonNode edit, Insert insert) throws Exception {
+        switch (edit.path("edit").asText()) {
             case "limit-partitions":
                 insert.sinks.forEach(sink -> limit(desc(sink).getDynPartCtx(), edit.get("most").asInt()));
                 break;
