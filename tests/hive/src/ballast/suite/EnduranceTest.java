@@ -94,7 +94,7 @@ class EnduranceTest extends OwnServerCase {
             .filter(line -> line.contains("repeated-partition-column")).count());
         assertTrue(early > 0 && liveBytes() < early + 2000 * 8, early + " then " + liveBytes());
         assertEquals(1, Files.readAllLines(Path.of("/proc/" + server.pid() + "/maps")).stream()
-            .filter(line -> line.matches(".* r-xp .*libballast.*")).count());
+            .filter(line -> line.matches(".* r-xp .*libballast\\.so.*")).count());
     }
 
     @Test

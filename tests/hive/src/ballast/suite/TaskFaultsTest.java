@@ -96,6 +96,8 @@ class TaskFaultsTest extends OwnServerCase {
 
     @Test
     void aSpeculativeWriterWins() throws Exception {
+        // Small blocks, since Tez takes no task for slow that has read all its input.
+        hive.sql("set tez.runtime.io.sort.mb=1");
         assertSameTable(PLAIN, "stall");
         assertFalse(Files.exists(server.home().resolve("log/outwaited")), "nothing took its place");
     }
