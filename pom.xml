@@ -29,8 +29,9 @@
     <schema.version>4.0.1</schema.version>
     <maven.compiler.release>8</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <!-- Meson gives these two. -->
+    <!-- Meson gives these three. -->
     <ballast.output>${project.basedir}/target</ballast.output>
+    <ballast.kernel>${project.basedir}/kernel</ballast.kernel>
     <ballast.version>0</ballast.version>
   </properties>
 

@@ -21,7 +21,9 @@ need_javac
 command -v mvn >/dev/null || die "no mvn, which builds the jar: install maven"
 
 MAVEN_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${MAVEN_OPTS:-}" mvn -B -q -f "$ROOT/pom.xml" package \
-    --projects ":${modules//,/,:}" --also-make -Dballast.output="$BUILD/maven" -Dballast.version="$version"
+    --projects ":${modules//,/,:}" --also-make -Dballast.output="$BUILD/maven" -Dballast.version="$version" \
+    -Dballast.kernel="$BUILD/native/kernel"
+[[ $(jar tf "$BUILD/maven/common/common.jar") == *libballast-kernel.so* ]] || die "the jar has no kernel"
 cp "$BUILD/maven/${modules%%,*}/${modules%%,*}.jar" "$jar"
 # Folders are listed too, so that a new file is noticed.
 echo "$jar: $(find "$ROOT/pom.xml" "${@/#/$ROOT/}" | sed 's/[ #]/\\&/g' | paste -sd' ')" >"$depfile"

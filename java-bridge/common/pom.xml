@@ -9,10 +9,11 @@
   <artifactId>common</artifactId>
 
   <build>
-    <!-- Meson builds the kernel first. -->
+    <!-- Meson builds the kernel first. Maven passes over a folder that it cannot find, so
+         scripts/maven.sh looks for the kernel in the jar. -->
     <resources>
       <resource>
-        <directory>${ballast.output}/../native/kernel</directory>
+        <directory>${ballast.kernel}</directory>
         <includes><include>libballast-kernel.so</include></includes>
         <targetPath>ballast/task/kernel</targetPath>
       </resource>
