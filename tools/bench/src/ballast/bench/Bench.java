@@ -172,9 +172,7 @@ public final class Bench {
             overheads.ofMemory(track(Workload.HOT), large);
             large.drop();
         }
-        if (choices.has("profile") && Sandbox.isHive3()) {
-            say("the profile is left out: Hive 3's JDK cannot load the profiler");
-        } else if (choices.has("profile")) {
+        if (choices.has("profile")) {
             Profile profile = new Profile(sandbox, choices.out());
             for (Workload workload : tracks.isEmpty() ? List.of(Workload.TRIPLES, Workload.DAYS)
                 : List.copyOf(tracks.keySet())) {

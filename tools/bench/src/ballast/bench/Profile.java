@@ -1,6 +1,8 @@
 package ballast.bench;
 
 import ballast.sandbox.Sandbox;
+import com.sun.tools.attach.AgentLoadException;
+import com.sun.tools.attach.VirtualMachine;
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -79,8 +81,18 @@ final class Profile {
             Collectors.summingLong(line -> Long.parseLong(line.substring(line.lastIndexOf(' ') + 1))))));
     }
 
-    private void tell(String command) throws IOException, InterruptedException {
-        sandbox.jcmd("JVMTI.agent_load " + agent + " \"" + command + "\"");
+    /** Not through jcmd, which cannot load an agent into Hive 3's JDK 8. */
+    private void tell(String command) throws Exception {
+        VirtualMachine server = VirtualMachine.attach("" + sandbox.pid());
+        try {
+            server.loadAgentPath(agent.toString(), command);
+        } catch (AgentLoadException e) {
+            if (!"0".equals(e.getMessage())) { // which is how JDK 8 says that it did
+                throw e;
+            }
+        } finally {
+            server.detach();
+        }
     }
 
     Map<String, Map<String, Long>> print() {
