@@ -49,12 +49,6 @@
 /* A feeder considers a lane for a partition that has at least this share of its rows. */
 #define BALLAST_LEAST_LANE_SHARE 0.05
 #define BALLAST_MOST_LANES 16
-/* A gate judges by a batch of at least so many rows. One in at most so many runs of a partition is
- * in order of the key. In any other, a partition must pass its share by so many standard
- * deviations. */
-#define BALLAST_TELLING_ROWS 64
-#define BALLAST_FEW_RUNS 4
-#define BALLAST_LANE_DEVIATIONS 2.0
 /* With no evidence. The gate costs little where it finds nothing, so it is worth trying. */
 #define BALLAST_GUESSED_LANE_SHARE 0.5
 /* Rows that wait for their lane may take so many times their bytes, as Java's objects. */

@@ -1,6 +1,6 @@
 /* lanes: each feeder writes its heavy partitions itself, and only the rest is shuffled. This sets
- * the policy. The gate in each feeder holds back the rows of a partition that looks heavy, and
- * opens its file only once they are enough for one.
+ * the policy. The gate in each feeder holds back a span of rows to see which partitions are heavy,
+ * and opens a partition's file only once its rows are enough for one.
  *
  * Hive keeps the files of a feeder's last attempt, and reducers may have the rows of its first. So
  * every attempt must shuffle the same rows. A plan's `no_lanes` says if that is not proved. */
@@ -194,11 +194,10 @@ static void edit(const BallastJob *job, const BallastCandidate *chosen, BallastE
             expected,
             ballast_json_new_strv((const gchar *const *)ballast_profile_part(profile, i)->values));
     ballast_json_set_count(json, "any_value", profile ? profile->any_value : 0);
-    ballast_json_set_ratio(json, "least_share", find_least_share(job, &chosen->plan));
+    ballast_json_set_ratio(json, "least_share", BALLAST_LEAST_LANE_SHARE);
     ballast_json_set_count(json, "least_bytes", ballast_request_least_file_bytes(request));
-    ballast_json_set_count(json, "telling_rows", BALLAST_TELLING_ROWS);
-    ballast_json_set_count(json, "few_runs", BALLAST_FEW_RUNS);
-    ballast_json_set_ratio(json, "deviations", BALLAST_LANE_DEVIATIONS);
+    /* By default that is some thousand rows, and copying them costs little. */
+    ballast_json_set_count(json, "span_bytes", ballast_request_least_file_bytes(request));
     ballast_json_set_count(json, "most_open", count_lanes(request));
     ballast_json_set_count(json, "most_writer", find_most_writer(request));
     ballast_json_set_count(json, "writer_bytes", find_writer_bytes(request));

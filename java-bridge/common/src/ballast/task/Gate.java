@@ -33,7 +33,7 @@ public abstract class Gate extends AddedOperator {
     private transient int writer;
     private transient LaneSink sink;
     private transient boolean counted;
-    /** The rows of each partition whose lane is tried and not yet open, in their order. */
+    /** The rows of each partition that waits for a lane, in their order. */
     private transient Map<Lanes.Way, List<Rows>> held;
 
     /** Some rows of one partition. */
@@ -68,8 +68,9 @@ public abstract class Gate extends AddedOperator {
     /** Of the {@link #written} columns, as the lanes' rows hold them. */
     abstract ObjectInspector[] inspectors();
 
-    /** Sends on any rows that wait to be judged. */
-    abstract void drain() throws HiveException;
+    /** After the lanes' last row. */
+    void finish() {
+    }
 
     @Override
     protected void initializeOp(Configuration conf) throws HiveException {
@@ -105,38 +106,35 @@ public abstract class Gate extends AddedOperator {
         return lanes.find(partition);
     }
 
-    /**
-     * Writes rows of a partition that is tried, or holds them back while they are too few for a file. If
-     * they fill the lane's memory first, the partition is shuffled.
-     */
     final void pass(Lanes.Way way, Rows rows) throws HiveException {
-        if (way.heldMemory > policy.writerBytes) {
-            release(way);
+        if (way.isShuffled()) {
             rows.shuffle();
-            return;
-        }
-        if (!lanes.earns(way, rows.weight().bytes)) {
+        } else if (way.isOpen()) {
+            rows.write();
+            files.wrote(way.lane, laneSink(), rows.weight().bytes);
+        } else {
             held.computeIfAbsent(way, key -> new ArrayList<>()).add(rows.keep());
-            way.heldMemory += rows.weight().memory;
-            return;
+            lanes.hold(way, rows.weight().bytes, rows.weight().memory);
+            if (lanes.isFull()) {
+                settle(false);
+            }
         }
-        List<Rows> earlier = held.isEmpty() ? null : held.remove(way);
-        for (int i = 0; earlier != null && i < earlier.size(); i++) {
-            write(way, earlier.set(i, null));
-        }
-        write(way, rows);
     }
 
-    private void write(Lanes.Way way, Rows rows) throws HiveException {
-        rows.write();
-        files.wrote(way.lane, laneSink(), rows.weight().bytes);
+    /** Between two batches, or two rows. */
+    final void checkSpan() throws HiveException {
+        if (lanes.hasSpanEnded()) {
+            settle(false);
+        }
     }
 
-    private void release(Lanes.Way way) throws HiveException {
-        for (Rows rows : held.getOrDefault(way, Collections.emptyList())) {
-            rows.shuffle();
+    private void settle(boolean last) throws HiveException {
+        for (Lanes.Way way : lanes.settle(last)) {
+            List<Rows> earlier = held.remove(way);
+            for (int i = 0; earlier != null && i < earlier.size(); i++) {
+                pass(way, earlier.set(i, null));
+            }
         }
-        held.remove(way);
     }
 
     final FileSinkOperator laneSink() throws HiveException {
@@ -156,10 +154,8 @@ public abstract class Gate extends AddedOperator {
         boolean agreed = false;
         try {
             if (!abort && lanes != null) {
-                drain();
-                for (Lanes.Way way : lanes.tried) {
-                    release(way);
-                }
+                settle(true);
+                finish();
                 lanes.publish();
                 prepareCommit();
                 agreed = true;
@@ -178,7 +174,7 @@ public abstract class Gate extends AddedOperator {
             laneSink();
         }
         if (sink != null && policy.removesEarlier) {
-            for (Lanes.Way lane : lanes.open()) {
+            for (Lanes.Way lane : lanes.open) {
                 sink.removeEarlier(lane.partition);
             }
         }
@@ -193,7 +189,7 @@ public abstract class Gate extends AddedOperator {
         }
         sink.operator.close(!commit);
         if (commit) {
-            TallyOperator.leave(policy.tallies, TallyOperator.LANE + writer, sink.rows(), lanes.open().size(),
+            TallyOperator.leave(policy.tallies, TallyOperator.LANE + writer, sink.rows(), lanes.open.size(),
                 getConfiguration());
         }
         if (commit && Attempt.restarts() > 0) {

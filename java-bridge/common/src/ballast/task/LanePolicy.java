@@ -9,9 +9,7 @@ public final class LanePolicy {
     public long anyValue;
     public double leastShare;
     public long leastBytes;
-    public int tellingRows;
-    public int fewRuns;
-    public double deviations;
+    public long spanBytes;
     public int mostOpen;
     public int mostWriter;
     public double writerBytes;

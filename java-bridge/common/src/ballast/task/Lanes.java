@@ -10,16 +10,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.DataOutputBuffer;
 
 /**
- * Which partitions one attempt of a feeder writes itself. The batch in which it first meets a partition
- * decides whether that is tried. Its rows are then held back, and the lane opens once they are enough for a
- * file. If they never are, they are shuffled after all. So all of a partition's rows go the same way.
+ * Which partitions one attempt of a feeder writes itself. A new partition's rows wait in memory. At the end
+ * of each span of waiting rows, a heavy partition with enough of them for a file gets its lane, and a light
+ * one goes to the shuffle. Both are for good, so all of a partition's rows go the same way.
  *
  * <p>Reducers may take their rows from one attempt while Hive keeps the files of another. So the
  * choices are published as an {@link Agreement}, and a later attempt makes none of its own.
@@ -33,33 +32,43 @@ public final class Lanes {
     public static final class Way {
         /** The values of its dynamic keys, as in its folder's name before escaping. */
         final List<String> partition;
-        /** Its place among those that are tried, or -1 for the shuffle. */
+        /** Its place among the open lanes, or -1. */
         int lane = -1;
-        /** What the copies of its rows took while it was not open. */
-        long heldMemory;
-        private boolean open;
-        private long bytes;
+        /** For the gate, while it divides a batch. */
+        int cursor;
+        private boolean shuffled;
+        /** The feeder's rows before its first. */
+        private long first;
         private long rows;
-        private int runs;
+        private final Weight held = new Weight();
 
         private Way(List<String> partition) {
             this.partition = partition;
+            shuffled = partition == null;
         }
 
-        public boolean isTried() {
+        public boolean isOpen() {
             return lane >= 0;
+        }
+
+        public boolean isShuffled() {
+            return shuffled;
         }
     }
 
-    final List<Way> tried = new ArrayList<>();
+    final List<Way> open = new ArrayList<>();
     private final Way shuffle = new Way(null);
     private final Map<List<String>, Way> known = new HashMap<>();
-    private final List<Way> undecided = new ArrayList<>();
+    private final List<Way> waiting = new ArrayList<>();
     private final LanePolicy policy;
     private final Agreement agreement;
     private int most;
+    private long rows;
+    /** The memory of the rows that wait: now, and when the span began. */
+    private long held;
+    private long heldBefore;
 
-    /** {@code folder} is for the attempts of one feeder alone, which may try {@code most} lanes. */
+    /** {@code folder} is for the attempts of one feeder alone, which may open {@code most} lanes. */
     public Lanes(LanePolicy policy, int most, FileSystem files, Path folder) throws IOException {
         this.policy = policy;
         this.most = most;
@@ -80,82 +89,94 @@ public final class Lanes {
             }
             Way way = new Way(Arrays.asList(values));
             known.put(way.partition, way);
-            way.open = true;
-            tryLane(way);
+            open(way);
         }
     }
 
-    private void tryLane(Way way) {
-        way.lane = tried.size();
-        tried.add(way);
+    private void open(Way way) {
+        way.lane = open.size();
+        open.add(way);
     }
 
-    /** The answer may be used only once {@link #decide} has seen the batch. */
     public Way find(List<String> partition) {
         Way way = known.get(partition);
-        if (way == null && tried.size() < most && known.size() < MOST_PARTITIONS
+        if (way == null && open.size() < most && known.size() < MOST_PARTITIONS
             && partition.stream().mapToLong(String::length).sum() <= LONGEST_NAME) {
             way = new Way(partition);
             known.put(partition, way);
-            undecided.add(way);
+            waiting.add(way);
         }
         return way == null ? shuffle : way;
     }
 
-    /** Takes the way of each row of a batch, and settles those that are new. */
-    public void decide(Way[] batch, int size) {
-        int runs = 0;
-        for (int row = 0; row < size; row++) {
-            batch[row].rows++;
-            if (row == 0 || batch[row] != batch[row - 1]) {
-                batch[row].runs++;
-                runs++;
-            }
+    /** Takes the way of each of the feeder's rows, in their order. */
+    public void count(Way way) {
+        if (way.rows++ == 0) {
+            way.first = rows;
         }
-        boolean mayGuess = !undecided.isEmpty() && mayGuess(size);
-        undecided.sort(Comparator.comparingLong(way -> -way.rows));
-        for (Way way : undecided) {
-            if (tried.size() < most
-                && (isExpected(way) || mayGuess && looksHeavy(way, way == batch[size - 1], size, runs))) {
-                tryLane(way);
-            }
-        }
-        undecided.clear();
+        rows++;
     }
 
-    /** Takes the bytes of more rows of a partition that is tried, and returns whether its lane is open. */
-    public boolean earns(Way way, long bytes) {
-        way.bytes += bytes;
-        way.open |= way.bytes >= policy.leastBytes;
-        return way.open;
+    /** Takes the {@link Weight} of more rows that wait. */
+    public void hold(Way way, long bytes, long memory) {
+        way.held.bytes += bytes;
+        way.held.memory += memory;
+        held += memory;
     }
 
-    List<Way> open() {
-        return tried.stream().filter(way -> way.open).collect(Collectors.toList());
+    /** Waiting rows have the memory of the lanes that are not open. */
+    private double room() {
+        return (most - open.size()) * policy.writerBytes;
+    }
+
+    /** The span must then end at once, even within a batch. */
+    public boolean isFull() {
+        return held > 0 && held >= room();
+    }
+
+    public boolean hasSpanEnded() {
+        return held - heldBefore > policy.spanBytes;
     }
 
     /**
-     * A wrong guess copies rows for nothing, so there is no other until its lane has opened. A short batch,
-     * such as a window gives, tells little: it is trusted only where there is nothing else to go by.
+     * Ends a span, and returns the partitions that wait no longer. Those for the shuffle come first, so that
+     * their memory is free before a file is opened. After the {@code last} span, none waits.
      */
-    private boolean mayGuess(int size) {
-        return size >= policy.tellingRows ? tried.stream().allMatch(way -> way.open)
-            : tried.isEmpty() && policy.expected.length == 0;
+    public List<Way> settle(boolean last) {
+        int before = open.size();
+        waiting.sort(Comparator.comparingLong(way -> -way.held.bytes));
+        for (Way way : waiting) {
+            if (open.size() < most && way.held.bytes >= policy.leastBytes && isHeavy(way)) {
+                open(way);
+            }
+        }
+        waiting.removeIf(Way::isOpen);
+        List<Way> settled = new ArrayList<>();
+        held = 0;
+        for (Way way : waiting) {
+            way.shuffled = last || !isHeavy(way) || way.held.memory > policy.writerBytes
+                || held + way.held.memory >= room();
+            if (way.shuffled) {
+                settled.add(way);
+            } else {
+                held += way.held.memory;
+            }
+        }
+        waiting.removeIf(Way::isShuffled);
+        heldBefore = held;
+        settled.addAll(open.subList(before, open.size()));
+        return settled;
+    }
+
+    /** Its share counts from its first row, since the source may be in order of the key. */
+    private boolean isHeavy(Way way) {
+        return way.rows >= policy.leastShare * (rows - way.first) || isExpected(way);
     }
 
     private boolean isExpected(Way way) {
         return Arrays.stream(policy.expected).anyMatch(values -> IntStream.range(0, values.length)
             .filter(key -> (policy.anyValue >> key & 1) == 0)
             .allMatch(key -> values[key].equals(way.partition.get(key))));
-    }
-
-    /** In a source that is in order of the key, what counts is whether the partition's run goes on. */
-    private boolean looksHeavy(Way way, boolean last, int size, int runs) {
-        if (size >= policy.tellingRows && way.runs == 1 && 2 * way.rows < size) {
-            return last && runs <= policy.fewRuns;
-        }
-        double least = policy.leastShare * size;
-        return way.rows >= Math.min(least + policy.deviations * Math.sqrt(least), size); // beyond chance
     }
 
     /** Also when there is no lane: another attempt, with its rows in another order, might open one. */
@@ -170,7 +191,7 @@ public final class Lanes {
     }
 
     private void write(DataOutputStream out) throws IOException {
-        List<Way> ordered = open();
+        List<Way> ordered = new ArrayList<>(open);
         ordered.sort(Comparator.comparing(way -> way.partition.toString()));
         out.writeInt(ordered.size());
         for (Way way : ordered) {

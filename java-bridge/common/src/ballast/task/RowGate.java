@@ -20,11 +20,9 @@ import org.apache.hadoop.hive.serde2.objectinspector.StructField;
 import org.apache.hadoop.hive.serde2.objectinspector.StructObjectInspector;
 import org.apache.hadoop.io.BinaryComparable;
 
-/** The gate of a task that is not vectorized. It copies rows, and holds a few back to judge them by. */
+/** The gate of a task that is not vectorized. It copies each row, since that may have to wait. */
 public final class RowGate extends Gate {
     private static final long serialVersionUID = 1L;
-    private static final int HELD = 256;
-    private static final long HELD_BYTES = 4 << 20;
     private static final int ROW_MEMORY = 80;
 
     private String[] needed;
@@ -35,10 +33,6 @@ public final class RowGate extends Gate {
     private transient boolean[] data;
     private transient Object[] laneRow;
     private transient ObjectInspector[] inspectors;
-    private transient Row[] held;
-    private transient Lanes.Way[] ways;
-    private transient int size;
-    private transient long bytes;
 
     private final class Row implements Rows {
         private final Object[] copy;
@@ -104,9 +98,6 @@ public final class RowGate extends Gate {
         }
         data = new boolean[fields.length];
         Arrays.stream(places, 0, firstKey()).filter(place -> place >= 0).forEach(place -> data[place] = true);
-        held = new Row[HELD];
-        ways = new Lanes.Way[HELD];
-        size = 0;
     }
 
     private StructObjectInspector input() {
@@ -138,12 +129,10 @@ public final class RowGate extends Gate {
             copy[i] = ObjectInspectorUtils.copyToStandardObject(input().getStructFieldData(row, fields[i]),
                 fields[i].getFieldObjectInspector(), ObjectInspectorCopyOption.WRITABLE);
         }
-        ways[size] = find(asWritten(copy));
-        held[size] = new Row(copy);
-        bytes += held[size++].weight.memory;
-        if (size == HELD || bytes > HELD_BYTES) {
-            drain();
-        }
+        Lanes.Way way = find(asWritten(copy));
+        lanes.count(way);
+        pass(way, new Row(copy));
+        checkSpan();
     }
 
     private static void weigh(Object value, boolean written, Weight weight) {
@@ -159,22 +148,6 @@ public final class RowGate extends Gate {
             weight.add(1, value == null ? 0 : value instanceof BinaryComparable
                 ? Weight.NUMBER_BYTES / 2 + ((BinaryComparable) value).getLength() : Weight.NUMBER_BYTES,
                 written);
-        }
-    }
-
-    @Override
-    void drain() throws HiveException {
-        int rows = size;
-        size = 0;
-        bytes = 0;
-        lanes.decide(ways, rows);
-        for (int row = 0; row < rows; row++) {
-            if (ways[row].isTried()) {
-                pass(ways[row], held[row]);
-            } else {
-                held[row].shuffle();
-            }
-            held[row] = null;
         }
     }
 }

@@ -1,8 +1,10 @@
 package ballast.task;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.hadoop.conf.Configuration;
@@ -148,24 +150,47 @@ public final class VectorGate extends Gate {
         try {
             for (int i = 0; i < size; i++) {
                 ways[i] = starts[i] ? find(batch, all[i]) : ways[i - 1];
-            }
-            lanes.decide(ways, size);
-            for (int lane = -1; lane < lanes.tried.size(); lane++) {
-                int count = 0;
-                for (int i = 0; i < size; i++) {
-                    if (ways[i].lane == lane) {
-                        chosen[count++] = all[i];
-                    }
-                }
-                if (lane < 0) {
-                    selection.send(reduceSink(), batch, chosen, 0, count);
-                } else if (count > 0) {
-                    pass(lanes.tried.get(lane), batch, 0, count);
-                }
+                lanes.count(ways[i]);
             }
         } catch (IOException e) {
             throw new HiveException(e);
         }
+        List<Lanes.Way> others = new ArrayList<>();
+        int from = divide(all, size, others);
+        selection.send(reduceSink(), batch, chosen, 0, from);
+        for (Lanes.Way way : others) {
+            pass(way, batch, from, way.cursor);
+            from = way.cursor;
+            way.cursor = 0;
+        }
+        checkSpan();
+    }
+
+    /**
+     * Fills {@link #chosen} with the rows for the shuffle, whose count it returns, and then those of each of
+     * the {@code others} that it lists. Their cursors are left where their rows end.
+     */
+    private int divide(int[] all, int size, List<Lanes.Way> others) {
+        int shuffled = 0;
+        for (int i = 0; i < size; i++) {
+            if (ways[i].isShuffled()) {
+                chosen[shuffled++] = all[i];
+            } else if (ways[i].cursor++ == 0) {
+                others.add(ways[i]);
+            }
+        }
+        int start = shuffled;
+        for (Lanes.Way way : others) {
+            int count = way.cursor;
+            way.cursor = start;
+            start += count;
+        }
+        for (int i = 0; i < size; i++) {
+            if (!ways[i].isShuffled()) {
+                chosen[ways[i].cursor++] = all[i];
+            }
+        }
+        return shuffled;
     }
 
     private Lanes.Way find(VectorizedRowBatch batch, int row) throws IOException {
@@ -193,7 +218,7 @@ public final class VectorGate extends Gate {
     }
 
     @Override
-    void drain() {
+    void finish() {
         if (batches != null) {
             batches.log();
         }

@@ -25,9 +25,7 @@ final class Gates {
         policy.anyValue = edit.get("any_value").asLong();
         policy.leastShare = edit.get("least_share").asDouble();
         policy.leastBytes = edit.get("least_bytes").asLong();
-        policy.tellingRows = edit.get("telling_rows").asInt();
-        policy.fewRuns = edit.get("few_runs").asInt();
-        policy.deviations = edit.get("deviations").asDouble();
+        policy.spanBytes = edit.get("span_bytes").asLong();
         policy.mostOpen = edit.get("most_open").asInt();
         policy.mostWriter = edit.get("most_writer").asInt();
         policy.writerBytes = edit.get("writer_bytes").asDouble();

@@ -7,9 +7,11 @@ import ballast.task.LanePolicy;
 import ballast.task.Lanes;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
@@ -24,14 +26,14 @@ class LaneChoicesTest {
     @TempDir
     Path folder;
     private final LanePolicy policy = new LanePolicy();
+    private int mostHeld;
 
     LaneChoicesTest() {
         policy.expected = new String[0][];
         policy.leastShare = 0.1;
         policy.leastBytes = 1500;
-        policy.tellingRows = 64;
-        policy.fewRuns = 4;
-        policy.deviations = 2;
+        policy.spanBytes = 1500;
+        policy.writerBytes = 4000;
     }
 
     private Lanes attempt(int most) throws IOException {
@@ -39,18 +41,32 @@ class LaneChoicesTest {
             new org.apache.hadoop.fs.Path(folder.toUri()));
     }
 
-    /** Returns the keys whose lanes opened. A row counts as one byte. */
-    private static Set<String> feed(Lanes lanes, int rows, int batch, IntFunction<String> key) {
-        Set<String> laned = new TreeSet<>();
+    /** Returns the keys whose lanes opened. A row counts as one byte, in a file and in memory. */
+    private Set<String> feed(Lanes lanes, int rows, int batch, IntFunction<String> key) {
+        Map<String, Lanes.Way> met = new TreeMap<>();
+        Map<Lanes.Way, Integer> held = new HashMap<>();
         for (int first = 0; first < rows; first += batch) {
-            List<String> keys = IntStream.range(first, first + batch).mapToObj(key).toList();
-            Lanes.Way[] ways = keys.stream().map(value -> lanes.find(List.of(value)))
-                .toArray(Lanes.Way[]::new);
-            lanes.decide(ways, batch);
-            IntStream.range(0, batch).filter(row -> ways[row].isTried() && lanes.earns(ways[row], 1))
-                .mapToObj(keys::get).forEach(laned::add);
+            List<Lanes.Way> ways = IntStream.range(first, first + batch).mapToObj(key)
+                .map(value -> met.computeIfAbsent(value, name -> lanes.find(List.of(name)))).toList();
+            ways.forEach(lanes::count);
+            for (Lanes.Way way : ways) {
+                if (!way.isOpen() && !way.isShuffled()) {
+                    held.merge(way, 1, Integer::sum);
+                    lanes.hold(way, 1, 1);
+                    mostHeld = Math.max(mostHeld, held.values().stream().mapToInt(Integer::intValue).sum());
+                }
+                if (lanes.isFull()) {
+                    lanes.settle(false).forEach(held::remove);
+                }
+            }
+            if (lanes.hasSpanEnded()) {
+                lanes.settle(false).forEach(held::remove);
+            }
         }
-        return laned;
+        lanes.settle(true).forEach(held::remove);
+        assertEquals(Map.of(), held);
+        met.values().removeIf(way -> !way.isOpen());
+        return met.keySet();
     }
 
     @Test
@@ -60,15 +76,22 @@ class LaneChoicesTest {
     }
 
     @Test
-    void aSourceInOrderIsFollowedUntilARunIsTooShortForAFile() throws IOException {
-        assertEquals(Set.of("a", "b"), feed(attempt(8), 20_000, BATCH,
-            i -> i < 2990 ? "a" : i < 5995 ? "b" : i < 7000 ? "short" : "c"));
+    void inASourceInOrderEachRunThatFillsAFileGetsALane() throws IOException {
+        assertEquals(Set.of("a", "b", "c"), feed(attempt(8), 20_000, BATCH,
+            i -> i < 1990 ? "a" : i < 5995 ? "b" : i < 7000 ? "short" : "c"));
     }
 
     @Test
-    void rowsThatComeSinglyGiveOneGuess() throws IOException {
-        policy.leastBytes = 0;
-        assertEquals(Set.of("k0"), feed(attempt(8), 100, 1, i -> "k" + i % 9));
+    void rowsThatComeSinglyAreJudgedTogether() throws IOException {
+        assertEquals(Set.of("hot"),
+            feed(attempt(8), 5000, 1, i -> i < 50 || i % 2 == 0 ? "k" + i % 50 : "hot"));
+    }
+
+    @Test
+    void theLastLaneGoesToTheHeaviestAndItsMemoryIsNeverPassed() throws IOException {
+        policy.leastBytes = 3000;
+        assertEquals(Set.of("hot"), feed(attempt(1), 30_000, BATCH, i -> i % 10 < 7 ? "k" + i % 10 : "hot"));
+        assertEquals(4000, mostHeld);
     }
 
     @Test
