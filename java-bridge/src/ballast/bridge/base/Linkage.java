@@ -1,5 +1,6 @@
 package ballast.bridge.base;
 
+import ballast.bridge.dialect.Dialect;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
@@ -35,7 +36,7 @@ public final class Linkage {
         check("batches", "BatchOperator", "Batches");
         check("tally", "TallyOperator");
         check("packer", "blocks/Packer", "blocks/Unpacker");
-        check("gatherer", "statistics/Gatherer");
+        check("gatherer", Dialect.gathererClass());
     }
 
     private final ClassLoader loader = Linkage.class.getClassLoader();

@@ -190,7 +190,7 @@ public final class Edits {
     private void gather(Operator<?> groupBy, Path faults) {
         last(() -> {
             if (!(groupBy.getParentOperators().get(0) instanceof Gatherer)) {
-                interpose(new Gatherer(groupBy, faults), groupBy);
+                interpose(Dialect.newGatherer(groupBy, faults), groupBy);
             }
         });
     }

@@ -2,11 +2,10 @@ package ballast.bridge.read;
 
 import ballast.bridge.base.Linkage;
 import ballast.bridge.base.Trouble;
-import ballast.task.statistics.Gatherer;
+import ballast.bridge.dialect.Dialect;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.hive.ql.exec.Operator;
-import org.apache.hadoop.hive.ql.exec.vector.VectorizationOperator;
 import org.apache.hadoop.hive.ql.plan.GroupByDesc;
 import org.apache.hadoop.hive.ql.plan.SelectDesc;
 
@@ -20,9 +19,9 @@ public final class Sketches {
         List<Operator<?>> found = new ArrayList<>();
         search(graph, sink, true, found);
         Trouble.unless(!found.isEmpty(), "Hive gathers no column statistics for it");
-        found.removeIf(groupBy -> !(groupBy instanceof VectorizationOperator));
+        found.removeIf(groupBy -> !Dialect.mayGatherIn(groupBy));
         Trouble.unless(!found.isEmpty(), "its statistics are not gathered in vectorized tasks");
-        found.removeIf(groupBy -> !Linkage.GAPS.containsKey("gatherer") && !Gatherer.serves(groupBy));
+        found.removeIf(groupBy -> !Linkage.GAPS.containsKey("gatherer") && !Dialect.gathererServes(groupBy));
         Trouble.unless(!found.isEmpty(), "it has no column of a type that the kernel sketches");
         return found;
     }

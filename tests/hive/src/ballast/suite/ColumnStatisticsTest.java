@@ -20,9 +20,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Column statistics from the kernel, which must be Hive's own in every field, and in every sketch. */
 class ColumnStatisticsTest extends OwnServerCase {
     private static final String GATHERED = "Ballast gathered the statistics of (\\d+) rows";
-    /** Hive gathers no statistics at all for a table with a nested column. */
+    /** Hive gathers no statistics at all for a table with a nested column, nor Hive 3 with a date. */
     private static final List<TypedSource.Column> COLUMNS = TypedSource.VECTORIZED.stream()
-        .filter(column -> !column.type().contains("<")).toList();
+        .filter(column -> !column.type().contains("<"))
+        .filter(column -> !Sandbox.isHive3() || !column.type().equals("date")).toList();
     /** Around the sizes at which a sketch takes a page, and turns dense. */
     private static final int[] DISTINCT = {1, 11, 12, 13, 14, 152, 153, 154, 155, 400, 3000};
 
@@ -33,10 +34,12 @@ class ColumnStatisticsTest extends OwnServerCase {
 
     @BeforeEach
     void readInOneTask() throws Exception {
-        assumeFalse(Sandbox.isHive3(), "it gathers statistics row by row");
         // The least of some doubles depends on whether a NaN comes first, so the rows must have one order.
         hive.sql("set tez.grouping.min-size=90000000;"
             + "set mapreduce.input.fileinputformat.split.maxsize=90000000");
+        if (Sandbox.isHive3()) { // its sorted shuffle gathers none, so a mapper must hold every file open
+            hive.sql("set ballast.moves.off=sort; set hive.tez.container.size=8192");
+        }
     }
 
     /** {@code ddl} may be empty. Returns the statistics. */
@@ -99,10 +102,24 @@ class ColumnStatisticsTest extends OwnServerCase {
     @Test
     void sketchesTurnDenseWhereHivesDo() throws Exception {
         Map<String, String> all = compare(COUNTED, "insert into $t select * from " + counted());
-        assertTrue(all.get("k=6 n").contains("SPARSE") && all.get("k=7 n").contains("DENSE"), all::toString);
+        assertTrue(all.get("k=6 n").contains(Sandbox.isHive3() ? "DENSE" : "SPARSE")
+            && all.get("k=7 n").contains("DENSE"), all::toString);
+    }
+
+    /** Hive 3 goes by the count of values. Some of the texts are ASCII, and some are long. */
+    @Tag("twins")
+    @Tag("slow")
+    @Test
+    void partitionsOfFewRowsKeepTheFormOfTheirSketches() throws Exception {
+        Map<String, String> all = compare(COUNTED, "insert into $t select n % 99,"
+            + " if(n = 9, repeat(s, 20000), s), if(n = k % 3, cast('NaN' as double), d), m, nought, k from "
+            + counted() + " where k = 10 and n < 153 or k = 9 and n < 19 or k = 8 and n < 8");
+        assertTrue(all.get("k=10 n").contains("SPARSE") && all.get("k=10 s").contains("SPARSE")
+            && all.get("k=8 n").contains(Sandbox.isHive3() ? "DENSE" : "SPARSE"), all::toString);
     }
 
     /** Hive then sends partial results all along, and uses a group's buffers again for another. */
+    @Tag("twins")
     @Tag("slow")
     @ParameterizedTest(name = "the same with {0}")
     @CsvSource({"hive.map.aggr.hash.force.flush.memory.threshold=0.00001; "
@@ -111,9 +128,11 @@ class ColumnStatisticsTest extends OwnServerCase {
             + "set hive.map.aggr.hash.min.reduction=0.00001; "
             + "set hive.map.aggr.hash.min.reduction.stats=false; "
             + "set hive.map.aggr.hash.min.reduction.lower.bound=0.00001",
+        "hive.groupby.mapaggr.checkinterval=100; set hive.map.aggr.hash.min.reduction=0.00001",
         "tez.grouping.min-size=90000; set mapreduce.input.fileinputformat.split.maxsize=90000",
         "hive.stats.kll.enable=true"})
     void hiveMayFlushItsGroups(String settings) throws Exception {
+        assumeFalse(Sandbox.isHive3() && settings.matches(".*(kll|lower.bound).*"), "it has no such setting");
         hive.sql("set " + settings);
         compare(COUNTED.replace(", nought int", ""), "insert into $t select n, s, d, m, k from " + counted());
     }
@@ -130,6 +149,7 @@ class ColumnStatisticsTest extends OwnServerCase {
     @Tag("slow")
     @Test
     void createTableAsGetsThemToo() throws Exception {
+        assumeFalse(Sandbox.isHive3(), "it gathers none there");
         compare("", "create external table $t stored as orc as select * from " + counted());
     }
 
@@ -137,6 +157,7 @@ class ColumnStatisticsTest extends OwnServerCase {
     @CsvSource(delimiter = '|', value = {"hive.stats.column.autogather=false | gathers no column statistics",
         "hive.vectorized.execution.enabled=false | not gathered in vectorized tasks"})
     void theMoveIsRefused(String setting, String reason) throws Exception {
+        assumeFalse(Sandbox.isHive3() && setting.contains("vectorized"));
         hive.sql("set " + setting);
         JsonNode decision = explain("insert into " + create(PLAIN) + " select id, k from " + skewed);
         assertTrue(candidate(decision, "statistics").path("refused").asText().contains(reason),

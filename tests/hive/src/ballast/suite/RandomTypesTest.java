@@ -40,7 +40,7 @@ class RandomTypesTest extends OwnServerCase {
         "select id + place$c from $s lateral view explode(array(0, 10000)) e as place where id % 2 = 1"};
 
     private final Map<String, Integer> tally = new TreeMap<>(
-        Map.of("lanes", 0, "blocks", 0, "batch", 0, "ran twice", 0));
+        Map.of("lanes", 0, "blocks", 0, "statistics", 0, "batch", 0, "ran twice", 0));
     private TypedSource source;
     private SplittableRandom random;
 
@@ -145,7 +145,7 @@ class RandomTypesTest extends OwnServerCase {
             RandomTable.checkEqual(stock.numRows, written.numRows, "numRows");
         }
         RandomTable.checkEqual(stock.names, written.names, "file names");
-        if (!Sandbox.isHive3() && draw.settings.endsWith("autogather=true")) {
+        if (draw.settings.endsWith("autogather=true")) {
             RandomTable.checkEqual(stock.columnStatistics(), written.columnStatistics(), "column statistics");
         }
         LaneCase.assertNoStrayFile(sandbox, stockName, name, written);
@@ -170,8 +170,7 @@ class RandomTypesTest extends OwnServerCase {
     private void checkCoverage() {
         System.out.println("         " + RandomTest.CASES + " cases: " + tally);
         assertFalse(tally.containsValue(0), tally::toString);
-        assertTrue(4 * tally.get("lanes") >= RandomTest.CASES && 5 * tally.get("batch") >= RandomTest.CASES
-            && (Sandbox.isHive3() || tally.containsKey("statistics")),
+        assertTrue(4 * tally.get("lanes") >= RandomTest.CASES && 5 * tally.get("batch") >= RandomTest.CASES,
             tally::toString);
     }
 

@@ -46,9 +46,7 @@ final class Snapshot {
             "HIVEMANAGEDINSERTREAD", "HIVEBUCKET2", "EXTREAD"});
         try (HiveMetaStoreClient metastore = new HiveMetaStoreClient(conf)) {
             table = metastore.getTable(new GetTableRequest("default", name));
-            // The client's own method makes a call that Hive 3 does not have.
-            var thrift = new ThriftHiveMetastore.Client(new TBinaryProtocol(metastore.getTTransport()));
-            for (Partition partition : thrift.get_partitions("default", name, (short) -1)) {
+            for (Partition partition : bare(metastore).get_partitions("default", name, (short) -1)) {
                 numRows.put(partition.getValues().toString(), partition.getParameters().get("numRows"));
             }
         }
@@ -76,6 +74,11 @@ final class Snapshot {
         }
     }
 
+    /** Some of the client's own methods make calls that Hive 3 does not have. */
+    private static ThriftHiveMetastore.Client bare(HiveMetaStoreClient metastore) {
+        return new ThriftHiveMetastore.Client(new TBinaryProtocol(metastore.getTTransport()));
+    }
+
     /** Less the least and the largest of doubles, which depend on the rows' order where one is NaN. */
     Map<String, String> columnStatistics() throws Exception {
         Map<String, String> all = wholeStatistics();
@@ -93,7 +96,7 @@ final class Snapshot {
             Map<String, List<ColumnStatisticsObj>> stored = table.getPartitionKeys().isEmpty()
                 ? Map.of("", metastore.getTableColumnStatistics("default", name, columns, "hive"))
                 : metastore.getPartitionColumnStatistics("default", name,
-                    metastore.listPartitionNames("default", name, (short) -1), columns, "hive");
+                    bare(metastore).get_partition_names("default", name, (short) -1), columns, "hive");
             stored.forEach((partition, statistics) -> statistics.forEach(column -> all.put(partition + " "
                 + column.getColName(), describe((TBase<?, ?>) column.getStatsData().getFieldValue()))));
         }

@@ -19,8 +19,8 @@ final class Summaries {
     private static final int SKETCH = 5;
     private static final int WORDS = 12;
 
+    static final int MOST_SPARSE = 153;
     private static final int FIRST_ENTRIES = 12;
-    private static final int MOST_SPARSE = 153;
     private static final int PAGE_WORDS = 128;
 
     final int column;
@@ -74,12 +74,17 @@ final class Summaries {
         return bytes;
     }
 
+    /** In the form that Hive's has with so many entries. */
+    static HyperLogLog emptySketch(long entries) {
+        return HyperLogLog.builder().setSizeOptimized().setEncoding(
+            entries > MOST_SPARSE ? HyperLogLog.EncodingType.DENSE : HyperLogLog.EncodingType.SPARSE).build();
+    }
+
     /** As Hive's own would be, had it been given the same values. */
     HyperLogLog sketch(int group) {
         int entries = (int) get(group, SKETCH);
         int page = (int) (get(group, SKETCH) >>> Integer.SIZE) - 1;
-        HyperLogLog sketch = HyperLogLog.builder().setSizeOptimized().setEncoding(
-            entries > MOST_SPARSE ? HyperLogLog.EncodingType.DENSE : HyperLogLog.EncodingType.SPARSE).build();
+        HyperLogLog sketch = emptySketch(entries);
         if (entries > MOST_SPARSE) {
             sketch.setHLLDenseRegister(bytes(pages, page * PAGE_WORDS, PAGE_WORDS).array());
         } else if (entries > 0) {

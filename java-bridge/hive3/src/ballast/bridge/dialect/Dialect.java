@@ -1,5 +1,7 @@
 package ballast.bridge.dialect;
 
+import ballast.task.statistics.Gatherer;
+import ballast.task.statistics.RowGatherer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -63,6 +65,22 @@ public final class Dialect {
 
     public static VectorExpression mendKey(VectorExpression key) {
         return key;
+    }
+
+    public static String gathererClass() {
+        return "statistics/RowGatherer";
+    }
+
+    public static boolean mayGatherIn(Operator<?> groupBy) {
+        return true;
+    }
+
+    public static boolean gathererServes(Operator<?> groupBy) {
+        return ComputeStats.isServed(groupBy);
+    }
+
+    public static Gatherer newGatherer(Operator<?> groupBy, Path faults) {
+        return new RowGatherer(groupBy, ComputeStats.kinds(groupBy), faults);
     }
 
     public static boolean isCancelled() {

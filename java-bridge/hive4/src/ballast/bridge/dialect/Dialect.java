@@ -1,6 +1,8 @@
 package ballast.bridge.dialect;
 
 import ballast.task.BucketNumber;
+import ballast.task.statistics.Gatherer;
+import ballast.task.statistics.VectorGatherer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,6 +28,7 @@ import org.apache.hadoop.hive.metastore.api.TableStatsRequest;
 import org.apache.hadoop.hive.ql.Context;
 import org.apache.hadoop.hive.ql.DriverState;
 import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.exec.vector.VectorizationOperator;
 import org.apache.hadoop.hive.ql.exec.vector.expressions.BucketNumExpression;
 import org.apache.hadoop.hive.ql.exec.vector.expressions.VectorExpression;
 import org.apache.hadoop.hive.ql.io.AcidDirectory;
@@ -70,6 +73,24 @@ public final class Dialect {
     public static VectorExpression mendKey(VectorExpression key) {
         return key.getClass() == BucketNumExpression.class ? new BucketNumber((BucketNumExpression) key)
             : key;
+    }
+
+    /** The {@link Gatherer} for this Hive, by its file's name, since it may not load. */
+    public static String gathererClass() {
+        return "statistics/VectorGatherer";
+    }
+
+    /** Whether a group-by runs in the mode that the gatherer is for. */
+    public static boolean mayGatherIn(Operator<?> groupBy) {
+        return groupBy instanceof VectorizationOperator;
+    }
+
+    public static boolean gathererServes(Operator<?> groupBy) {
+        return VectorGatherer.serves(groupBy);
+    }
+
+    public static Gatherer newGatherer(Operator<?> groupBy, Path faults) {
+        return new VectorGatherer(groupBy, faults);
     }
 
     /** Whether this thread's statement has been cancelled. */
