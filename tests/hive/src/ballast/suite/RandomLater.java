@@ -114,7 +114,7 @@ final class RandomLater {
             try {
                 expected = run(step, stock);
             } catch (SQLException e) {
-                System.out.println("         no " + step + " on stock Hive's table: " + RandomTest.brief(e));
+                System.out.println("         no " + step + " on stock Hive's table: " + Seeds.brief(e));
                 continue;
             }
             done.add(sql(step, "$t"));
@@ -122,7 +122,7 @@ final class RandomLater {
             try {
                 RandomTable.checkEqual(expected, run(step, table), "rows after " + check);
             } catch (SQLException e) {
-                throw new AssertionError("check of " + check + ": it fails: " + RandomTest.brief(e), e);
+                throw new AssertionError("check of " + check + ": it fails: " + Seeds.brief(e), e);
             }
             ran.accept(step);
         }

@@ -19,7 +19,6 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
@@ -29,7 +28,6 @@ import org.junit.jupiter.api.TestFactory;
 /** Seeded cases of formats, merging, memory and file sizes, with every move on at a small scale. */
 @Tag("random")
 class RandomStorageTest extends OwnServerCase {
-    private static final int DRAWS = 4;
     /** A file is meant to have 64 times its cost. Rows are measured otherwise in a task than as text. */
     private static final int SMALL_BYTES = 32 * RandomStorageDraw.FILE_COST;
     private static final String ROWS_OF = "select input__file__name, k, id, length(v), hash(v), n, d from ";
@@ -147,13 +145,13 @@ class RandomStorageTest extends OwnServerCase {
             try {
                 hive.sql(fill(sql, stock.table));
             } catch (SQLException e) {
-                System.out.println("         stock Hive's table fails " + sql + ": " + RandomTest.brief(e));
+                System.out.println("         stock Hive's table fails " + sql + ": " + Seeds.brief(e));
                 return;
             }
             try {
                 hive.sql(fill(sql, load.table));
             } catch (SQLException e) {
-                check(false, sql, "it fails: " + RandomTest.brief(e));
+                check(false, sql, "it fails: " + Seeds.brief(e));
             }
         }
         checkEqual(read(stock.table, new ArrayList<>()), read(load.table, new ArrayList<>()),
@@ -170,14 +168,14 @@ class RandomStorageTest extends OwnServerCase {
         try {
             stock = load("off");
         } catch (SQLException e) {
-            System.out.println("         no yardstick: " + RandomTest.brief(e));
+            System.out.println("         no yardstick: " + Seeds.brief(e));
             return false;
         }
         Load load;
         try {
             load = load("apply");
         } catch (SQLException e) {
-            throw new AssertionError("check of the load: it fails: " + RandomTest.brief(e), e);
+            throw new AssertionError("check of the load: it fails: " + Seeds.brief(e), e);
         }
         List<String> moves = moves(load.run.decision());
         System.out.println("         " + draw.format + ": " + moves + ", " + stock.files.size() + " -> "
@@ -201,27 +199,20 @@ class RandomStorageTest extends OwnServerCase {
     }
 
     /** Each draw has a session of its own, as a format's settings cannot be taken back. */
-    private void runCase(int seed) throws Exception {
+    private void runCase(int seed) {
         SplittableRandom random = new SplittableRandom(seed);
-        for (int draws = 0; draws < DRAWS; draws++) {
+        Seeds.draw(seed, () -> {
             draw = new RandomStorageDraw(seed, random);
             disconnect();
             connect();
             hive.sql("set ballast.mode=off;" + draw.settings);
             source = create(draw.writeSource(Files.createTempDirectory(sandbox.home(), "source")));
-            try {
-                if (compare()) {
-                    return;
-                }
-            } catch (Exception | AssertionError e) {
-                throw new AssertionError("seed " + seed + ", " + RandomTest.brief(e) + ". " + draw, e);
-            }
-        }
-        throw new AssertionError("seed " + seed + ": stock Hive fails all " + DRAWS + " draws");
+            return compare();
+        }, () -> draw);
     }
 
     private void checkCoverage() {
-        System.out.println("         " + RandomTest.CASES + " cases: " + tally);
+        System.out.println("         " + Seeds.CASES + " cases: " + tally);
         List<String> wanted = new ArrayList<>(List.of("lanes", "route", "sort", "batch", "skip-merge",
             "changed as a transactional table"));
         // A compaction may rightly be left alone every time.
@@ -232,10 +223,7 @@ class RandomStorageTest extends OwnServerCase {
 
     @TestFactory
     Stream<DynamicTest> offAndOnGiveOneTable() {
-        Stream<DynamicTest> cases = IntStream.range(RandomTest.FIRST, RandomTest.FIRST + RandomTest.CASES)
-            .mapToObj(seed -> DynamicTest.dynamicTest("seed " + seed + ": " + Subject.of(seed),
-                () -> runCase(seed)));
-        return RandomTest.CASES < RandomKind.TURN.size() ? cases : Stream.concat(cases, Stream.of(
-            DynamicTest.dynamicTest("each move was made, and each subject changed", this::checkCoverage)));
+        return Seeds.tests(Subject::of, this::runCase, "each move was made, and each subject changed",
+            this::checkCoverage);
     }
 }

@@ -19,9 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
@@ -30,9 +28,6 @@ import org.junit.jupiter.api.TestFactory;
 /** Seeded cases of each {@link RandomKind}, loaded into two tables alike with Ballast off and on. */
 @Tag("random")
 class RandomTest extends OwnServerCase {
-    static final int FIRST = Integer.parseInt(System.getenv().getOrDefault("RANDOM_FIRST", "1"));
-    static final int CASES = Integer.parseInt(System.getenv().getOrDefault("RANDOM_CASES", "30"));
-    private static final int DRAWS = 6;
     private static final String REWRITTEN = "rewritten";
     private static final String RAN_TWICE = "feeders ran twice";
 
@@ -41,6 +36,7 @@ class RandomTest extends OwnServerCase {
     /** What Ballast decided in the case under way. */
     private final List<JsonNode> decisions = new ArrayList<>();
     private RandomSources sources;
+    private RandomDraw latest;
     private int redrawn;
 
     /** A writer that waits for its feeders to run again holds a slot, as do they for theirs. */
@@ -51,12 +47,6 @@ class RandomTest extends OwnServerCase {
             "tez.test.recovery-service-class", AttemptWatcher.class.getName(),
             "tez.am.inline.task.execution.max-tasks", "8",
             "tez.am.task.max.failed.attempts", "4")).start(Sandbox.QUICK);
-    }
-
-    /** A failed job's message holds its tasks' stack traces, of which the last cause tells most. */
-    static String brief(Throwable failure) {
-        String cause = String.valueOf(failure.getMessage()).replaceFirst("(?s).*Caused by: ", "");
-        return StringUtils.abbreviate(cause.replaceAll("\\s+", " "), 300);
     }
 
     private void prepare() throws Exception {
@@ -132,7 +122,7 @@ class RandomTest extends OwnServerCase {
             stock = load(draw, stockName, "off");
             stock.checkAlone();
         } catch (SQLException | AssertionError e) {
-            System.out.println("         no yardstick: " + brief(e));
+            System.out.println("         no yardstick: " + Seeds.brief(e));
             return false;
         }
         RandomTable.check(decisions.isEmpty(), "the mode", "Ballast decides while it is off");
@@ -141,7 +131,7 @@ class RandomTest extends OwnServerCase {
         try {
             table = load(draw, name, "apply");
         } catch (SQLException e) {
-            throw new AssertionError("check of the load: it fails: " + brief(e), e);
+            throw new AssertionError("check of the load: it fails: " + Seeds.brief(e), e);
         }
         RandomTable.check(decisions.size() >= draw.inserts.size() && !decided("error"), "decisions",
             decisions.toString());
@@ -170,39 +160,25 @@ class RandomTest extends OwnServerCase {
             + decision.path("cause").asText() + " " + decision.path("reshaped").asText()).strip()).toList();
     }
 
-    private void runCase(int seed) throws Exception {
+    private void runCase(int seed) {
         SplittableRandom random = new SplittableRandom(seed);
-        RandomDraw draw = null;
-        for (int draws = 0; draws < DRAWS; draws++, redrawn++) {
-            draw = new RandomDraw(RandomKind.of(seed), random, sources);
-            try {
-                if (compare(draw)) {
-                    return;
-                }
-            } catch (Exception | AssertionError e) {
-                throw new AssertionError("seed " + seed + ", " + e.getMessage() + ". Ballast: " + outcomes()
-                    + ". Statements: " + draw, e);
-            }
-        }
-        throw new AssertionError("seed " + seed + ", check of a yardstick: stock Hive fails or spoils all "
-            + DRAWS + " draws. The last: " + draw);
+        redrawn += Seeds.draw(seed, () -> {
+            latest = new RandomDraw(RandomKind.of(seed), random, sources);
+            return compare(latest);
+        }, () -> "Ballast: " + outcomes() + ". Statements: " + latest);
     }
 
     private void checkCoverage() {
-        System.out.println("         " + CASES + " cases, after " + redrawn + " with no yardstick: " + tally);
+        System.out.println("         " + Seeds.CASES + " cases, after " + redrawn + " with no yardstick: "
+            + tally);
         assertFalse(tally.containsValue(0), tally::toString);
-        assertTrue(3 * tally.get(REWRITTEN) >= CASES, tally::toString);
+        assertTrue(3 * tally.get(REWRITTEN) >= Seeds.CASES, tally::toString);
     }
 
-    /** Coverage is checked only in a run that is long enough to have every kind. */
     @TestFactory
     Stream<DynamicTest> offAndOnGiveOneTable() throws Exception {
         prepare();
-        Stream<DynamicTest> cases = IntStream.range(FIRST, FIRST + CASES).mapToObj(
-            seed -> DynamicTest.dynamicTest("seed " + seed + ": " + RandomKind.of(seed),
-                () -> runCase(seed)));
-        return CASES < RandomKind.TURN.size() ? cases : Stream.concat(cases, Stream.of(DynamicTest
-            .dynamicTest("a third were rewritten, and each fault and later statement ran",
-                this::checkCoverage)));
+        return Seeds.tests(RandomKind::of, this::runCase,
+            "a third were rewritten, and each fault and later statement ran", this::checkCoverage);
     }
 }

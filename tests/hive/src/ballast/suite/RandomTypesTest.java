@@ -24,7 +24,6 @@ import org.junit.jupiter.api.TestFactory;
 /** Seeded cases of lanes, blocks, statistics and whole batches, with columns of every type, off and on. */
 @Tag("random")
 class RandomTypesTest extends OwnServerCase {
-    private static final int DRAWS = 6;
     private static final String[][] KEYS = {{"int", "m"}, {"bigint", "m * 4294967296"}, {"boolean", "m = -1"},
         {"tinyint", "m + 256"}, {"string", "m"}, {"string", "if(m = -1, '', concat('é/', m))"},
         {"varchar(2)", "concat(m, id)"}, {"char(4)", "concat(m, space(id % 2))"},
@@ -43,6 +42,7 @@ class RandomTypesTest extends OwnServerCase {
         Map.of("lanes", 0, "blocks", 0, "statistics", 0, "batch", 0, "ran twice", 0));
     private TypedSource source;
     private SplittableRandom random;
+    private Draw latest;
 
     @BeforeAll
     static void start() throws Exception {
@@ -126,7 +126,7 @@ class RandomTypesTest extends OwnServerCase {
             stockRun = hive.run(draw.insert.replace("$t", stockName));
             stock = snapshot(stockName);
         } catch (SQLException e) {
-            System.out.println("         no yardstick: " + RandomTest.brief(e));
+            System.out.println("         no yardstick: " + Seeds.brief(e));
             return false;
         }
         String name = create(draw.ddl);
@@ -154,23 +154,16 @@ class RandomTypesTest extends OwnServerCase {
 
     private void runCase(int seed) {
         random = new SplittableRandom(seed);
-        for (int draws = 0; draws < DRAWS; draws++) {
-            Draw draw = draw();
-            try {
-                if (compare(draw)) {
-                    return;
-                }
-            } catch (Exception | AssertionError e) {
-                throw new AssertionError("seed " + seed + ", " + RandomTest.brief(e) + ". " + draw, e);
-            }
-        }
-        throw new AssertionError("seed " + seed + ": stock Hive fails all " + DRAWS + " draws");
+        Seeds.draw(seed, () -> {
+            latest = draw();
+            return compare(latest);
+        }, () -> latest);
     }
 
     private void checkCoverage() {
-        System.out.println("         " + RandomTest.CASES + " cases: " + tally);
+        System.out.println("         " + Seeds.CASES + " cases: " + tally);
         assertFalse(tally.containsValue(0), tally::toString);
-        assertTrue(4 * tally.get("lanes") >= RandomTest.CASES && 5 * tally.get("batch") >= RandomTest.CASES,
+        assertTrue(4 * tally.get("lanes") >= Seeds.CASES && 5 * tally.get("batch") >= Seeds.CASES,
             tally::toString);
     }
 
@@ -183,10 +176,7 @@ class RandomTypesTest extends OwnServerCase {
             + "set tez.grouping.min-size=60000; set tez.grouping.max-size=60000;"
             + "set mapreduce.input.fileinputformat.split.minsize=256000000;"
             + "set mapreduce.input.fileinputformat.split.maxsize=256000000; set ballast.slots=3");
-        Stream<DynamicTest> cases = IntStream.range(RandomTest.FIRST, RandomTest.FIRST + RandomTest.CASES)
-            .mapToObj(seed -> DynamicTest.dynamicTest("seed " + seed, () -> runCase(seed)));
-        return RandomTest.CASES < RandomKind.TURN.size() ? cases : Stream.concat(cases,
-            Stream.of(DynamicTest.dynamicTest("each move was made, and feeders ran twice",
-                this::checkCoverage)));
+        return Seeds.tests(seed -> "types", this::runCase, "each move was made, and feeders ran twice",
+            this::checkCoverage);
     }
 }
