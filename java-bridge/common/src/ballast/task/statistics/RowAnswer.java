@@ -49,7 +49,6 @@ final class RowAnswer extends GenericUDAFEvaluator {
     private final byte[] text;
     /** Numbers are used again, since Hive drops groups to save memory. */
     private final Deque<Integer> unused = new ArrayDeque<>();
-    private final Object[] oneNull = new Object[2];
     private int textUsed;
     private int groups;
     private long rows;
@@ -93,7 +92,8 @@ final class RowAnswer extends GenericUDAFEvaluator {
         Group group = (Group) buffer;
         if (group.number < 0) {
             group.number = unused.isEmpty() ? groups++ : unused.pop();
-            oneNull[1] = arguments[1];
+            // This makes its sketch, by whose size Hive decides when to flush.
+            original.iterate(group.own, new Object[] {null, arguments[1]});
         }
         numbers[held.size++] = group.number;
         if (held.size == MOST_ROWS) {
@@ -154,7 +154,6 @@ final class RowAnswer extends GenericUDAFEvaluator {
         if (buffer instanceof Group && ((Group) buffer).number >= 0) {
             Group group = (Group) buffer;
             summarize();
-            original.iterate(group.own, oneNull);
             try {
                 totals.add(group.number, group.own);
             } catch (IllegalAccessException e) {

@@ -10,6 +10,7 @@ import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFEvaluator;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.StringObjectInspector;
 
 /** For Hive 3, which gathers row by row. It puts a {@link RowAnswer} in the place of compute_stats(). */
 public final class RowGatherer extends Gatherer {
@@ -45,7 +46,9 @@ public final class RowGatherer extends Gatherer {
         ObjectInspector[][] inspectors = (ObjectInspector[][]) INSPECTORS.get(groupBy);
         LongSupplier rows = null;
         for (int i = 0; i < aggregates.length; i++) {
-            if (kinds[i] != null) {
+            // Hive converts what it gets, which is not always of the type in the plan.
+            if (kinds[i] != null
+                && (kinds[i] != Kind.TEXT || inspectors[i][0] instanceof StringObjectInspector)) {
                 RowAnswer answer =
                     new RowAnswer(aggregates[i], (PrimitiveObjectInspector) inspectors[i][0], kinds[i]);
                 aggregates[i] = answer;
