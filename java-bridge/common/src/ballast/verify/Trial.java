@@ -19,6 +19,7 @@ final class Trial {
     private static final String BUCKETS = " clustered by (id) into 4 buckets stored as orc";
     private static final String ACID = " tblproperties ('transactional'='true', 'transactional_properties'=";
     private static final String INSERT = "insert into $t partition (k) select id, v, d, k from source";
+    private static final String STATIC = "insert into $t partition (k='hot') select id, v, d from source";
     /** Under Hive's limit on one task's buckets. */
     private static final String FEW_PARTITIONS = INSERT + " where id % 200 < 50";
     /** Hive 3 does not vectorize a task that gathers them. */
@@ -58,8 +59,8 @@ final class Trial {
             " sorted by (id desc) into")),
             SORTED, FEW_PARTITIONS),
         new Trial("statistics", "ORC", ORC, SORTED, INSERT),
-        new Trial("batch", "a static partition", ORC, NO_STATISTICS,
-            "insert into $t partition (k='hot') select id, v, d from source"),
+        new Trial("statistics", "a static partition", ORC, UNSORTED, STATIC),
+        new Trial("batch", "a static partition", ORC, NO_STATISTICS, STATIC),
         new Trial("batch", "Parquet", PARQUET, SORTED + NO_STATISTICS, INSERT),
         new Trial("batch", "full ACID", "create " + COLUMNS + " stored as orc" + ACID + "'default')",
             SORTED + NO_STATISTICS, INSERT),

@@ -50,6 +50,7 @@ class ReleaseTest {
                 + "create table s as select posexplode(split(space(999), ' ')) as (id, v)");
             assertEquals(3, hive.run("insert into t select id, id div 900 from s").writers("t").length);
             assertEquals(List.of("1000"), hive.sql("select count(distinct id) from t"));
+            assertTrue(sandbox.hiveLog().contains("Ballast gathered the statistics of"), "the kernel ran");
         }
     }
 

@@ -50,7 +50,8 @@ class VerifyCommandTest {
     @Test
     void eachMoveIsMadeAndFoundSafe() throws Exception {
         JsonNode json = verify(Sandbox.shared(), 0);
-        assertEquals(Sandbox.isHive3() ? List.of("lanes", "route", "blocks", "batch", "sort", "skip-merge")
+        assertEquals(Sandbox.isHive3()
+            ? List.of("lanes", "route", "blocks", "statistics", "batch", "sort", "skip-merge")
             : List.of("lanes", "route", "blocks", "statistics", "batch", "sort", "skip-merge", "split"),
             moves(json, "safe"), json::toString);
         for (JsonNode trial : json.get("trials")) {
