@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * One verified run of one plan.
+ * One run of one plan.
  *
  * @param cpu seconds of the whole sandbox, or of the tasks on another server; 0 if Tez counts none
  */

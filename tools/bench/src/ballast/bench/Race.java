@@ -223,7 +223,7 @@ final class Race {
         Clock clock = lap.clock();
         String parts = !lap.hasLog() ? ""
             : " (hook %.2f, job %.1f, loading %.1f)".formatted(clock.hook(), clock.job(), clock.loading());
-        Bench.say("%s, round %d of %d, %s: %.1f s%s, %d files, verified", name, laps.get(plan).size(), rounds,
+        Bench.say("%s, round %d of %d, %s: %.1f s%s, %d files", name, laps.get(plan).size(), rounds,
             plan.name(), lap.run().millis() / 1e3, parts, lap.files());
         return lap;
     }

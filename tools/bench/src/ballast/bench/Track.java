@@ -6,7 +6,9 @@ import ballast.sandbox.Session;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** One workload's tables on one server. Runs a plan into an empty target, and verifies what it wrote. */
 final class Track {
@@ -23,6 +25,8 @@ final class Track {
     private final Session hive;
     private final Workload workload;
     private final String selected;
+    /** Only Ballast's tables are read back after every run. */
+    private final Map<Plan, Contents> verified = new HashMap<>();
     private Contents first;
 
     /** {@code sandbox} is null for another server. */
@@ -108,10 +112,12 @@ final class Track {
         if (plan.kind() == Plan.Kind.FLOOR) {
             return finishFloor(run, start[0], cpu[0]);
         }
-        Contents written = verify(plan);
+        if (plan.kind() == Plan.Kind.BALLAST || !verified.containsKey(plan)) {
+            verified.put(plan, verify(plan));
+        }
         long bytes = size(plans.table(), "totalFileSize:");
         reset();
-        return new Lap(run, start[0], cpu[0], written.files(), bytes);
+        return new Lap(run, start[0], cpu[0], verified.get(plan).files(), bytes);
     }
 
     /** The caller must {@link #reset} the target. */
