@@ -27,10 +27,23 @@ gboolean ballast_move_is_off(const BallastMove *self, const BallastSettings *set
     return g_strv_contains((const gchar *const *)settings->moves_off, self->name);
 }
 
+static const gchar *find_mistyped(const BallastReading *reading, const GPtrArray *sinks)
+{
+    BALLAST_OPERATORS (sink, sinks) {
+        const gchar *types = ballast_json_text(sink->json, "mistyped", NULL);
+        if (types)
+            return ballast_graph_keep(
+                reading->graph,
+                "Hive's plan takes a value of type %s, as after a CASE with a constant condition",
+                types);
+    }
+    return NULL;
+}
+
 const gchar *ballast_move_hinder_sinks(const BallastMove *self, const BallastReading *reading,
                                        const GPtrArray *sinks)
 {
-    const gchar *obstacle = NULL;
+    const gchar *obstacle = find_mistyped(reading, sinks);
     for (guint i = 0; self->hinder_sink && !obstacle && i < sinks->len; i++)
         obstacle = self->hinder_sink(reading, ballast_operator_at(sinks, i));
     return obstacle;
@@ -84,6 +97,14 @@ void ballast_account_tell_saving(BallastAccount *self, const gchar *move, const 
     g_string_append_printf(self->savings, "%s%s", self->savings->len > 0 ? "; " : "", what);
 }
 
+const gchar *ballast_trial_check_types(const BallastTrial *self)
+{
+    const gchar *obstacle = NULL;
+    for (guint i = 0; !obstacle && i < self->tried->branches->len; i++)
+        obstacle = find_mistyped(self->stock, ballast_reading_branch(self->tried, i)->sinks);
+    return obstacle;
+}
+
 const gchar *ballast_trial_check_alike(const BallastTrial *self)
 {
     if (self->tried->optimized != self->stock->optimized)
@@ -92,7 +113,7 @@ const gchar *ballast_trial_check_alike(const BallastTrial *self)
         self->after->table != self->before->table)
         return "Hive then plans other branches";
     return ballast_branch_sorts_alike(self->before, self->after)
-               ? NULL
+               ? ballast_trial_check_types(self)
                : "the files would not keep the directions, or the place of NULLs, of the SORTED BY";
 }
 

@@ -119,6 +119,9 @@ void ballast_account_explain(BallastAccount *self, const gchar *cause, const gch
 /* Says what a move that keeps the files does, if it was chosen. */
 void ballast_account_tell_saving(BallastAccount *self, const gchar *move, const gchar *what);
 
+/* NULL, or that a shuffle of the trial's plan would take a value for another type than it has. */
+const gchar *ballast_trial_check_types(const BallastTrial *self);
+
 /* Checks that every move before compilation needs: NULL, or why the trial's plan will not do. */
 const gchar *ballast_trial_check_alike(const BallastTrial *self);
 

@@ -178,7 +178,7 @@ static const gchar *check(const BallastTrial *trial)
     }
     return ballast_reading_spare_counters(trial->tried) < 0
                ? "its branches would pass the limit on a job's counters"
-               : NULL;
+               : ballast_trial_check_types(trial);
 }
 
 /* Adds how the multi-insert stands beside Hive's own plan and beside routing, and says so. */

@@ -25,8 +25,8 @@ public final class OrcSink {
     public static String obstacle(Operator<?> sink) {
         FileSinkDesc desc = (FileSinkDesc) sink.getConf();
         TableDesc table = desc.getTableInfo();
-        boolean parquet = has(table, "parquet.MapredParquetOutputFormat", "parquet.serde.ParquetHiveSerDe");
-        if (!parquet && !has(table, "orc.OrcOutputFormat", "orc.OrcSerde")) {
+        boolean parquet = isParquet(table);
+        if (!parquet && !isOrc(table)) {
             return "the table is not written by Hive's ORC or Parquet writer";
         }
         if (Insert.changesRows(desc)
@@ -47,6 +47,14 @@ public final class OrcSink {
         return FITS.computeIfAbsent(Arrays.asList(parquet, desc.getWriteType(), desc.isMmTable()),
             kind -> (!parquet || Linkage.gap("ParquetBatches") == null) && Batches.fitsHive(desc)) ? null
             : "this Hive's " + (parquet ? "Parquet" : "ORC") + " writer is not the one that Ballast knows";
+    }
+
+    static boolean isOrc(TableDesc table) {
+        return has(table, "orc.OrcOutputFormat", "orc.OrcSerde");
+    }
+
+    static boolean isParquet(TableDesc table) {
+        return has(table, "parquet.MapredParquetOutputFormat", "parquet.serde.ParquetHiveSerDe");
     }
 
     private static boolean has(TableDesc table, String format, String serde) {

@@ -151,6 +151,10 @@ public final class Plan {
 
     private static void describeTarget(ObjectNode json, Graph graph, Operator<?> sink) {
         json.put("target", targetOf(sink));
+        String mismatch = Typing.mismatch(graph, sink);
+        if (mismatch != null) {
+            json.put("mistyped", mismatch);
+        }
         try {
             Sketches.of(graph, sink);
             json.put("takes_statistics", true);
