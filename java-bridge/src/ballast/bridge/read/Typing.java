@@ -9,9 +9,9 @@ import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.FilterDesc;
-import org.apache.hadoop.hive.ql.plan.JoinDesc;
 import org.apache.hadoop.hive.ql.plan.LateralViewForwardDesc;
 import org.apache.hadoop.hive.ql.plan.LimitDesc;
+import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
 import org.apache.hadoop.hive.ql.plan.SelectDesc;
 import org.apache.hadoop.hive.ql.plan.TableDesc;
@@ -31,10 +31,9 @@ final class Typing {
     /** Null, or the first such column on the way to a file sink, as "int for string". */
     static String mismatch(Graph graph, Operator<?> sink) {
         for (Operator<?> reader : graph.upstream(sink)) {
-            List<Operator<?>> parents = graph.parents(reader);
-            for (int side = 0; side < parents.size(); side++) {
-                SelectDesc select = selectAbove(graph, parents.get(side));
-                String found = select == null ? null : compare(select, reader.getConf(), side);
+            for (Operator<?> parent : graph.parents(reader)) {
+                SelectDesc select = selectAbove(graph, parent);
+                String found = select == null ? null : compare(select, reader.getConf());
                 if (found != null) {
                     return found;
                 }
@@ -55,7 +54,7 @@ final class Typing {
             ? selectAbove(graph, graph.parents(operator).get(0)) : null;
     }
 
-    private static String compare(SelectDesc select, Object reader, int side) {
+    private static String compare(SelectDesc select, Object reader) {
         List<ExprNodeDesc> given = select.getColList();
         String found = null;
         if (reader instanceof FileSinkDesc) {
@@ -64,7 +63,7 @@ final class Typing {
                 found = compare(given.get(i), types.get(i));
             }
         }
-        for (Map.Entry<String, TypeInfo> column : Expressions.columns(read(reader, side)).entrySet()) {
+        for (Map.Entry<String, TypeInfo> column : Expressions.columns(read(reader)).entrySet()) {
             int place = select.getOutputColumnNames().lastIndexOf(column.getKey());
             found = found != null || place < 0 ? found : compare(given.get(place), column.getValue());
         }
@@ -93,15 +92,16 @@ final class Typing {
             table.getProperties().getProperty("columns.types", "")) : Collections.emptyList();
     }
 
-    private static List<ExprNodeDesc> read(Object reader, int side) {
+    private static List<ExprNodeDesc> read(Object reader) {
         List<ExprNodeDesc> read = new ArrayList<>();
         if (reader instanceof SelectDesc && !((SelectDesc) reader).isSelStarNoCompute()) {
             read.addAll(((SelectDesc) reader).getColList());
         } else if (reader instanceof ReduceSinkDesc) {
             read.addAll(((ReduceSinkDesc) reader).getKeyCols());
             read.addAll(((ReduceSinkDesc) reader).getValueCols());
-        } else if (reader instanceof JoinDesc && ((JoinDesc) reader).getExprs() != null) {
-            read.addAll(((JoinDesc) reader).getExprs().getOrDefault((byte) side, Collections.emptyList()));
+        } else if (reader instanceof MapJoinDesc && ((MapJoinDesc) reader).getExprs() != null) {
+            MapJoinDesc join = (MapJoinDesc) reader; // every other side of a join comes from a reduce sink
+            read.addAll(join.getExprs().getOrDefault((byte) join.getPosBigTable(), Collections.emptyList()));
         }
         return read;
     }
