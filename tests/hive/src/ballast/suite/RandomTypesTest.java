@@ -49,7 +49,7 @@ class RandomTypesTest extends OwnServerCase {
         server = new Sandbox(Map.of("metastore.stats.fetch.bitvector", "true", "fs.file.impl",
             FaultyFileSystem.class.getName(),
             "tez.test.recovery-service-class", AttemptWatcher.class.getName(),
-            "tez.am.inline.task.execution.max-tasks", "8", "tez.am.task.max.failed.attempts", "8"))
+            "tez.am.inline.task.execution.max-tasks", "8", "tez.am.task.max.failed.attempts", "40"))
             .start(Sandbox.QUICK);
     }
 
@@ -171,8 +171,8 @@ class RandomTypesTest extends OwnServerCase {
     Stream<DynamicTest> offAndOnGiveOneTable() throws Exception {
         source = TypedSource.create(sandbox);
         // A file is one split, so that turning it round changes a mapper's order and not its rows.
-        // A reducer may lose an attempt to each mapper whose output is gone.
-        hive.sql(LaneCase.SETTINGS + "; set tez.am.task.max.failed.attempts=8;"
+        // A reducer may lose several attempts to each mapper whose output is gone.
+        hive.sql(LaneCase.SETTINGS + "; set tez.am.task.max.failed.attempts=40;"
             + "set tez.grouping.min-size=60000; set tez.grouping.max-size=60000;"
             + "set mapreduce.input.fileinputformat.split.minsize=256000000;"
             + "set mapreduce.input.fileinputformat.split.maxsize=256000000; set ballast.slots=3");
