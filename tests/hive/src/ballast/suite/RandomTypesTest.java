@@ -134,6 +134,7 @@ class RandomTypesTest extends OwnServerCase {
         Run run = load(draw, name);
         hive.sql("set ballast.mode=off");
         assertFalse(run.decisions().toString().contains("\"outcome\":\"error\""), run.decisions()::toString);
+        assertFalse(run.decisions().toString().contains("takes a value of type"), run.decisions()::toString);
         run.decisions().stream().flatMap(decision -> moves(decision).stream())
             .forEach(move -> tally.merge(move, 1, Integer::sum));
         Snapshot written = snapshot(name);
