@@ -57,7 +57,7 @@ final class Snapshot {
             String path = fields[0].substring(fields[0].indexOf("/" + name + "/") + name.length() + 2);
             paths.add(path);
             if (buckets > 0) { // Hive names a bucket's file after the attempt that wrote it
-                path = path.replaceAll("(/\\d{6})_\\d+", "$1_0");
+                path = path.replaceAll("(/\\d{6}|/bucket_\\d{5})_\\d+", "$1_0");
             }
             String place = buckets > 0 ? path
                 : path.replaceAll("/HIVE_UNION_SUBDIR_\\d+", "").replaceAll("[^/]*$", "");
