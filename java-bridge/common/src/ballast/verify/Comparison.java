@@ -90,6 +90,10 @@ final class Comparison {
 
     /** A statement that stock Hive fails proves nothing, but it may have loaded its rows first. */
     private String differLater() throws SQLException {
+        if (hive.rows("select version()").get(0).startsWith("3.")) {
+            // There, a vectorized DELETE or UPDATE fails on a table that was made transactional.
+            hive.attempt("set hive.vectorized.execution.enabled=false");
+        }
         for (String statement : trial.later()) {
             boolean works = hive.attempt(statement.replace("$t", off)) == null;
             if (works) {
