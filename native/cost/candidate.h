@@ -37,6 +37,7 @@ typedef struct BallastCandidate {
     gboolean blocks;         /* the shuffle carries them */
     gboolean sketches;       /* the kernel gathers the column statistics */
     gboolean batches;        /* the writers get whole batches, each for one file */
+    gboolean bulk_calls;     /* one call to the metastore loads many partitions */
     gboolean merges;         /* Hive's job that merges small files follows */
     gboolean reshuffled;     /* other tasks than Hive's own choice write the rows */
     gdouble file_limit;      /* the least that hive.exec.max.created.files must be; or 0 */

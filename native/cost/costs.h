@@ -134,7 +134,9 @@
 /* Moving files and registering partitions, after the job. The metastore's part is serial. These are
  * for a metastore and a file system across a network, so they are above what the sandbox takes. */
 #define BALLAST_LOAD_MILLIS_PER_PARTITION 10.0
+#define BALLAST_BULK_LOAD_SHARE 0.5       /* of that, with the move `load` */
 #define BALLAST_LOAD_MILLIS_PER_FILE 15.0 /* shared among the load threads */
+#define BALLAST_HIVES_POOL 15 /* its default for those, and for the threads that move files */
 
 /* The routing that is shipped to each task lists at most this many cells. The rest hash. */
 #define BALLAST_MAX_LISTED_CELLS 65536

@@ -161,3 +161,10 @@ gdouble ballast_predict_span_bytes(const BallastRequest *request)
     return MIN(request->hive.sort_bytes * BALLAST_SPAN_SORT_SHARE, BALLAST_MOST_SPAN_BYTES) /
            request->senders_beside;
 }
+
+gboolean ballast_predict_sizes_pools(const BallastRequest *request)
+{
+    if (request->remote || (request->overwrites && !request->in_place))
+        return FALSE;
+    return MIN(request->hive.load_threads, request->hive.move_threads) >= BALLAST_HIVES_POOL;
+}

@@ -38,3 +38,8 @@ gdouble ballast_predict_load_millis(const BallastJob *job, gdouble partitions, g
 
 /* The most that a feeder's span of rows takes, where the shuffle carries blocks. */
 gdouble ballast_predict_span_bytes(const BallastRequest *request);
+
+/* Whether the move `load` may enlarge Hive's pools: not if someone has made either smaller, nor
+ * on an object store, whose connections are few. Nor where each loader deletes old files before it
+ * moves in the new: a cancel would then leave more partitions empty. */
+gboolean ballast_predict_sizes_pools(const BallastRequest *request);

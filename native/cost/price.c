@@ -191,7 +191,8 @@ void ballast_price(const BallastJob *job, BallastCandidate *candidate)
     candidate->terms[BALLAST_PHASE_MERGE][BALLAST_COST_MERGE] = merging.seconds;
     gdouble *rest = candidate->terms[BALLAST_PHASE_REST];
     rest[BALLAST_COST_START] = BALLAST_START_SECONDS;
-    rest[BALLAST_COST_LOAD] = job->partitions * BALLAST_LOAD_MILLIS_PER_PARTITION / 1000;
+    rest[BALLAST_COST_LOAD] = job->partitions * BALLAST_LOAD_MILLIS_PER_PARTITION / 1000 *
+                              (candidate->bulk_calls ? BALLAST_BULK_LOAD_SHARE : 1);
     if (job->request->remote && !job->request->in_place)
         rest[BALLAST_COST_LOAD] +=
             ballast_job_bytes(job) * BALLAST_YIELD * BALLAST_OBJECT_BYTE_SECONDS;

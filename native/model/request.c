@@ -92,6 +92,10 @@ static BallastHive read_hive(json_object *hive)
         .keeps_larger_file = ballast_json_flag(hive, "keeps_larger_file"),
         .regroups = ballast_json_flag(hive, "regroups"),
         .load_threads = ballast_json_number(hive, "load_threads"),
+        .move_threads = ballast_json_number(hive, "move_threads"),
+        .loads_singly = ballast_json_flag(hive, "loads_singly"),
+        .dml_events = ballast_json_flag(hive, "dml_events"),
+        .reliable_statistics = ballast_json_flag(hive, "reliable_statistics"),
         .merge_under = ballast_json_number(hive, "merge_under"),
         .default_partition = ballast_json_text(hive, "default_partition", ""),
         .partitions = read_limit(hive, "hive.exec.max.dynamic.partitions"),
@@ -213,6 +217,7 @@ static void read_insert(BallastRequest *self, json_object *insert)
     self->sorts_files = ballast_json_flag(insert, "sorts_files");
     self->distributes = ballast_json_flag(insert, "distributes");
     self->remote = ballast_json_flag(insert, "remote");
+    self->overwrites = ballast_json_flag(insert, "overwrites");
     self->in_place = ballast_json_flag(insert, "in_place");
     self->sinks = ballast_json_get(insert, "sinks");
     self->renumbers = ballast_json_flag(insert, "renumbers");

@@ -90,6 +90,10 @@ typedef struct {
     gboolean keeps_larger_file; /* of two attempts of a task, and not the later one's */
     gboolean regroups;          /* a master that restarts may give the feeders other input */
     gdouble load_threads;
+    gdouble move_threads;
+    gboolean loads_singly; /* it adds or alters each partition with a call of its own */
+    gboolean dml_events;
+    gboolean reliable_statistics; /* a failure to store them fails the statement */
     gdouble merge_under; /* the mean size below which Hive's merge joins a partition's files */
     const gchar *default_partition;
     BallastLimit partitions;
@@ -131,9 +135,10 @@ typedef struct {
     const gchar *db;
     const gchar *table;
     const gchar *location;
-    gboolean temporary;   /* the metastore does not know it, or not yet */
-    gboolean closed;      /* the user may not read it, so neither may Ballast */
-    gboolean remote;      /* it is on an object store */
+    gboolean temporary; /* the metastore does not know it, or not yet */
+    gboolean closed;    /* the user may not read it, so neither may Ballast */
+    gboolean remote;    /* it is on an object store */
+    gboolean overwrites;
     gboolean in_place;    /* its files are not renamed into it */
     gboolean renumbers;   /* its files must not keep the numbers of other writers than Hive's */
     gboolean varies;      /* its rows or their keys may not repeat */

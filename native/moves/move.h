@@ -47,6 +47,7 @@ typedef struct {
      * evidence, and every candidate gets it wherever it is allowed. */
     gboolean keeps_files;
     gboolean serves_static; /* inserts too, which have no dynamic partition */
+    gboolean serves_tiny;   /* inserts too, of so few rows that no work on them could pay */
 
     /* NULL, or why the statement does not allow the move. There is no `branch` for a static insert,
      * nor when the analyzer hook asks first, before anything is compiled. */
@@ -84,7 +85,8 @@ typedef struct {
     MOVE(skip_merge) \
     MOVE(blocks) \
     MOVE(statistics) \
-    MOVE(batch)
+    MOVE(batch) \
+    MOVE(load)
 // clang-format on
 
 #define BALLAST_DECLARE_MOVE(name) extern const BallastMove ballast_move_##name;

@@ -16,7 +16,7 @@
 #define HADOOP_SETTINGS EXTENSION " " HADOOP_COMPRESSES "* zlib.compress.* bzip2.compress.*"
 
 /* Lanes hold several files open in a feeder, so they need to know what each one takes. */
-#define SHUFFLED "sort route skip-merge split blocks statistics"
+#define SHUFFLED "sort route skip-merge split blocks statistics load"
 #define LANED SHUFFLED " lanes"
 #define ALL LANED " batch"
 

@@ -46,7 +46,11 @@ static BallastCandidate *derive(const BallastJob *job, const BallastMove *move,
 
 static gboolean serves(const BallastDecision *self, const BallastMove *move)
 {
-    return self->job.request->keys->len > 0 || move->serves_static;
+    const BallastRequest *request = self->job.request;
+    if (self->small && ballast_request_is_tiny(request) &&
+        (!move->serves_tiny || self->job.estimate.count.likely == 1))
+        return FALSE;
+    return request->keys->len > 0 || move->serves_static;
 }
 
 static void offer_writers(BallastDecision *self)
@@ -85,9 +89,9 @@ static void offer_savings(BallastDecision *self, const BallastCandidate *plain)
 }
 
 /* A split plan is yet to be compiled, and each of its branches is then weighed by itself. */
-static void offer_all(BallastDecision *self, gboolean small)
+static void offer_all(BallastDecision *self)
 {
-    if (!small)
+    if (!self->small)
         offer_writers(self);
     for (guint i = 0, before = self->candidates->len; i < before; i++) {
         const BallastCandidate *plain = self->candidates->pdata[i];
@@ -114,8 +118,8 @@ gboolean ballast_decision_make(BallastDecision *self, GError **error)
     const BallastJob *job = &self->job;
     const BallastRequest *request = job->request;
     gboolean made = ballast_json_length(request->made) > 0;
-    gboolean small = ballast_request_is_small(request) && !made;
-    if (!ballast_job_estimate(&self->job, small, error))
+    self->small = ballast_request_is_small(request) && !made;
+    if (!ballast_job_estimate(&self->job, self->small, error))
         return FALSE;
     BallastCandidate *own = ballast_candidate_new(&request->stock);
     own->merges = request->merges;
@@ -124,9 +128,8 @@ gboolean ballast_decision_make(BallastDecision *self, GError **error)
 
     gboolean fails = job->runaway && job->estimate.count.likely > request->hive.partitions.value;
     gboolean runaway = fails && !made;
-    self->cause = runaway ? "runaway" : small ? "small" : NULL;
-    if (!small || !ballast_request_is_tiny(request))
-        offer_all(self, small);
+    self->cause = runaway ? "runaway" : self->small ? "small" : NULL;
+    offer_all(self);
     for (guint i = 0; i < self->candidates->len; i++) {
         ballast_price(job, self->candidates->pdata[i]);
         if (i > 0 && runaway)

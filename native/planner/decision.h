@@ -13,6 +13,7 @@ typedef struct {
     const BallastCandidate *chosen;
     const BallastCandidate *routed; /* NULL, or the plan that the log shows as `routed` */
     BallastRaises raises;
+    gboolean small;     /* it reads too little for other writers to be weighed */
     const gchar *cause; /* static: "small" or "runaway" if no other writers were weighed */
 } BallastDecision;
 

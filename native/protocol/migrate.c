@@ -54,6 +54,7 @@ void ballast_migrate_request(json_object *request)
     ballast_json_set_text(refusals, "blocks", UNSAID);
     ballast_json_set_text(refusals, "statistics", UNSAID);
     ballast_json_set_text(refusals, "batch", UNSAID);
+    ballast_json_set_text(refusals, "load", UNSAID);
     if (ballast_json_get(insert, "replaced_plan")) {
         note_move(insert, "sort");
         ballast_json_share(insert, "shaped_plan", ballast_json_get(insert, "plan"));

@@ -121,7 +121,8 @@ static const gchar *find_obstacle(const BallastMove *move, const BallastReading 
                                   const BallastBranch *branch, const GPtrArray *sinks,
                                   const BallastSettings *settings)
 {
-    if (move->needs && !move->prepare && ballast_json_flag(reading->request, "again"))
+    if ((move->needs || move->keeps_files) && !move->prepare &&
+        ballast_json_flag(reading->request, "again"))
         return "Hive is running the statement a second time, after a failure";
     const gchar *obstacle = ballast_move_hinder_sinks(move, reading, sinks);
     if (!obstacle && move->needs)

@@ -35,6 +35,7 @@ static void describe_hive(json_object *json, json_object *hive)
         {"user_reducers", "mapreduce.job.reduces"},
         {"bytes_per_reducer", "hive.exec.reducers.bytes.per.reducer"},
         {"load_threads", "hive.load.dynamic.partitions.thread"},
+        {"move_threads", BALLAST_MOVE_THREADS},
         {"merge_under", "hive.merge.smallfiles.avgsize"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(numbers); i++)
@@ -45,6 +46,10 @@ static void describe_hive(json_object *json, json_object *hive)
         json, "sort_bytes",
         ballast_setting_number(hive, "tez.runtime.io.sort.mb", TEZ_SORT_MEGABYTES) * (1 << 20));
     ballast_json_set_flag(json, "keeps_larger_file", ballast_hive_is_3(hive));
+    ballast_json_set_flag(json, "loads_singly", ballast_hive_is_3(hive));
+    ballast_json_set_flag(json, "dml_events", ballast_setting_is(hive, BALLAST_DML_EVENTS, "true"));
+    ballast_json_set_flag(json, "reliable_statistics",
+                          ballast_setting_is(hive, BALLAST_RELIABLE_STATISTICS, "true"));
     ballast_json_set_flag(json, "regroups", ballast_hive_runs_tez(hive));
     ballast_json_set_count(json, "split_bytes",
                            ballast_setting_number(hive, "tez.grouping.min-size", TEZ_LEAST_SPLIT));
@@ -213,6 +218,7 @@ json_object *ballast_describe_insert(const BallastReading *reading, const Ballas
     ballast_json_share(insert, "sorts_files", ballast_json_get(branch->json, "sorts_files"));
     ballast_json_set_flag(insert, "distributes",
                           ballast_distribution_find(reading->syntax, branch).replaceable);
+    ballast_json_set_flag(insert, "overwrites", branch->overwrites);
     ballast_json_set_flag(insert, "varies", branch->varies);
     ballast_json_set_flag(insert, "renumbers", branch->renumbers);
     ballast_json_set_reason(insert, "no_more_files", branch->compacts ? BALLAST_COMPACTS : NULL);

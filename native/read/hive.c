@@ -18,10 +18,13 @@
 static const gchar *const SETTINGS[] = {
     BALLAST_ANALYZER_HOOKS,
     BALLAST_AUTOGATHER,
+    BALLAST_DML_EVENTS,
     BALLAST_MAX_FILES,
     BALLAST_MAX_PARTITIONS,
     BALLAST_MAX_PER_NODE,
+    BALLAST_MOVE_THREADS,
     BALLAST_POST_HOOKS,
+    BALLAST_RELIABLE_STATISTICS,
     SORT_3,
     SORT_4,
     "fs.defaultFS",
@@ -57,8 +60,30 @@ static const gchar *const SETTINGS[] = {
     "tez.task.generate.counters.per.io",
 };
 
+/* Each has Hive 4's call for many partitions return only a part of each. */
+static const gchar *const TRIMMING[] = {
+    "hive.metastore.client.skip.columns.for.partitions",
+    "hive.metastore.partitions.parameters.exclude.pattern",
+    "hive.metastore.partitions.parameters.include.pattern",
+    "metastore.client.skip.columns.for.partitions",
+    "metastore.partitions.parameters.exclude.pattern",
+    "metastore.partitions.parameters.include.pattern",
+};
+
+gboolean ballast_hive_trims_partitions(json_object *hive)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(TRIMMING); i++) {
+        if (!ballast_setting_is(hive, TRIMMING[i], "") &&
+            !ballast_setting_is(hive, TRIMMING[i], "false"))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 void ballast_hive_list_settings(json_object *names)
 {
+    for (gsize i = 0; i < G_N_ELEMENTS(TRIMMING); i++)
+        ballast_json_append_text(names, TRIMMING[i]);
     for (gsize i = 0; i < G_N_ELEMENTS(SETTINGS); i++)
         ballast_json_append_text(names, SETTINGS[i]);
 }

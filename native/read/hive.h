@@ -7,6 +7,9 @@
 #define BALLAST_MAX_PER_NODE "hive.exec.max.dynamic.partitions.pernode"
 #define BALLAST_MAX_FILES "hive.exec.max.created.files"
 #define BALLAST_AUTOGATHER "hive.stats.column.autogather"
+#define BALLAST_DML_EVENTS "hive.metastore.dml.events"
+#define BALLAST_MOVE_THREADS "hive.mv.files.thread"
+#define BALLAST_RELIABLE_STATISTICS "hive.stats.reliable"
 #define BALLAST_ANALYZER_HOOKS "hive.semantic.analyzer.hook"
 #define BALLAST_POST_HOOKS "hive.exec.post.hooks"
 
@@ -43,3 +46,6 @@ const gchar *ballast_hive_scratch_fault(json_object *hive);
 gboolean ballast_hive_minds_numbers(json_object *hive);
 /* NULL, or the harm that other writers than Hive's own choice might do to a full ACID table. */
 const gchar *ballast_hive_acid_fault(json_object *hive, gboolean bucketed);
+
+/* Whether partitions that are fetched together lack their columns, or some of their properties. */
+gboolean ballast_hive_trims_partitions(json_object *hive);

@@ -190,7 +190,8 @@ static void judge(const BallastReading *reading, BallastBranch *self)
     self->no_shuffle = BALLAST_OR(self->fixed, why_rows_stay(reading, moving));
     self->varies = moving != NULL;
     self->reads_target = reads_target(reading, self);
-    self->compacts = self->reads_target && overwrites(reading->syntax);
+    self->overwrites = overwrites(reading->syntax);
+    self->compacts = self->reads_target && self->overwrites;
     plan->no_route = why_not_routed(reading, self, &variation);
     plan->no_lanes = why_no_lanes(self);
     plan->no_blocks = why_no_blocks(reading, self);

@@ -39,8 +39,9 @@ typedef struct {
     const gchar *garbled;    /* why a value may differ with a shuffle and without */
     gboolean varies;         /* its rows or their keys may not repeat */
     gboolean reads_target;
-    gboolean compacts;  /* it overwrites a table that it reads, which is how people join files */
-    gboolean renumbers; /* the files of other writers than Hive's must get the number 0 */
+    gboolean overwrites; /* it, or another insert of the statement */
+    gboolean compacts;   /* it overwrites a table that it reads, which is how people join files */
+    gboolean renumbers;  /* the files of other writers than Hive's must get the number 0 */
 } BallastBranch;
 
 typedef struct {

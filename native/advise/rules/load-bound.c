@@ -26,7 +26,8 @@ void ballast_rule_load_bound(BallastAdvice *self)
     if (request->keys->len == 0 || load < MAX(job, LEAST_LOAD_MILLIS))
         return;
 
-    gboolean few_threads = self->hive.load_threads < GOOD_THREADS;
+    gboolean few_threads = self->hive.load_threads < GOOD_THREADS &&
+                           !(decision->chosen->bulk_calls && ballast_predict_sizes_pools(request));
     gboolean gathers = ballast_advice_setting_is(self, COLUMN_STATISTICS, "true");
     json_object *piece = ballast_advice_give(
         self, self->written.label,

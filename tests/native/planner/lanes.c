@@ -86,7 +86,7 @@ START_TEST(routing_serves_where_lanes_are_refused)
     scene_set(scene, "/hive/split_bytes", "3000000");
     scene_set(scene, NO_LANES[_i][0], NO_LANES[_i][1]);
     scene_decide(scene);
-    ck_assert_str_eq(scene_moves(scene), "route,blocks,statistics,batch");
+    ck_assert_str_eq(scene_moves(scene), "route,blocks,statistics,batch,load");
     ck_assert(strstr(scene_refusal(scene, "lanes"), NO_LANES[_i][2]));
 }
 END_TEST
@@ -96,7 +96,7 @@ START_TEST(one_feeder_does_not_write_what_many_reducers_could)
     g_autoptr(Scene) scene = new_orc(61, 0.9);
     scene_set(scene, "/insert/plan/feeders", "1");
     scene_decide(scene);
-    ck_assert_str_eq(scene_moves(scene), "route,blocks,statistics,batch");
+    ck_assert_str_eq(scene_moves(scene), "route,blocks,statistics,batch,load");
 }
 END_TEST
 
@@ -116,7 +116,7 @@ START_TEST(the_moves_that_keep_the_files_do_not_pay_for_a_doubtful_routing)
     g_autoptr(Scene) scene = new_orc(61, 1.0 / 61);
     scene_set(scene, "/hive/slots", "2");
     ck_assert_str_eq(scene_decide(scene), "same-files");
-    ck_assert_str_eq(scene_moves(scene), "blocks,statistics,batch");
+    ck_assert_str_eq(scene_moves(scene), "blocks,statistics,batch,load");
     ck_assert(scene_says(scene, "/record/writers_cause", "even"));
     ck_assert(scene_says(scene, "/record/reason", "the partitions are even"));
 }
@@ -140,11 +140,11 @@ START_TEST(they_need_no_least_size_but_that_of_a_few_rows)
     g_autoptr(Scene) scene = new_orc(61, 0.9);
     scene_set(scene, "/insert/input_bytes", "5000");
     ck_assert_str_eq(scene_decide(scene), "same-files");
-    ck_assert_str_eq(scene_moves(scene), "blocks,statistics,batch");
+    ck_assert_str_eq(scene_moves(scene), "blocks,statistics,batch,load");
     ck_assert(scene_says(scene, "/record/writers_cause", "small"));
     scene_set(scene, "/insert/input_bytes", "500");
-    ck_assert_str_eq(scene_decide(scene), "small");
-    ck_assert_str_eq(scene_moves(scene), "");
+    ck_assert_str_eq(scene_decide(scene), "same-files");
+    ck_assert_str_eq(scene_moves(scene), "load");
 }
 END_TEST
 

@@ -115,7 +115,7 @@ START_TEST(under_merging_a_piece_has_a_row_for_each_byte_that_is_asked_for)
     g_autoptr(Scene) scene = for_skip_merge();
     scene_set(scene, "/insert/refusals", "{}");
     scene_decide(scene);
-    ck_assert_str_eq(scene_moves(scene), "route,skip-merge,blocks,statistics,batch");
+    ck_assert_str_eq(scene_moves(scene), "route,skip-merge,blocks,statistics,batch,load");
     ck_assert(scene_says(scene, "/edits/hive.merge.smallfiles.avgsize", "0"));
     ck_assert_double_ge(find_least_piece(scene), 1e6 * (1 << 30) / 1e7);
     ck_assert(strstr(scene_refusal(scene, "route"), "merges small files"));
@@ -194,8 +194,34 @@ START_TEST(the_deletes_of_an_update_hold_up_to_half_of_the_slots)
 }
 END_TEST
 
+static const struct {
+    const gchar *overwrites, *in_place, *remote, *movers;
+    gint loaders;
+} POOLS[] = {
+    {"false", "false", "false", "15", 128}, {"true", "true", "false", "15", 128},
+    {"true", "false", "false", "15", 0},    {"false", "true", "true", "15", 0},
+    {"false", "false", "false", "14", 0},
+};
+
+START_TEST(load_has_more_threads_only_where_they_do_no_harm)
+{
+    g_autoptr(Scene) scene = for_route();
+    scene_set(scene, "/insert/refusals", "{}");
+    scene_set(scene, "/insert/overwrites", POOLS[_i].overwrites);
+    scene_set(scene, "/insert/in_place", POOLS[_i].in_place);
+    scene_set(scene, "/insert/remote", POOLS[_i].remote);
+    scene_set(scene, "/hive/move_threads", POOLS[_i].movers);
+    scene_decide(scene);
+    ck_assert_ptr_nonnull(scene_get(scene, "/edits/load"));
+    ck_assert_int_eq(ballast_json_number(scene_get(scene, "/edits/load"), "loaders"),
+                     POOLS[_i].loaders);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, load_has_more_threads_only_where_they_do_no_harm, 0,
+                        G_N_ELEMENTS(POOLS));
     tcase_add_loop_test(tests, the_deletes_of_an_update_hold_up_to_half_of_the_slots, 0,
                         G_N_ELEMENTS(UPDATES));
     tcase_add_test(tests, no_piece_of_a_partition_is_small);

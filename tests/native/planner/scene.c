@@ -18,7 +18,7 @@ static const gchar REQUEST[] =
     "'insert':{'db':'d','table':'t','temporary':true,'buckets':0,'input_bytes':1073741824,"
     " 'rows':10000000,'plan':{'shape':'sorted','reducers':4},'keys':[{'name':'k','type':'string'}],"
     " 'refusals':{'lanes':'of this scene','blocks':'of this scene','statistics':'of this scene',"
-    "  'batch':'of this scene'},"
+    "  'batch':'of this scene','load':'of this scene'},"
     " 'sources':[{'db':'d','table':'s','temporary':true,'bytes':1073741824,'rows':10000000,"
     "  'relation':'same','columns':[{'name':'k','type':'string','partition':-1}],"
     "  'keys':[{'text':'k','plain':true,'columns':[0]}]}]}}";

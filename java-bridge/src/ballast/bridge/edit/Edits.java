@@ -3,6 +3,7 @@ package ballast.bridge.edit;
 import ballast.bridge.base.TaskJar;
 import ballast.bridge.base.Trouble;
 import ballast.bridge.dialect.Dialect;
+import ballast.bridge.load.LoadWatch;
 import ballast.bridge.read.Graph;
 import ballast.bridge.read.Insert;
 import ballast.bridge.read.OrcSink;
@@ -137,6 +138,9 @@ public final class Edits {
                     last(() -> interpose(new BatchOperator(sink), sink));
                 }
                 break;
+            case "load":
+                watch(new LoadWatch(plan.roots, insert.table, edit));
+                break;
             case "tally":
                 attach(insert, new TallyOperator(insert.sinks.get(0), folder(edit)), insert.sinks.get(0),
                 false);
@@ -193,6 +197,14 @@ public final class Edits {
                 interpose(Dialect.newGatherer(groupBy, faults), groupBy);
             }
         });
+    }
+
+    /** One serves all the inserts into a table. */
+    private void watch(LoadWatch watch) {
+        if (plan.roots.stream().noneMatch(watch::isLike)) {
+            undo.push(() -> plan.roots.remove(watch));
+            plan.roots.add(watch);
+        }
     }
 
     private static FileSinkDesc desc(Operator<?> sink) {

@@ -1,14 +1,11 @@
 package ballast.bridge.edit;
 
 import ballast.bridge.base.Trouble;
+import ballast.bridge.dialect.Loading;
 import ballast.bridge.read.Graph;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
-import org.apache.commons.lang3.reflect.MethodUtils;
-import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.hive.common.HiveStatsUtils;
 import org.apache.hadoop.hive.ql.exec.DependencyCollectionTask;
 import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
@@ -55,9 +52,9 @@ final class PartitionGuard extends DependencyCollectionTask {
         long partitions = 0;
         try {
             for (Task<?> task : getChildTasks()) {
-                partitions += load(task) == null ? 0 : count(load(task));
+                partitions += load(task) == null ? 0 : Loading.countPartitions(load(task), queryPlan, conf);
             }
-        } catch (IOException | ReflectiveOperationException | RuntimeException e) {
+        } catch (IOException | RuntimeException | LinkageError e) {
             Trouble.trace(e); // each branch is still held to the limit
         }
         long limit = Math.max(raised, conf.getInt(LIMIT, 0));
@@ -67,18 +64,5 @@ final class PartitionGuard extends DependencyCollectionTask {
         setException(new HiveException("The insert made " + partitions + " dynamic partitions, and "
             + LIMIT + " allows " + limit + ". Nothing was loaded."));
         return 1;
-    }
-
-    /** A transactional table is written in place, so only its writers know which folders are this load's. */
-    private int count(LoadTableDesc load) throws IOException, ReflectiveOperationException {
-        if (load.isMmTable() || (Boolean) MethodUtils.invokeMethod(load, "isDirectInsert")) {
-            Map<?, ?> written = (Map<?, ?>) MethodUtils.invokeMethod(queryPlan, "getDynamicPartitionSpecs",
-                load.getWriteId(), MethodUtils.invokeMethod(load, "getMoveTaskId"), load.getWriteType(),
-                load.getSourcePath());
-            return written == null ? 0 : written.size();
-        }
-        Path staged = load.getDPCtx().getRootPath();
-        return HiveStatsUtils.getFileStatusRecurse(staged, load.getDPCtx().getNumDPCols(),
-            staged.getFileSystem(conf)).size();
     }
 }

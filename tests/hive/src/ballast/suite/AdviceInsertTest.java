@@ -109,7 +109,11 @@ class AdviceInsertTest extends AdviceBaseTest {
     void loadBoundNeedsManyPartitions() throws Exception {
         create("adv_load", "(id int) PARTITIONED BY (p int)");
         session.sql("SET hive.stats.column.autogather=true");
-        JsonNode piece = fires("load-bound", "INSERT INTO adv_load SELECT id, id % 1500 FROM adv_source");
+        String insert = "INSERT INTO adv_load SELECT id, id % 1500 FROM adv_source";
+        assertEquals(List.of("SET hive.stats.column.autogather=false"),
+            statements(fires("load-bound", insert)));
+        session.sql("SET ballast.moves.off=load");
+        JsonNode piece = fires("load-bound", insert);
         assertEquals(1500, piece.at("/numbers/partitions").asInt());
         assertClean("INSERT INTO adv_load SELECT id, id % 365 FROM adv_source");
         follow(piece);

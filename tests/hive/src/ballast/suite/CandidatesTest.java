@@ -26,7 +26,7 @@ class CandidatesTest extends HiveCase {
         List<String> rows = explained.lines().stream().filter(line -> line.startsWith("Ballast:   "))
             .map(line -> line.replaceAll(" {2,}", "|").replaceAll("\\d[\\d.]*", "#")).toList();
         assertEquals(List.of("Ballast:|candidate|seconds|files|verdict",
-            "Ballast:|lanes, route, blocks, statistics, batch|#|#|chosen"), rows.subList(0, 2));
+            "Ballast:|lanes, route, blocks, statistics, batch, load|#|#|chosen"), rows.subList(0, 2));
         assertEquals(explained.decision().get("candidates").size(), rows.size() - 1);
         assertTrue(rows.stream().anyMatch(row -> row.startsWith("Ballast:|Hive's own plan|#|#|")),
             rows::toString);
@@ -39,7 +39,7 @@ class CandidatesTest extends HiveCase {
 
     @Test
     void aMoveThatIsOffIsNotMade() throws Exception {
-        hive.sql("set ballast.moves.off= Lanes , ROUTE,batch,blocks,statistics");
+        hive.sql("set ballast.moves.off= Lanes , ROUTE,batch,blocks,statistics,load");
         Twins twins = twins(ORC, "insert into $t select id, k from " + skewed)
             .assertDeclined("off", "ballast.moves.off has");
         assertEquals(List.of(), moves(twins.decision()));

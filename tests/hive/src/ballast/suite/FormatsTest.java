@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Each move with all that its lists name, and without anything else. */
 class FormatsTest extends HiveCase {
     private static final List<String> MOVES =
-        List.of("sort", "route", "skip-merge", "split", "lanes", "blocks", "statistics", "batch");
+        List.of("sort", "route", "skip-merge", "split", "lanes", "blocks", "statistics", "batch", "load");
     private static final String TABLE = "create external table $t (id int, v string, d date, t timestamp$n) "
         + "partitioned by (k string)";
     private static final String SCHEMA = """
@@ -37,7 +37,7 @@ class FormatsTest extends HiveCase {
     private static final String SORTED = Sandbox.sortAlways() + ";";
     /** Under these settings, an insert with this ending gets these moves. */
     private static final String[][] WAYS = {
-        {"lanes blocks batch", SORTED + "set ballast.reducers=", ""},
+        {"lanes blocks batch load", SORTED + "set ballast.reducers=", ""},
         {"sort route skip-merge", RandomDraw.SORT_BY_DEFAULT + "; set ballast.reducers=4;"
             + "set hive.merge.tezfiles=true; set hive.merge.smallfiles.avgsize=100", " distribute by k"},
         {"split", SORTED + "set ballast.reducers=; set ballast.split=apply", ""}};

@@ -33,7 +33,7 @@ abstract class HiveCase {
     static final int REDUCERS = 4;
     static final String PLAIN = "create external table $t (id int) partitioned by (k string)";
     /** The moves that keep the files. */
-    static final List<String> SAVINGS = List.of("blocks", "statistics", "batch");
+    static final List<String> SAVINGS = List.of("blocks", "statistics", "batch", "load");
     /** Keys that are not hot: NULL, and some that must be escaped or are not ASCII. */
     static final List<String> COLD = List.of("\\N", "a/b=c", "100%", "naïve 日本 \uD83D\uDE00", "-7", "A", "a",
         "x y:z#", "quote'\"");

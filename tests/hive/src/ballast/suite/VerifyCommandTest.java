@@ -51,8 +51,9 @@ class VerifyCommandTest {
     void eachMoveIsMadeAndFoundSafe() throws Exception {
         JsonNode json = verify(Sandbox.shared(), 0);
         assertEquals(Sandbox.isHive3()
-            ? List.of("lanes", "route", "blocks", "statistics", "batch", "sort", "skip-merge")
-            : List.of("lanes", "route", "blocks", "statistics", "batch", "sort", "skip-merge", "split"),
+            ? List.of("lanes", "route", "blocks", "statistics", "batch", "load", "sort", "skip-merge")
+            : List.of("lanes", "route", "blocks", "statistics", "batch", "load", "sort", "skip-merge",
+                "split"),
             moves(json, "safe"), json::toString);
         for (JsonNode trial : json.get("trials")) {
             if (trial.get("table").asText().matches("external.*|ORC.*")

@@ -1,5 +1,6 @@
 package ballast.bench;
 
+import ballast.sandbox.MetastoreTap;
 import ballast.sandbox.MiniCluster;
 import ballast.sandbox.Sandbox;
 import ballast.sandbox.Session;
@@ -89,10 +90,18 @@ public final class Bench {
         boolean nights = choices.suite().equals("nights");
         Map<String, String> site = !nights ? SITE
             : Plan.and(SITE, Map.of("fs.file.impl", "ballast.server.BadLanesFileSystem"));
-        try (Sandbox sandbox = new Sandbox(site).start("-Xms4g", "-XX:+AlwaysPreTouch",
-            "-XX:+UnlockDiagnosticVMOptions", "-XX:+DebugNonSafepoints"); Session hive = sandbox.connect()) {
+        boolean loads = choices.suite().equals("load");
+        try (Sandbox sandbox = new Sandbox(site);
+            MetastoreTap metastore = loads || choices.lag() > 0 ? new MetastoreTap(sandbox) : null;
+            Session hive = sandbox.start("-Xms4g", "-XX:+AlwaysPreTouch", "-XX:+UnlockDiagnosticVMOptions",
+                "-XX:+DebugNonSafepoints").connect()) {
+            if (metastore != null) {
+                metastore.delay(choices.lag());
+            }
             if (nights) {
                 new Nights(choices, sandbox, hive).measure();
+            } else if (loads) {
+                new Loads(choices, metastore, hive).measure();
             } else if (choices.suite().equals("etl")) {
                 new Etl(choices, hive).measure();
             } else if (choices.suite().equals("unchanged")) {

@@ -15,10 +15,11 @@ import org.apache.commons.cli.Option;
  * The benchmark's command line.
  *
  * @param url   null for the sandbox
- * @param suite etl, nights or unchanged; empty for the workloads
+ * @param suite etl, load, nights or unchanged; empty for the workloads
+ * @param lag   milliseconds that are added to each call to the metastore
  */
 record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, boolean yarn, boolean spark,
-               String suite, Path out) {
+               String suite, int lag, Path out) {
     /** A source of fewer rows is under Ballast's default for ballast.min.bytes. */
     private static final int LEAST_ROWS = 700_000;
     /** Enough for that even in ORC or gzip. */
@@ -32,7 +33,8 @@ record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, b
             new Option(null, "yarn", false, ""), new Option(null, "targets", false, ""),
             new Option(null, "spark", false, ""),
             Arguments.valued("rounds"), Arguments.valued("only"), Arguments.valued("plans"),
-            Arguments.valued("url"), Arguments.valued("out"), Arguments.valued("suite"));
+            Arguments.valued("url"), Arguments.valued("out"), Arguments.valued("suite"),
+            Arguments.valued("lag"));
         CommandLine line = arguments.line();
         boolean quick = line.hasOption("quick");
         String suite = line.getOptionValue("suite", "").trim().toLowerCase(Locale.ROOT);
@@ -41,9 +43,9 @@ record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, b
             throw new Refusal("--rounds takes a number from 1 to 99");
         }
         boolean special = line.hasOption("suite");
-        if (special && (!suite.matches("etl|nights|unchanged") || line.hasOption("url")
+        if (special && (!suite.matches("etl|load|nights|unchanged") || line.hasOption("url")
             || line.hasOption("yarn"))) {
-            throw new Refusal("--suite takes etl, nights or unchanged, which run only in the sandbox");
+            throw new Refusal("--suite takes etl, load, nights or unchanged, which run only in the sandbox");
         }
         Choices choices = new Choices(
             line.hasOption("rows") || !quick && !special ? arguments.rows() : special ? SUITE_ROWS
@@ -52,11 +54,12 @@ record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, b
             pattern(line, "only", quick && !special ? "hot|buckets" : "(?!" + Workload.KEPT_BACK + ").*"),
             pattern(line, "plans", line.hasOption("targets") ? TARGETED : ".*"),
             line.getOptionValue("url"), line.hasOption("yarn"), line.hasOption("spark"), suite,
-            Path.of(line.getOptionValue("out", Sandbox.ROOT + "/build/bench")));
+            lag(line, suite), Path.of(line.getOptionValue("out", Sandbox.ROOT + "/build/bench")));
         if (choices.spark && (special || choices.url != null || choices.yarn)) {
             throw new Refusal("--spark runs only beside the sandbox, and not with --suite");
         }
         List<String> parts = !special ? Bench.PARTS : suite.equals("nights") ? Nights.PARTS
+            : suite.equals("load") ? Loads.PARTS
             : (suite.equals("etl") ? EtlStatement.ALL : Unchanged.ALL).stream()
                 .map(EtlStatement::name).toList();
         if (parts.stream().noneMatch(choices::has)) {
@@ -68,6 +71,15 @@ record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, b
                 + Arrays.toString(Workload.values()));
         }
         return choices;
+    }
+
+    private static int lag(CommandLine line, String suite) {
+        String millis = line.getOptionValue("lag", suite.equals("load") ? "20" : "0").trim();
+        if (!millis.matches("\\d{1,3}") || line.hasOption("lag")
+            && (line.hasOption("url") || line.hasOption("yarn"))) {
+            throw new Refusal("--lag takes 0 to 999 milliseconds, and only in the sandbox");
+        }
+        return Integer.parseInt(millis);
     }
 
     private static Pattern pattern(CommandLine line, String option, String otherwise) {

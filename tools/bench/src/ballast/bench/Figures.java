@@ -56,8 +56,8 @@ public final class Figures {
     private void measure(Workload workload) throws Exception {
         String source = workload + "_source";
         workload.createSource(hive, source, rows, false);
-        hive.sql("set ballast.history=false; set ballast.moves.off=batch; set ballast.min.bytes="
-            + Math.min(64 << 20, 20L * rows));
+        hive.sql("set ballast.history=false; set ballast.moves.off=blocks,statistics,batch,load;"
+            + "set ballast.min.bytes=" + Math.min(64 << 20, 20L * rows));
         if (workload == Workload.EVEN) {
             measureControl(workload, source);
             return;

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 final class Race {
     private static final double BEATEN = 1.2;
     /** These go with any plan, so they make no candidate of their own. */
-    private static final List<String> KEEPING_FILES = List.of("blocks", "statistics", "batch");
+    private static final List<String> KEEPING_FILES = List.of("blocks", "statistics", "batch", "load");
 
     final String name;
     final Track track;

@@ -1,9 +1,9 @@
 package ballast.bench;
 
+import ballast.sandbox.MetastoreTap;
 import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
 import ballast.sandbox.Session;
-import java.net.URI;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,10 +22,10 @@ final class Waits {
 
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final List<Session> loaders = new ArrayList<>();
-    private final Lag metastore;
+    private final MetastoreTap metastore;
     private final Session reader;
 
-    private Waits(Sandbox sandbox, Lag metastore) throws SQLException {
+    private Waits(Sandbox sandbox, MetastoreTap metastore) throws SQLException {
         this.metastore = metastore;
         reader = sandbox.connect();
         reader.sql("set ballast.mode=off; create external table source as select pos id, if(pos % 5 > 0, 0, "
@@ -44,8 +44,7 @@ final class Waits {
     static void measure(int rounds, Sheet sheet) throws Exception {
         Bench.say("timing SELECT 1 beside %d loading sessions", SESSIONS);
         try (Sandbox sandbox = new Sandbox(Map.of("tez.runtime.io.sort.mb", "8"));
-             Lag metastore = new Lag(URI.create(sandbox.metastoreUri()).getPort())) {
-            sandbox.editSite(Map.of("hive.metastore.uris", "thrift://127.0.0.1:" + metastore.port()));
+             MetastoreTap metastore = new MetastoreTap(sandbox)) {
             Waits waits = new Waits(sandbox.start(Sandbox.QUICK), metastore);
             waits.run("apply");
             for (int millis : new int[] {0, SLOW_MILLIS}) {
@@ -55,7 +54,7 @@ final class Waits {
     }
 
     private void compare(int millis, int rounds, Sheet sheet) throws Exception {
-        metastore.set(millis);
+        metastore.delay(millis);
         double[] stock = new double[rounds];
         double[] ballast = new double[rounds];
         for (int round = 0; round < rounds; round++) {

@@ -1,0 +1,82 @@
+/* load: after the job, Hive asks the metastore about each partition in turn. With this move, the
+ * threads that load partitions make one call for all of them.
+ *
+ * Hive's own tasks still do the loading, and each thread waits for its own answer or error. */
+#include "cost/predict.h"
+#include "move.h"
+#include "read/hive.h"
+
+/* A call serves one partition for each loader. Each loader has a pool of threads that move files,
+ * so Hive's own 15 may run 225 of those. */
+#define MOST_LOADERS 128
+#define MOST_MOVERS 256
+/* How long threads wait for one that is slow, or has failed. */
+#define PATIENCE_MILLIS 200
+
+static const gchar *hinder(const BallastReading *reading, const BallastBranch *branch,
+                           const BallastSettings *settings G_GNUC_UNUSED)
+{
+    if (ballast_setting_number(reading->hive, BALLAST_MOVE_THREADS, -1) < 0)
+        return "the request does not have Hive's settings for loading";
+    if (ballast_hive_trims_partitions(reading->hive))
+        return "the metastore's client is set to fetch partitions without some columns or "
+               "properties";
+    if (ballast_json_flag(branch->table, "temporary"))
+        return "the metastore does not know a temporary table";
+    if (ballast_json_flag(branch->table, "list_bucketed"))
+        return "load has not been tested with STORED AS DIRECTORIES";
+    return ballast_hive_is_3(reading->hive) && ballast_json_flag(branch->table, "transactional") &&
+                   !ballast_json_flag(branch->table, "full_acid")
+               ? "on Hive 3, nothing tells which partitions of an insert-only table were written"
+               : NULL;
+}
+
+static gboolean offer(const BallastJob *job G_GNUC_UNUSED, BallastCandidate *candidate)
+{
+    candidate->bulk_calls = TRUE;
+    return TRUE;
+}
+
+/* Hive 4 adds and alters partitions together by itself. Hive 3's metastore makes one event of all
+ * that a call adds, so where DML events are on, as replication needs, each is added alone. */
+static void list_calls(json_object *calls, const BallastHive *hive)
+{
+    ballast_json_append_text(calls, "get");
+    if (hive->loads_singly)
+        ballast_json_append_text(calls, "alter");
+    if (hive->loads_singly && !hive->dml_events)
+        ballast_json_append_text(calls, "add");
+    if (!hive->loads_singly && hive->dml_events)
+        ballast_json_append_text(calls, "announce");
+    /* A sum is sent once the task has ended, which is too late to fail it. */
+    if (!hive->loads_singly && !hive->reliable_statistics)
+        ballast_json_append_text(calls, "count");
+}
+
+/* Where most partitions have one file, the few that have many keep all their movers. */
+static void edit(const BallastJob *job, const BallastCandidate *chosen, BallastEdits *edits)
+{
+    const BallastHive *hive = &job->request->hive;
+    json_object *json = ballast_edits_add_own(edits, edits->now, "load");
+    list_calls(ballast_json_add_list(json, "calls"), hive);
+    ballast_json_set_count(json, "patience_millis", PATIENCE_MILLIS);
+    if (!ballast_predict_sizes_pools(job->request))
+        return;
+    ballast_json_set_count(json, "loaders", MOST_LOADERS);
+    if (!ballast_plan_hashes_keys(&chosen->plan) || job->request->buckets > 0)
+        ballast_json_set_count(json, "movers", MOST_MOVERS);
+}
+
+static void tell(BallastAccount *account)
+{
+    ballast_account_tell_saving(account, "load",
+                                "a few calls to the metastore load the partitions");
+}
+
+const BallastMove ballast_move_load = {.name = "load",
+                                       .keeps_files = TRUE,
+                                       .serves_tiny = TRUE,
+                                       .hinder = hinder,
+                                       .offer = offer,
+                                       .edit = edit,
+                                       .tell = tell};
