@@ -190,7 +190,7 @@ class BlocksTest extends HiveCase {
         hive.sql("set ballast.min.bytes=; set ballast.moves.off=");
         String insert = "insert into " + create(PLAIN) + " partition (k) ";
         JsonNode small = explain(insert + "select id, k from " + skewed);
-        assertEquals(List.of("blocks"), moves(small), small::toString);
+        assertEquals(List.of("blocks", "load"), moves(small), small::toString);
         assertEquals(List.of(), moves(explain(insert + "values (1, 'a')")));
     }
 

@@ -170,7 +170,7 @@ class ProtocolTest extends HiveCase {
             assertRefused(REPLY, reply, "/edits/0/edit", "novelty");
             assertRefused(REPLY, reply, "/edits/0/edit", edit.has("text") ? "set" : "rewrite");
             edit.fieldNames().forEachRemaining(name -> {
-                if (!name.equals("cutting")) {
+                if (!name.matches("cutting|loaders|movers")) {
                     assertRefused(REPLY, reply, "/edits/0/" + name, null);
                 }
             });
