@@ -46,6 +46,7 @@ run_tests() {
     case ${1:-} in
     --slow | --faults | --random | --release | --twins) run_java ballast.suite.TestCommand "${1#--}" "${@:2}" ;;
     --cluster) ISOLATE=1 run_java ballast.suite.TestCommand cluster "${@:2}" ;;
+    --store) use_store && run_java ballast.suite.TestCommand '(twins | store) & !disk' "${@:2}" ;;
     --fuzz) fuzz "${@:2}" ;;
     --versions)
         for version in $(printf '%s\n' "${!JDKS[@]}" | sort); do

@@ -56,7 +56,7 @@ run_java() {
         --add-opens=java.base/java.{net,lang}=ALL-UNNAMED \
         -Dballast.hive="$SERVER_VERSION" -Dballast.java="$SERVER_JAVA" \
         -Dlog4j.configurationFile="$ROOT/tools/sandbox/conf/client-log4j2.properties" \
-        -cp "$classpath:$(<"$HIVE_HOME/classpath")" "$@"
+        -cp "$classpath:$(<"$HIVE_HOME/classpath")${BALLAST_STORE:+:$BALLAST_STORE}" "$@"
 }
 
 bench() {
@@ -65,5 +65,7 @@ bench() {
     need_tool tpcds
     need_tool profiler
     [[ " $* " != *" --spark "* ]] || need_tool spark
-    ISOLATE=$([[ " $* " != *" --yarn "* ]] || echo 1) run_java ballast.bench.Bench "$@"
+    [[ " $* " != *" --store "* ]] || use_store
+    [[ " $* " != *" --yarn "* ]] || ISOLATE=1
+    run_java ballast.bench.Bench "$@"
 }

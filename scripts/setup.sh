@@ -80,6 +80,20 @@ need_tool() {
     mv "$home/classpath.new" "$home/classpath"
 }
 
+# Has every sandbox keep its tables in SeaweedFS: see ballast.sandbox.ObjectStore.
+use_store() {
+    [[ $SERVER_VERSION == 4.0.* ]] || die "--store has the S3A of Hive 4.0's Hadoop alone"
+    need_toolchain
+    need_tool s3a
+    BALLAST_STORE=$(<"$BUILD/tools/s3a/classpath")
+    export BALLAST_STORE
+    ISOLATE=1
+    [[ -x $BUILD/tools/seaweedfs/bin/weed ]] && return 0
+    command -v micromamba >/dev/null || die "no micromamba, which gets SeaweedFS: install it"
+    say "getting SeaweedFS from conda-forge"
+    quietly micromamba create -y -p "$BUILD/tools/seaweedfs" -c conda-forge seaweedfs
+}
+
 # Runs a command where the only network is a loopback of its own: YARN's and old Tez's servers
 # cannot be told to listen on loopback alone.
 isolated() {

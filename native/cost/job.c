@@ -57,13 +57,16 @@ static gboolean find_runaway(BallastJob *self, GError **error)
     return TRUE;
 }
 
-/* In bytes of input. Whoever sets the cost to 0 does not want files counted at all. */
-static gdouble find_file_cost(const BallastRequest *request)
+/* In bytes of input, which are priced as writing; a store's calls are priced as loading. Whoever
+ * sets the cost to 0 does not want files counted at all. */
+static gdouble find_file_cost(const BallastJob *self)
 {
-    gdouble calls =
-        BALLAST_OBJECT_FILE_SECONDS * (request->in_place ? 1 - BALLAST_OBJECT_RENAMED_SHARE : 1);
+    const BallastRequest *request = self->request;
+    gdouble calls = BALLAST_OBJECT_FILE_SECONDS * self->costs.of[BALLAST_COST_LOAD] *
+                    (request->in_place ? 1 - BALLAST_OBJECT_RENAMED_SHARE : 1);
+    gdouble byte = BALLAST_SECONDS_PER_BYTE * self->costs.of[BALLAST_COST_WRITE];
     gdouble cost = (gdouble)request->settings.file_cost;
-    return cost + (request->remote && cost > 0 ? calls / BALLAST_SECONDS_PER_BYTE : 0);
+    return cost + (request->remote && cost > 0 ? calls / byte : 0);
 }
 
 static gdouble find_least_piece(const BallastRequest *request, gdouble row_bytes)
@@ -91,7 +94,7 @@ static void find_load(BallastJob *self)
         .partitions = listed,
         .unforeseen_bytes = profile ? profile->unforeseen_rows * per_row : 0,
         .buckets = self->request->buckets,
-        .file_cost = find_file_cost(self->request),
+        .file_cost = find_file_cost(self),
         .least_piece = find_least_piece(self->request, per_row),
         .max_cells = BALLAST_MAX_LISTED_CELLS,
     };

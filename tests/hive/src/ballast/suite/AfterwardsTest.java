@@ -54,6 +54,7 @@ class AfterwardsTest extends HiveCase {
 
     /** An event log in time order, with 20 events to a visit. */
     @Tag("slow")
+    @Tag("disk")
     @ParameterizedTest(name = "rows that came in order stay together, from splits of {0} bytes")
     @ValueSource(ints = {500_000, 50_000_000})
     void orderedRows(int split) throws Exception {

@@ -29,6 +29,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Whole batches into files of several stripes, row groups and pages, with each codec and encoding. */
 @Tag("slow")
 @Tag("twins")
+@Tag("disk")
 class BatchFilesTest extends BatchCase {
     private static final int MANY = 40_000;
     private static final List<TypedSource.Column> COLUMNS = Stream.of("few string", "many string",

@@ -13,6 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Whole batches to the ORC and Parquet writers, which must leave every byte of every file as it was. */
+@Tag("disk")
 class BatchTest extends BatchCase {
     /** Hive vectorizes no function that makes a nested value. */
     private static final List<TypedSource.Column> COLUMNS =

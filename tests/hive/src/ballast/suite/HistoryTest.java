@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import ballast.sandbox.ObjectStore;
 import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
 import ballast.sandbox.Session;
@@ -294,6 +295,20 @@ class HistoryTest extends OwnServerCase {
                 refused.lines()::toString);
             assertEquals(kept, files(run));
         }
+    }
+
+    @Tag("store")
+    @Test
+    void tablesOnS3aAreRememberedButNotThere() throws Exception {
+        assumeTrue(ObjectStore.WANTED);
+        hive.run(insert);
+        assertEquals("history", evidence(hive.run(insert)));
+        server.editSite(Map.of("ballast.history.dir", "s3a://warehouse/history"));
+        Run refused = hive.run(insert);
+        assertNotEquals("history", evidence(refused));
+        assertTrue(refused.lines().toString().contains("cannot be kept private on s3a"),
+            refused.lines()::toString);
+        assertFalse(hive.sql("dfs -ls s3a://warehouse/").toString().contains("history"));
     }
 
     @Test

@@ -3,6 +3,7 @@ package ballast.suite;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ballast.sandbox.ObjectStore;
 import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
 import ballast.sandbox.TaskRecord;
@@ -60,6 +61,9 @@ final class LaneCase {
     }
 
     private static Stream<String> list(Sandbox sandbox, String table) throws Exception {
+        if (ObjectStore.WANTED) {
+            return ObjectStore.shared().list(sandbox, table).stream();
+        }
         Path folder = sandbox.home().resolve("warehouse/" + table);
         try (Stream<Path> paths = Files.walk(folder)) {
             return paths.filter(Files::isRegularFile).map(path -> folder.relativize(path).toString()).toList()

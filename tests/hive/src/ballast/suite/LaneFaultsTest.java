@@ -9,6 +9,7 @@ import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
 import ballast.server.AttemptWatcher;
 import ballast.server.FaultyFileSystem;
+import ballast.server.FaultyStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,6 +28,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Feeders with lanes that fail, are killed or run twice. Later attempts see their rows in reverse. */
 @Tag("faults")
+@Tag("store")
 class LaneFaultsTest extends OwnServerCase {
     private static final String TABLE = "table $t (id int, v string) partitioned by (k int) stored as orc";
 
@@ -36,6 +38,7 @@ class LaneFaultsTest extends OwnServerCase {
     @BeforeAll
     static void start() throws Exception {
         server = new Sandbox(Map.of("fs.file.impl", FaultyFileSystem.class.getName(),
+            "fs.s3a.impl", FaultyStore.class.getName(),
             "tez.test.recovery-service-class", AttemptWatcher.class.getName(), "tez.runtime.io.sort.mb", "8",
             "tez.am.inline.task.execution.max-tasks", "8", "tez.am.task.max.failed.attempts", "4",
             "tez.am.legacy.speculative.single.task.vertex.timeout", "3000"));

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import ballast.sandbox.MetastoreTap;
+import ballast.sandbox.ObjectStore;
 import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
 import ballast.server.ForgetfulClient;
@@ -42,8 +43,8 @@ class LoadTest extends OwnServerCase {
     /** More than one call takes. */
     private static final int PARTITIONS = 140;
     private static final int FEW = 24;
-    /** Hive 3 overwrites an external table with its own 15 threads, so there a call serves fewer. */
-    private static final int MOST_CALLS = Sandbox.isHive3() ? 75 : 60;
+    /** A call serves fewer where Hive keeps its 15 threads: on a store, and for an external overwrite. */
+    private static final int MOST_CALLS = Sandbox.isHive3() || ObjectStore.WANTED ? 80 : 60;
     private static final String TABLE = "table $t (id int, v string) partitioned by (k string) stored as orc";
     private static final String EXTERNAL = "create external " + TABLE;
     private static final String ACID = "create " + TABLE + " tblproperties ('transactional'='true')";

@@ -31,7 +31,7 @@ record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, b
     static Choices parse(String[] args) {
         Arguments arguments = Arguments.parse(args, 3_000_000, new Option(null, "quick", false, ""),
             new Option(null, "yarn", false, ""), new Option(null, "targets", false, ""),
-            new Option(null, "spark", false, ""),
+            new Option(null, "spark", false, ""), new Option(null, "store", false, ""),
             Arguments.valued("rounds"), Arguments.valued("only"), Arguments.valued("plans"),
             Arguments.valued("url"), Arguments.valued("out"), Arguments.valued("suite"),
             Arguments.valued("lag"));
@@ -57,6 +57,9 @@ record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, b
             lag(line, suite), Path.of(line.getOptionValue("out", Sandbox.ROOT + "/build/bench")));
         if (choices.spark && (special || choices.url != null || choices.yarn)) {
             throw new Refusal("--spark runs only beside the sandbox, and not with --suite");
+        }
+        if (line.hasOption("store") && (choices.spark || choices.url != null || choices.yarn)) {
+            throw new Refusal("--store runs only with the sandbox, and not with --spark");
         }
         List<String> parts = !special ? Bench.PARTS : suite.equals("nights") ? Nights.PARTS
             : suite.equals("load") ? Loads.PARTS

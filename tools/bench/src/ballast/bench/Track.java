@@ -1,5 +1,6 @@
 package ballast.bench;
 
+import ballast.sandbox.ObjectStore;
 import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
 import ballast.sandbox.Session;
@@ -99,6 +100,7 @@ final class Track {
     Lap run(Plan plan, Session runner) throws SQLException, IOException {
         double[] cpu = {0};
         Instant[] start = {null};
+        long stored = ObjectStore.WANTED ? ObjectStore.shared().bytesWritten() : 0;
         Run run = runner.with(plan.settings(), () -> {
             double before = serverCpu();
             start[0] = Instant.now();
@@ -116,6 +118,10 @@ final class Track {
             verified.put(plan, verify(plan));
         }
         long bytes = size(plans.table(), "totalFileSize:");
+        if (ObjectStore.WANTED) {
+            Bench.say("%s: the store wrote %.2f times the table's bytes", plan.name(),
+                (ObjectStore.shared().bytesWritten() - stored) / (double) bytes);
+        }
         reset();
         return new Lap(run, start[0], cpu[0], verified.get(plan).files(), bytes);
     }

@@ -100,7 +100,7 @@ public final class Sandbox implements AutoCloseable {
     /** Hive's jars, and the sandbox's classes that run beside them. Not Ballast's. */
     public static String classpath() throws IOException {
         return jar("server") + ":" + jar("fixtures") + ":" + Files.readString(HIVE.resolve("classpath"))
-            .trim();
+            .trim() + (ObjectStore.WANTED ? ":" + ObjectStore.CLASSPATH : "");
     }
 
     /** Of a Maven module. */
@@ -126,6 +126,9 @@ public final class Sandbox implements AutoCloseable {
         Configuration file = new Configuration(false);
         file.addResource(ROOT.resolve("conf/hive-site.xml").toUri().toURL());
         own.forEach((key, value) -> file.set((String) key, (String) value));
+        if (ObjectStore.WANTED) {
+            ObjectStore.shared().site(this).forEach(file::set);
+        }
         if (System.getenv("BALLAST_REQUESTS") != null) {
             file.set("ballast.request.dir", System.getenv("BALLAST_REQUESTS"));
         }
