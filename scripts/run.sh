@@ -51,7 +51,7 @@ run_java() {
     need_hive "$HIVE_VERSION"
     need_hive "$SERVER_VERSION"
     need_jdk "${SERVER_JDK:-${JDKS[$SERVER_VERSION]}}"
-    [[ $SERVER_VERSION != 3.* && -z ${ISOLATE:-} ]] || wrapper=(isolated)
+    [[ $SERVER_VERSION != 3.* && -z ${ISOLATE:-}${BALLAST_STORE:-} ]] || wrapper=(isolated)
     "${wrapper[@]}" java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -ea -Dballast.root="$ROOT" \
         --add-opens=java.base/java.{net,lang}=ALL-UNNAMED \
         -Dballast.hive="$SERVER_VERSION" -Dballast.java="$SERVER_JAVA" \

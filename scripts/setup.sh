@@ -87,7 +87,6 @@ use_store() {
     need_tool s3a
     BALLAST_STORE=$(<"$BUILD/tools/s3a/classpath")
     export BALLAST_STORE
-    ISOLATE=1
     [[ -x $BUILD/tools/seaweedfs/bin/weed ]] && return 0
     command -v micromamba >/dev/null || die "no micromamba, which gets SeaweedFS: install it"
     say "getting SeaweedFS from conda-forge"
