@@ -94,6 +94,7 @@ static BallastHive read_hive(json_object *hive)
         .load_threads = ballast_json_number(hive, "load_threads"),
         .move_threads = ballast_json_number(hive, "move_threads"),
         .loads_singly = ballast_json_flag(hive, "loads_singly"),
+        .copies_twice = ballast_json_flag(hive, "copies_twice"),
         .dml_events = ballast_json_flag(hive, "dml_events"),
         .reliable_statistics = ballast_json_flag(hive, "reliable_statistics"),
         .merge_under = ballast_json_number(hive, "merge_under"),
@@ -217,6 +218,7 @@ static void read_insert(BallastRequest *self, json_object *insert)
     self->sorts_files = ballast_json_flag(insert, "sorts_files");
     self->distributes = ballast_json_flag(insert, "distributes");
     self->remote = ballast_json_flag(insert, "remote");
+    self->staged_on_s3a = ballast_json_flag(insert, "staged_on_s3a");
     self->overwrites = ballast_json_flag(insert, "overwrites");
     self->in_place = ballast_json_flag(insert, "in_place");
     self->sinks = ballast_json_get(insert, "sinks");

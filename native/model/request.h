@@ -92,6 +92,7 @@ typedef struct {
     gdouble load_threads;
     gdouble move_threads;
     gboolean loads_singly; /* it adds or alters each partition with a call of its own */
+    gboolean copies_twice; /* it is known to rename a job's folder twice, on a store too */
     gboolean dml_events;
     gboolean reliable_statistics; /* a failure to store them fails the statement */
     gdouble merge_under; /* the mean size below which Hive's merge joins a partition's files */
@@ -138,6 +139,7 @@ typedef struct {
     gboolean temporary; /* the metastore does not know it, or not yet */
     gboolean closed;    /* the user may not read it, so neither may Ballast */
     gboolean remote;    /* it is on an object store */
+    gboolean staged_on_s3a; /* it is there already, on S3A, and its files are renamed into it */
     gboolean overwrites;
     gboolean in_place;    /* its files are not renamed into it */
     gboolean renumbers;   /* its files must not keep the numbers of other writers than Hive's */

@@ -1,5 +1,6 @@
 /* load: after the job, Hive asks the metastore about each partition in turn. With this move, the
- * threads that load partitions make one call for all of them.
+ * threads that load partitions make one call for all of them. On S3A it also spares two renames of
+ * the staging folder, each of which copies every byte.
  *
  * Hive's own tasks still do the loading, and each thread waits for its own answer or error. */
 #include "cost/predict.h"
@@ -60,6 +61,7 @@ static void edit(const BallastJob *job, const BallastCandidate *chosen, BallastE
     json_object *json = ballast_edits_add_own(edits, edits->now, "load");
     list_calls(ballast_json_add_list(json, "calls"), hive);
     ballast_json_set_count(json, "patience_millis", PATIENCE_MILLIS);
+    ballast_json_set_flag(json, "hands_over", job->request->staged_on_s3a && hive->copies_twice);
     if (!ballast_predict_sizes_pools(job->request))
         return;
     ballast_json_set_count(json, "loaders", MOST_LOADERS);

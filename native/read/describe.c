@@ -47,6 +47,7 @@ static void describe_hive(json_object *json, json_object *hive)
         ballast_setting_number(hive, "tez.runtime.io.sort.mb", TEZ_SORT_MEGABYTES) * (1 << 20));
     ballast_json_set_flag(json, "keeps_larger_file", ballast_hive_is_3(hive));
     ballast_json_set_flag(json, "loads_singly", ballast_hive_is_3(hive));
+    ballast_json_set_flag(json, "copies_twice", ballast_hive_is_4_0(hive));
     ballast_json_set_flag(json, "dml_events", ballast_setting_is(hive, BALLAST_DML_EVENTS, "true"));
     ballast_json_set_flag(json, "reliable_statistics",
                           ballast_setting_is(hive, BALLAST_RELIABLE_STATISTICS, "true"));
@@ -219,6 +220,11 @@ json_object *ballast_describe_insert(const BallastReading *reading, const Ballas
     ballast_json_set_flag(insert, "distributes",
                           ballast_distribution_find(reading->syntax, branch).replaceable);
     ballast_json_set_flag(insert, "overwrites", branch->overwrites);
+    ballast_json_set_flag(
+        insert, "staged_on_s3a",
+        g_str_has_prefix(ballast_json_text(branch->table, "location", ""), "s3a:") &&
+            !ballast_json_flag(branch->table, "transactional") &&
+            !ballast_json_flag(branch->json, "creates"));
     ballast_json_set_flag(insert, "varies", branch->varies);
     ballast_json_set_flag(insert, "renumbers", branch->renumbers);
     ballast_json_set_reason(insert, "no_more_files", branch->compacts ? BALLAST_COMPACTS : NULL);

@@ -142,6 +142,11 @@ gboolean ballast_hive_is_3(json_object *hive)
     return g_str_has_prefix(ballast_json_text(hive, "version", ""), "3.");
 }
 
+gboolean ballast_hive_is_4_0(json_object *hive)
+{
+    return g_str_has_prefix(ballast_json_text(hive, "version", ""), "4.0.");
+}
+
 /* Safety rests on how Hive names files and orders its hooks, which is known of these lines. */
 gboolean ballast_hive_is_known(json_object *hive)
 {
@@ -206,8 +211,7 @@ const gchar *ballast_hive_scratch_fault(json_object *hive)
 
 gboolean ballast_hive_minds_numbers(json_object *hive)
 {
-    return ballast_hive_is_3(hive) ||
-           g_str_has_prefix(ballast_json_text(hive, "version", ""), "4.0.");
+    return ballast_hive_is_3(hive) || ballast_hive_is_4_0(hive);
 }
 
 const gchar *ballast_hive_acid_fault(json_object *hive, gboolean bucketed)

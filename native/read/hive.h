@@ -29,6 +29,7 @@ gdouble ballast_setting_number_in(json_object *hive, const gchar *name, const gc
                                   gdouble fallback);
 
 gboolean ballast_hive_is_3(json_object *hive);
+gboolean ballast_hive_is_4_0(json_object *hive);
 gboolean ballast_hive_is_known(json_object *hive);
 gboolean ballast_hive_runs_tez(json_object *hive);
 

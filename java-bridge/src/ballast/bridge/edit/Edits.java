@@ -3,6 +3,7 @@ package ballast.bridge.edit;
 import ballast.bridge.base.TaskJar;
 import ballast.bridge.base.Trouble;
 import ballast.bridge.dialect.Dialect;
+import ballast.bridge.load.Handover;
 import ballast.bridge.load.LoadWatch;
 import ballast.bridge.read.Graph;
 import ballast.bridge.read.Insert;
@@ -140,6 +141,9 @@ public final class Edits {
                 break;
             case "load":
                 watch(new LoadWatch(plan.roots, insert.table, edit));
+                if (edit.path("hands_over").asBoolean()) {
+                    last(() -> handOver(insert));
+                }
                 break;
             case "tally":
                 attach(insert, new TallyOperator(insert.sinks.get(0), folder(edit)), insert.sinks.get(0),
@@ -204,6 +208,15 @@ public final class Edits {
         if (plan.roots.stream().noneMatch(watch::isLike)) {
             undo.push(() -> plan.roots.remove(watch));
             plan.roots.add(watch);
+        }
+    }
+
+    /** It must be the first task after the job. */
+    private void handOver(Insert insert) {
+        Handover handover = Handover.of(insert);
+        if (handover != null) {
+            change(false, true, handover::takeOver);
+            follow(insert.graph.task, handover);
         }
     }
 

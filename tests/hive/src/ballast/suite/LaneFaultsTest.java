@@ -88,9 +88,13 @@ class LaneFaultsTest extends OwnServerCase {
         runOff(insert.replace("$t", stock));
         Path file = Files.write(server.home().resolve("log/" + fault), Stream.concat(lines.stream(),
             source.files().stream().map(Path::toString)).toList());
+        long spared = logged(HandoverTest.SPARED);
         Run run = hive.run(insert.replace("$t", table));
         assertFalse(Files.exists(file), "the fault did not strike");
         assertTrue(moves(run.decisions().get(0)).contains("lanes"), run.decisions()::toString);
+        if (run.decisions().size() == 1) { // an attempt was given up, and may yet commit a file
+            assertEquals(spared, logged(HandoverTest.SPARED));
+        }
         Snapshot written = snapshot(table);
         assertEquals(TypedSource.ROWS, written.allRows().size());
         assertEquals(snapshot(stock).allRows(), written.allRows());

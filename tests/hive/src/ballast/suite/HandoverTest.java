@@ -1,0 +1,83 @@
+package ballast.suite;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import ballast.sandbox.ObjectStore;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The renames of the staging folder that `load` spares on S3A. LaneFaultsTest has tasks that run twice. */
+@Tag("store")
+class HandoverTest extends HiveCase {
+    static final String SPARED = "Ballast spares (\\d+) renames";
+
+    private static final String TABLE = "create external table $t (id int, v string) partitioned by ";
+
+    @BeforeAll
+    static void needStore() {
+        assumeTrue(ObjectStore.WANTED);
+    }
+
+    private Twins assertSpared(int renames, String ddl, String insert) throws Exception {
+        long before = logged(SPARED);
+        Twins twins = twins(ddl, insert.replace("$s", skewed));
+        assertEquals(renames, logged(SPARED) - before);
+        assertEquals(twins.stock().columnStatistics(), twins.routed().columnStatistics());
+        LaneCase.assertNoStrayFile(sandbox, twins.offTable(), twins.table(), twins.routed());
+        return twins;
+    }
+
+    @ParameterizedTest(name = "{0}: {1}")
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+        (k string) stored as orc | into $t select id, v, k from $s
+        (k string) stored as parquet | overwrite table $t select id, v, k from $s
+        (n int) clustered by (id) into 3 buckets stored as orc | into $t select id, v, n from $s
+        (d int, n int, k string) | overwrite table $t partition (d=1, n, k) select id, v, n, k from $s
+        (n int); insert into $t values (1, 'old', 0), (2, 'old', 77) | into $t select id, v, n from $s
+        (n int); insert into $t values (1, 'old', 0) | overwrite table $t select id, v, n from $s
+        (n int); set hive.exec.compress.output=true | into $t select id, v, n from $s
+        """)
+    void theTableIsTheSame(String layout, String insert) throws Exception {
+        assertSpared(2, TABLE + layout, "insert " + insert);
+    }
+
+    @Test
+    void aMergeOrASecondInsertKeepsHivesRenames() throws Exception {
+        String other = create(TABLE + "(n int)");
+        assertSpared(0, TABLE + "(n int)", "from $s insert into $t select id, v, n insert into " + other
+            + " select id, v, n where id < 0");
+        hive.sql("set hive.merge.tezfiles=true");
+        assertSpared(0, TABLE + "(n int)", "insert into $t select id, v, n from $s");
+    }
+
+    @Test
+    void noRowOrAFailureLeavesNoFile() throws Exception {
+        String table = create(TABLE + "(n int)");
+        String insert = "insert into " + table + " select id, v, n from " + skewed;
+        hive.sql(insert + " where id < 0");
+        assertThrows(SQLException.class, () -> hive.sql(insert + " where assert_true(id < 11000) is null"));
+        assertEquals(List.of(), hive.sql("show partitions " + table));
+        assertEquals(List.of(), ObjectStore.shared().list(sandbox, table));
+    }
+
+    @Test
+    void theStoreWritesEachByteTwiceLess() throws Exception {
+        double[] copies = new double[2];
+        for (int on = 0; on < 2; on++) {
+            String table = create(TABLE + "(n int)");
+            hive.sql("set ballast.mode=" + (on > 0 ? "apply" : "off"));
+            long before = ObjectStore.shared().bytesWritten();
+            hive.sql("insert into " + table + " select id, sha2(v, 512), 1 + id % 2 from " + skewed);
+            copies[on] = (ObjectStore.shared().bytesWritten() - before) / (ROWS * 134.0);
+        }
+        assertTrue(copies[0] - copies[1] > 1.8, copies[0] + " and " + copies[1]);
+    }
+}
