@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 public final class Bench {
     static final String TENFOLD = "hot-x10";
     static final List<String> PARTS = Stream.concat(Arrays.stream(Workload.values()).map(Workload::toString),
-        Stream.of("replay", "tuning", "overheads", TENFOLD, "profile", "waits")).toList();
+        Stream.of("replay", "tuning", "overheads", TENFOLD, "profile", "waits", FirstInsert.PART)).toList();
 
     private static final long START = System.nanoTime();
     /** Between them, these run the code of every plan. */
@@ -38,6 +38,8 @@ public final class Bench {
     private final Choices choices;
     /** Null for another server. */
     private final Sandbox sandbox;
+    /** Null unless it runs on the small YARN. */
+    private final MiniCluster cluster;
     private final Session hive;
     private final Map<Workload, Track> tracks = new LinkedHashMap<>();
     private final Map<String, Race> races = new LinkedHashMap<>();
@@ -45,9 +47,10 @@ public final class Bench {
     private final ObjectNode json = Report.JSON.createObjectNode().put("version", 1);
     private Replay replay;
 
-    private Bench(Choices choices, Sandbox sandbox, Session hive) {
+    private Bench(Choices choices, Sandbox sandbox, MiniCluster cluster, Session hive) {
         this.choices = choices;
         this.sandbox = sandbox;
+        this.cluster = cluster;
         this.hive = hive;
     }
 
@@ -73,7 +76,7 @@ public final class Bench {
         } else if (choices.url() == null) {
             inSandbox(choices);
         } else {
-            elsewhere(choices, choices.url());
+            elsewhere(choices, choices.url(), null);
         }
     }
 
@@ -81,7 +84,7 @@ public final class Bench {
         say("starting HDFS, YARN and Hive %s", Sandbox.HIVE_VERSION);
         try (MiniCluster cluster = new MiniCluster(3072);
             Sandbox sandbox = new Sandbox(Plan.and(SITE, cluster.site(""))).start()) {
-            elsewhere(choices, sandbox.url());
+            elsewhere(choices, sandbox.url(), cluster);
         }
     }
 
@@ -107,19 +110,19 @@ public final class Bench {
             } else if (choices.suite().equals("unchanged")) {
                 new Unchanged(choices, sandbox, hive).measure();
             } else {
-                new Bench(choices, sandbox, hive).measure();
+                new Bench(choices, sandbox, null, hive).measure();
             }
         }
     }
 
     /** In a database of its own, which it drops. */
-    private static void elsewhere(Choices choices, String url) throws Exception {
+    private static void elsewhere(Choices choices, String url, MiniCluster cluster) throws Exception {
         String database = "ballast_bench_" + System.currentTimeMillis();
         try (Session hive = Session.connect(url)) {
             hive.sql("create database " + database + "; use " + database);
             say("working in the new database %s", database);
             try {
-                new Bench(choices, null, hive).measure();
+                new Bench(choices, null, cluster, hive).measure();
             } finally {
                 hive.sql("drop database " + database + " cascade");
             }
@@ -152,6 +155,9 @@ public final class Bench {
         if (sandbox != null) {
             examine();
         }
+        if (choices.has("profile") && (sandbox != null || cluster != null)) { // last, as it slows the server
+            profile();
+        }
         new Targets(races, sheet).check();
         System.out.printf("%n### Figures%n%n");
         sheet.print();
@@ -159,7 +165,7 @@ public final class Bench {
         say("wrote bench.json and bench.svg in %s", choices.out());
     }
 
-    /** The parts that need to see into the server. The profiler slows it, so that comes last. */
+    /** The parts that need to see into the server. */
     private void examine() throws Exception {
         if (choices.has("replay")) {
             try (Session oneSlot = oneSlot()) {
@@ -181,17 +187,25 @@ public final class Bench {
             overheads.ofMemory(track(Workload.HOT), large);
             large.drop();
         }
-        if (choices.has("profile")) {
-            Profile profile = new Profile(sandbox, choices.out());
-            for (Workload workload : tracks.isEmpty() ? List.of(Workload.TRIPLES, Workload.DAYS)
-                : List.copyOf(tracks.keySet())) {
-                profile.record(track(workload));
-            }
-            json.putPOJO("profile", profile.print());
-        }
         if (choices.has("waits")) {
             Waits.measure(choices.rounds(), sheet);
         }
+        if (choices.has(FirstInsert.PART)) {
+            FirstInsert.measure(choices, sheet);
+        }
+    }
+
+    private void profile() throws Exception {
+        Profile profile = new Profile(choices.out());
+        for (Workload workload : tracks.isEmpty() ? List.of(Workload.TRIPLES, Workload.DAYS)
+            : List.copyOf(tracks.keySet())) {
+            if (cluster == null) {
+                profile.record(track(workload), sandbox);
+            } else {
+                profile.record(track(workload), cluster);
+            }
+        }
+        json.putPOJO("profile", profile.print());
     }
 
     private Session oneSlot() throws SQLException {
@@ -206,6 +220,9 @@ public final class Bench {
             String made = tracks.keySet().stream().filter(other -> other.source == workload.source)
                 .map(other -> tracks.get(other).plans.source()).findFirst().orElse(null);
             tracks.put(workload, new Track(sandbox, hive, workload, "" + workload, choices.rows(), made));
+            if (cluster != null) {
+                tracks.get(workload).beforeEachRun(cluster::awaitNoTasks);
+            }
         }
         return tracks.get(workload);
     }

@@ -1,13 +1,17 @@
 package ballast.bench;
 
+import ballast.sandbox.MiniCluster;
 import ballast.sandbox.Sandbox;
 import com.sun.tools.attach.AgentLoadException;
 import com.sun.tools.attach.VirtualMachine;
+import java.io.File;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -16,12 +20,19 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 
-/** Where the server's processors spend an insert, in Java and in C, by async-profiler. */
+/** Where the server, or the tasks on YARN, spend an insert, in Java and in C, by async-profiler. */
 final class Profile {
     private static final String OTHER = "other";
+    private static final String TASK_OPTIONS = "hive.tez.java.opts";
+    private static final String START = "start,event=itimer,interval=4ms";
+    private static final double SAMPLE_SECONDS = 0.004;
     /** A sample counts for its innermost frame that is listed. */
     private static final List<Map.Entry<String, Pattern>> KINDS = List.of(
+        kind("loading classes", "ClassLoader\\.loadClass|URLClassPath|^(Verifier|ClassFileParser)::"),
+        kind("starting the container", "TezChild\\.main"),
+        kind("starting and ending each task", "TaskRunner2Callable|TezProcessor"),
         kind("Hive's reader, filters and expressions", "/MapRecordSource"),
         kind("Hive's windows and joins", "PTFOperator|JoinOperator|VectorMapJoin"),
         kind("Hive's and Tez's shuffle",
@@ -37,19 +48,19 @@ final class Profile {
         kind("the JVM's compiler and collector", "^(CompileBroker|VMThread|GangWorker|WorkerThread"
             + "|ConcurrentGCThread)::"));
 
-    private final Sandbox sandbox;
     private final Path out;
     private final Path agent;
     /** Samples, by workload and kind. */
     private final Map<String, Map<String, Long>> all = new LinkedHashMap<>();
 
     /** The stacks of each workload are left in {@code out}, in the form that flame graphs are made from. */
-    Profile(Sandbox sandbox, Path out) throws IOException {
-        this.sandbox = sandbox;
+    Profile(Path out) throws IOException {
         this.out = out.toAbsolutePath();
-        agent = sandbox.home().resolve("libasyncProfiler.so");
+        agent = Files.createTempFile("libasyncProfiler", ".so");
+        agent.toFile().deleteOnExit();
         try (FileSystem jar = FileSystems.newFileSystem(Path.of(new Tool("profiler").classpath()))) {
-            Files.copy(jar.getPath("linux-x64/libasyncProfiler.so"), agent);
+            Files.copy(jar.getPath("linux-x64/libasyncProfiler.so"), agent,
+                StandardCopyOption.REPLACE_EXISTING);
         }
     }
 
@@ -66,23 +77,48 @@ final class Profile {
     }
 
     /** A first run is not counted. */
-    void record(Track track) throws Exception {
-        String name = track.plans.workload().toString();
-        Path stacks = out.resolve(name + ".collapsed");
-        Bench.say("profiling %s", name);
+    void record(Track track, Sandbox server) throws Exception {
         Plan plan = track.plans.ballast("", Map.of());
         track.runUnverified(plan);
         track.reset();
-        tell("start,event=itimer,interval=4ms");
+        tell(server, START);
         track.runUnverified(plan);
-        tell("stop,collapsed,file=" + stacks);
+        tell(server, "stop,collapsed,file=" + stacks(track));
+        count(track);
+    }
+
+    /** Each container is sampled from its start. It writes a file every second, since YARN kills it. */
+    void record(Track track, MiniCluster cluster) throws Exception {
+        Path folder = Files.createTempDirectory("stacks");
+        cluster.awaitNoTasks();
+        track.runUnverified(track.plans.ballast("", Map.of(TASK_OPTIONS, cluster.site("-XX:+UnlockDiagnostic"
+            + "VMOptions -XX:+DebugNonSafepoints -agentpath:" + agent + "=" + START + ",loop=1s,file=" + folder
+            + "/%p-%n.collapsed").get(TASK_OPTIONS))));
+        cluster.awaitNoTasks();
+        try (OutputStream joined = Files.newOutputStream(stacks(track))) {
+            for (File part : folder.toFile().listFiles()) {
+                Files.copy(part.toPath(), joined);
+            }
+        }
+        FileUtils.deleteDirectory(folder.toFile());
+        count(track);
+    }
+
+    private Path stacks(Track track) {
+        return out.resolve(track.plans.workload() + ".collapsed");
+    }
+
+    private void count(Track track) throws Exception {
+        String name = track.plans.workload().toString();
+        Path stacks = stacks(track);
+        Bench.say("profiled %s", name);
         track.reset();
         all.put(name, Files.readAllLines(stacks).stream().collect(Collectors.groupingBy(Profile::kindOf,
             Collectors.summingLong(line -> Long.parseLong(line.substring(line.lastIndexOf(' ') + 1))))));
     }
 
     /** Not through jcmd, which cannot load an agent into Hive 3's JDK 8. */
-    private void tell(String command) throws Exception {
+    private void tell(Sandbox sandbox, String command) throws Exception {
         VirtualMachine server = VirtualMachine.attach("" + sandbox.pid());
         try {
             server.loadAgentPath(agent.toString(), command);
@@ -103,6 +139,9 @@ final class Profile {
                 100.0 * samples.getOrDefault(kind, 0L) / samples.values().stream().mapToLong(n -> n).sum()))
                 .collect(Collectors.joining(" | ", "| " + kind + " | ", " |")));
         }
+        System.out.println(all.values().stream().map(samples -> String.format("%.1f",
+            SAMPLE_SECONDS * samples.values().stream().mapToLong(n -> n).sum()))
+            .collect(Collectors.joining(" | ", "| seconds of CPU | ", " |")));
         return all;
     }
 }

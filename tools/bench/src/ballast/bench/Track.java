@@ -29,6 +29,7 @@ final class Track {
     /** Only Ballast's tables are read back after every run. */
     private final Map<Plan, Contents> verified = new HashMap<>();
     private Contents first;
+    private Runnable pause = () -> { };
 
     /** {@code sandbox} is null for another server. */
     Track(Sandbox sandbox, Session hive, Workload workload, String name, int rows) throws SQLException {
@@ -51,6 +52,10 @@ final class Track {
         workload.createTarget(hive, plans.table(), plans.source());
         workload.createFlatTarget(hive, plans.flatTable());
         selected = sum("(" + workload.query(plans.source()) + ") q");
+    }
+
+    void beforeEachRun(Runnable step) {
+        pause = step;
     }
 
     private String sum(String from) throws SQLException {
@@ -98,6 +103,7 @@ final class Track {
 
     /** {@code runner} may be another session of the same server. */
     Lap run(Plan plan, Session runner) throws SQLException, IOException {
+        pause.run();
         double[] cpu = {0};
         Instant[] start = {null};
         long stored = ObjectStore.WANTED ? ObjectStore.shared().bytesWritten() : 0;

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
@@ -90,6 +91,15 @@ public final class MiniCluster implements AutoCloseable {
         yarn.getResourceManager().getRMContext().getRMAdminService().updateNodeResource(
             UpdateNodeResourceRequest.newInstance(yarn.getResourceManager().getRMContext().getRMNodes()
                 .keySet().stream().collect(Collectors.toMap(node -> node, node -> size))));
+    }
+
+    /** Until Tez has given back its idle containers, so that the next statement starts its own. */
+    public void awaitNoTasks() {
+        while (IntStream.range(0, nodes).mapToObj(yarn::getNodeManager)
+            .flatMap(node -> node.getNMContext().getContainers().values().stream())
+            .anyMatch(one -> one.getContainerId().getContainerId() > 1 && one.isRunning())) {
+            LockSupport.parkNanos(100_000_000);
+        }
     }
 
     /** Kills the masters of Tez that this cluster started, and returns how many there were. */

@@ -1,0 +1,36 @@
+package ballast.bench;
+
+import ballast.sandbox.Sandbox;
+import ballast.sandbox.Session;
+import java.util.Arrays;
+import java.util.Map;
+
+/** What the hooks take of an insert that is the first statement to meet them on a new server. */
+final class FirstInsert {
+    static final String PART = "first";
+
+    private static final double MOST_SECONDS = 0.5;
+    private static final Map<String, String> NO_HOOKS = Map.of("hive.exec.pre.hooks", "",
+        "hive.exec.post.hooks", "", "hive.exec.failure.hooks", "", "hive.semantic.analyzer.hook", "");
+
+    private FirstInsert() {
+    }
+
+    static void measure(Choices choices, Sheet sheet) throws Exception {
+        double[] seconds = new double[choices.rounds()];
+        for (int round = 0; round < seconds.length; round++) {
+            try (Sandbox sandbox = new Sandbox(Map.of()).start(); Session hive = sandbox.connect()) {
+                hive.sql(choices.setup());
+                Track track = hive.with(NO_HOOKS,
+                    () -> new Track(sandbox, hive, Workload.NARROW_HOT, PART, choices.rows()));
+                Lap lap = track.run(track.plans.ballast("", Map.of()));
+                seconds[round] = lap.clock().hook();
+                Bench.say("a server's first insert: %.1f s (hook %.2f)", lap.run().millis() / 1e3,
+                    seconds[round]);
+            }
+        }
+        Spread hooks = Spread.of(Arrays.stream(seconds));
+        sheet.check("the hooks on a server's first insert, under " + MOST_SECONDS + " s",
+            hooks.median() < MOST_SECONDS, "%.2f s (%.2f-%.2f)", hooks.median(), hooks.least(), hooks.most());
+    }
+}
