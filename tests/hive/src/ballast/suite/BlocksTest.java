@@ -191,7 +191,7 @@ class BlocksTest extends HiveCase {
         String insert = "insert into " + create(PLAIN) + " partition (k) ";
         JsonNode small = explain(insert + "select id, k from " + skewed);
         assertEquals(List.of("blocks", "load"), moves(small), small::toString);
-        assertEquals(List.of(), moves(explain(insert + "values (1, 'a')")));
+        assertEquals(List.of("load"), moves(explain(insert + "values (1, 'a')")));
     }
 
     @ParameterizedTest(name = "no blocks with {0}")
