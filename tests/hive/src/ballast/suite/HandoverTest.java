@@ -36,15 +36,14 @@ class HandoverTest extends HiveCase {
     }
 
     @ParameterizedTest(name = "{0}: {1}")
-    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-        (k string) stored as orc | into $t select id, v, k from $s
-        (k string) stored as parquet | overwrite table $t select id, v, k from $s
-        (n int) clustered by (id) into 3 buckets stored as orc | into $t select id, v, n from $s
-        (d int, n int, k string) | overwrite table $t partition (d=1, n, k) select id, v, n, k from $s
-        (n int); insert into $t values (1, 'old', 0), (2, 'old', 77) | into $t select id, v, n from $s
-        (n int); insert into $t values (1, 'old', 0) | overwrite table $t select id, v, n from $s
-        (n int); set hive.exec.compress.output=true | into $t select id, v, n from $s
-        """)
+    @CsvSource(delimiter = '|', value = {
+        "(k string) stored as orc | into $t select id, v, k from $s",
+        "(k string) stored as parquet | overwrite table $t select id, v, k from $s",
+        "(n int) clustered by (id) into 3 buckets stored as orc | into $t select id, v, n from $s",
+        "(d int, n int, k string) | overwrite table $t partition (d=1, n, k) select id, v, n, k from $s",
+        "(n int); insert into $t values (1, NULL, 0), (2, NULL, 77) | into $t select id, v, n from $s",
+        "(n int); insert into $t values (1, NULL, 0) | overwrite table $t select id, v, n from $s",
+        "(n int); set hive.exec.compress.output=true | into $t select id, v, n from $s"})
     void theTableIsTheSame(String layout, String insert) throws Exception {
         assertSpared(2, TABLE + layout, "insert " + insert);
     }
