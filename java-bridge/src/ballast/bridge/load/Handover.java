@@ -58,11 +58,14 @@ public final class Handover extends DependencyCollectionTask {
         setWork(new DependencyCollectionWork());
     }
 
-    /** Null unless one sink's folder goes straight to one load, with no merge or other job between. */
+    /**
+     * Null unless one sink's folder goes straight to one load, with no merge or other job between. Under a
+     * static key day=1, tasks commit to "-tmp.day=1", which Hive's load would take for one more key.
+     */
     public static Handover of(Insert insert) {
         Task<?> job = insert.graph.task;
         if (!(job instanceof TezTask) || job.getChildTasks() == null || insert.sinks.size() > 1
-            || insert.desc().isLinkedFileSink()) {
+            || insert.desc().isLinkedFileSink() || insert.desc().getDynPartCtx().getNumSPCols() > 0) {
             return null;
         }
         List<Task<?>> later = Graph.tasks(job.getChildTasks());

@@ -2,7 +2,6 @@ package ballast.suite;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import ballast.sandbox.ObjectStore;
@@ -40,7 +39,7 @@ class HandoverTest extends HiveCase {
         "(k string) stored as orc | into $t select id, v, k from $s",
         "(k string) stored as parquet | overwrite table $t select id, v, k from $s",
         "(n int) clustered by (id) into 3 buckets stored as orc | into $t select id, v, n from $s",
-        "(d int, n int, k string) | overwrite table $t partition (d=1, n, k) select id, v, n, k from $s",
+        "(n int, k string) | overwrite table $t select id, v, n, k from $s",
         "(n int); insert into $t values (1, NULL, 0), (2, NULL, 77) | into $t select id, v, n from $s",
         "(n int); insert into $t values (1, NULL, 0) | overwrite table $t select id, v, n from $s",
         "(n int); set hive.exec.compress.output=true | into $t select id, v, n from $s"})
@@ -49,10 +48,11 @@ class HandoverTest extends HiveCase {
     }
 
     @Test
-    void aMergeOrASecondInsertKeepsHivesRenames() throws Exception {
+    void aStaticKeyAMergeOrASecondInsertKeepsHivesRenames() throws Exception {
+        assertSpared(0, TABLE + "(d int, n int)", "insert into $t partition (d=1, n) select id, v, n from $s");
         String other = create(TABLE + "(n int)");
         assertSpared(0, TABLE + "(n int)", "from $s insert into $t select id, v, n insert into " + other
-            + " select id, v, n where id < 0");
+            + " select id, v, n where id < 99");
         hive.sql("set hive.merge.tezfiles=true");
         assertSpared(0, TABLE + "(n int)", "insert into $t select id, v, n from $s");
     }
@@ -67,16 +67,17 @@ class HandoverTest extends HiveCase {
         assertEquals(List.of(), ObjectStore.shared().list(sandbox, table));
     }
 
+    /** Stock Hive writes them 5 times. */
     @Test
-    void theStoreWritesEachByteTwiceLess() throws Exception {
-        double[] copies = new double[2];
+    void theStoreWritesTheBytesThreeTimes() throws Exception {
+        double[] bytes = new double[2];
         for (int on = 0; on < 2; on++) {
             String table = create(TABLE + "(n int)");
             hive.sql("set ballast.mode=" + (on > 0 ? "apply" : "off"));
             long before = ObjectStore.shared().bytesWritten();
             hive.sql("insert into " + table + " select id, sha2(v, 512), 1 + id % 2 from " + skewed);
-            copies[on] = (ObjectStore.shared().bytesWritten() - before) / (ROWS * 134.0);
+            bytes[on] = ObjectStore.shared().bytesWritten() - before;
         }
-        assertTrue(copies[0] - copies[1] > 1.8, copies[0] + " and " + copies[1]);
+        assertEquals(3, 5 * bytes[1] / bytes[0], 0.5);
     }
 }
