@@ -93,6 +93,7 @@ typedef struct {
     gdouble move_threads;
     gboolean loads_singly; /* it adds or alters each partition with a call of its own */
     gboolean copies_twice; /* it is known to rename a job's folder twice, on a store too */
+    gboolean naps;         /* HDFS's client has its default waits for a block to be reported */
     gboolean dml_events;
     gboolean reliable_statistics; /* a failure to store them fails the statement */
     gdouble merge_under; /* the mean size below which Hive's merge joins a partition's files */
@@ -136,9 +137,9 @@ typedef struct {
     const gchar *db;
     const gchar *table;
     const gchar *location;
-    gboolean temporary; /* the metastore does not know it, or not yet */
-    gboolean closed;    /* the user may not read it, so neither may Ballast */
-    gboolean remote;    /* it is on an object store */
+    gboolean temporary;     /* the metastore does not know it, or not yet */
+    gboolean closed;        /* the user may not read it, so neither may Ballast */
+    gboolean remote;        /* it is on an object store */
     gboolean staged_on_s3a; /* it is there already, on S3A, and its files are renamed into it */
     gboolean overwrites;
     gboolean in_place;    /* its files are not renamed into it */

@@ -1,6 +1,6 @@
 /* load: after the job, Hive asks the metastore about each partition in turn. With this move, the
  * threads that load partitions make one call for all of them. On S3A it also spares two renames of
- * the staging folder, each of which copies every byte.
+ * the staging folder, each of which copies every byte. On HDFS it spares writers a wait.
  *
  * Hive's own tasks still do the loading, and each thread waits for its own answer or error. */
 #include "cost/predict.h"
@@ -13,6 +13,11 @@
 #define MOST_MOVERS 256
 /* How long threads wait for one that is slow, or has failed. */
 #define PATIENCE_MILLIS 200
+/* A file cannot be closed before the NameNode has heard of its last block, which takes a few
+ * milliseconds. If it has not, HDFS's client sleeps 400 ms, and doubles that in each of 5 tries: 12
+ * s in all. These are as patient. */
+#define HDFS_DELAY_MILLIS 7
+#define HDFS_RETRIES 11
 
 static const gchar *hinder(const BallastReading *reading, const BallastBranch *branch,
                            const BallastSettings *settings G_GNUC_UNUSED)
@@ -54,10 +59,19 @@ static void list_calls(json_object *calls, const BallastHive *hive)
         ballast_json_append_text(calls, "count");
 }
 
+static gboolean shortens_naps(const BallastRequest *request)
+{
+    return request->hive.naps && g_str_has_prefix(request->location, "hdfs:");
+}
+
 /* Where most partitions have one file, the few that have many keep all their movers. */
 static void edit(const BallastJob *job, const BallastCandidate *chosen, BallastEdits *edits)
 {
     const BallastHive *hive = &job->request->hive;
+    if (shortens_naps(job->request)) {
+        ballast_edits_set_number(edits->now, BALLAST_HDFS_DELAY, HDFS_DELAY_MILLIS);
+        ballast_edits_set_number(edits->now, BALLAST_HDFS_RETRIES, HDFS_RETRIES);
+    }
     json_object *json = ballast_edits_add_own(edits, edits->now, "load");
     list_calls(ballast_json_add_list(json, "calls"), hive);
     ballast_json_set_count(json, "patience_millis", PATIENCE_MILLIS);
@@ -73,6 +87,8 @@ static void tell(BallastAccount *account)
 {
     ballast_account_tell_saving(account, "load",
                                 "a few calls to the metastore load the partitions");
+    if (shortens_naps(account->job->request))
+        ballast_account_tell_saving(account, "load", "writers wait less for HDFS to close a file");
 }
 
 const BallastMove ballast_move_load = {.name = "load",

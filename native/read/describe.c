@@ -12,6 +12,8 @@
 #define ROW_GROUP "parquet.block.size"
 #define PARQUET_ROW_GROUP (128 << 20)
 #define TEZ_LEAST_SPLIT (50 << 20)
+#define HDFS_DELAY_MILLIS 400
+#define HDFS_RETRIES 5
 #define TEZ_SORT_MEGABYTES 100
 #define ACID_COLUMNS 5
 
@@ -48,6 +50,10 @@ static void describe_hive(json_object *json, json_object *hive)
     ballast_json_set_flag(json, "keeps_larger_file", ballast_hive_is_3(hive));
     ballast_json_set_flag(json, "loads_singly", ballast_hive_is_3(hive));
     ballast_json_set_flag(json, "copies_twice", ballast_hive_is_4_0(hive));
+    ballast_json_set_flag(
+        json, "naps",
+        ballast_setting_number(hive, BALLAST_HDFS_DELAY, HDFS_DELAY_MILLIS) == HDFS_DELAY_MILLIS &&
+            ballast_setting_number(hive, BALLAST_HDFS_RETRIES, HDFS_RETRIES) == HDFS_RETRIES);
     ballast_json_set_flag(json, "dml_events", ballast_setting_is(hive, BALLAST_DML_EVENTS, "true"));
     ballast_json_set_flag(json, "reliable_statistics",
                           ballast_setting_is(hive, BALLAST_RELIABLE_STATISTICS, "true"));
@@ -224,7 +230,8 @@ json_object *ballast_describe_insert(const BallastReading *reading, const Ballas
         insert, "staged_on_s3a",
         g_str_has_prefix(ballast_json_text(branch->table, "location", ""), "s3a:") &&
             !ballast_json_flag(branch->table, "transactional") &&
-            !ballast_json_flag(branch->json, "creates"));
+            !ballast_json_flag(branch->json, "creates") &&
+            !ballast_reading_lacks(reading, "router"));
     ballast_json_set_flag(insert, "varies", branch->varies);
     ballast_json_set_flag(insert, "renumbers", branch->renumbers);
     ballast_json_set_reason(insert, "no_more_files", branch->compacts ? BALLAST_COMPACTS : NULL);

@@ -8,6 +8,8 @@
 #define BALLAST_MAX_FILES "hive.exec.max.created.files"
 #define BALLAST_AUTOGATHER "hive.stats.column.autogather"
 #define BALLAST_DML_EVENTS "hive.metastore.dml.events"
+#define BALLAST_HDFS_DELAY "dfs.client.block.write.locateFollowingBlock.initial.delay.ms"
+#define BALLAST_HDFS_RETRIES "dfs.client.block.write.locateFollowingBlock.retries"
 #define BALLAST_MOVE_THREADS "hive.mv.files.thread"
 #define BALLAST_RELIABLE_STATISTICS "hive.stats.reliable"
 #define BALLAST_ANALYZER_HOOKS "hive.semantic.analyzer.hook"

@@ -24,6 +24,11 @@ public final class RestartOperator extends AddedOperator {
     RestartOperator() {
     }
 
+    /** One that only has the files' names show a restart. */
+    public RestartOperator(Operator<?> sink) {
+        super(sink);
+    }
+
     /** Lanes are numbered on from {@code reducers}, by each of the {@code gates} in turn. */
     public RestartOperator(Operator<?> sink, Path folder, int reducers, int gates) {
         super(sink);
@@ -51,7 +56,7 @@ public final class RestartOperator extends AddedOperator {
     @Override
     public void close(boolean abort) throws HiveException {
         super.close(abort);
-        if (!abort && Attempt.restarts() > 0) {
+        if (!abort && folder != null && Attempt.restarts() > 0) {
             Leftovers.noteCommit(folder, Attempt.tez().getTaskIndex(), getConfiguration());
         }
     }
@@ -60,7 +65,7 @@ public final class RestartOperator extends AddedOperator {
     @Override
     public void jobCloseOp(Configuration conf, boolean success) throws HiveException {
         try {
-            if (success) {
+            if (success && folder != null) {
                 new Leftovers(new Path(folder), reducers, gates, conf).remove(target);
             }
         } catch (IOException e) {

@@ -211,12 +211,15 @@ public final class Edits {
         }
     }
 
-    /** It must be the first task after the job. */
+    /** It must be the first task after the job, and it tells by the files' names that a master restarted. */
     private void handOver(Insert insert) {
         Handover handover = Handover.of(insert);
         if (handover != null) {
             change(false, true, handover::takeOver);
             follow(insert.graph.task, handover);
+            Operator<?> sink = insert.sinks.get(0);
+            Operator<?> parent = sink.getParentOperators().get(0);
+            interpose(new RestartOperator(sink), parent instanceof BatchOperator ? parent : sink);
         }
     }
 

@@ -1,5 +1,6 @@
 package ballast.bridge.edit;
 
+import ballast.bridge.load.Handover;
 import ballast.bridge.read.Graph;
 import ballast.bridge.read.Insert;
 import java.io.FileNotFoundException;
@@ -61,7 +62,8 @@ final class Renumbering extends DependencyCollectionTask {
         Task<?> job = insert.graph.task;
         if (Graph.tasks(Collections.singletonList(job)).stream()
             .noneMatch(task -> task instanceof Renumbering && ((Renumbering) task).sink == insert.desc())) {
-            edits.follow(job, new Renumbering(insert));
+            Task<?> next = job.getChildTasks().get(0);
+            edits.follow(next instanceof Handover ? next : job, new Renumbering(insert));
         }
     }
 

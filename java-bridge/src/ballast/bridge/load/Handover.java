@@ -5,6 +5,7 @@ import ballast.bridge.read.Graph;
 import ballast.bridge.read.Insert;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -43,6 +44,8 @@ import org.slf4j.LoggerFactory;
 public final class Handover extends DependencyCollectionTask {
     private static final long serialVersionUID = 1L;
     private static final String OF_FIRST_ATTEMPT = "\\d+_0(\\.\\w+)?";
+    /** As a TezTask says it. */
+    private static final int COMMIT_FAILED = 3;
 
     private final transient TezTask job;
     private final transient Operator<?> sink;
@@ -104,15 +107,17 @@ public final class Handover extends DependencyCollectionTask {
                 sink.jobCloseOp(conf, true);
             }
             return 0;
-        } catch (HiveException e) {
+        } catch (HiveException | InterruptedIOException | RuntimeException e) {
             setException(e);
-            return 1;
+            return COMMIT_FAILED;
         }
     }
 
-    private boolean isSettled(Path committed) {
+    private boolean isSettled(Path committed) throws InterruptedIOException {
         try {
             return ranOnce(job.getTezCounters()) && holdsOnlyFirstAttempts(committed);
+        } catch (InterruptedIOException e) {
+            throw e;
         } catch (FileNotFoundException e) { // the job wrote no row
             return false;
         } catch (IOException | RuntimeException | LinkageError e) {
@@ -122,13 +127,17 @@ public final class Handover extends DependencyCollectionTask {
     }
 
     private static boolean ranOnce(TezCounters counters) {
-        long launched = counters == null ? 0 : counters.findCounter(DAGCounter.TOTAL_LAUNCHED_TASKS).getValue();
+        long launched =
+            counters == null ? 0 : counters.findCounter(DAGCounter.TOTAL_LAUNCHED_TASKS).getValue();
         return launched > 0 && launched == counters.findCounter(DAGCounter.NUM_SUCCEEDED_TASKS).getValue()
             && counters.findCounter(DAGCounter.NUM_FAILED_TASKS).getValue() == 0
             && counters.findCounter(DAGCounter.NUM_KILLED_TASKS).getValue() == 0;
     }
 
-    /** A master that restarted may have forgotten attempts. And Hive would remove a folder with no file. */
+    /**
+     * A master that restarted may have forgotten attempts, but a RestartOperator numbers its own from 1000.
+     * And Hive would remove a folder with no file.
+     */
     private boolean holdsOnlyFirstAttempts(Path committed) throws IOException {
         FileSystem files = committed.getFileSystem(conf);
         Set<Path> folders = new HashSet<>();

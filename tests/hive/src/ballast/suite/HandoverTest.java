@@ -4,9 +4,14 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import ballast.sandbox.MiniCluster;
 import ballast.sandbox.ObjectStore;
+import ballast.sandbox.Sandbox;
+import ballast.sandbox.Session;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -65,6 +70,25 @@ class HandoverTest extends HiveCase {
         assertThrows(SQLException.class, () -> hive.sql(insert + " where assert_true(id < 11000) is null"));
         assertEquals(List.of(), hive.sql("show partitions " + table));
         assertEquals(List.of(), ObjectStore.shared().list(sandbox, table));
+    }
+
+    @Test
+    void aMasterThatHasRestartedKeepsHivesRenames() throws Exception {
+        try (MiniCluster cluster = new MiniCluster(3072)) {
+            Map<String, String> site = cluster.site(Sandbox.QUICK);
+            site.remove("hive.metastore.warehouse.dir");
+            site.put("tez.test.recovery-service-class", "org.apache.tez.dag.history.recovery.RecoveryService");
+            try (Sandbox server = new Sandbox(site).start(Sandbox.QUICK); Session onYarn = server.connect()) {
+                String insert = "insert into t values (1, 'a', 1), (2, 'b', 2)";
+                onYarn.sql(TABLE.replace("$t", "t") + "(n int); " + insert);
+                assertEquals(1, Pattern.compile(SPARED).matcher(server.hiveLog()).results().count());
+                assertEquals(1, cluster.killMasters());
+                onYarn.sql(insert);
+                assertEquals(1, Pattern.compile(SPARED).matcher(server.hiveLog()).results().count());
+                assertEquals(List.of("000000_0", "000000_1000"), ObjectStore.shared().list(server, "t")
+                    .stream().map(file -> file.replaceAll(".*/", "")).distinct().sorted().toList());
+            }
+        }
     }
 
     /** Stock Hive writes them 5 times. */

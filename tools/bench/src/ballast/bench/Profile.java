@@ -91,9 +91,9 @@ final class Profile {
     void record(Track track, MiniCluster cluster) throws Exception {
         Path folder = Files.createTempDirectory("stacks");
         cluster.awaitNoTasks();
-        track.runUnverified(track.plans.ballast("", Map.of(TASK_OPTIONS, cluster.site("-XX:+UnlockDiagnostic"
-            + "VMOptions -XX:+DebugNonSafepoints -agentpath:" + agent + "=" + START + ",loop=1s,file=" + folder
-            + "/%p-%n.collapsed").get(TASK_OPTIONS))));
+        track.runUnverified(track.plans.ballast("", Map.of(TASK_OPTIONS, "${hiveconf:" + TASK_OPTIONS
+            + "} -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints -agentpath:" + agent + "=" + START
+            + ",loop=1s,file=" + folder + "/%p-%n.collapsed")));
         cluster.awaitNoTasks();
         try (OutputStream joined = Files.newOutputStream(stacks(track))) {
             for (File part : folder.toFile().listFiles()) {
