@@ -14,11 +14,12 @@ import org.apache.hadoop.hive.ql.exec.tez.DagUtils;
  * {@code hive.aux.jars.path}, which has none from {@code lib/}, and which a session can replace.
  */
 public final class TaskJar {
+    static final File JAR =
+        FileUtils.toFile(TaskJar.class.getProtectionDomain().getCodeSource().getLocation());
+
     /** The jars that Hive adds to a Tez job besides the session's. */
     private static final String TEZ_JARS = "tmpjars";
     private static final String TEZ_LOCAL = "tez.local.mode";
-    private static final File JAR =
-        FileUtils.toFile(TaskJar.class.getProtectionDomain().getCodeSource().getLocation());
     private static final String LOADED = stamp();
 
     private TaskJar() {

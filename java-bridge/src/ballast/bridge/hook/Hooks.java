@@ -2,6 +2,7 @@ package ballast.bridge.hook;
 
 import ballast.bridge.base.TaskJar;
 import ballast.bridge.base.Trouble;
+import ballast.bridge.base.Warming;
 import java.util.List;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.Task;
@@ -24,6 +25,7 @@ public final class Hooks implements ExecuteWithHookContext, HiveSemanticAnalyzer
 
     public Hooks() {
         TaskJar.obstacle(); // it notes the jar as it is now
+        attempt(Warming::start);
     }
 
     private static void attempt(Step step) {

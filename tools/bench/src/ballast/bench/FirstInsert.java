@@ -5,7 +5,7 @@ import ballast.sandbox.Session;
 import java.util.Arrays;
 import java.util.Map;
 
-/** What the hooks take of an insert that is the first statement to meet them on a new server. */
+/** What the hooks take of a new server's first insert, with and without earlier statements. */
 final class FirstInsert {
     static final String PART = "first";
 
@@ -17,11 +17,18 @@ final class FirstInsert {
     }
 
     static void measure(Choices choices, Sheet sheet) throws Exception {
+        measure(choices, sheet, "as their first statement", NO_HOOKS);
+        measure(choices, sheet, "after other statements", Map.of("ballast.mode", "off"));
+    }
+
+    /** The source is made with the settings {@code before}. */
+    private static void measure(Choices choices, Sheet sheet, String when, Map<String, String> before)
+        throws Exception {
         double[] seconds = new double[choices.rounds()];
         for (int round = 0; round < seconds.length; round++) {
             try (Sandbox sandbox = new Sandbox(Map.of()).start(); Session hive = sandbox.connect()) {
                 hive.sql(choices.setup());
-                Track track = hive.with(NO_HOOKS,
+                Track track = hive.with(before,
                     () -> new Track(sandbox, hive, Workload.NARROW_HOT, PART, choices.rows()));
                 Lap lap = track.run(track.plans.ballast("", Map.of()));
                 seconds[round] = lap.clock().hook();
@@ -30,7 +37,7 @@ final class FirstInsert {
             }
         }
         Spread hooks = Spread.of(Arrays.stream(seconds));
-        sheet.check("the hooks on a server's first insert, under " + MOST_SECONDS + " s",
+        sheet.check("the hooks on a server's first insert, " + when + ", under " + MOST_SECONDS + " s",
             hooks.median() < MOST_SECONDS, "%.2f s (%.2f-%.2f)", hooks.median(), hooks.least(), hooks.most());
     }
 }
