@@ -11,6 +11,8 @@
 #define BALLAST_START_SECONDS 1.0
 /* What one more stage of tasks may take to start. */
 #define BALLAST_STAGE_SECONDS 0.5
+/* What a new container on YARN takes to start its JVM and load its classes. */
+#define BALLAST_CONTAINER_SECONDS 3.0
 
 /* What a job took beyond so many times its price is work that no move changes, such as a join. */
 #define BALLAST_MOST_STATEMENT_FACTOR 2.5

@@ -41,6 +41,18 @@ guint ballast_predict_feeders(const BallastRequest *request, const BallastPlan *
                                      : ballast_predict_mappers(request, request->hive.slots));
 }
 
+/* Reducers take over the feeders' containers. More than those pay only if the first are so busy
+ * that a new container would end its smaller share sooner. */
+static gdouble mind_containers(const BallastJob *job, const BallastPlan *plan, gdouble wanted)
+{
+    gdouble warm = ballast_predict_feeders(job->request, plan);
+    gdouble start = BALLAST_CONTAINER_SECONDS * job->costs.of[BALLAST_COST_START];
+    gdouble work =
+        ballast_job_bytes(job) * BALLAST_SECONDS_PER_BYTE * job->costs.of[BALLAST_COST_WRITE];
+    return job->request->hive.containers && start + work / wanted >= work / warm ? MIN(wanted, warm)
+                                                                                 : wanted;
+}
+
 static gdouble choose_reducers(const BallastJob *job, const BallastPlan *plan, gboolean spread)
 {
     const BallastRequest *request = job->request;
@@ -62,7 +74,7 @@ static gdouble choose_reducers(const BallastJob *job, const BallastPlan *plan, g
     gdouble most = hive->max_reducers > 0 ? hive->max_reducers : BALLAST_MAX_REDUCERS;
     most = spread ? most : MIN(most, ceil(cells));
     most = MAX(most, request->stock.reducers);
-    wanted = MAX(MAX(floor(wanted), 2), least);
+    wanted = MAX(MAX(floor(mind_containers(job, plan, wanted)), 2), least);
     gdouble slots = ballast_predict_writer_slots(request);
     if (slots <= 0 || wanted <= slots)
         return MIN(wanted, most);

@@ -95,6 +95,7 @@ static BallastHive read_hive(json_object *hive)
         .move_threads = ballast_json_number(hive, "move_threads"),
         .loads_singly = ballast_json_flag(hive, "loads_singly"),
         .copies_twice = ballast_json_flag(hive, "copies_twice"),
+        .containers = ballast_json_flag(hive, "containers"),
         .naps = ballast_json_flag(hive, "naps"),
         .dml_events = ballast_json_flag(hive, "dml_events"),
         .reliable_statistics = ballast_json_flag(hive, "reliable_statistics"),

@@ -89,6 +89,7 @@ typedef struct {
     gdouble sort_bytes;         /* the buffer that each reduce sink asks for */
     gboolean keeps_larger_file; /* of two attempts of a task, and not the later one's */
     gboolean regroups;          /* a master that restarts may give the feeders other input */
+    gboolean containers;        /* tasks run in containers of YARN's, which Tez uses again */
     gdouble load_threads;
     gdouble move_threads;
     gboolean loads_singly; /* it adds or alters each partition with a call of its own */

@@ -57,6 +57,10 @@ static void describe_hive(json_object *json, json_object *hive)
     ballast_json_set_flag(json, "dml_events", ballast_setting_is(hive, BALLAST_DML_EVENTS, "true"));
     ballast_json_set_flag(json, "reliable_statistics",
                           ballast_setting_is(hive, BALLAST_RELIABLE_STATISTICS, "true"));
+    ballast_json_set_flag(json, "containers",
+                          ballast_hive_runs_tez(hive) &&
+                              ballast_setting_is(hive, "hive.execution.mode", "container") &&
+                              !ballast_setting_is(hive, "tez.local.mode", "true"));
     ballast_json_set_flag(json, "regroups", ballast_hive_runs_tez(hive));
     ballast_json_set_count(json, "split_bytes",
                            ballast_setting_number(hive, "tez.grouping.min-size", TEZ_LEAST_SPLIT));

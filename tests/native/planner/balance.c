@@ -23,6 +23,20 @@ START_TEST(slots_and_hives_maximum_cap_the_reducers)
 }
 END_TEST
 
+/* The gigabyte takes 32 s to write, and would get 32 reducers. */
+START_TEST(a_reducer_must_earn_its_new_container)
+{
+    g_autoptr(Scene) scene = scene_new(61, 0.9);
+    scene_set(scene, "/hive/containers", "true");
+    scene_set(scene, "/insert/plan/feeders", "12");
+    scene_decide(scene);
+    ck_assert_int_eq(scene_number(scene, "/edits/route/reducers"), 12);
+    scene_set(scene, "/insert/plan/feeders", "4");
+    scene_decide(scene);
+    ck_assert_int_eq(scene_number(scene, "/edits/route/reducers"), 32);
+}
+END_TEST
+
 START_TEST(more_data_than_slots_runs_in_full_waves)
 {
     g_autoptr(Scene) scene = scene_new(61, 0.9);
@@ -210,6 +224,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_hot_partition_is_cut_into_files_of_a_good_size);
     tcase_add_test(tests, slots_and_hives_maximum_cap_the_reducers);
+    tcase_add_test(tests, a_reducer_must_earn_its_new_container);
     tcase_add_test(tests, more_data_than_slots_runs_in_full_waves);
     tcase_add_test(tests, one_slot_gains_nothing_unless_the_count_is_fixed);
     tcase_add_test(tests, the_setting_for_slots_wins_over_the_hosts_count);

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import ballast.sandbox.MiniCluster;
 import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
+import ballast.server.HdfsWait;
 import java.util.List;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.protocol.HdfsConstants;
@@ -126,6 +127,19 @@ class ClusterTest extends OwnServerCase {
             twins.decision()::toString);
         assertEquals(ROWS / 5, LaneCase.shuffled(twins.on(), twins.table()));
         assertOnHdfs(twins);
+    }
+
+    @Test
+    void writersWaitLessToCloseAFileUnlessSomeoneChoseTheWait() throws Exception {
+        String delay = "dfs.client.block.write.locateFollowingBlock.initial.delay.ms";
+        hive.sql("create temporary function waits as '" + HdfsWait.class.getName() + "'");
+        String table = create(PLAIN);
+        for (String[] way : new String[][] {{"ballast.mode=apply", "7"}, {"ballast.mode=off", "400"},
+            {"ballast.mode=apply; set " + delay + "=100", "100"}}) {
+            hive.sql("set " + way[0] + "; insert overwrite table " + table + " select waits(id), k from "
+                + source);
+            assertEquals(List.of(way[1]), hive.sql("select distinct id from " + table));
+        }
     }
 
     @Test

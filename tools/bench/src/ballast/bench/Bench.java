@@ -134,7 +134,7 @@ public final class Bench {
         json.put("hive", hive.sql("select version()").get(0).split(" ")[0]).put("rounds", choices.rounds())
             .put("setup", choices.setup());
         Track.requireBallast(hive.run("select 1"));
-        if (choices.rounds() > 1) {
+        if (choices.rounds() > 1 && cluster == null) {
             Track small = new Track(sandbox, hive, Workload.HOT, "warm", choices.rows() / 3);
             new Race("warming up", 1, small, null, WARMING).enterAll();
             small.drop();
@@ -239,6 +239,9 @@ public final class Bench {
         }
         race(workload.toString(), track(workload), race -> {
             race.enterAll();
+            if (cluster != null) {
+                race.enterForHdfs();
+            }
             if (spark != null) {
                 race.enter(spark);
             }

@@ -15,6 +15,7 @@ record Plan(String name, Kind kind, Map<String, String> settings, String stateme
     static final String STOCK = "stock";
     static final String FLOOR = "the floor";
     static final String UNSORTED = "sorted shuffle off";
+    static final String SHORT_WAITS = "short waits for HDFS";
     static final String MULTI_INSERT = "multi-insert of 11";
     static final String BALLAST = "Ballast";
     /** The start of the name of a candidate that is timed by turning the other moves off. */
@@ -67,6 +68,12 @@ record Plan(String name, Kind kind, Map<String, String> settings, String stateme
 
         Plan ballastOn16() {
             return ballast(ON_16, Map.of("ballast.reducers", "16"));
+        }
+
+        /** As Ballast sets them. */
+        Plan shortWaits() {
+            String hdfs = "dfs.client.block.write.locateFollowingBlock.";
+            return peer(SHORT_WAITS, Map.of(hdfs + "initial.delay.ms", "7", hdfs + "retries", "11"));
         }
 
         Plan unsorted() {

@@ -78,6 +78,15 @@ final class Race {
         }
     }
 
+    /** Adds to the first round what a table on HDFS allows. Hive plans it as it does stock. */
+    void enterForHdfs() throws SQLException, IOException {
+        Plan plan = track.plans.shortWaits();
+        if (only.matcher(plan.name()).matches()) {
+            laps.put(plan, new ArrayList<>());
+            run(plan);
+        }
+    }
+
     /** Adds Spark to the first round. */
     void enter(Spark peer) throws SQLException, IOException {
         String obstacle = Spark.obstacle(track.plans.workload());
