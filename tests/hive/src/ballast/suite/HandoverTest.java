@@ -54,7 +54,8 @@ class HandoverTest extends HiveCase {
 
     @Test
     void aStaticKeyAMergeOrASecondInsertKeepsHivesRenames() throws Exception {
-        assertSpared(0, TABLE + "(d int, n int)", "insert into $t partition (d=1, n) select id, v, n from $s");
+        assertSpared(0, TABLE + "(d int, n int)",
+            "insert into $t partition (d=1, n) select id, v, n from $s");
         String other = create(TABLE + "(n int)");
         assertSpared(0, TABLE + "(n int)", "from $s insert into $t select id, v, n insert into " + other
             + " select id, v, n where id < 99");
@@ -77,7 +78,8 @@ class HandoverTest extends HiveCase {
         try (MiniCluster cluster = new MiniCluster(3072)) {
             Map<String, String> site = cluster.site(Sandbox.QUICK);
             site.remove("hive.metastore.warehouse.dir");
-            site.put("tez.test.recovery-service-class", "org.apache.tez.dag.history.recovery.RecoveryService");
+            site.put("tez.test.recovery-service-class",
+                "org.apache.tez.dag.history.recovery.RecoveryService");
             try (Sandbox server = new Sandbox(site).start(Sandbox.QUICK); Session onYarn = server.connect()) {
                 String insert = "insert into t values (1, 'a', 1), (2, 'b', 2)";
                 onYarn.sql(TABLE.replace("$t", "t") + "(n int); " + insert);
