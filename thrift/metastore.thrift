@@ -17,6 +17,7 @@ struct Storage {
   9: optional list<SortColumn> sort_columns
 }
 struct Table {
+  1: optional string name
   7: optional Storage storage
   8: optional list<Column> partition_keys
   9: optional map<string, string> parameters
@@ -67,6 +68,8 @@ struct ColumnStats { 1: optional string column, 3: optional AnyStats stats }
 struct Capabilities { 1: list<i32> values }
 struct TableQuery { 1: string db, 2: string table, 3: Capabilities capabilities, 10: string engine }
 struct TableReply { 1: required Table table }
+struct TablesQuery { 1: string db, 2: list<string> names, 3: Capabilities capabilities }
+struct TablesReply { 1: required list<Table> tables }
 
 struct TableStatsQuery { 1: string db, 2: string table, 3: list<string> columns, 6: string engine }
 struct TableStatsReply { 1: required list<ColumnStats> columns }
@@ -78,6 +81,10 @@ struct PartitionStatsReply { 1: required map<string, list<ColumnStats>> partitio
 
 // The ids of the exceptions differ from call to call.
 service Metastore {
+  list<string> get_all_databases() throws (1: Failure failed)
+  list<string> get_all_tables(1: string db) throws (1: Failure failed)
+  TablesReply get_table_objects_by_name_req(1: TablesQuery query)
+    throws (3: Failure missing, 1: Failure failed, 2: Failure refused)
   TableReply get_table_req(1: TableQuery query)
     throws (2: Failure missing, 1: Failure failed)
   list<string> get_partition_names(1: string db, 2: string table, 3: i16 most)

@@ -9,6 +9,8 @@
 /* No rule begins a metastore call after this long, or past half of the decision's time left. */
 #define MAX_MICROS (2 * G_TIME_SPAN_SECOND)
 #define MAX_LINE_BYTES 2000
+/* Of an insert that runs: what was done, and one thing to do. */
+#define BRIEF_LINES 2
 
 typedef struct {
     const gchar *id;
@@ -81,6 +83,21 @@ static void say_piece(json_object *lines, json_object *piece)
     }
 }
 
+/* Outside EXPLAIN the first piece has one line, and the others none. */
+static void say_first_piece(json_object *lines, json_object *pieces)
+{
+    json_object *piece = ballast_json_at(pieces, 0);
+    const gchar *more = ballast_json_length(pieces) > 1
+                            ? ". EXPLAIN has this and more advice in full"
+                        : ballast_json_length(ballast_json_get(piece, "statements")) > 0
+                            ? ". EXPLAIN has the statements to run"
+                            : "";
+    if (piece)
+        ballast_say(lines, "advice for %s (%s): %s%s", ballast_json_text(piece, "table", ""),
+                    ballast_json_text(piece, "rule", ""), ballast_json_text(piece, "message", ""),
+                    more);
+}
+
 void ballast_advise_add(BallastDecision *decision, json_object *reply)
 {
     const BallastRequest *request = decision->job.request;
@@ -110,11 +127,15 @@ void ballast_advise_add(BallastDecision *decision, json_object *reply)
     ballast_division_clear(&self.written);
 
     json_object *lines = ballast_json_get(reply, "lines");
-    for (guint i = 0; i < ballast_json_length(self.pieces); i++)
-        say_piece(lines, ballast_json_at(self.pieces, i));
     g_autofree gchar *fault = ballast_advise_check_ids(request->settings.silenced);
     if (fault)
         ballast_say(lines, SILENCE ": %s", fault);
+    if (request->tabulates) {
+        BALLAST_EACH (piece, self.pieces)
+            say_piece(lines, piece);
+    } else if (ballast_json_length(lines) < BRIEF_LINES) {
+        say_first_piece(lines, self.pieces);
+    }
 }
 
 json_object *ballast_advise_table(const BallastStored *stored, const BallastSettings *settings,

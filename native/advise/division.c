@@ -43,7 +43,9 @@ static void describe_writers(BallastDivision *self, const BallastDecision *decis
     if (plan->shape != BALLAST_SHAPE_SORTED && plan->shape != BALLAST_SHAPE_DISTRIBUTED)
         return;
     gboolean fixed = ballast_request_fixed_reducers(request) > 0;
-    self->writers = MAX(routed ? routed->writers : 0, plan->reducers);
+    self->writers =
+        MAX(routed ? routed->writers : ballast_predict_reducers(&decision->job, plan, TRUE),
+            plan->reducers);
     if (!fixed && request->hive.slots > 0)
         self->writers = MIN(self->writers, request->hive.slots);
     gboolean one_piece = plan->no_cut && ballast_predict_feeders(request, plan) == 1;

@@ -11,6 +11,7 @@
 /* Each NAME here is the `ballast_NAME_command` of NAME.c. */
 // clang-format off
 #define COMMANDS(COMMAND) \
+    COMMAND(survey) \
     COMMAND(check) \
     COMMAND(verify) \
     COMMAND(table) \
@@ -55,7 +56,7 @@ static int run_command(const BallastCommand *command, int argc, char **argv)
     g_autoptr(GError) error = NULL;
     if (!g_option_context_parse(context, &argc, &argv, &error))
         return fail(error);
-    if (command->operands && !operands)
+    if (command->operands && *command->operands != '[' && !operands)
         g_set_error(&error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, "expected %s",
                     command->operands);
     else if (operands && !command->operands)

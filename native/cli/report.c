@@ -9,10 +9,19 @@
 #define DEFAULT_PAGE "ballast-report.html"
 
 static gchar *html_option;
+static gchar *since_option;
+static gchar *until_option;
+static GStrv table_option;
 
 static const GOptionEntry options[] = {
     {"html", 0, 0, G_OPTION_ARG_FILENAME, &html_option,
      "Write the page here (default: " DEFAULT_PAGE ")", "FILE"},
+    {"since", 0, 0, G_OPTION_ARG_STRING, &since_option, "Only from this day or time on, in UTC",
+     "TIME"},
+    {"until", 0, 0, G_OPTION_ARG_STRING, &until_option, "Only up to the end of this day or time",
+     "TIME"},
+    {"table", 0, 0, G_OPTION_ARG_STRING_ARRAY, &table_option,
+     "Only these tables; * stands for any text", "DB.TABLE,..."},
     G_OPTION_ENTRY_NULL,
 };
 
@@ -44,10 +53,13 @@ static gboolean write_page(const BallastSummary *summary, const gchar *path, GEr
 static gboolean run(gchar **logs, gboolean json, GError **error)
 {
     const gchar *page = html_option ? html_option : DEFAULT_PAGE;
-    if (!may_overwrite(page, error))
+    g_auto(BallastFilter) filter;
+    if (!ballast_filter_init(&filter, since_option, until_option, table_option, error) ||
+        !may_overwrite(page, error))
         return FALSE;
 
     g_autoptr(BallastSummary) summary = ballast_summary_new();
+    summary->filter = &filter;
     for (gchar **log = logs; *log; log++)
         ballast_log_read(*log, &summary->reading, ballast_summary_add, summary);
     ballast_summary_finish(summary);

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 void ballast_text_line(GString *out, const gchar *format, ...)
 {
@@ -13,6 +14,23 @@ void ballast_text_line(GString *out, const gchar *format, ...)
     va_end(arguments);
     g_autofree gchar *visible = ballast_text_visible(line, FALSE);
     g_string_append_printf(out, "%s\n", visible);
+}
+
+void ballast_text_progress(guint before, guint done, guint total, const gchar *things)
+{
+    const guint64 lines = 10; /* when standard error is not a terminal */
+    gboolean terminal = isatty(STDERR_FILENO);
+    if (terminal || before * lines / total != done * lines / total)
+        g_printerr("%sread %s of %s %s%s", terminal ? "\r" : "", ballast_figure(done).text,
+                   ballast_figure(total).text, things, terminal && done < total ? "" : "\n");
+}
+
+gchar *ballast_text_name(const gchar *written)
+{
+    g_autofree gchar *name = g_strstrip(g_ascii_strdown(written, -1));
+    gsize length = strlen(name);
+    gboolean quoted = length >= 2 && name[0] == '`' && name[length - 1] == '`';
+    return quoted ? g_strndup(name + 1, length - 2) : g_steal_pointer(&name);
 }
 
 void ballast_text_print_json(json_object *root)

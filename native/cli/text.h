@@ -8,6 +8,13 @@
 /* Appends one line, made visible, and its line end. */
 void ballast_text_line(GString *out, const gchar *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Says on standard error how far a long reading has come, from `before` to `done`. */
+void ballast_text_progress(guint before, guint done, guint total, const gchar *things);
+
+/* A database's or a table's name as Hive keeps it: people paste them in capitals, and in backticks.
+ * Free with g_free(). */
+gchar *ballast_text_name(const gchar *written);
+
 /* Prints `root` on standard output. */
 void ballast_text_print_json(json_object *root);
 

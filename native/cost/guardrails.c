@@ -77,6 +77,8 @@ static gdouble raise_to(const BallastLimit *limit, gdouble need)
 static gdouble expect_partitions(const BallastJob *job)
 {
     const BallastCount *count = &job->estimate.count;
+    if (job->request->outgrew && !job->runaway)
+        return (gdouble)job->request->settings.max_partitions;
     gboolean known = count->likely > 0 || count->most < job->request->hive.partitions.value;
     return known && !job->runaway
                ? MIN(job->estimate.reach, (gdouble)job->request->settings.max_partitions)

@@ -155,6 +155,8 @@ static BallastProfile *merge_sources(const GPtrArray *profiles)
     for (guint i = 0; i < profiles->len; i++)
         ballast_profile_merge(merged, profiles->pdata[i]);
     ballast_profile_finish(merged, merged->rows);
+    if (profiles->len > 1 && merged->rows_doubt && !merged->shares_doubt)
+        merged->shares_doubt = "it is not known how many rows each branch of the union gives";
     return merged;
 }
 

@@ -55,3 +55,11 @@ gboolean ballast_blame_is_users(json_object *traces)
         users |= is_users(trace);
     return users;
 }
+
+gboolean ballast_blame_is_per_node(json_object *traces)
+{
+    gboolean found = FALSE;
+    BALLAST_EACH (trace, traces)
+        found |= ballast_json_find(ballast_json_get(trace, "errors"), "[Error 20004]") >= 0;
+    return found;
+}

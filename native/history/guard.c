@@ -241,7 +241,17 @@ static gboolean may_control(const BallastPast *past)
     return recent < MOST_CONTROLS && (!failed || ballast_past_count_since(past, failed) >= wait);
 }
 
-json_object *ballast_guard_find_hold(const BallastPast *past)
+/* The store keeps the last runs of each plan, so a control run is never forgotten. */
+static gboolean lacks_measure(const BallastPast *past)
+{
+    g_autoptr(GPtrArray) own = ballast_past_select(past, NULL, 1);
+    gboolean lacks = own->len == 0;
+    BALLAST_EACH (run, past->all)
+        lacks &= !ballast_json_flag(run, "control");
+    return lacks;
+}
+
+json_object *ballast_guard_find_hold(const BallastPast *past, gboolean measures)
 {
     json_object *latest = ballast_past_last(past);
     gboolean blamed =
@@ -251,9 +261,9 @@ json_object *ballast_guard_find_hold(const BallastPast *past)
         return NULL;
     gboolean failed = ballast_json_flag(last, "failed");
     g_autoptr(json_object) drops = ballast_guard_find_drops(past);
-    const gchar *suspicion = failed || has_dropped_move(last, drops) || !may_control(past)
-                                 ? NULL
-                                 : find_suspicion(past, last);
+    const gchar *suspicion = failed || has_dropped_move(last, drops) || !may_control(past) ? NULL
+                             : measures && lacks_measure(past) ? "ballast.history.measure is on"
+                                                               : find_suspicion(past, last);
     if (!failed && !suspicion)
         return NULL;
     g_autofree gchar *name = ballast_run_name_moves(last);

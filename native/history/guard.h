@@ -10,5 +10,6 @@
 /* A new object with each move that is dropped, and why. */
 json_object *ballast_guard_find_drops(const BallastPast *past);
 
-/* NULL, or a new `guard` for the log, if today's run is to have no move at all. */
-json_object *ballast_guard_find_hold(const BallastPast *past);
+/* NULL, or a new `guard` for the log, if today's run is to have no move at all. With `measures`,
+ * the admin wants one such run of every statement. */
+json_object *ballast_guard_find_hold(const BallastPast *past, gboolean measures);

@@ -46,6 +46,11 @@ json_object *ballast_result_find_contradictions(json_object *record)
     return names;
 }
 
+gdouble ballast_result_bound_prediction(gdouble saving, gdouble seconds, gboolean contradicted)
+{
+    return MIN(saving, contradicted ? 0 : seconds);
+}
+
 static void add(json_object *record, const gchar *field, const gchar *basis, gdouble seconds,
                 gdouble task_seconds)
 {
@@ -78,12 +83,13 @@ void ballast_result_add_saving(json_object *record, const BallastPast *past, jso
     g_autoptr(json_object) contradictions = ballast_result_find_contradictions(record);
     gdouble expected = ballast_json_number(predicted, "seconds");
     gdouble rival = ballast_json_number(predicted, advised ? "advised_seconds" : "stock_seconds");
-    if (ballast_json_length(contradictions) > 0 || expected <= 0 || rival <= 0 || task_gain <= 0)
+    if (expected <= 0 || rival <= 0 || task_gain <= 0)
         return;
     /* A run that was slower than predicted has used up a part of its gain. */
     gdouble saving = advised ? (expected - rival) * MIN(seconds / expected, 1)
                              : MIN(rival - seconds, (rival - expected) * seconds / expected);
-    if (saving > 0)
-        add(record, field, "predicted", saving,
-            tasks * (advised ? 1 - 1 / task_gain : task_gain - 1));
+    gboolean contradicted = ballast_json_length(contradictions) > 0;
+    gdouble spared = saving > 0 ? tasks * (advised ? 1 - 1 / task_gain : task_gain - 1) : 0;
+    add(record, field, "predicted", ballast_result_bound_prediction(saving, seconds, contradicted),
+        isnan(tasks) ? NAN : ballast_result_bound_prediction(spared, tasks, contradicted));
 }

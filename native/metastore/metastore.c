@@ -13,6 +13,8 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HmsTableQuery, g_object_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HmsTableReply, g_object_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HmsTablesQuery, g_object_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HmsTablesReply, g_object_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HmsTableStatsQuery, g_object_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HmsTableStatsReply, g_object_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HmsPartitionStatsQuery, g_object_unref)
@@ -29,6 +31,7 @@ struct BallastMetastore {
     BallastTransport *transport;
     BallastProtocol *protocol;
     HmsMetastoreIf *client;
+    gboolean abandoned;
 };
 
 /* The ways in which the generated client reports that a call went wrong. */
@@ -58,7 +61,7 @@ static void ref_classes(void)
 
 static BallastMetastore *metastore_new(BallastTransport *transport)
 {
-    BallastMetastore *self = g_new(BallastMetastore, 1);
+    BallastMetastore *self = g_new0(BallastMetastore, 1);
     self->transport = transport;
     self->protocol = ballast_protocol_new(THRIFT_TRANSPORT(transport));
     self->client = g_object_new(HMS_TYPE_METASTORE_CLIENT, "input_protocol", self->protocol,
@@ -109,6 +112,7 @@ static void explain_failure(BallastMetastore *self, const Call *call, GError **e
     }
 
     ballast_transport_abandon(self->transport);
+    self->abandoned = TRUE;
     if (cause != NULL && cause->domain == BALLAST_ERROR)
         g_propagate_error(error, g_error_copy(cause));
     else
@@ -163,6 +167,55 @@ static gboolean check_batch(guint answered, const GPtrArray *batch, GError **err
     g_set_error(error, BALLAST_ERROR, BALLAST_ERROR_INVALID,
                 "the metastore sent %u partitions for %u names", answered, batch->len);
     return FALSE;
+}
+
+gboolean ballast_metastore_is_usable(const BallastMetastore *self)
+{
+    return !self->abandoned;
+}
+
+GPtrArray *ballast_metastore_get_databases(BallastMetastore *self, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    Call call = call_begin(self, T_LIST, BALLAST_METASTORE_MAX_CONTAINER);
+    gboolean returned =
+        hms_metastore_client_get_all_databases(self->client, &names, &call.failed, &call.error);
+    return call_end(self, &call, returned, error) ? g_steal_pointer(&names) : NULL;
+}
+
+GPtrArray *ballast_metastore_get_table_names(BallastMetastore *self, const gchar *db,
+                                             GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    Call call = call_begin(self, T_LIST, BALLAST_METASTORE_MAX_CONTAINER);
+    gboolean returned =
+        hms_metastore_client_get_all_tables(self->client, &names, db, &call.failed, &call.error);
+    return call_end(self, &call, returned, error) ? g_steal_pointer(&names) : NULL;
+}
+
+GPtrArray *ballast_metastore_get_tables(BallastMetastore *self, const gchar *db,
+                                        const GPtrArray *names, GError **error)
+{
+    g_autoptr(HmsTablesQuery) query = g_object_new(HMS_TYPE_TABLES_QUERY, "db", db, NULL);
+    g_array_append_vals(query->capabilities->values, &INSERT_ONLY_TABLES, 1);
+    for (guint i = 0; i < names->len; i++)
+        g_ptr_array_add(query->names, g_strdup(names->pdata[i]));
+    g_autoptr(HmsTablesReply) reply = g_object_new(HMS_TYPE_TABLES_REPLY, NULL);
+
+    Call call = call_begin(self, T_STRUCT, BALLAST_METASTORE_MAX_OBJECTS);
+    gboolean returned = hms_metastore_client_get_table_objects_by_name_req(
+        self->client, &reply, query, &call.missing, &call.failed, &call.refused, &call.error);
+    if (!call_end(self, &call, returned, error))
+        return NULL;
+    g_autoptr(GPtrArray) tables =
+        g_ptr_array_new_with_free_func((GDestroyNotify)ballast_table_free);
+    for (guint i = 0; i < reply->tables->len; i++) {
+        BallastTable *table = ballast_table_new(reply->tables->pdata[i], error);
+        if (!table)
+            return NULL;
+        g_ptr_array_add(tables, table);
+    }
+    return g_steal_pointer(&tables);
 }
 
 BallastTable *ballast_metastore_get_table(BallastMetastore *self, const gchar *db,

@@ -26,6 +26,7 @@ typedef enum {
 
 /* No field is NULL. Text that the metastore left out is "". */
 typedef struct {
+    gchar *name;
     BallastTableKind kind;
     gchar *input_format; /* a class's name */
     GStrv columns;
@@ -71,6 +72,18 @@ BallastMetastore *ballast_metastore_connect(const gchar *uri, gint64 deadline, G
 
 void ballast_metastore_free(BallastMetastore *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastMetastore, ballast_metastore_free)
+
+/* FALSE after a reply that could not be read to its end. Every later call then fails. */
+gboolean ballast_metastore_is_usable(const BallastMetastore *self);
+
+/* The names, as strings. */
+GPtrArray *ballast_metastore_get_databases(BallastMetastore *self, GError **error);
+GPtrArray *ballast_metastore_get_table_names(BallastMetastore *self, const gchar *db,
+                                             GError **error);
+
+/* The BallastTable of each of `names` that exists, in any order, read in one call. */
+GPtrArray *ballast_metastore_get_tables(BallastMetastore *self, const gchar *db,
+                                        const GPtrArray *names, GError **error);
 
 BallastTable *ballast_metastore_get_table(BallastMetastore *self, const gchar *db,
                                           const gchar *table, GError **error);

@@ -7,6 +7,7 @@ void ballast_table_free(BallastTable *table)
 {
     if (table == NULL)
         return;
+    g_free(table->name);
     g_free(table->input_format);
     g_strfreev(table->columns);
     g_strfreev(table->column_types);
@@ -72,6 +73,7 @@ static void read_buckets(BallastTable *table, const HmsStorage *storage)
 BallastTable *ballast_table_new(const HmsTable *source, GError **error)
 {
     g_autoptr(BallastTable) table = g_new0(BallastTable, 1);
+    table->name = copy(source->name);
     table->kind = read_kind(source);
     table->input_format = copy(source->storage->input_format);
     table->counts = ballast_counts_parse(source->parameters);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/error.h"
+#include "base/text.h"
 
 #define MAX_COLUMNS 64
 #define MAX_BUCKETS (1 << 20)
@@ -44,8 +45,8 @@ static gboolean read_settings(BallastSettings *settings, json_object *object,
     json_object_object_foreachC(object, item)
     {
         if (!g_strv_contains(skipped, item.key) &&
-            !ballast_settings_set(settings, item.key, ballast_json_text(object, item.key, ""),
-                                  error))
+            !ballast_settings_set(settings, item.key,
+                                  BALLAST_OR(json_object_get_string(item.val), ""), error))
             return FALSE;
     }
     return TRUE;
@@ -58,8 +59,9 @@ static gboolean merge_settings(BallastSettings *settings, json_object *json, GEr
 {
     static const gchar *const none[] = {NULL};
     static const gchar *const admins[] = {
-        "ballast.enabled",     "ballast.log.values", "ballast.tables.allow", "ballast.tables.deny",
-        "ballast.request.dir", "ballast.llap.jar",   "ballast.history.dir",  NULL};
+        "ballast.enabled",     "ballast.log.values",      "ballast.tables.allow",
+        "ballast.tables.deny", "ballast.request.dir",     "ballast.llap.jar",
+        "ballast.history.dir", "ballast.history.measure", NULL};
     if (!read_settings(settings, ballast_json_get(json, "server_settings"), none, error))
         return FALSE;
     gint64 ceiling = settings->max_partitions;
@@ -296,6 +298,7 @@ BallastRequest *ballast_request_new(json_object *json, GError **error)
         self->millis_left = MIN(self->millis_left, ballast_json_number(json, "millis_left"));
     self->private_values = ballast_json_flag(json, "private_values");
     self->history = ballast_json_get(json, "history");
+    self->outgrew = ballast_json_flag(self->history, "outgrew");
     read_insert(self, ballast_json_get(json, "insert"));
     if (self->keys->len > BALLAST_MAX_KEYS) {
         g_set_error(error, BALLAST_ERROR, BALLAST_ERROR_LIMIT,

@@ -130,6 +130,7 @@ typedef struct {
     gboolean explain;
     gboolean tabulates; /* the lines show every candidate */
     gdouble millis_left;
+    gboolean outgrew;        /* an earlier run failed on the limit on partitions for one task */
     gboolean private_values; /* no partition value may be shown or saved */
     /* NULL, or what protocol/recall.c makes of the statement's earlier runs: their `loads`, the
      * `forecasts` by plan, the cluster's `costs`, and the moves that are `barred`. */

@@ -119,7 +119,7 @@ static gboolean choose(const gchar *name, const gchar *word, const gchar *const 
 }
 
 /* A name with no database would match nothing, and so deny nothing. */
-static gboolean set_tables(GStrv *list, const gchar *name, const gchar *value, GError **error)
+gboolean ballast_tables_parse(GStrv *list, const gchar *name, const gchar *value, GError **error)
 {
     g_autofree gchar *valid = g_utf8_make_valid(value, -1);
     g_autofree gchar *lower = g_utf8_strdown(valid, -1);
@@ -136,6 +136,17 @@ static gboolean set_tables(GStrv *list, const gchar *name, const gchar *value, G
     g_strfreev(*list);
     *list = g_strv_builder_end(patterns);
     return TRUE;
+}
+
+gboolean ballast_tables_list(GStrv patterns, const gchar *table)
+{
+    g_autofree gchar *valid = g_utf8_make_valid(table, -1);
+    g_autofree gchar *name = g_utf8_strdown(valid, -1);
+    for (GStrv pattern = patterns; *pattern; pattern++) {
+        if (g_pattern_match_simple(*pattern, name))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 static gboolean set_costs(BallastFactors *costs, const gchar *name, const gchar *word,
@@ -186,15 +197,19 @@ gboolean ballast_settings_set(BallastSettings *self, const gchar *name, const gc
         self->history = !g_str_equal(word, "false");
         return check_flag(name, word, error);
     }
+    if (g_str_equal(name, "ballast.history.measure")) {
+        self->measures = g_str_equal(word, "true");
+        return check_flag(name, word, error);
+    }
     /* These are read from the admin's files where they are needed. */
     if (ballast_text_is_among(name, "ballast.enabled ballast.log.values ballast.llap.jar"))
         return check_flag(name, word, error);
     if (g_str_equal(name, "ballast.history.dir"))
         return TRUE;
     if (g_str_equal(name, "ballast.tables.allow"))
-        return set_tables(&self->allowed, name, value, error);
+        return ballast_tables_parse(&self->allowed, name, value, error);
     if (g_str_equal(name, "ballast.tables.deny"))
-        return set_tables(&self->denied, name, value, error);
+        return ballast_tables_parse(&self->denied, name, value, error);
     if (g_str_equal(name, "ballast.request.dir")) {
         g_free(self->request_dir);
         self->request_dir = *word ? g_strstrip(g_strdup(value)) : NULL;

@@ -18,6 +18,7 @@ typedef struct {
     gint64 max_partitions;
     gint64 timeout_ms;
     gboolean history;
+    gboolean measures;    /* each recurring statement gets one run with Hive's own plan */
     BallastFactors costs; /* before any run is measured */
     gchar *request_dir;   /* or NULL */
     GStrv silenced;       /* ids of advice rules; never NULL */
@@ -35,3 +36,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastSettings, ballast_settings_clear)
  * names the setting, and what it takes. */
 gboolean ballast_settings_set(BallastSettings *self, const gchar *name, const gchar *value,
                               GError **error);
+
+/* Replaces `list` with the patterns of a list of tables, such as "sales.*, web.clicks". The error
+ * begins with `name`. */
+gboolean ballast_tables_parse(GStrv *list, const gchar *name, const gchar *value, GError **error);
+/* Whether one of those patterns matches a db.table. */
+gboolean ballast_tables_list(GStrv patterns, const gchar *table);

@@ -228,6 +228,7 @@ static void tell(BallastAccount *account)
                               ballast_count(chosen->files).text);
     ballast_account_explain(account, "laned", "each task that feeds the shuffle writes %s itself",
                             what);
+    ballast_account_tell_deed(account, "had", "have", "each task write %s itself", what);
     ballast_say(account->lines, "%s each task write %s itself, with no shuffle. %s",
                 account->acts ? "had" : "would have", what, rest);
 }

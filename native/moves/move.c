@@ -89,6 +89,17 @@ void ballast_account_explain(BallastAccount *self, const gchar *cause, const gch
     self->cause = BALLAST_OR(self->cause, cause);
 }
 
+void ballast_account_tell_deed(BallastAccount *self, const gchar *done, const gchar *verb,
+                               const gchar *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree gchar *rest = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    const gchar *lead = self->acts || self->deeds->len > 0 ? "" : "would ";
+    g_ptr_array_add(self->deeds, g_strconcat(lead, self->acts ? done : verb, " ", rest, NULL));
+}
+
 void ballast_account_tell_saving(BallastAccount *self, const gchar *move, const gchar *what)
 {
     if (!ballast_candidate_has(self->chosen, move))

@@ -18,8 +18,10 @@ typedef struct {
     const gchar *cause; /* static; docs/log.md lists them */
     GString *reason;
     json_object *record;
-    json_object *lines;   /* of what is done */
+    GPtrArray *deeds;     /* what is done, for the one line of a statement that runs */
+    json_object *lines;   /* the same with its figures, for EXPLAIN */
     json_object *remarks; /* lines that follow those */
+    json_object *hints;   /* lines about what the user should do */
     GString *savings;     /* one of them, for the moves that keep the files */
     gboolean silent;      /* another decision has the lines for this one */
 } BallastAccount;
@@ -117,6 +119,11 @@ gboolean ballast_candidate_keeps_files(const BallastCandidate *self);
 /* Adds a clause to the reason. The first cause that is not NULL stands. */
 void ballast_account_explain(BallastAccount *self, const gchar *cause, const gchar *format, ...)
     G_GNUC_PRINTF(3, 4);
+
+/* Adds to the `deeds`. It begins with `done` or with "would" and `verb`, as the account acts or
+ * not. */
+void ballast_account_tell_deed(BallastAccount *self, const gchar *done, const gchar *verb,
+                               const gchar *format, ...) G_GNUC_PRINTF(4, 5);
 
 /* Says what a move that keeps the files does, if it was chosen. */
 void ballast_account_tell_saving(BallastAccount *self, const gchar *move, const gchar *what);

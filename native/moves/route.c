@@ -166,14 +166,19 @@ static void tell_gain(BallastAccount *account)
     guint pieces = routed->spread && job->load.partitions > 0 ? routed->routing->first[1] : 0;
     if (routed->plan.no_cut)
         pieces = MIN(pieces, ballast_predict_feeders(job->request, &routed->plan));
+    /* Tez chooses the count of feeders, and one that is not cut gives its rows to one reducer. */
+    g_autofree gchar *largest = pieces > 1 ? ballast_job_name_part(job, 0) : NULL;
+    g_autofree gchar *how =
+        pieces > 1 ? g_strdup_printf("%s over up to %u reducers",
+                                     *largest ? largest : "the largest partition", pieces)
+                   : g_strdup_printf("whole %s onto %u reducers",
+                                     job->request->buckets > 0 ? "buckets" : "partitions",
+                                     routed->writers);
+    const gchar *verb = pieces > 1 ? "spread" : "pack";
+    const gchar *done = pieces > 1 ? "spread" : "packed";
+    ballast_account_tell_deed(account, done, verb, "%s", how);
     g_autofree gchar *what =
-        pieces > 1 ? g_strdup_printf(
-                         "%s %s over %u of %u reducers", account->acts ? "spread" : "would spread",
-                         ballast_profile_is_skewed(job->estimate.profile) ? "it" : "the largest",
-                         pieces, routed->writers)
-                   : g_strdup_printf(
-                         "%s whole %s onto %u reducers", account->acts ? "packed" : "would pack",
-                         job->request->buckets > 0 ? "buckets" : "partitions", routed->writers);
+        g_strdup_printf("%s%s %s", account->acts ? "" : "would ", account->acts ? done : verb, how);
     ballast_say(account->lines, "%s. Busiest reducer: %s of the rows -> %s. Files: %s -> %s", what,
                 ballast_percent(own->shares[0]).text, ballast_percent(routed->shares[0]).text,
                 ballast_count(own->files).text, ballast_count(routed->files).text);

@@ -243,6 +243,7 @@ static void tell(BallastAccount *account)
         ballast_account_explain(account, adds || !account->chosen->routing ? "reshaped" : NULL,
                                 "%s", why);
         ballast_json_set_text(account->record, "reshaped", ballast_shape_name(own->plan.shape));
+        ballast_account_tell_deed(account, "gave", "give", "it a sorted shuffle");
         ballast_say(account->lines, "%s this %s plan a sorted shuffle: %s",
                     account->acts ? "gave" : "would give", ballast_shape_name(own->plan.shape),
                     why);

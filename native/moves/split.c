@@ -235,6 +235,8 @@ static void tell_made(BallastAccount *account, json_object *plan)
         ballast_json_set_text(plan, "not_applied",
                               BALLAST_OR(request->no_change, "the settings ask only for advice"));
     ballast_json_share(account->record, "split", plan);
+    ballast_account_tell_deed(account, "ran", "run", "it as a multi-insert over %u ranges",
+                              branches);
     ballast_say(account->lines,
                 "%s as a multi-insert over %u ranges, the largest with %s of the rows",
                 account->acts ? "runs" : "would run", branches,
@@ -264,7 +266,7 @@ static void tell(BallastAccount *account)
         const gchar *why = BALLAST_OR(split->refused, "it is not predicted to gain");
         g_autofree gchar *visible = ballast_text_visible(why, FALSE);
         ballast_json_set_text(plan, "not_applied", visible);
-        ballast_say(account->remarks, "the split was not applied: %s", why);
+        ballast_say(account->hints, "the split was not applied: %s", why);
     }
 }
 

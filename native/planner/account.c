@@ -3,6 +3,8 @@
 #include "cost/predict.h"
 #include "figures.h"
 
+#define LEAST_TOLD_GAIN 1.05
+
 static json_object *new_account(json_object *facts, const gchar *outcome, const gchar *cause,
                                 const gchar *reason)
 {
@@ -126,20 +128,68 @@ static void say_profile(json_object *lines, const BallastJob *job, const gchar *
     }
 }
 
-static void say_limits(json_object *lines, json_object *limits, gboolean acts)
+/* New text that lists them; it is empty if none is worth a word. */
+static gchar *list_raises(const BallastDecision *decision)
 {
-    g_autoptr(GString) list = g_string_new(NULL);
+    const BallastJob *job = &decision->job;
+    GString *list = g_string_new(NULL);
+    /* After a run that fitted them, they are raised only in case today's data does not. */
+    if (job->estimate.recalled && job->partitions * MAX(job->request->buckets, 1) <=
+                                      job->request->hive.partitions_per_node.value)
+        return g_string_free(list, FALSE);
+    g_autoptr(json_object) limits = ballast_raises_to_json(&decision->raises, &job->request->hive);
     g_autofree const gchar **names = ballast_json_keys(limits);
     for (const gchar **name = names; *name; name++)
         g_string_append_printf(list, "%s%s to %.0f", list->len ? ", " : "", *name,
                                ballast_json_number(limits, *name));
-    if (list->len > 0)
-        ballast_say(lines, "%s %s for this statement", acts ? "raised" : "would raise", list->str);
+    return g_string_free(list, FALSE);
 }
 
-/* The first line names the table. */
-static void gather_lines(json_object *lines, const BallastDecision *decision,
-                         const BallastAccount *self)
+static void add_hints(const BallastAccount *self)
+{
+    const BallastJob *job = self->job;
+    const BallastProfile *profile = job->estimate.profile;
+    if (job->runaway && g_strcmp0(self->cause, "runaway") != 0)
+        ballast_say(self->hints, "%s", job->runaway);
+    if (job->request->varies && g_strcmp0(self->cause, "small") != 0 &&
+        ballast_plan_hashes_keys(&self->own->plan) && ballast_candidate_keeps_files(self->chosen) &&
+        job->request->stock.no_route && (!profile || ballast_profile_is_skewed(profile)))
+        ballast_say(self->hints,
+                    "if one partition holds up the rest, write the rows to a table without "
+                    "partitions first, and insert from there: those rows are sure to repeat");
+}
+
+/* For a statement that runs: what was done and the gain, and then one thing to do. */
+static void say_briefly(json_object *lines, const BallastDecision *decision, BallastAccount *self)
+{
+    const BallastRequest *request = self->job->request;
+    gboolean changes = !ballast_candidate_is_own(self->chosen);
+    if (changes && self->deeds->len == 0)
+        ballast_account_tell_deed(self, "wrote", "write", "the same files with less work");
+    g_autofree gchar *raises = list_raises(decision);
+    if (*raises)
+        ballast_account_tell_deed(self, "raised", "raise", "%s", raises);
+    g_autoptr(GString) line = g_string_new(NULL);
+    if (!changes)
+        g_string_printf(line, "left the plan as it is: %s", self->reason->str);
+    for (guint i = 0; i < self->deeds->len; i++)
+        g_string_append_printf(line, "%s%s",
+                               i > 0     ? ", and "
+                               : changes ? ""
+                                         : "; ",
+                               (const gchar *)self->deeds->pdata[i]);
+    gdouble gain = ballast_json_number(self->record, "predicted_gain");
+    if (gain >= LEAST_TOLD_GAIN && request->branch == 0)
+        g_string_append_printf(line, ". Predicted: %.1f times as fast", gain);
+    if (changes && request->no_change)
+        g_string_append_printf(line, ". It changed nothing, because %s", request->no_change);
+    ballast_say(lines, "%s: %s", ballast_json_text(self->record, "table", ""), line->str);
+    if (ballast_json_length(self->hints) > 0)
+        json_object_array_add(lines, json_object_get(ballast_json_at(self->hints, 0)));
+}
+
+/* For EXPLAIN. The first line names the table. */
+static void say_all(json_object *lines, const BallastDecision *decision, const BallastAccount *self)
 {
     const BallastJob *job = self->job;
     const BallastProfile *profile = job->estimate.profile;
@@ -162,21 +212,13 @@ static void gather_lines(json_object *lines, const BallastDecision *decision,
     }
     if (changes && job->request->no_change)
         ballast_say(lines, "changed nothing, because %s", job->request->no_change);
-    if (job->request->varies && g_strcmp0(self->cause, "small") != 0 &&
-        ballast_plan_hashes_keys(&self->own->plan) && ballast_candidate_keeps_files(self->chosen) &&
-        job->request->stock.no_route && (!profile || ballast_profile_is_skewed(profile)))
-        ballast_say(lines,
-                    "if one partition holds up the rest, write the rows to a table without "
-                    "partitions first, and insert from there: those rows are sure to repeat");
-    if (job->runaway && g_strcmp0(self->cause, "runaway") != 0)
-        ballast_say(lines, "%s", job->runaway);
-    g_autoptr(json_object) limits = ballast_raises_to_json(&decision->raises, &job->request->hive);
-    /* After a run that fitted them, they are raised only in case today's data does not. */
-    if (!job->estimate.recalled || job->partitions * MAX(job->request->buckets, 1) >
-                                       job->request->hive.partitions_per_node.value)
-        say_limits(lines, limits, self->acts);
+    ballast_json_append_all(lines, self->hints);
+    g_autofree gchar *raises = list_raises(decision);
+    if (*raises)
+        ballast_say(lines, "%s %s for this statement", self->acts ? "raised" : "would raise",
+                    raises);
     ballast_json_append_all(lines, self->remarks);
-    if (job->request->tabulates && job->request->branch == 0)
+    if (job->request->branch == 0)
         ballast_figures_tabulate(lines, ballast_json_get(self->record, "candidates"));
 }
 
@@ -193,6 +235,8 @@ json_object *ballast_account_new(const BallastDecision *decision)
     g_autoptr(GString) reason = g_string_new(NULL);
     g_autoptr(json_object) lines = json_object_new_array();
     g_autoptr(json_object) remarks = json_object_new_array();
+    g_autoptr(json_object) hints = json_object_new_array();
+    g_autoptr(GPtrArray) deeds = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GString) savings = g_string_new(NULL);
     BallastAccount self = {job,
                            decision->candidates,
@@ -201,8 +245,10 @@ json_object *ballast_account_new(const BallastDecision *decision)
                            acts,
                            .reason = reason,
                            .record = ballast_json_get(account, "record"),
+                           .deeds = deeds,
                            .lines = lines,
                            .remarks = remarks,
+                           .hints = hints,
                            .savings = savings};
     ballast_figures_log(self.record, decision);
     if (g_strcmp0(decision->cause, "runaway") == 0)
@@ -228,7 +274,10 @@ json_object *ballast_account_new(const BallastDecision *decision)
                                 job->request->no_change);
     ballast_json_set_text(self.record, "cause", self.cause);
     ballast_json_set_text(self.record, "reason", reason->str);
-    if (!self.silent)
-        gather_lines(ballast_json_get(account, "lines"), decision, &self);
+    add_hints(&self);
+    if (!self.silent && job->request->tabulates)
+        say_all(ballast_json_get(account, "lines"), decision, &self);
+    else if (!self.silent)
+        say_briefly(ballast_json_get(account, "lines"), decision, &self);
     return account;
 }

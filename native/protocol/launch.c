@@ -1,7 +1,10 @@
 #include "hooks.h"
 #include "planner/figures.h"
+#include "read/advice/line.h"
 #include "read/describe.h"
 #include "run.h"
+
+#define TEXT_CHARACTERS 120
 
 /* Why the analyzer hook left no word of an insert. */
 static const gchar *explain_no_trial(const BallastAsking *self)
@@ -97,6 +100,7 @@ static json_object *begin_audit(const BallastAsking *self, const BallastWeighing
     json_object *record = ballast_json_get(weighing->account, "record");
     ballast_json_share(audit, "table", ballast_json_get(record, "table"));
     ballast_json_share(audit, "cause", ballast_json_get(record, "cause"));
+    ballast_json_share(audit, "writers_cause", ballast_json_get(record, "writers_cause"));
     ballast_json_add_object(audit, "predicted");
     return audit;
 }
@@ -193,6 +197,49 @@ static void launch_other(const BallastAsking *self, json_object *facts, GPtrArra
     }
 }
 
+/* Adds the `user` to each decision and to the run, and the start of the statement's `text` where
+ * values may be logged. */
+static void add_author(const BallastAsking *self)
+{
+    json_object *request = self->reading->request;
+    json_object *decisions = ballast_json_get(self->reply, "decisions");
+    g_autoptr(json_object) author = json_object_new_object();
+    gboolean shown = self->reading->syntax && !ballast_json_flag(request, "private_values") &&
+                     ballast_json_length(decisions) > 0;
+    BALLAST_EACH (decision, decisions)
+        shown &= !ballast_json_is(ballast_json_get(decision, "record"), "cause", "excluded");
+    if (shown) {
+        BallastLine line;
+        ballast_line_init(&line, self->reading, author);
+        ballast_line_clear(&line);
+    }
+    const gchar *text = ballast_json_text(author, "text", "");
+    if (g_utf8_strlen(text, -1) > TEXT_CHARACTERS) {
+        g_autofree gchar *start = g_utf8_substring(text, 0, TEXT_CHARACTERS);
+        g_autofree gchar *cut = g_strconcat(start, "…", NULL);
+        ballast_json_set_text(author, "text", cut);
+    }
+    ballast_json_share(author, "user", ballast_json_get(request, "user"));
+    BALLAST_EACH (decision, decisions)
+        ballast_json_add_missing(ballast_json_get(decision, "record"), author);
+    if (ballast_json_get(self->reply, "run"))
+        ballast_json_share(ballast_json_get(self->reply, "run"), "author", author);
+}
+
+/* Outside EXPLAIN, a run without moves says why in its one line. A dropped move was told of when it
+ * was dropped. */
+static void say_guard(const BallastAsking *self, json_object *decision, json_object *guard)
+{
+    json_object *lines = ballast_json_get(decision, "lines");
+    g_autoptr(json_object) said = json_object_new_array();
+    ballast_recall_say_guard(
+        said, ballast_json_text(ballast_json_get(decision, "record"), "table", ""), guard);
+    if (ballast_reading_explains(self->reading))
+        ballast_json_append_all(lines, said);
+    else if (!ballast_json_is(guard, "action", "dropped"))
+        json_object_array_put_idx(lines, 0, json_object_get(ballast_json_at(said, 0)));
+}
+
 /* Names the statement in its decisions, tells what the guard did, and prepares its run. */
 static void add_history(const BallastAsking *self, const GPtrArray *all)
 {
@@ -213,8 +260,7 @@ static void add_history(const BallastAsking *self, const GPtrArray *all)
         ballast_json_share(record, "costs", ballast_json_get(self->recall->kept, "costs"));
         ballast_json_share(record, "guard", guard);
         if (guard && decision_at.index == 0)
-            ballast_recall_say_guard(ballast_json_get(decision, "lines"),
-                                     ballast_json_text(record, "table", ""), guard);
+            say_guard(self, decision, guard);
     }
     if (!is_audited(self))
         return;
@@ -246,4 +292,5 @@ void ballast_answer_launch(const BallastAsking *asking)
                          weighings);
     }
     add_history(asking, weighings);
+    add_author(asking);
 }

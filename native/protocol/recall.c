@@ -26,6 +26,22 @@ static void read_history(json_object *kept, const BallastReading *reading,
     json_object_object_add(kept, "others", ballast_factors_to_json(&others));
 }
 
+/* As when a key comes from explode(). Only an earlier run can then say what limits it needs. A list
+ * of VALUES is too short to pay for that. */
+static gboolean hides_its_keys(const BallastReading *reading)
+{
+    gboolean hides = FALSE;
+    for (guint i = 0; i < reading->branches->len; i++) {
+        const BallastBranch *branch = ballast_reading_branch(reading, i);
+        hides |= branch->origins->len == 0;
+        for (guint j = 0; j < branch->origins->len; j++)
+            hides |= !ballast_origin_has_all_keys(ballast_branch_origin(branch, j));
+    }
+    for (guint i = 0; hides && i < ballast_json_length(reading->syntax->words); i++)
+        hides = g_ascii_strcasecmp(ballast_json_text_at(reading->syntax->words, i), "values") != 0;
+    return hides;
+}
+
 /* A small statement would pay more for its history than it could gain. */
 static gboolean is_worth_recalling(const BallastReading *reading, const BallastSettings *settings)
 {
@@ -33,7 +49,8 @@ static gboolean is_worth_recalling(const BallastReading *reading, const BallastS
         return ballast_json_is(reading->request, "hook", "analyzer");
     return (reading->branches->len > 0 ||
             ballast_json_length(ballast_json_get(reading->graph->json, "written")) > 0) &&
-           ballast_identity_bytes(reading) >= (gdouble)settings->min_bytes;
+           (ballast_identity_bytes(reading) >= (gdouble)settings->min_bytes ||
+            hides_its_keys(reading));
 }
 
 /* Another release, with other moves, may have made the runs. */
@@ -56,9 +73,9 @@ json_object *ballast_recall_find_drops(const BallastPast *past)
 }
 
 /* A plan that cannot be made again needs no run to be compared with. */
-static json_object *find_hold(const BallastPast *past)
+static json_object *find_hold(const BallastPast *past, gboolean measures)
 {
-    g_autoptr(json_object) hold = ballast_guard_find_hold(past);
+    g_autoptr(json_object) hold = ballast_guard_find_hold(past, measures);
     for (guint i = 0; i < ballast_json_length(ballast_run_moves(hold)); i++) {
         if (!is_move(ballast_json_text_at(ballast_run_moves(hold), i)))
             return NULL;
@@ -86,7 +103,7 @@ void ballast_recall_init(BallastRecall *self, const BallastReading *reading,
     ballast_past_init(&self->past, ballast_json_get(self->kept, "runs"), self->today);
     self->drops = ballast_recall_find_drops(&self->past);
     if (settings->mode == BALLAST_MODE_APPLY)
-        self->hold = find_hold(&self->past);
+        self->hold = find_hold(&self->past, settings->measures);
 }
 
 void ballast_recall_clear(BallastRecall *self)
@@ -137,6 +154,8 @@ void ballast_recall_describe(const BallastRecall *self, json_object *facts, guin
     json_object *json = ballast_json_add_object(facts, "history");
     ballast_json_share(json, "time", ballast_json_get(self->kept, "time"));
     ballast_json_share(json, "costs", ballast_json_get(self->kept, "costs"));
+    ballast_json_share(json, "outgrew",
+                       ballast_json_get(ballast_past_last(&self->past), "outgrew"));
     ballast_json_set_count(json, "date", ballast_identity_date(self->reading));
     ballast_json_set_count(json, "bytes", self->past.bytes);
     describe_loads(self, ballast_json_add_list(json, "loads"), place);

@@ -142,6 +142,7 @@ static void tell_result(json_object *record, json_object *run, json_object *meas
     ballast_json_share(record, "statement", ballast_json_get(run, "statement"));
     ballast_json_share(record, "moves", ballast_run_moves(kept));
     ballast_json_share(record, "guard", ballast_json_get(run, "guard"));
+    ballast_json_add_missing(record, ballast_json_get(run, "author"));
     ballast_json_add_missing(ballast_memo_part(record, "predicted"),
                              ballast_json_get(run, "predicted"));
     ballast_json_add_missing(ballast_memo_part(record, "actual"), measured);
@@ -150,11 +151,14 @@ static void tell_result(json_object *record, json_object *run, json_object *meas
     g_autoptr(json_object) contradictions = ballast_result_find_contradictions(record);
     if (ballast_json_length(contradictions) > 0) {
         ballast_json_set_count(kept, "settled", 0);
-    } else if (ballast_json_get(run, "remedy")) {
+    } else if (ballast_json_get(run, "waste_share")) {
+        /* What `apply` would save is the waste of a run in `advise` mode, so the two agree. */
+        json_object *advised = ballast_json_get(record, "would_save");
         json_object *waste = ballast_json_add_object(record, "waste");
         ballast_json_set_ratio(waste, "seconds",
-                               ballast_json_number(run, "waste_share") *
-                                   ballast_json_number(measured, "seconds"));
+                               advised ? ballast_json_number(advised, "seconds")
+                                       : ballast_json_number(run, "waste_share") *
+                                             ballast_json_number(measured, "seconds"));
         ballast_json_share(waste, "remedy", ballast_json_get(run, "remedy"));
     }
 }
@@ -207,6 +211,11 @@ void ballast_answer_result(json_object *request, const BallastHost *host, json_o
     ballast_json_set_flag(kept, "failed", failed);
     if (failed) {
         ballast_json_set_count(kept, "settled", 0);
+        if (ballast_json_get(run, "overflow") &&
+            ballast_blame_is_per_node(ballast_json_get(request, "traces"))) {
+            ballast_json_set_flag(kept, "outgrew", TRUE);
+            ballast_say(lines, "%s", ballast_json_text(run, "overflow", ""));
+        }
         if (ballast_blame_is_users(ballast_json_get(request, "traces"))) {
             ballast_json_set_flag(kept, "blameless", TRUE);
             ballast_json_set_flag(kept, "control", FALSE); /* it is still owed */

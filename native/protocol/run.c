@@ -79,6 +79,28 @@ static void describe_settling(json_object *kept, const BallastAsking *asking,
                                     : SETTLED_RUNS);
 }
 
+/* New text that says what to do to get the `best` plan; or NULL, if nobody can do anything. */
+static gchar *find_remedy(const BallastWeighing *weighing, const BallastCandidate *best)
+{
+    const BallastDecision *decision = &weighing->decision;
+    g_autofree gchar *name = ballast_candidate_name(best);
+    if (decision->chosen != ballast_decision_running(decision) && !decision->job.request->no_change)
+        return g_strdup_printf("Set ballast.mode=apply, which would give it %s.", name);
+    if (best->refused && g_strcmp0(best->cause, "off") == 0)
+        return g_strdup_printf("Take the move out of ballast.moves.off to give it %s: %s.", name,
+                               best->refused);
+    if (best->refused && g_strcmp0(best->cause, "limit") == 0)
+        return g_strdup_printf("Raise the limit to give it %s: %s.", name, best->refused);
+    BALLAST_EACH (piece,
+                  ballast_json_get(ballast_json_get(weighing->account, "record"), "advice")) {
+        if (ballast_json_length(ballast_json_get(piece, "statements")) > 0)
+            return g_strdup_printf("Run the statements of the advice %s: %s.",
+                                   ballast_json_text(piece, "rule", ""),
+                                   ballast_json_text(piece, "message", ""));
+    }
+    return NULL;
+}
+
 /* What would still be gained by the cheapest plan, or else by even writers. */
 static void describe_waste(json_object *run, const BallastWeighing *weighing)
 {
@@ -97,20 +119,10 @@ static void describe_waste(json_object *run, const BallastWeighing *weighing)
     gdouble share = MAX(runs->seconds - best->seconds, straggling) / runs->seconds;
     if (share <= MAX(ballast_json_number(run, "waste_share"), BALLAST_DOUBT))
         return;
-    json_object *record = ballast_json_get(weighing->account, "record");
-    json_object *advice = ballast_json_at(ballast_json_get(record, "advice"), 0);
-    const BallastRequest *request = decision->job.request;
-    g_autofree gchar *name = ballast_candidate_name(best);
-    g_autofree gchar *remedy =
-        decision->chosen != runs && !request->no_change
-            ? g_strdup_printf("Set ballast.mode=apply, which would give it %s.", name)
-        : best->refused && best != runs
-            ? g_strdup_printf("It could have %s, but %s.", name, best->refused)
-        : advice ? g_strdup(ballast_json_text(advice, "message", ""))
-                 : g_strdup_printf("Remove what holds it back: %s.",
-                                   ballast_json_text(record, "reason", ""));
+    g_autofree gchar *remedy = find_remedy(weighing, best);
     ballast_json_set_ratio(run, "waste_share", share);
-    ballast_json_set_text(run, "remedy", remedy);
+    json_object_object_del(run, "remedy"); /* of another insert */
+    ballast_json_set_reason(run, "remedy", remedy);
 }
 
 /* A statement's inserts share their start, and their work adds up. */
@@ -199,6 +211,30 @@ static void describe_inserts(json_object *list, const GPtrArray *weighings)
     }
 }
 
+/* What to say if a task then passes the limit on its partitions. */
+static void describe_overflow(json_object *run, const BallastDecision *decision)
+{
+    const BallastRequest *request = decision->job.request;
+    const BallastLimit *limit = &request->hive.partitions_per_node;
+    gboolean acts = ballast_decision_may_act(decision);
+    gdouble met =
+        MAX(limit->value, acts ? MAX(decision->raises.per_node, decision->raises.per_writer) : 0);
+    gdouble ceiling = (gdouble)request->settings.max_partitions;
+    g_autofree gchar *remedy =
+        met >= ceiling || decision->job.runaway || (request->outgrew && acts && !limit->users)
+            ? g_strdup_printf("Check the partition key. Ballast raises the limit only for up to "
+                              "ballast.max.partitions (%.0f)",
+                              ceiling)
+            : g_strdup_printf("If that is meant, run SET %s=%.0f first%s", limit->name, ceiling,
+                              acts && !limit->users
+                                  ? ", or just run it again: Ballast then raises the limit itself"
+                                  : "");
+    g_autofree gchar *text =
+        g_strdup_printf("%s.%s: a task wrote more partitions than %s allows (%.0f). %s",
+                        request->db, request->table, limit->name, met, remedy);
+    ballast_json_set_text(run, "overflow", text);
+}
+
 static gboolean is_kept(const GPtrArray *weighings)
 {
     gboolean kept = weighings->len > 0;
@@ -236,6 +272,14 @@ json_object *ballast_run_describe(const BallastAsking *asking, const GPtrArray *
     ballast_json_set_flag(kept, "control",
                           ballast_json_is(ballast_json_get(run, "guard"), "action", "control"));
     ballast_json_share(run, "drops", recall->drops);
+    /* It is handed on, since old runs are forgotten. */
+    ballast_json_share(kept, "outgrew",
+                       ballast_json_get(ballast_past_last(&recall->past), "outgrew"));
+    EACH_DECISION(decision, weighings)
+    {
+        if (decision->job.request->keys->len > 0 && !ballast_json_get(run, "overflow"))
+            describe_overflow(run, decision);
+    }
     describe_settling(kept, asking, weighings);
     describe_prediction(run, asking, weighings);
     describe_inserts(ballast_json_add_list(run, "inserts"), weighings);

@@ -82,6 +82,8 @@ static json_object *begin(const BallastReading *reading, json_object *table)
     json_object *json = json_object_new_object();
     for (gsize i = 0; i < G_N_ELEMENTS(copied); i++)
         ballast_json_share(json, copied[i], ballast_json_get(reading->request, copied[i]));
+    if (ballast_reading_explains(reading))
+        ballast_json_set_flag(json, "tabulates", TRUE);
     describe_hive(ballast_json_add_object(json, "hive"), reading->hive);
     json_object *reads = ballast_json_add_list(json, "reads");
     g_autoptr(json_object) inputs = ballast_reading_inputs(reading);
@@ -272,6 +274,7 @@ static json_object *describe_failure(const BallastReading *reading)
         return NULL;
     json_object *json = begin_named(reading, label);
     ballast_json_share(json, "advice", section);
+    ballast_json_set_flag(json, "tabulates", TRUE); /* Hive would refuse its EXPLAIN too */
     return json;
 }
 

@@ -19,7 +19,10 @@ static void free_operator(gpointer data)
 
 static gpointer find(const GPtrArray *list, json_object *place)
 {
-    gint index = json_object_is_type(place, json_type_int) ? json_object_get_int(place) : -1;
+    /* A saved request that has been through another program may have 1.0 or "1" for 1. */
+    gboolean number = json_object_is_type(place, json_type_int) ||
+                      (place && g_ascii_isdigit(*json_object_get_string(place)));
+    gint index = number ? json_object_get_int(place) : -1;
     return index >= 0 && (guint)index < list->len ? list->pdata[index] : NULL;
 }
 

@@ -260,9 +260,11 @@ void ballast_split_suggest_batches(const BallastJob *job, json_object *record, j
     ballast_json_share(record, "split", self->json);
     ballast_json_set_text(record, "evidence", profile->evidence);
     ballast_json_set_count(record, "partitions", profile->parts->len);
-    ballast_say(lines,
-                "%s.%s: this statement reads %s partitions. The decision log has it as %u balanced "
-                "batches, which are not atomic together",
-                request->db, request->table, ballast_count(profile->parts->len).text,
-                self->ranges.list->len);
+    if (request->tabulates)
+        ballast_say(lines,
+                    "%s.%s: this statement reads %s partitions. The decision log has it as %u "
+                    "batches, the largest with %s of the rows. They are not atomic together",
+                    request->db, request->table, ballast_count(profile->parts->len).text,
+                    self->ranges.list->len,
+                    ballast_percent(ballast_json_number(self->json, "largest_share")).text);
 }

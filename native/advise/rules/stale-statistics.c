@@ -1,4 +1,6 @@
 /* Statistics that are missing or out of date, where Ballast was left without evidence for it. */
+#include <string.h>
+
 #include "advise/lookup.h"
 #include "advise/sql.h"
 
@@ -74,8 +76,10 @@ static gboolean consider_source(BallastAdvice *self, const BallastSource *source
     g_autoptr(GString) columns = g_string_new(NULL);
     for (guint i = 0; i < source->columns->len; i++) {
         const BallastColumn *column = ballast_source_column(source, i);
-        /* The estimate does not read the column statistics of very many partitions. */
-        if (column->partition >= 0 || g_str_equal(column->name, BALLAST_FILE_COLUMN) ||
+        /* The estimate does not read the column statistics of very many partitions, and Hive
+         * gathers none for a map, an array, a struct or a union. */
+        if (column->partition >= 0 || strchr(column->type, '<') ||
+            g_str_equal(column->name, BALLAST_FILE_COLUMN) ||
             (size->fresh &&
              (source->partitioned || ballast_facts_get_column(facts, source, i, NULL))))
             continue;

@@ -21,6 +21,15 @@ static gdouble tallest(const BallastSide *side)
     return most;
 }
 
+static void add_bar(GString *out, const gchar *style, guint place, gdouble rows, gdouble top)
+{
+    gdouble height = MAX(HEIGHT * rows / top, LEAST_HEIGHT);
+    ballast_markup(out,
+                   "<rect class='%s' x='%u.1' y='%.1f' width='.8' height='%.1f'>"
+                   "<title>%s rows</title></rect>",
+                   style, place, HEIGHT - height, height, ballast_count(rows).text);
+}
+
 static void add_series(GString *out, BallastSeries series, gdouble top)
 {
     const BallastSide *side = series.side;
@@ -32,20 +41,23 @@ static void add_series(GString *out, BallastSeries series, gdouble top)
     if (!isnan(side->measures[BALLAST_FILES]))
         ballast_markup(out, ", %s",
                        ballast_figure_of((guint64)side->measures[BALLAST_FILES], "file").text);
+    guint lanes = side->lane_rows > 0;
+    if (lanes)
+        ballast_markup(
+            out,
+            ". The blue bar is %s rows that skip the reducers, and that many tasks write at once",
+            ballast_count(side->lane_rows).text);
     ballast_markup(out,
                    "</figcaption><div class='plot'><span>%s</span><span>0</span>"
                    "<svg class='%s' viewBox='0 0 %u %g' preserveAspectRatio='none' role='img' "
                    "aria-label='%s: rows per reducer, at most %s'>",
-                   ballast_count(top).text, series.style, MAX(side->bars, LEAST_SLOTS), HEIGHT,
-                   series.title, busiest.text);
+                   ballast_count(top).text, series.style, MAX(side->bars + lanes, LEAST_SLOTS),
+                   HEIGHT, series.title, busiest.text);
+    if (lanes)
+        add_bar(out, "advised", 0, side->lane_rows, top);
     for (guint i = 0; i < side->bars; i++) {
-        if (side->rows[i] == 0)
-            continue;
-        gdouble height = MAX(HEIGHT * side->rows[i] / top, LEAST_HEIGHT);
-        ballast_markup(out,
-                       "<rect x='%u.1' y='%.1f' width='.8' height='%.1f'>"
-                       "<title>%s rows</title></rect>",
-                       i, HEIGHT - height, height, ballast_count(side->rows[i]).text);
+        if (side->rows[i] > 0)
+            add_bar(out, series.style, i + lanes, side->rows[i], top);
     }
     ballast_markup(out, "</svg></div></figure>\n");
 }
@@ -54,7 +66,8 @@ void ballast_chart_reducers(GString *out, BallastSeries first, BallastSeries sec
 {
     if (first.side->bars == 0 && second.side->bars == 0)
         return;
-    gdouble top = fmax(tallest(first.side), tallest(second.side));
+    gdouble top = fmax(fmax(tallest(first.side), tallest(second.side)),
+                       fmax(first.side->lane_rows, second.side->lane_rows));
     ballast_markup(out, "<div class='pair'>");
     add_series(out, first, top);
     add_series(out, second, top);

@@ -29,14 +29,14 @@ static void set_side(json_object *parent, const gchar *key, const BallastSide *s
 {
     json_object *object = ballast_json_add_object(parent, key);
     set_known(object, "reducers", side->reducers);
+    set_known(object, "lane_rows", side->lane_rows);
     for (guint m = 0; m < BALLAST_MEASURES; m++)
         set_known(object, ballast_measure_names[m], side->measures[m]);
 }
 
 static void fill_decision(json_object *object, const BallastLoggedDecision *decision)
 {
-    ballast_json_set_text(object, "query_id", decision->query_id);
-    ballast_json_set_text(object, "time", decision->time);
+    ballast_author_to_json(&decision->author, object);
     ballast_json_set_text(object, "outcome", ballast_outcome_names[decision->outcome]);
     ballast_json_set_text(object, "reason", decision->reason);
     set_known(object, "rows", decision->rows);
@@ -99,6 +99,7 @@ static void fill_cause(json_object *object, const BallastCauseLog *cause)
     ballast_json_set_ratio(object, "seconds", cause->seconds);
     ballast_json_set_text(object, "table", cause->table);
     ballast_json_set_text(object, "reason", cause->reason);
+    ballast_author_to_json(&cause->author, object);
 }
 
 static void set_reading(json_object *root, const BallastReading *reading)
@@ -130,6 +131,7 @@ void ballast_view_json(const BallastSummary *summary, const gchar *page)
     }
     if (page)
         ballast_json_set_text(root, "html", page);
+    set_tally(root, "filtered", summary->filtered);
     set_reading(root, &summary->reading);
 
     json_object *folded = ballast_json_add_object(root, "folded");

@@ -51,16 +51,22 @@ static void add_header(GString *out, const BallastSummary *summary)
                        summary->outcomes[outcome] ? ballast_outcome_names[outcome] : "",
                        ballast_figure(summary->outcomes[outcome]).text, labels[outcome]);
     ballast_markup(
-        out, "</div><nav><a href='#waste'>Wasted time</a> <a href='#declined'>Left alone</a> "
-             "<a href='#guard'>Regressions</a> <a href='#nights'>Recurring statements</a> "
-             "<a href='#worst'>Skewed tables</a> <a href='#actual'>Predicted against actual</a> "
-             "<a href='#advice'>Advice</a></nav></header>\n");
+        out,
+        "</div><nav><a href='#waste'>Wasted time</a> <a href='#declined'>Hive's own writers</a> "
+        "<a href='#guard'>Regressions</a> <a href='#nights'>Recurring statements</a> "
+        "<a href='#worst'>Skewed tables</a> <a href='#actual'>Predicted against actual</a> "
+        "<a href='#advice'>Advice</a></nav></header>\n");
 }
 
 static void add_ranking(GString *out, const GPtrArray *tables)
 {
+    ballast_markup(out, "<h2 id='worst'>Skewed tables</h2>");
+    if (tables->len == 0 || ((const BallastTableLog *)tables->pdata[0])->excess_rows == 0) {
+        ballast_markup(out, "<p>None.</p>\n");
+        return;
+    }
     ballast_markup(out,
-                   "<h2 id='worst'>Skewed tables</h2><p class='aside'>%s Hive and Ballast: the "
+                   "<p class='aside'>%s Hive and Ballast: the "
                    "busiest reducer's share of the rows in the table's worst statement, as "
                    "predicted, or as measured where that was far off.</p>"
                    "<div class='panel'><table><tr><th>Table<th class='n'>Excess rows"
@@ -71,12 +77,13 @@ static void add_ranking(GString *out, const GPtrArray *tables)
     for (guint i = 0; i < tables->len; i++) {
         const BallastTableLog *table = tables->pdata[i], *first = tables->pdata[0];
         const BallastLoggedDecision *worst = table->worst;
-        if (!worst || count++ >= MAX_RANKED)
+        if (table->excess_rows == 0 || count++ >= MAX_RANKED)
             continue;
         ballast_markup(out, "<tr><td class='name'>");
         ballast_markup_text(out, "code", table->name);
         if (table->rules->len && i < MAX_ADVISED)
             ballast_markup(out, " <a href='#advice-%u'>advice</a>", i);
+        ballast_markup_author(out, &worst->author);
         ballast_markup(out, "<td class='n'>%s<td class='wide stock'>",
                        ballast_count(table->excess_rows).text);
         ballast_chart_share(out, table->excess_rows / first->excess_rows);
@@ -106,7 +113,7 @@ static void add_decision(GString *out, const gchar *name, const BallastLoggedDec
         ballast_chart_reducers(out, (BallastSeries){"Measured", "applied", &decision->actual},
                                (BallastSeries){"", "", &(BallastSide){.bars = 0}});
         ballast_markup(out, "<p class='aside'>");
-        ballast_markup_query(out, decision->query_id, decision->time);
+        ballast_markup_query(out, decision->author.query_id, decision->author.time);
         ballast_markup(out, "</article>\n");
         return;
     }
@@ -129,7 +136,7 @@ static void add_decision(GString *out, const gchar *name, const BallastLoggedDec
     ballast_markup(out, "Evidence: ");
     ballast_markup_text(out, "span", decision->evidence);
     ballast_markup(out, ".<br>");
-    ballast_markup_query(out, decision->query_id, decision->time);
+    ballast_markup_query(out, decision->author.query_id, decision->author.time);
     ballast_markup(out, "</article>\n");
 }
 
@@ -218,7 +225,10 @@ static void add_accuracy(GString *out, const BallastSummary *summary)
 
 static void add_causes(GString *out, const BallastSummary *summary, BallastOutcome outcome)
 {
-    if (!summary->outcomes[outcome]) {
+    gboolean any = FALSE;
+    for (guint i = 0; i < summary->causes->len; i++)
+        any |= ((const BallastCauseLog *)summary->causes->pdata[i])->outcome == outcome;
+    if (!any) {
         ballast_markup(out, "<p>None.</p>\n");
         return;
     }
@@ -236,6 +246,7 @@ static void add_causes(GString *out, const BallastSummary *summary, BallastOutco
                        ballast_figure(cause->count).text);
         ballast_markup_text(out, "code", cause->table);
         ballast_markup_text(out, "div", cause->reason);
+        ballast_markup_author(out, &cause->author);
     }
     ballast_markup(out, "</table></div>\n");
 }
@@ -301,7 +312,7 @@ gchar *ballast_view_html(const BallastSummary *summary)
                      "</style></head><body><main>\n");
     add_header(out, summary);
     ballast_time_html_waste(out, &summary->statements);
-    ballast_markup(out, "<h2 id='declined'>What was left alone, and why</h2>");
+    ballast_markup(out, "<h2 id='declined'>" BALLAST_LEFT_ALONE ", and why</h2>");
     add_causes(out, summary, BALLAST_DECLINED);
     if (summary->outcomes[BALLAST_ERRED]) {
         ballast_markup(out, "<h2>Errors</h2>");

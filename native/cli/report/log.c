@@ -17,7 +17,7 @@ const BallastSkipName ballast_skip_names[BALLAST_SKIPS] = {
     [BALLAST_SKIP_ENCODING] = {"not-utf8", "not UTF-8 text"},
     [BALLAST_SKIP_SYNTAX] = {"not-json", "not one whole JSON value"},
     [BALLAST_SKIP_NEWER] = {"newer", "from a newer Ballast than this command"},
-    [BALLAST_SKIP_FOREIGN] = {"not-a-record", "JSON, but not a record of Ballast's"},
+    [BALLAST_SKIP_FOREIGN] = {"not-a-record", "JSON, but not a record of the decision log"},
 };
 
 #define TAKEN BALLAST_SKIPS
@@ -56,6 +56,8 @@ static BallastSkip parse_line(Reader *reader, gboolean ended)
         return BALLAST_SKIP_SYNTAX;
 
     gdouble version = ballast_json_number(record, "version");
+    if (ballast_json_get(record, "hook")) /* a saved request, which has versions of its own */
+        return BALLAST_SKIP_FOREIGN;
     if (version > BALLAST_LOG_VERSION)
         return BALLAST_SKIP_NEWER;
     if (version < BALLAST_LOG_VERSION || !reader->take(record, reader->data))

@@ -1,5 +1,6 @@
 #include "cli/report/markup.h"
 
+#include "cli/report/phrases.h"
 #include "cli/text.h"
 
 void ballast_markup(GString *out, const gchar *format, ...)
@@ -32,4 +33,12 @@ void ballast_markup_query(GString *out, const gchar *query_id, const gchar *time
     ballast_markup_text(out, "code", query_id);
     ballast_markup(out, " at ");
     ballast_markup_text(out, "time", time);
+}
+
+void ballast_markup_author(GString *out, const BallastAuthor *author)
+{
+    g_autofree gchar *phrase = ballast_phrase_author(author);
+    ballast_markup(out, "<div class='aside'>");
+    ballast_markup_text(out, "span", phrase);
+    ballast_markup(out, "</div>");
 }

@@ -56,6 +56,28 @@ BallastShort ballast_phrase_routed(const BallastLoggedDecision *decision)
                : unknown;
 }
 
+const gchar *ballast_phrase_unmeasured(const BallastStatements *statements)
+{
+    if (statements->runs == 0)
+        return "No run was timed. That needs Ballast in hive.exec.post.hooks.";
+    if (statements->saved[BALLAST_MEASURED].runs + statements->would_save[BALLAST_MEASURED].runs >
+        0)
+        return NULL;
+    return statements->saved[BALLAST_PREDICTED].runs == 0 &&
+                   statements->would_save[BALLAST_PREDICTED].runs > 0
+               ? "No saving has been measured yet. Run these loads with ballast.mode=apply, and "
+                 "they are compared with their runs in advise mode."
+               : "No saving has been measured yet. Set ballast.history.measure=true in "
+                 "hive-site.xml, and each recurring statement runs once with Hive's own plan, "
+                 "to compare.";
+}
+
+gchar *ballast_phrase_author(const BallastAuthor *author)
+{
+    return g_strdup_printf("%s%squery %s%s%s", author->user, *author->user ? ", " : "",
+                           author->query_id, *author->text ? ": " : "", author->text);
+}
+
 gchar *ballast_phrase_saving(const BallastSaving *saving, BallastBasis basis)
 {
     g_autofree gchar *tasks =
@@ -64,9 +86,8 @@ gchar *ballast_phrase_saving(const BallastSaving *saving, BallastBasis basis)
             : g_strdup_printf("and %s%s task-seconds ", saving->task_seconds < 0 ? "-" : "",
                               ballast_count(fabs(saving->task_seconds)).text);
     return g_strdup_printf("%sin %s, %s.", tasks, ballast_figure_of(saving->runs, "run").text,
-                           basis == BALLAST_MEASURED
-                               ? "measured against runs of the other plan"
-                               : "predicted, with no run of the other plan to compare");
+                           basis == BALLAST_MEASURED ? "measured against runs of the other plan"
+                                                     : "with no run of the other plan to compare");
 }
 
 G_GNUC_PRINTF(2, 3) static void say(GPtrArray *sentences, const gchar *format, ...)
@@ -86,6 +107,9 @@ GStrv ballast_phrase_reading(const BallastSummary *summary)
         ballast_figure_of(reading->records, "record").text,
         ballast_figure_of(reading->files, "file").text,
         ballast_figure_of(ballast_reading_count_skipped(reading), "line").text);
+    if (summary->filtered)
+        say(sentences, "--since, --until and --table left out %s.",
+            ballast_figure_of(summary->filtered, "record").text);
     for (guint skip = 0; skip < BALLAST_SKIPS; skip++)
         if (reading->skipped[skip])
             say(sentences, "%s: %s (first at %s).",

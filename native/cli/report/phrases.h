@@ -5,11 +5,12 @@
 #include "cli/report/summary.h"
 
 #define BALLAST_EXCESS_MEANS                                                                       \
-    "Excess rows: what the busiest reducer gets above an even share in Hive's own plan, summed."
+    "Excess rows: what the largest partition puts on one reducer in Hive's own plan, above an "    \
+    "even share."
 #define BALLAST_NO_RESULTS "No insert was measured. That needs Ballast in hive.exec.post.hooks."
-#define BALLAST_NO_TIMES "No run was timed. That needs Ballast in hive.exec.post.hooks."
-#define BALLAST_NO_SAVING "No time was saved that could be measured or predicted."
-#define BALLAST_CONTRADICTED "No predicted saving is counted for these runs."
+#define BALLAST_CONTRADICTED "No predicted gain is counted for these runs."
+#define BALLAST_LEFT_ALONE "Inserts that kept Hive's own writers"
+#define BALLAST_GAINERS "These tables gain time. To change only them, put this in hive-site.xml:"
 #define BALLAST_TOO_LONG "Its statements are too long to show: see the log of query"
 
 extern const gchar *const ballast_measure_labels[BALLAST_MEASURES];
@@ -25,6 +26,12 @@ BallastShort ballast_phrase_seconds(gdouble seconds);
 /* The share of the busiest reducer in Ballast's plan: as measured, if that belies the prediction.
  */
 BallastShort ballast_phrase_routed(const BallastLoggedDecision *decision);
+
+/* NULL if a saving was measured. Otherwise it says so, and how to get one. */
+const gchar *ballast_phrase_unmeasured(const BallastStatements *statements);
+
+/* "etl, query hive_2025: INSERT INTO t". Free with g_free(). */
+gchar *ballast_phrase_author(const BallastAuthor *author);
 
 /* What follows the seconds that were saved. Free with g_free(). */
 gchar *ballast_phrase_saving(const BallastSaving *saving, BallastBasis basis);

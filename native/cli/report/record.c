@@ -58,14 +58,52 @@ gdouble ballast_record_number(json_object *object, const gchar *key)
     return number_of(ballast_json_get(object, key));
 }
 
+GDateTime *ballast_time_parse(const gchar *text)
+{
+    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+    return g_date_time_new_from_iso8601(text, utc);
+}
+
+gsize ballast_author_read(BallastAuthor *self, json_object *record)
+{
+    gsize weight = 0;
+    ballast_author_clear(self);
+    self->user = weigh(ballast_record_name(record, "user"), &weight);
+    self->query_id = weigh(ballast_record_name(record, "query_id"), &weight);
+    self->time = weigh(ballast_record_name(record, "time"), &weight);
+    self->text = weigh(ballast_record_name(record, "text"), &weight);
+    return weight;
+}
+
+void ballast_author_clear(BallastAuthor *self)
+{
+    g_free(self->user);
+    g_free(self->query_id);
+    g_free(self->time);
+    g_free(self->text);
+}
+
+void ballast_author_to_json(const BallastAuthor *self, json_object *object)
+{
+    ballast_json_set_text(object, "query_id", self->query_id);
+    ballast_json_set_text(object, "time", self->time);
+    ballast_json_set_reason(object, "user", *self->user ? self->user : NULL);
+    ballast_json_set_reason(object, "text", *self->text ? self->text : NULL);
+}
+
 gdouble ballast_record_excess_rows(json_object *decision)
 {
     json_object *stock = ballast_json_get(decision, "stock");
     /* The larger count, or a plan with a single reducer would seem perfectly even. */
     gdouble reducers =
         fmax(ballast_record_number(stock, "reducers"), ballast_record_number(decision, "reducers"));
-    gdouble even = ballast_record_number(decision, "rows") / fmax(reducers, 1);
-    return fmax(ballast_record_number(stock, "busiest_rows") - even, 0);
+    gdouble rows = ballast_record_number(decision, "rows");
+    gdouble busiest = ballast_record_number(stock, "busiest_rows");
+    /* Many small partitions on too few reducers are no skew. */
+    gdouble largest =
+        rows *
+        ballast_record_number(ballast_json_at(ballast_json_get(decision, "hottest"), 0), "share");
+    return fmax((largest < busiest ? largest : busiest) - rows / fmax(reducers, 1), 0);
 }
 
 static void read_side(BallastSide *side, json_object *object)
@@ -76,6 +114,7 @@ static void read_side(BallastSide *side, json_object *object)
     guint length = ballast_json_length(list);
     side->reducers =
         fmax(ballast_record_number(object, "reducers"), length ? (gdouble)length : NAN);
+    side->lane_rows = ballast_record_number(object, "lane_rows");
     side->bars = MIN(length, BALLAST_MAX_BARS);
     for (guint i = 0; i < length; i++) {
         gfloat *bar = &side->rows[(guint64)i * side->bars / length];
@@ -86,9 +125,7 @@ static void read_side(BallastSide *side, json_object *object)
 BallastLoggedDecision *ballast_logged_decision_new(json_object *record, BallastOutcome outcome)
 {
     BallastLoggedDecision *self = g_new0(BallastLoggedDecision, 1);
-    self->weight = sizeof *self;
-    self->query_id = weigh(ballast_record_name(record, "query_id"), &self->weight);
-    self->time = weigh(ballast_record_name(record, "time"), &self->weight);
+    self->weight = sizeof *self + ballast_author_read(&self->author, record);
     self->reason = weigh(ballast_record_sentence(record, "reason"), &self->weight);
     self->evidence = weigh(ballast_record_name(record, "evidence"), &self->weight);
     self->outcome = outcome;
@@ -99,6 +136,7 @@ BallastLoggedDecision *ballast_logged_decision_new(json_object *record, BallastO
     /* With that cause, `routed` was weighed and not run. */
     gboolean unrouted = ballast_json_is(record, "cause", "same-files");
     read_side(&self->routed, ballast_json_get(record, unrouted ? "stock" : "routed"));
+    self->routed.lane_rows = self->rows * ballast_record_number(record, "lane_share");
 
     json_object *hottest = ballast_json_get(record, "hottest");
     self->hottest = MIN(ballast_json_length(hottest), BALLAST_MAX_HOTTEST);
@@ -125,7 +163,8 @@ BallastLoggedResult *ballast_logged_result_new(json_object *record)
 
 void ballast_logged_decision_check(BallastLoggedDecision *self, const BallastLoggedResult *result)
 {
-    if (self && result && result->contradicted && g_str_equal(self->query_id, result->query_id)) {
+    if (self && result && result->contradicted &&
+        g_str_equal(self->author.query_id, result->query_id)) {
         self->contradicted = TRUE;
         self->actual = result->actual;
     }
@@ -176,8 +215,7 @@ void ballast_logged_decision_free(BallastLoggedDecision *self)
 {
     for (guint i = 0; i < self->hottest; i++)
         g_free(self->partitions[i]);
-    g_free(self->query_id);
-    g_free(self->time);
+    ballast_author_clear(&self->author);
     g_free(self->reason);
     g_free(self->evidence);
     g_free(self);

@@ -28,16 +28,24 @@ typedef enum {
 extern const gchar *const ballast_outcome_names[BALLAST_OUTCOMES];
 extern const gchar *const ballast_measure_names[BALLAST_MEASURES];
 
+/* Who ran a statement, and when. */
+typedef struct {
+    gchar *user, *query_id, *time;
+    gchar *text; /* its start */
+} BallastAuthor;
+
 /* One side of a comparison: a record's `stock`, `routed`, `predicted` or `actual`. */
 typedef struct {
     gdouble measures[BALLAST_MEASURES];
     gdouble reducers;
+    gdouble lane_rows; /* that no reducer gets */
     guint bars;
     gfloat rows[BALLAST_MAX_BARS]; /* with more reducers, a bar is the busiest of its run */
 } BallastSide;
 
 typedef struct {
-    gchar *query_id, *time, *reason, *evidence;
+    BallastAuthor author;
+    gchar *reason, *evidence;
     BallastOutcome outcome;
     gdouble rows, bound_rows, excess_rows;
     BallastSide stock, routed;
@@ -70,7 +78,16 @@ gchar *ballast_record_sentence(json_object *object, const gchar *key);
 
 gdouble ballast_record_number(json_object *object, const gchar *key);
 
-/* The rows above an even share that the busiest reducer gets in Hive's own plan; 0 if unknown. */
+/* A time of ISO 8601, in UTC unless it names a zone; or NULL. */
+GDateTime *ballast_time_parse(const gchar *text);
+
+/* Replaces what `self` holds, and returns its weight. `self` starts with zeros. */
+gsize ballast_author_read(BallastAuthor *self, json_object *record);
+void ballast_author_clear(BallastAuthor *self);
+void ballast_author_to_json(const BallastAuthor *self, json_object *object);
+
+/* The rows above an even share that the largest partition gives its reducer in Hive's own plan; 0
+ * if unknown. */
 gdouble ballast_record_excess_rows(json_object *decision);
 
 BallastLoggedDecision *ballast_logged_decision_new(json_object *record, BallastOutcome outcome);

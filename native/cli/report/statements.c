@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "history/result.h"
 
-#define MAX_STATEMENTS 8000 /* each takes up to 4 KB */
+#define MAX_STATEMENTS 8000 /* each takes up to 6 KB */
 #define SLOWER_SHARE 0.05
 
 #define DESCENDING(a, b) (((a) < (b)) - ((a) > (b)))
@@ -30,6 +30,7 @@ static void statement_free(gpointer data)
     g_free(statement->id);
     g_free(statement->table);
     g_free(statement->remedy);
+    ballast_author_clear(&statement->author);
     g_array_unref(statement->points);
     g_free(statement);
 }
@@ -53,6 +54,7 @@ void ballast_statements_clear(BallastStatements *self)
     for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_unref(lists[i]);
     g_hash_table_unref(self->by_id);
+    g_free(self->gainers);
 }
 
 /* Takes `what` and `sentence`. */
@@ -109,19 +111,31 @@ static gdouble read_signed(json_object *object, const gchar *key)
     return fabs(number) <= 1e12 ? number : 0;
 }
 
-/* Adds to `by_basis` too, unless that is NULL. */
-static void add_saving(BallastSaving *totals, gdouble *by_basis, json_object *json,
-                       gboolean contradicted)
+/* `statement` may be NULL. Earlier releases logged predictions with no bound. */
+static void add_saving(BallastSaving *totals, BallastStatementLog *statement, json_object *record,
+                       const gchar *field, gboolean contradicted)
 {
+    json_object *json = ballast_json_get(record, field);
+    if (!json)
+        return;
     BallastBasis basis =
         ballast_json_is(json, "basis", "measured") ? BALLAST_MEASURED : BALLAST_PREDICTED;
-    if (!json || (contradicted && basis == BALLAST_PREDICTED))
-        return;
+    gdouble seconds = read_signed(json, "seconds");
+    gdouble tasks = read_signed(json, "task_seconds");
+    if (basis == BALLAST_PREDICTED) {
+        json_object *actual = ballast_json_get(record, "actual");
+        seconds = ballast_result_bound_prediction(seconds, ballast_json_number(actual, "seconds"),
+                                                  contradicted);
+        tasks = ballast_result_bound_prediction(tasks, ballast_json_number(actual, "task_seconds"),
+                                                contradicted);
+    }
     totals[basis].runs++;
-    totals[basis].seconds += read_signed(json, "seconds");
-    totals[basis].task_seconds += read_signed(json, "task_seconds");
-    if (by_basis)
-        by_basis[basis] += read_signed(json, "seconds");
+    totals[basis].seconds += seconds;
+    totals[basis].task_seconds += tasks;
+    if (!statement)
+        return;
+    statement->gain += seconds;
+    statement->saved[basis] += g_str_equal(field, "saved") ? seconds : 0;
 }
 
 static gint longest_first(gconstpointer left, gconstpointer right)
@@ -161,9 +175,7 @@ static BallastStatementLog *find_statement(BallastStatements *self, json_object 
 
 static void add_run(BallastStatementLog *self, json_object *record, gdouble seconds)
 {
-    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
-    g_autoptr(GDateTime) time =
-        g_date_time_new_from_iso8601(ballast_json_text(record, "time", ""), utc);
+    g_autoptr(GDateTime) time = ballast_time_parse(ballast_json_text(record, "time", ""));
     BallastPoint point = {time ? g_date_time_to_unix(time) : 0, (gfloat)seconds,
                           !ballast_run_is_own(record), ballast_json_get(record, "guard") != NULL};
     json_object *waste = ballast_json_get(record, "waste");
@@ -174,7 +186,10 @@ static void add_run(BallastStatementLog *self, json_object *record, gdouble seco
         g_free(self->table);
         g_free(self->remedy);
         self->table = ballast_record_name(record, "table");
-        self->remedy = waste ? ballast_record_sentence(waste, "remedy") : NULL;
+        self->wastes = waste != NULL;
+        self->remedy =
+            ballast_json_get(waste, "remedy") ? ballast_record_sentence(waste, "remedy") : NULL;
+        ballast_author_read(&self->author, record);
     }
     g_array_insert_val(self->points, place, point);
     if (self->points->len > BALLAST_MAX_POINTS)
@@ -193,9 +208,8 @@ void ballast_statements_add(BallastStatements *self, json_object *record)
     self->runs++;
     self->seconds += seconds;
     BallastStatementLog *statement = find_statement(self, record);
-    add_saving(self->saved, statement ? statement->saved : NULL, ballast_json_get(record, "saved"),
-               contradicted);
-    add_saving(self->would_save, NULL, ballast_json_get(record, "would_save"), contradicted);
+    add_saving(self->saved, statement, record, "saved", contradicted);
+    add_saving(self->would_save, statement, record, "would_save", contradicted);
     if (ballast_json_get(record, "guard"))
         add_guard(self, record, ballast_json_get(record, "guard"));
     if (statement)
@@ -214,12 +228,37 @@ static gint slowest_first(gconstpointer left, gconstpointer right)
                       (*(BallastStatementLog *const *)left)->saved[BALLAST_MEASURED]);
 }
 
+static gint by_table(gconstpointer left, gconstpointer right)
+{
+    return strcmp((*(BallastStatementLog *const *)left)->table,
+                  (*(BallastStatementLog *const *)right)->table);
+}
+
+/* A name that the setting could not take, or would take for a pattern, is left out. */
+static gchar *list_gainers(GPtrArray *statements)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    g_ptr_array_sort(statements, by_table);
+    gdouble gain = 0;
+    for (guint i = 0; i < statements->len; i++) {
+        const BallastStatementLog *statement = statements->pdata[i];
+        gain += statement->gain;
+        if (i + 1 < statements->len && by_table(&statement, &statements->pdata[i + 1]) == 0)
+            continue;
+        if (gain > 0 && ballast_text_matches(statement->table, "\\w+\\.\\w+"))
+            g_string_append_printf(names, "%s%s", names->len > 0 ? "," : "", statement->table);
+        gain = 0;
+    }
+    return names->len > 0 ? g_strdup(names->str) : NULL;
+}
+
 void ballast_statements_finish(BallastStatements *self)
 {
+    self->gainers = list_gainers(self->list);
     g_ptr_array_sort(self->list, longest_first);
     for (guint i = 0; i < self->list->len; i++) {
         BallastStatementLog *statement = self->list->pdata[i];
-        if (statement->remedy && statement->wasted > 0)
+        if (statement->wastes && statement->wasted > 0)
             g_ptr_array_add(self->wasteful, statement);
         if (statement->saved[BALLAST_MEASURED] < -SLOWER_SHARE * statement->seconds)
             g_ptr_array_add(self->slower, statement);

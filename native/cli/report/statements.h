@@ -28,7 +28,10 @@ typedef struct {
     guint64 runs;
     gdouble seconds, wasted;
     gdouble saved[BALLAST_BASES];
-    gchar *remedy;  /* of its latest run; NULL if that wasted nothing */
+    gdouble gain;         /* all that it saved, or would have */
+    BallastAuthor author; /* these three are of its latest run */
+    gboolean wastes;
+    gchar *remedy;  /* NULL if there is nothing to do */
     GArray *points; /* the latest BallastPoint, the oldest first */
 } BallastStatementLog;
 
@@ -55,6 +58,7 @@ typedef struct {
     GPtrArray *wasteful;
     GPtrArray *slower; /* than without Ballast, as measured */
     GPtrArray *recurring;
+    gchar *gainers; /* the tables that gain time, as a value for ballast.tables.allow; or NULL */
 } BallastStatements;
 
 void ballast_statements_init(BallastStatements *self);

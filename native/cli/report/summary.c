@@ -11,7 +11,7 @@ static void cause_free(gpointer data)
     g_free(cause->cause);
     g_free(cause->table);
     g_free(cause->reason);
-    g_free(cause->time);
+    ballast_author_clear(&cause->author);
     g_free(cause);
 }
 
@@ -45,7 +45,8 @@ static void replace(gchar **text, gchar *replacement)
 static BallastCauseLog *find_cause(BallastSummary *self, json_object *record,
                                    BallastOutcome outcome)
 {
-    g_autofree gchar *name = ballast_record_name(record, "cause");
+    g_autofree gchar *name = ballast_record_name(
+        record, ballast_json_get(record, "writers_cause") ? "writers_cause" : "cause");
     for (guint i = 0; i < self->causes->len; i++) {
         BallastCauseLog *cause = self->causes->pdata[i];
         if (cause->outcome == outcome && g_str_equal(cause->cause, name))
@@ -67,8 +68,8 @@ static void add_cause(BallastSummary *self, json_object *record, BallastOutcome 
         return;
     }
     cause->count++;
-    if (g_strcmp0(ballast_json_text(record, "time", ""), cause->time) >= 0) {
-        replace(&cause->time, ballast_record_name(record, "time"));
+    if (g_strcmp0(ballast_json_text(record, "time", ""), cause->author.time) >= 0) {
+        ballast_author_read(&cause->author, record);
         replace(&cause->table, ballast_record_name(record, "table"));
         replace(&cause->reason, ballast_record_sentence(record, "reason"));
     }
@@ -83,6 +84,8 @@ static gboolean add_decision(BallastSummary *self, json_object *record, const gc
         self->outcomes[outcome]++;
         if (outcome == BALLAST_DECLINED || outcome == BALLAST_ERRED)
             add_cause(self, record, outcome);
+        else if (ballast_json_get(record, "writers_cause"))
+            add_cause(self, record, BALLAST_DECLINED);
         ballast_tables_add_decision(&self->tables, record, outcome);
         return TRUE;
     }
@@ -130,8 +133,13 @@ gboolean ballast_summary_add(json_object *record, gpointer summary)
 {
     BallastSummary *self = summary;
     const gchar *outcome = ballast_json_text(record, "outcome", NULL);
-    if (!ballast_json_text(record, "table", NULL) ||
-        !(outcome ? add_decision(self, record, outcome) : add_result(self, record)))
+    if (!ballast_json_text(record, "table", NULL))
+        return FALSE;
+    if (self->filter && !ballast_filter_takes(self->filter, record)) {
+        self->filtered++;
+        return TRUE;
+    }
+    if (!(outcome ? add_decision(self, record, outcome) : add_result(self, record)))
         return FALSE;
 
     const gchar *time = ballast_json_text(record, "time", NULL);

@@ -1,6 +1,7 @@
 /* All that the report knows. Its size does not grow with the logs. */
 #pragma once
 
+#include "cli/report/filter.h"
 #include "cli/report/log.h"
 #include "cli/report/statements.h"
 #include "cli/report/tables.h"
@@ -21,15 +22,19 @@ typedef struct {
 } BallastAccuracy;
 
 typedef struct {
-    BallastOutcome outcome; /* declined, or error */
+    BallastOutcome
+        outcome; /* error; or declined, which includes any insert that kept its writers */
     gchar *cause;
     guint64 count;
-    gdouble seconds;              /* of those that were timed */
-    gchar *table, *reason, *time; /* of the latest */
+    gdouble seconds;       /* of those that were timed */
+    gchar *table, *reason; /* of the latest */
+    BallastAuthor author;
 } BallastCauseLog;
 
 typedef struct {
     BallastReading reading;
+    const BallastFilter *filter; /* lent; NULL takes every record */
+    guint64 filtered;            /* records that it left out */
     guint64 decisions, outcomes[BALLAST_OUTCOMES], results;
     gchar *from, *to; /* times; NULL if no record has one */
     BallastStatements statements;

@@ -161,7 +161,7 @@ void ballast_tables_add_decision(BallastTables *self, json_object *record, Balla
     table->outcomes[outcome]++;
     table->excess_rows += excess;
     if (!table->worst || excess > table->worst->excess_rows ||
-        (excess == table->worst->excess_rows && is_as_late(record, table->worst->time))) {
+        (excess == table->worst->excess_rows && is_as_late(record, table->worst->author.time))) {
         g_clear_pointer(&table->worst, ballast_logged_decision_free);
         table->worst = ballast_logged_decision_new(record, outcome);
         ballast_logged_decision_check(table->worst, table->latest);

@@ -30,6 +30,8 @@ static void add_totals(GString *out, const BallastSummary *summary)
 
 static void add_tables(GString *out, const GPtrArray *tables)
 {
+    if (tables->len == 0 || ((const BallastTableLog *)tables->pdata[0])->excess_rows == 0)
+        return;
     g_string_append(out,
                     "\nSkewed tables, with the busiest reducer's share in the worst statement\n"
                     "  excess rows  decisions    Hive  Ballast  outcome   table\n");
@@ -37,7 +39,7 @@ static void add_tables(GString *out, const GPtrArray *tables)
     for (guint i = 0; i < tables->len; i++) {
         const BallastTableLog *table = tables->pdata[i];
         const BallastLoggedDecision *worst = table->worst;
-        if (!worst || count++ >= MAX_TABLES)
+        if (table->excess_rows == 0 || count++ >= MAX_TABLES)
             continue;
         ballast_text_line(
             out, "  %11s  %9s  %6s  %7s  %-8s  %s", ballast_count(table->excess_rows).text,
@@ -84,6 +86,8 @@ static void add_causes(GString *out, const BallastSummary *summary, BallastOutco
                           cause->seconds > 0 ? ballast_phrase_seconds(cause->seconds).text : "-",
                           ballast_figure(cause->count).text, cause->cause, cause->table,
                           cause->reason);
+        g_autofree gchar *author = ballast_phrase_author(&cause->author);
+        ballast_text_line(out, "%38s%s", "", author);
     }
     add_more(out, count, MAX_CAUSES, "more cause");
 }
@@ -124,12 +128,12 @@ void ballast_view_terminal(const BallastSummary *summary, const gchar *page)
     g_autoptr(GString) out = g_string_new(NULL);
     ballast_time_terminal_savings(out, &summary->statements);
     add_totals(out, summary);
+    ballast_time_terminal_gainers(out, &summary->statements);
     ballast_time_terminal_waste(out, &summary->statements);
-    add_causes(out, summary, BALLAST_DECLINED, "Left alone");
+    add_causes(out, summary, BALLAST_DECLINED, BALLAST_LEFT_ALONE);
     add_causes(out, summary, BALLAST_ERRED, "Errors");
     ballast_time_terminal_history(out, &summary->statements);
-    if (summary->decisions)
-        add_tables(out, summary->tables.list);
+    add_tables(out, summary->tables.list);
     if (summary->reading.records)
         add_accuracy(out, summary);
     add_advice(out, summary->tables.list);

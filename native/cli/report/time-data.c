@@ -37,6 +37,7 @@ static void fill_statements(json_object *list, const GPtrArray *statements, gboo
         json_object *json = ballast_json_append_object(list);
         ballast_json_set_text(json, "statement", statement->id);
         ballast_json_set_text(json, "table", statement->table);
+        ballast_author_to_json(&statement->author, json);
         ballast_json_set_count(json, "runs", (gdouble)statement->runs);
         set_seconds(json, "seconds", statement->seconds);
         set_seconds(json, "saved_measured", statement->saved[BALLAST_MEASURED]);
@@ -55,6 +56,7 @@ void ballast_time_json(json_object *root, const BallastStatements *statements)
 {
     fill_savings(ballast_json_add_object(root, "saved"), statements->saved);
     fill_savings(ballast_json_add_object(root, "would_save"), statements->would_save);
+    ballast_json_set_reason(root, "tables_allow", statements->gainers);
     ballast_json_set_count(root, "timed_runs", (gdouble)statements->runs);
     set_seconds(root, "seconds", statements->seconds);
     fill_statements(ballast_json_add_list(root, "wasteful"), statements->wasteful, FALSE);

@@ -22,31 +22,39 @@ static void add_name(GString *out, const BallastStatementLog *statement)
     ballast_markup_text(out, "small", id);
 }
 
-static void add_savings(GString *out, const gchar *label, const gchar *style,
-                        const BallastSaving *savings)
+/* A prediction has no colour, so that it does not look like a result. */
+static void add_saving(GString *out, const gchar *label, const gchar *style,
+                       const BallastSaving *savings, BallastBasis basis)
 {
-    for (BallastBasis basis = 0; basis < BALLAST_BASES; basis++) {
-        const BallastSaving *saving = &savings[basis];
-        g_autofree gchar *detail = ballast_phrase_saving(saving, basis);
-        if (saving->runs > 0)
-            ballast_markup(
-                out,
-                "<div class='%s'>%s <span class='badge'>%s</span><b>%s</b> <small>%s</small></div>",
-                saving->seconds < 0 ? "error" : style, label, ballast_basis_names[basis],
-                ballast_phrase_seconds(saving->seconds).text, detail);
-    }
+    const BallastSaving *saving = &savings[basis];
+    g_autofree gchar *detail = ballast_phrase_saving(saving, basis);
+    if (saving->runs > 0)
+        ballast_markup(
+            out,
+            "<div class='%s'>%s <span class='badge'>%s</span><b>%s</b> <small>%s</small></div>",
+            basis == BALLAST_PREDICTED ? "guess"
+            : saving->seconds < 0      ? "error"
+                                       : style,
+            label, basis == BALLAST_PREDICTED ? "only a prediction" : "measured",
+            ballast_phrase_seconds(saving->seconds).text, detail);
 }
 
 void ballast_time_html_savings(GString *out, const BallastStatements *statements)
 {
+    const gchar *unmeasured = ballast_phrase_unmeasured(statements);
     ballast_markup(out, "<div class='totals savings'>");
-    gsize before = out->len;
-    add_savings(out, "Saved", "applied", statements->saved);
-    add_savings(out, "ballast.mode=apply would have saved", "advised", statements->would_save);
-    if (out->len == before)
-        ballast_markup(out, "<div>%s</div>",
-                       statements->runs > 0 ? BALLAST_NO_SAVING : BALLAST_NO_TIMES);
+    if (unmeasured)
+        ballast_markup(out, "<div>%s</div>", unmeasured);
+    for (BallastBasis basis = 0; basis < BALLAST_BASES; basis++) {
+        add_saving(out, "Saved", "applied", statements->saved, basis);
+        add_saving(out, "ballast.mode=apply would have saved", "advised", statements->would_save,
+                   basis);
+    }
     ballast_markup(out, "</div>");
+    if (statements->gainers)
+        ballast_markup(
+            out, "<div class='panel'>" BALLAST_GAINERS "<pre>ballast.tables.allow=%s</pre></div>",
+            statements->gainers);
     if (statements->runs > 0)
         ballast_markup(out, "<p class='aside'>%s took %s in all.</p>",
                        ballast_figure_of(statements->runs, "run").text,
@@ -69,7 +77,9 @@ void ballast_time_html_waste(GString *out, const BallastStatements *statements)
         const BallastStatementLog *statement = list->pdata[i];
         ballast_markup(out, "<tr><td class='name'>");
         add_name(out, statement);
-        ballast_markup_text(out, "div", statement->remedy);
+        ballast_markup_author(out, &statement->author);
+        if (statement->remedy)
+            ballast_markup_text(out, "div", statement->remedy);
         ballast_markup(out, "<td class='n'>%s<td class='n wide'>%s<td class='n wide'>%s",
                        ballast_phrase_seconds(statement->wasted).text,
                        ballast_phrase_seconds(statement->seconds).text,
@@ -108,6 +118,7 @@ static void add_regressions(GString *out, const BallastStatements *statements)
         add_name(out, statement);
         ballast_markup(out, " lost <b>%s</b>, against its runs without Ballast.</p>",
                        ballast_phrase_seconds(-statement->saved[BALLAST_MEASURED]).text);
+        ballast_markup_author(out, &statement->author);
     }
     add_more(out, list->len, MAX_LISTED);
     add_events(out, &statements->guard);
@@ -132,6 +143,7 @@ static void add_recurring(GString *out, const GPtrArray *list)
         ballast_markup(out, "<article class='panel'><div>");
         add_name(out, statement);
         ballast_markup(out, "</div>");
+        ballast_markup_author(out, &statement->author);
         ballast_chart_runs(out, statement->points);
         ballast_markup(out, "<p class='aside'>%s, %s in all.",
                        ballast_figure_of(statement->runs, "run").text,

@@ -13,23 +13,40 @@ static void add_more(GString *out, guint64 all)
         ballast_text_line(out, "  ... and %s more", ballast_figure(all - MAX_LISTED).text);
 }
 
-static void add_savings(GString *out, const gchar *lead, const BallastSaving *savings)
+static void add_saving(GString *out, const gchar *lead, const BallastSaving *savings,
+                       BallastBasis basis)
 {
-    for (BallastBasis basis = 0; basis < BALLAST_BASES; basis++) {
-        g_autofree gchar *detail = ballast_phrase_saving(&savings[basis], basis);
-        if (savings[basis].runs > 0)
-            ballast_text_line(out, "%s %s %s", lead,
-                              ballast_phrase_seconds(savings[basis].seconds).text, detail);
-    }
+    const BallastSaving *saving = &savings[basis];
+    g_autofree gchar *detail = ballast_phrase_saving(saving, basis);
+    if (saving->runs > 0)
+        ballast_text_line(out, "%s %s %s", lead, ballast_phrase_seconds(saving->seconds).text,
+                          detail);
+}
+
+static void add_author(GString *out, gint indent, const BallastStatementLog *statement)
+{
+    g_autofree gchar *author = ballast_phrase_author(&statement->author);
+    ballast_text_line(out, "%*s%s", indent, "", author);
+}
+
+void ballast_time_terminal_gainers(GString *out, const BallastStatements *statements)
+{
+    if (statements->gainers)
+        g_string_append_printf(out, "\n" BALLAST_GAINERS "\n  ballast.tables.allow=%s\n",
+                               statements->gainers);
 }
 
 void ballast_time_terminal_savings(GString *out, const BallastStatements *statements)
 {
-    gsize before = out->len;
-    add_savings(out, "Saved", statements->saved);
-    add_savings(out, "ballast.mode=apply would have saved", statements->would_save);
-    if (out->len == before)
-        ballast_text_line(out, "%s", statements->runs > 0 ? BALLAST_NO_SAVING : BALLAST_NO_TIMES);
+    const gchar *unmeasured = ballast_phrase_unmeasured(statements);
+    if (unmeasured)
+        ballast_text_line(out, "%s", unmeasured);
+    add_saving(out, "Saved", statements->saved, BALLAST_MEASURED);
+    add_saving(out, "ballast.mode=apply would have saved", statements->would_save,
+               BALLAST_MEASURED);
+    add_saving(out, "Only a prediction: saved", statements->saved, BALLAST_PREDICTED);
+    add_saving(out, "Only a prediction: ballast.mode=apply would have saved",
+               statements->would_save, BALLAST_PREDICTED);
     if (statements->runs > 0)
         ballast_text_line(out, "%s took %s in all.",
                           ballast_figure_of(statements->runs, "run").text,
@@ -46,7 +63,9 @@ void ballast_time_terminal_waste(GString *out, const BallastStatements *statemen
             out, "  %9s  of %s in %s: %s (%.8s)", ballast_phrase_seconds(statement->wasted).text,
             ballast_phrase_seconds(statement->seconds).text,
             ballast_figure_of(statement->runs, "run").text, statement->table, statement->id);
-        ballast_text_line(out, "  %9s  %s", "", statement->remedy);
+        add_author(out, 13, statement);
+        if (statement->remedy)
+            ballast_text_line(out, "  %9s  %s", "", statement->remedy);
     }
     add_more(out, statements->wasteful->len);
 }
@@ -77,6 +96,7 @@ static void add_plot(GString *out, const BallastStatementLog *statement)
         out, "  %s  %9s  %s (%.8s)", plot->str,
         ballast_phrase_seconds(g_array_index(points, BallastPoint, points->len - 1).seconds).text,
         statement->table, statement->id);
+    add_author(out, MAX_DRAWN + 15, statement);
 }
 
 void ballast_time_terminal_history(GString *out, const BallastStatements *statements)
@@ -88,6 +108,7 @@ void ballast_time_terminal_history(GString *out, const BallastStatements *statem
         ballast_text_line(out, "  %10s  lost, against runs without Ballast: %s (%.8s)",
                           ballast_phrase_seconds(-statement->saved[BALLAST_MEASURED]).text,
                           statement->table, statement->id);
+        add_author(out, 14, statement);
     }
     add_more(out, statements->slower->len);
     add_events(out, &statements->guard);

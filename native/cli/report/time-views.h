@@ -4,6 +4,7 @@
 #include "cli/report/statements.h"
 
 void ballast_time_terminal_savings(GString *out, const BallastStatements *statements);
+void ballast_time_terminal_gainers(GString *out, const BallastStatements *statements);
 void ballast_time_terminal_waste(GString *out, const BallastStatements *statements);
 /* The guard, the recurring statements, and the contradicted predictions. */
 void ballast_time_terminal_history(GString *out, const BallastStatements *statements);

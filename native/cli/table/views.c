@@ -10,12 +10,12 @@
 /* By BallastTableKind. */
 static const gchar *const KINDS[] = {"other", "external", "managed", "insert-only", "acid"};
 
-static guint count_largest(const BallastSurvey *self)
+static guint count_largest(const BallastSizes *self)
 {
     return self->profile ? MIN(self->partitions->len - self->unsized, LARGEST) : 0;
 }
 
-static void add_layout(GString *out, const BallastSurvey *self)
+static void add_layout(GString *out, const BallastSizes *self)
 {
     const BallastTable *table = self->table;
     g_autofree gchar *keys = g_strjoinv(", ", table->partition_keys);
@@ -31,7 +31,7 @@ static void add_layout(GString *out, const BallastSurvey *self)
         ballast_text_line(out, "  buckets      %d, by %s", table->buckets, columns);
 }
 
-static void add_sizes(GString *out, const BallastSurvey *self)
+static void add_sizes(GString *out, const BallastSizes *self)
 {
     ballast_text_line(out, "  size         %s",
                       self->bytes < 0 ? "not recorded" : ballast_size(self->bytes).text);
@@ -54,10 +54,10 @@ static void add_sizes(GString *out, const BallastSurvey *self)
                           ballast_size(ranges[i]->least).text, ballast_size(ranges[i]->most).text,
                           ballast_size(ranges[i]->median).text);
     ballast_text_line(out, "  skew         the largest partition is %.1f times the mean",
-                      ballast_survey_skew(self));
+                      ballast_sizes_skew(self));
 }
 
-static void add_largest(GString *out, const BallastSurvey *self)
+static void add_largest(GString *out, const BallastSizes *self)
 {
     if (count_largest(self) > 0)
         g_string_append_printf(out, "\n  %6s %9s %8s %7s  %s\n", "share", "size", "rows", "files",
@@ -65,7 +65,7 @@ static void add_largest(GString *out, const BallastSurvey *self)
     for (guint i = 0; i < count_largest(self); i++) {
         const BallastPartition *partition = self->partitions->pdata[i];
         const BallastCounts *counts = &partition->counts;
-        g_autofree gchar *name = ballast_survey_name(self, partition);
+        g_autofree gchar *name = ballast_sizes_name(self, partition);
         ballast_text_line(out, "  %6s %9s %8s %7s  %s",
                           ballast_percent((gdouble)counts->bytes / self->bytes).text,
                           ballast_size((gdouble)counts->bytes).text,
@@ -75,7 +75,7 @@ static void add_largest(GString *out, const BallastSurvey *self)
     }
 }
 
-void ballast_survey_print(const BallastSurvey *self, json_object *advice, gdouble min_bytes)
+void ballast_sizes_print(const BallastSizes *self, json_object *advice, gdouble min_bytes)
 {
     g_autoptr(GString) out = g_string_new(NULL);
     add_layout(out, self);
@@ -123,7 +123,7 @@ static void set_names(json_object *root, const gchar *key, GStrv names)
     }
 }
 
-void ballast_survey_print_json(const BallastSurvey *self, json_object *advice)
+void ballast_sizes_print_json(const BallastSizes *self, json_object *advice)
 {
     g_autoptr(json_object) root = json_object_new_object();
     ballast_json_set_text(root, "table", self->label);
@@ -140,11 +140,11 @@ void ballast_survey_print_json(const BallastSurvey *self, json_object *advice)
     set_range(root, "partition_bytes", &self->partition_bytes);
     set_range(root, "file_bytes", &self->file_bytes);
     if (self->profile)
-        ballast_json_set_ratio(root, "skew", ballast_survey_skew(self));
+        ballast_json_set_ratio(root, "skew", ballast_sizes_skew(self));
     json_object *largest = ballast_json_add_list(root, "largest");
     for (guint i = 0; i < count_largest(self); i++) {
         const BallastPartition *partition = self->partitions->pdata[i];
-        g_autofree gchar *name = ballast_survey_name(self, partition);
+        g_autofree gchar *name = ballast_sizes_name(self, partition);
         json_object *item = ballast_json_append_object(largest);
         ballast_json_set_text(item, "partition", name);
         ballast_json_set_ratio(item, "share", (gdouble)partition->counts.bytes / self->bytes);

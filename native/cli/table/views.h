@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "cli/table/survey.h"
+#include "cli/table/sizes.h"
 
-void ballast_survey_print(const BallastSurvey *self, json_object *advice, gdouble min_bytes);
-void ballast_survey_print_json(const BallastSurvey *self, json_object *advice);
+void ballast_sizes_print(const BallastSizes *self, json_object *advice, gdouble min_bytes);
+void ballast_sizes_print_json(const BallastSizes *self, json_object *advice);

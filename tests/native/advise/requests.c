@@ -50,6 +50,10 @@ START_TEST(a_piece_is_logged_and_said)
     ck_assert_uint_eq(count_advice(scene), 1);
     ck_assert(scene_says(scene, ADVICE "/0/table", "d.t"));
     ck_assert(scene_says(scene, "/lines", "Ballast: advice for d.t (static-key): "));
+    ck_assert(scene_says(scene, "/lines", "EXPLAIN has the statements") &&
+              !scene_says(scene, "/lines", "INSERT"));
+    scene_set(scene, "/tabulates", "true");
+    scene_decide(scene);
     ck_assert(scene_says(scene, "/lines", "INSERT INTO t PARTITION (`k`='7') SELECT id FROM s;"));
 }
 END_TEST
@@ -100,6 +104,7 @@ START_TEST(a_statement_with_a_line_end_stays_out_of_the_lines)
 {
     g_autoptr(Scene) scene = constant_scene();
     scene_set(scene, "/advice/text", "'INSERT INTO t SELECT id, 7 FROM\\ns'");
+    scene_set(scene, "/tabulates", "true");
     ck_assert_uint_eq(count_advice(scene), 1);
     ck_assert(scene_says(scene, "/lines", "in the decision log"));
     ck_assert(!scene_says(scene, "/lines", "INSERT"));

@@ -13,7 +13,7 @@ foreach name, helpers : {
   'report-input': [],
   'report-content': [],
   'report-time': [],
-  'table': ['../metastore/fake.c', '../metastore/wire.c', '../../../native/cli/table/survey.c',
+  'table': ['../metastore/fake.c', '../metastore/wire.c', '../../../native/cli/table/sizes.c',
     '../../../native/cli/text.c'],
 }
   test('cli-' + name,

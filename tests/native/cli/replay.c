@@ -71,6 +71,24 @@ START_TEST(a_request_as_windows_saves_it_is_the_same)
 }
 END_TEST
 
+static const gchar *const RESPELT[] = {"\\1.0", "\"\\1\""};
+
+/* Other programs write 1.0 or "1" for 1. */
+START_TEST(a_number_may_be_written_otherwise)
+{
+    g_autoptr(json_object) record = save();
+    g_autofree gchar *text = read_text("saved.json");
+    g_autoptr(GRegex) whole = g_regex_new(
+        "\"(?:[^\"\\\\]|\\\\.)*+\"(*SKIP)(*FAIL)|(?<=[:,[])(\\d+)(?=[],}])", 0, 0, NULL);
+    g_autofree gchar *other = g_regex_replace(whole, text, -1, 0, RESPELT[_i], 0, NULL);
+    ck_assert_str_ne(other, text);
+    write_text("other.json", other);
+    ck_assert_int_eq(ballast("replay --json other.json"), 0);
+    assert_at("/cause", "balanced");
+    assert_at("/routed", json_object_get_string(ballast_json_get(record, "routed")));
+}
+END_TEST
+
 /* Hive wrote this one, in the first format. Its evidence is the metastore's and the evaluator's. */
 START_TEST(a_request_of_format_1_opens)
 {
@@ -162,6 +180,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_decision_is_the_same_with_no_host);
     tcase_add_test(tests, other_settings_give_another_decision);
     tcase_add_test(tests, a_request_as_windows_saves_it_is_the_same);
+    tcase_add_loop_test(tests, a_number_may_be_written_otherwise, 0, G_N_ELEMENTS(RESPELT));
     tcase_add_test(tests, a_request_of_format_1_opens);
     tcase_add_loop_test(tests, the_candidates_are_a_table_with_why_each_lost, 0,
                         G_N_ELEMENTS(ROUTED));

@@ -73,6 +73,28 @@ START_TEST(tables_rank_by_all_their_excess_rows)
 }
 END_TEST
 
+START_TEST(many_small_partitions_on_one_reducer_are_no_skew)
+{
+    g_autofree gchar *page =
+        report(RECORD("db.days", "1", SKEWED("9000", "9000") ",'hottest':[{'share':0.006}]"));
+    assert_at("/tables/0/excess_rows", "0");
+    assert_has(page, "Skewed tables</h2><p>None.");
+    ck_assert_int_eq(ballast("report log"), 0);
+    assert_lacks(last.out, "Skewed");
+}
+END_TEST
+
+START_TEST(the_rows_in_lanes_are_drawn)
+{
+    g_autofree gchar *page =
+        report(RECORD("t", "1",
+                      "'outcome':'applied','rows':1000,'lane_share':0.9,"
+                      "'stock':{'rows_per_reducer':[1000]},'routed':{'rows_per_reducer':[50,50]}"));
+    assert_has(page,
+               "<rect class='advised' x='0.1' y='10.0' width='.8' height='90.0'><title>900 rows");
+}
+END_TEST
+
 START_TEST(before_and_after_share_one_scale)
 {
     g_autofree gchar *page = report(RECORD("t", "1",
@@ -232,6 +254,8 @@ void add_tests(TCase *tests)
 {
     use_scratch_folder(tests);
     tcase_add_test(tests, tables_rank_by_all_their_excess_rows);
+    tcase_add_test(tests, many_small_partitions_on_one_reducer_are_no_skew);
+    tcase_add_test(tests, the_rows_in_lanes_are_drawn);
     tcase_add_test(tests, before_and_after_share_one_scale);
     tcase_add_test(tests, thousands_of_reducers_keep_their_peak);
     tcase_add_test(tests, causes_are_counted_with_their_latest_reason);

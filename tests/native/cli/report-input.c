@@ -41,6 +41,7 @@ static const gchar *const skips[][2] = {
     {"{\"version\":1,\"tab", "cut"},
     {"{\"version\":1,\"table\":\"caf\xc3", "cut"},
     {"{\"version\":1,\"tab\n", "not-json"},
+    {"{\"version\":2,\"hook\":\"analyzer\"}\n", "not-a-record"},
     {"INFO Ballast: spread it\n", "not-json"},
     {DECISION DECISION "\n", "not-json"},
     {"{\"version\":1,\"table\":\"caf\xe9\",\"outcome\":\"applied\"}\n", "not-utf8"},

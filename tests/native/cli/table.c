@@ -1,6 +1,6 @@
 /* `ballast table`: its usage, and its reading of a scripted metastore. */
 #include "../metastore/fake.h"
-#include "cli/table/survey.h"
+#include "cli/table/sizes.h"
 #include "spawn.h"
 
 #include <netinet/in.h>
@@ -68,13 +68,13 @@ START_TEST(partitions_without_a_size_are_counted_apart)
     fake_then(fake, "{0:['p=a' 'p=b' 'p=c']}");
     fake_then(fake,
               "{0:[{1:['a'] " COUNTS("100", "1") "} {1:['b']} {1:['c'] " COUNTS("900", "3") "}]}");
-    g_autoptr(BallastSurvey) survey = ballast_survey_new(fake->client, "d", "t", NULL);
-    ck_assert_double_eq(survey->bytes, 1000);
-    ck_assert_uint_eq(survey->unsized, 1);
-    ck_assert_uint_eq(survey->stale, 1);
-    ck_assert_double_eq(survey->file_bytes.most, 300);
-    ck_assert_double_eq_tol(ballast_survey_skew(survey), 1.8, 1e-9);
-    g_autofree gchar *largest = ballast_survey_name(survey, survey->partitions->pdata[0]);
+    g_autoptr(BallastSizes) sizes = ballast_sizes_new(fake->client, "d", "t", NULL);
+    ck_assert_double_eq(sizes->bytes, 1000);
+    ck_assert_uint_eq(sizes->unsized, 1);
+    ck_assert_uint_eq(sizes->stale, 1);
+    ck_assert_double_eq(sizes->file_bytes.most, 300);
+    ck_assert_double_eq_tol(ballast_sizes_skew(sizes), 1.8, 1e-9);
+    g_autofree gchar *largest = ballast_sizes_name(sizes, sizes->partitions->pdata[0]);
     ck_assert_str_eq(largest, "p=c");
 }
 END_TEST
@@ -84,9 +84,9 @@ START_TEST(batches_add_up)
     g_autoptr(Fake) fake = fake_new(KEYED);
     fake_then(fake, "{0:[600*'p=a']}");
     fake_then(fake, "{0:[300*{1:['a'] " COUNTS("10", "1") "}]}");
-    g_autoptr(BallastSurvey) survey = ballast_survey_new(fake->client, "d", "t", NULL);
-    ck_assert_uint_eq(survey->partitions->len, 600);
-    ck_assert_double_eq(survey->bytes, 6000);
+    g_autoptr(BallastSizes) sizes = ballast_sizes_new(fake->client, "d", "t", NULL);
+    ck_assert_uint_eq(sizes->partitions->len, 600);
+    ck_assert_double_eq(sizes->bytes, 6000);
 }
 END_TEST
 
@@ -96,7 +96,7 @@ START_TEST(values_must_match_the_keys)
     fake_then(fake, "{0:['p=a']}");
     fake_then(fake, "{0:[{1:['a' 'b']}]}");
     g_autoptr(GError) error = NULL;
-    ck_assert_ptr_null(ballast_survey_new(fake->client, "d", "t", &error));
+    ck_assert_ptr_null(ballast_sizes_new(fake->client, "d", "t", &error));
     assert_error(error, BALLAST_ERROR_INVALID, "do not match");
 }
 END_TEST

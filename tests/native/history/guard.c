@@ -44,7 +44,7 @@ static const gchar *judge(json_object *runs, const gchar *setup, gdouble bytes)
     ballast_json_set_count(today, "bytes", bytes);
     g_auto(BallastPast) past;
     ballast_past_init(&past, runs, today);
-    g_autoptr(json_object) hold = ballast_guard_find_hold(&past);
+    g_autoptr(json_object) hold = ballast_guard_find_hold(&past, FALSE);
     g_autoptr(json_object) drops = ballast_guard_find_drops(&past);
     g_autofree const gchar **moves = ballast_json_keys(drops);
     g_autofree gchar *names = g_strjoinv(",", (GStrv)moves);

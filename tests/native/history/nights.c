@@ -11,6 +11,8 @@
 
 static json_object *files; /* each one's text, by its name */
 static guint written;
+static const gchar *costs;
+static gboolean measures; /* the admin's ballast.history.measure */
 
 static GBytes *serve(gpointer unused G_GNUC_UNUSED, BallastCall kind, GBytes *argument,
                      GError **error)
@@ -46,6 +48,8 @@ static const BallastHost HOST = {serve, NULL};
 static void begin(void)
 {
     files = json_object_new_object();
+    measures = FALSE;
+    costs = "";
 }
 
 static void end(void)
@@ -60,6 +64,9 @@ static json_object *run_night(const gchar *mode, gdouble seconds)
     g_autofree gchar *path = g_build_filename(g_getenv("BALLAST_STORED"), "request-2.json", NULL);
     g_autoptr(json_object) request = json_object_from_file(path);
     ballast_json_set_text(ballast_json_get(request, "settings"), "ballast.mode", mode);
+    ballast_json_set_text(ballast_json_get(request, "settings"), "ballast.costs", costs);
+    ballast_json_set_text(ballast_json_get(request, measures ? "server_settings" : "settings"),
+                          "ballast.history.measure", "true");
     g_autoptr(json_object) launch = ballast_answer(request, &HOST);
     g_autofree gchar *text = g_strdup_printf("{'version':2,'hook':'post-execution','%s':{'seconds':"
                                              "%f,'task_seconds':%f},'records':[{}]}",
@@ -90,7 +97,8 @@ static void assert_night(const gchar *mode, gdouble seconds, const gchar *const 
 
 START_TEST(a_slow_move_is_dropped_on_the_third_night)
 {
-    NIGHT("apply", 40, "/decision/record/moves", "route", "/records/0/saved", "null");
+    NIGHT("apply", 40, "/decision/record/moves", "route", "/records/0/saved/basis", "predicted",
+          "/records/0/saved/seconds", "-");
     NIGHT("apply", 40, "/decision/record/guard", "null", "/records/0/predicted/seconds", "40.0");
     NIGHT("apply", 5, "/decision/record/guard/action", "control", "/decision/record/moves", "[ ]",
           "/decision/lines", "Hive's own plan this once", "/records/0/guard/action", "dropped",
@@ -195,6 +203,30 @@ START_TEST(a_run_in_advise_mode_makes_the_saving_a_measured_one)
           "/counters/saved_millis", "4000", "/counters/saved_task_millis", "8000");
     NIGHT("apply", 11, "/records/0/saved/seconds", "-1.0");
     NIGHT("advise", 10, "/records/0/would_save/basis", "measured");
+}
+END_TEST
+
+START_TEST(the_admin_can_ask_for_one_run_to_compare)
+{
+    measures = TRUE;
+    NIGHT("apply", 1, "/decision/record/moves", "route");
+    NIGHT("apply", 3, "/decision/record/moves", "[ ]", "/decision/lines/0",
+          "ballast.history.measure is on");
+    for (guint night = 0; night < 25; night++)
+        NIGHT("apply", 1, "/records/0/saved/basis", "measured", "/records/0/saved/seconds", "2.0");
+}
+END_TEST
+
+START_TEST(in_advise_mode_the_waste_is_what_apply_would_save)
+{
+    costs = "start=0.01,load=0.01,write=100"; /* the request has few rows */
+    json_object_put(run_night("advise", 1));
+    g_autoptr(json_object) reply = run_night("advise", 1.2);
+    json_object *record = ballast_json_at(ballast_json_get(reply, "records"), 0);
+    gdouble waste = ballast_json_number(ballast_json_get(record, "waste"), "seconds");
+    ck_assert_double_gt(waste, 0);
+    ck_assert_double_eq(waste,
+                        ballast_json_number(ballast_json_get(record, "would_save"), "seconds"));
 }
 END_TEST
 
@@ -308,6 +340,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_history_of_moves_that_are_gone_opens_whole_and_holds_nothing_back,
                         0, 6);
     tcase_add_test(tests, a_run_in_advise_mode_makes_the_saving_a_measured_one);
+    tcase_add_test(tests, the_admin_can_ask_for_one_run_to_compare);
+    tcase_add_test(tests, in_advise_mode_the_waste_is_what_apply_would_save);
     tcase_add_test(tests, a_failure_after_a_change_is_followed_by_one_run_without);
     tcase_add_test(tests, two_writers_at_once_lose_nothing);
     tcase_add_test(tests, only_an_old_broken_file_is_removed);

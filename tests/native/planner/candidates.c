@@ -129,7 +129,8 @@ START_TEST(advise_mode_would_spread_a_distribute_by)
     scene_set(scene, "/insert/shaped_plan", "{'shape':'sorted','reducers':4}");
     ck_assert_str_eq(scene_decide(scene), "balanced");
     ck_assert_str_eq(scene_moves(scene), "sort,route");
-    ck_assert(scene_says(scene, "/lines", "would spread"));
+    ck_assert(scene_says(scene, "/lines",
+                         "would give it a sorted shuffle, and spread k=key0 over up to"));
     ck_assert(!scene_says(scene, "/record/advice", "skewed-partition"));
 }
 END_TEST
@@ -139,6 +140,7 @@ START_TEST(a_routing_that_stays_lopsided_is_not_called_balanced)
     g_autoptr(Scene) scene = scene_new(61, 0.55);
     scene_set(scene, "/insert/plan/reducers", "2");
     scene_set(scene, "/insert/plan/no_spread", "'of a window'");
+    scene_set(scene, "/tabulates", "true");
     ck_assert_str_eq(scene_decide(scene), "uneven");
     ck_assert_str_eq(scene_moves(scene), "route");
     ck_assert(scene_says(scene, "/record/reason", "gets 55% of the rows, where"));
@@ -161,12 +163,27 @@ static void assert_share(const Scene *scene, const gchar *pattern, const gchar *
     }
 }
 
+START_TEST(an_insert_that_runs_says_one_line_and_at_most_one_thing_to_do)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(5);
+    for (guint i = 0; i < SCENES; i++) {
+        g_autoptr(Scene) scene = new_any(random);
+        scene_set(scene, "/settings/ballast.split", "'suggest'");
+        scene_decide(scene);
+        ck_assert(scene_says(scene, "/lines/0", "Ballast: d.t: "));
+        ck_assert(!scene_get(scene, "/lines/1") || scene_says(scene, "/lines/1", "advice for"));
+        ck_assert(!scene_get(scene, "/lines/2"));
+    }
+}
+END_TEST
+
 START_TEST(the_lines_and_the_log_agree_on_the_busiest_reducer)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(4);
     guint routed = 0;
     for (guint i = 0; i < SCENES; i++) {
         g_autoptr(Scene) scene = new_any(random);
+        scene_set(scene, "/tabulates", "true");
         const gchar *cause = scene_decide(scene);
         if (!strstr(scene_moves(scene), "route"))
             continue;
@@ -193,5 +210,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, advise_mode_names_the_plan_that_apply_runs);
     tcase_add_test(tests, advise_mode_would_spread_a_distribute_by);
     tcase_add_test(tests, a_routing_that_stays_lopsided_is_not_called_balanced);
+    tcase_add_test(tests, an_insert_that_runs_says_one_line_and_at_most_one_thing_to_do);
     tcase_add_test(tests, the_lines_and_the_log_agree_on_the_busiest_reducer);
 }

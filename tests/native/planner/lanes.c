@@ -23,7 +23,7 @@ START_TEST(a_hot_partition_gets_a_file_from_each_feeder)
     ck_assert_uint_eq(ballast_json_length(scene_get(scene, "/edits/lanes/expected")), 1);
     ck_assert_int_eq(ballast_json_number(scene_candidate(scene, "lanes"), "files"), 60 + 13);
     ck_assert(json_object_get_boolean(scene_get(scene, "/edits/lanes/batches")));
-    ck_assert(scene_says(scene, "/lines", "Rows shuffled: 100% -> 10%"));
+    ck_assert(scene_says(scene, "/lines/0", "d.t: had each task write k=key0 itself. Predicted: "));
     ck_assert(!scene_says(scene, "/edits/route", "key0"));
     scene_set(scene, "/settings/ballast.moves.off",
               "'route'"); /* the report ranks tables by these */
@@ -105,7 +105,8 @@ START_TEST(a_guess_is_not_told_as_a_fact)
     g_autoptr(Scene) scene = new_orc(61, 0.9);
     scene_set(scene, "/settings/ballast.sample.bytes", "'0'");
     ck_assert_str_eq(scene_decide(scene), "laned");
-    ck_assert(scene_says(scene, "/lines", "unknown"));
+    ck_assert(scene_says(scene, "/lines", "any partition that it finds heavy") &&
+              !scene_says(scene, "/lines", "Predicted"));
     ck_assert(!scene_get(scene, "/record/lane_share") &&
               !scene_get(scene, "/record/predicted_gain"));
 }

@@ -1,5 +1,6 @@
 package ballast.bridge.base;
 
+import java.io.IOException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
@@ -28,7 +29,9 @@ public final class Trouble extends Exception {
         while (root.getCause() != null && root.getCause() != root && !(root instanceof Trouble)) {
             root = root.getCause();
         }
-        String text = root instanceof Trouble ? root.getMessage()
+        // A bare IOException's class adds nothing to its message.
+        boolean plain = root.getClass() == IOException.class && root.getMessage() != null;
+        String text = root instanceof Trouble || plain && Site.logsValues() ? root.getMessage()
             : Site.logsValues() ? root.toString() : root.getClass().getName();
         return text.split("\\R", 2)[0];
     }

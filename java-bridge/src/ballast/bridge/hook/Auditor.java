@@ -43,6 +43,9 @@ final class Auditor {
             ObjectNode record = records.addObject()
                 .put("query_id", context.getConf().get("hive.query.id"))
                 .put("table", insert.get("table").asText()).put("cause", insert.get("cause").asText());
+            if (insert.has("writers_cause")) {
+                record.set("writers_cause", insert.get("writers_cause"));
+            }
             record.set("predicted", insert.get("predicted"));
             ObjectNode actual = record.putObject("actual");
             if (records.size() == 1) {

@@ -16,6 +16,8 @@ import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.IMetaStoreClient;
 import org.apache.hadoop.hive.metastore.api.GetTableRequest;
 import org.apache.hadoop.hive.metastore.api.GetTableResult;
+import org.apache.hadoop.hive.metastore.api.GetTablesRequest;
+import org.apache.hadoop.hive.metastore.api.GetTablesResult;
 import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.Partition;
@@ -99,6 +101,14 @@ final class Metastore {
     @SuppressWarnings({"unchecked", "deprecation"})
     private Object answer(String call, Object[] arguments) throws TException, HiveException {
         switch (call) {
+            case "get_all_databases":
+                return client().getAllDatabases();
+            case "get_all_tables":
+                return client().getAllTables((String) arguments[0]);
+            case "get_table_objects_by_name_req":
+                GetTablesRequest many = (GetTablesRequest) arguments[0];
+                return new GetTablesResult(
+                    client().getTableObjectsByName(many.getDbName(), many.getTblNames()));
             case "get_table_req":
                 GetTableRequest table = (GetTableRequest) arguments[0];
                 Table known = tables.get(table.getDbName() + "." + table.getTblName());

@@ -11,12 +11,12 @@ import org.apache.hadoop.hive.ql.hooks.HookContext;
 
 /**
  * The stack traces of a statement that failed. Those of its tasks reach the server only as text. Messages
- * may quote rows, so nothing is taken but the names of classes and methods.
+ * may quote rows, so nothing is taken but the names of classes and methods, and Hive's error codes.
  */
 public final class Traces {
     private static final int MOST_CHARACTERS = 256 << 10;
     private static final Pattern FRAME = Pattern.compile("\\s+at (?:[^/(]*+/)?([\\w.$<>]++)\\(");
-    private static final Pattern ERROR = Pattern.compile("java\\.lang\\.\\w{1,40}Error");
+    private static final Pattern ERROR = Pattern.compile("java\\.lang\\.\\w{1,40}Error|\\[Error \\d{5}]");
 
     private Traces() {
     }

@@ -54,8 +54,9 @@ class BatchTest extends BatchCase {
         Run run = hive.run(insert.replace("$t", table));
         assertEquals("applied same-files", run.decision().get("outcome").asText() + " "
             + run.decision().get("cause").asText());
-        assertEquals(List.of("Ballast: default." + table
-            + ": wrote the same files with less work: the writers get whole batches of rows."), run.lines());
+        assertEquals(1, run.lines().size(), run.lines()::toString);
+        assertTrue(run.lines().get(0).startsWith("Ballast: default." + table
+            + ": wrote the same files with less work."), run.lines()::toString);
         assertEquals(sorted("select id, v from " + skewed), sorted("select * from " + table));
         assertEquals(List.of("numRows\t" + ROWS), hive.sql("show tblproperties " + table).stream()
             .filter(line -> line.startsWith("numRows")).toList());

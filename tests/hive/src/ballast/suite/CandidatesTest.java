@@ -68,7 +68,7 @@ class CandidatesTest extends HiveCase {
     @Test
     void aPlanThatLeavesOneReducerMostRowsIsNotCalledBalanced() throws Exception {
         planOneReducer();
-        Run run = hive.run(insert() + " order by id");
+        Run run = hive.run("explain " + insert() + " order by id");
         assertEquals("uneven", cause(run.decision()), run.decision()::toString);
         assertTrue(run.lines().toString().contains("-> 80%"), run.lines()::toString);
     }

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
@@ -48,6 +49,40 @@ class EstimatesTest extends HiveCase {
         assertEquals("null-count", run.decision().get("evidence").asText());
         assertTrue(run.decision().get("guessed").has("shares"));
         assertTrue(run.lines().get(0).contains("how they are divided is unknown"), run.lines()::toString);
+    }
+
+    @Test
+    void aUnionWhoseBranchHasAnUnknownSizeIsNotCalledEven() throws Exception {
+        Run run = hive.run("explain " + load("select id, 'open' from " + skewed
+            + " union all select id, 'closed' from " + skewed
+            + " where reflect('java.lang.String', 'valueOf', id) like '%77'"));
+        assertTrue(run.lines().get(0).contains("how they are divided is unknown"), run.lines()::toString);
+    }
+
+    @Test
+    void noColumnStatisticsAreAskedForOfAMap() throws Exception {
+        hive.sql("set hive.stats.column.autogather=false; set hive.stats.autogather=false");
+        String source = create("create external table $t stored as orc as select id, map('day', k) tags from "
+            + skewed);
+        hive.sql("set ballast.sample.bytes=0");
+        List<JsonNode> pieces = AdviceBaseTest.advice(
+            hive.run("explain " + load("select id, tags['day'] from " + source)).records());
+        assertFalse(pieces.isEmpty());
+        for (JsonNode piece : pieces) {
+            for (String statement : AdviceBaseTest.statements(piece)) {
+                hive.sql(statement);
+            }
+        }
+    }
+
+    @Test
+    void aPartitionThatStaysOnOneReducerIsNamedWithTheLayoutThatCuresIt() throws Exception {
+        planOneReducer();
+        Run run = hive.run("insert into " + create("create table $t (id int) partitioned by (k string)"
+            + " stored as orc tblproperties ('transactional'='true')") + " select id, k from " + skewed);
+        assertEquals(2, run.lines().size(), run.lines()::toString);
+        assertTrue(run.lines().get(1).matches(".*skewed-partition.: k=hot holds 80%.*Bucket by.*"),
+            run.lines()::toString);
     }
 
     @Test

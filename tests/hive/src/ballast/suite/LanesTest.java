@@ -54,7 +54,7 @@ class LanesTest extends HiveCase {
         assertSameColumnStatistics(twins);
         assertEquals(vectorized && format.matches("orc|parquet"), moves(twins.decision()).contains("batch"));
         assertEquals("laned", twins.text("cause"));
-        assertTrue(twins.on().lines().get(1).contains("had each task write k=hot itself"));
+        assertTrue(twins.on().lines().get(0).contains("had each task write k=hot itself"));
         JsonNode actual = twins.on().records().get(1).get("actual");
         assertEquals(List.of(ROWS, ROWS * 4 / 5, twins.routed().files), List.of(actual.get("rows").asInt(),
             actual.get("lane_rows").asInt(), actual.get("files").asInt()));

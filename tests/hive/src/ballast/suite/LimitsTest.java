@@ -92,6 +92,26 @@ class LimitsTest extends HiveCase {
     }
 
     @Test
+    void aLoadWhoseKeysCannotBeForeseenFailsOnceAndIsToldTheLimit() throws Exception {
+        String insert = "insert into " + table
+            + " select 1, n from (select posexplode(split(space(119), ' ')) as (n, blank)) s";
+        Run first = hive.run(insert, row -> { });
+        assertFails(first, "20004");
+        assertTrue(first.lines().toString().contains("allows (100). If that is meant, run SET " + PER_NODE),
+            first.lines()::toString);
+        for (int night = 0; night < 2; night++) {
+            assertEquals(2000, hive.run(insert).decision().at("/limits").path(TOTAL).asInt());
+        }
+        assertEquals(List.of("240"), hive.sql("select count(id) from " + table));
+
+        hive.sql("set ballast.max.partitions=110");
+        Run capped = hive.run(insert, row -> { });
+        assertFails(capped, "20004");
+        assertTrue(capped.lines().toString().contains("ballast.max.partitions (110)"),
+            capped.lines()::toString);
+    }
+
+    @Test
     void aLimitThatTheSessionSetStays() throws Exception {
         String insert = insert(105, false);
         for (int limit : new int[] {10, 100, 102}) {

@@ -52,11 +52,19 @@ class ModesTest extends HiveCase {
             "reducers", "advice", "millis")) {
             assertTrue(run.decision().has(field), field);
         }
+        assertEquals(1, run.lines().size(), run.lines()::toString);
+        assertTrue(run.lines().get(0).matches("Ballast: default." + table
+            + ": spread k=hot over up to 4 reducers. Predicted: [\\d.]+ times as fast."),
+            run.lines()::toString);
         assertEquals(List.of("Ballast: default." + table
-            + ": k=hot holds 80% of ~12,000 rows (from all 12,000 source rows).",
-            "Ballast: spread it over 4 of 4 reducers. Busiest reducer: 100% of the rows -> 25%. Files: 10 "
-            + "-> 13."),
-            run.lines().subList(0, 2));
+            + ": k=hot holds 80% of ~12,000 rows (from its last run).",
+            "Ballast: spread k=hot over up to 4 reducers. Busiest reducer: 100% of the rows -> 25%. "
+            + "Files: 10 -> 13."),
+            hive.run("explain " + insert).lines().subList(0, 2));
+        for (JsonNode record : run.records()) {
+            assertEquals(insert, record.get("text").asText());
+            assertFalse(record.get("user").asText().isEmpty());
+        }
 
         JsonNode audit = run.records().get(1);
         assertFalse(audit.has("outcome"));

@@ -87,6 +87,11 @@ class SecuredTest {
             table.environment().putAll(Map.of("KRB5PRINCIPAL", USER, "KRB5KEYTAB", keytab.toString()));
             assertEquals(2, new ObjectMapper().readTree(table.start().getInputStream()).path("partitions")
                 .asInt());
+            ProcessBuilder survey = VerifyCommandTest.command("survey", "--json", "--conf",
+                sandbox.home().resolve("conf").toString());
+            survey.environment().putAll(table.environment());
+            assertEquals("default.t",
+                new ObjectMapper().readTree(survey.start().getInputStream()).at("/tables/0/table").asText());
         } finally {
             UserGroupInformation.reset();
             kdc.stop();

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** `ballast table`, against the sandbox's metastore. */
+/** `ballast table` and `ballast survey`, against the sandbox's metastore. */
 class TableCommandTest extends AdviceBaseTest {
     private record Result(int status, String out, String err) {
         JsonNode json() throws Exception {
@@ -29,9 +29,12 @@ class TableCommandTest extends AdviceBaseTest {
     }
 
     private static Result table(String... arguments) throws Exception {
-        List<String> command = new ArrayList<>(List.of(
-            Sandbox.COMMAND, "table", "--metastore",
-            Sandbox.shared().metastoreUri()));
+        return run("table", arguments);
+    }
+
+    private static Result run(String name, String... arguments) throws Exception {
+        List<String> command =
+            new ArrayList<>(List.of(Sandbox.COMMAND, name, "--metastore", Sandbox.shared().metastoreUri()));
         command.addAll(List.of(arguments));
         Process process = new ProcessBuilder(command).start();
         String out = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
@@ -102,6 +105,39 @@ class TableCommandTest extends AdviceBaseTest {
         assertFalse(table("default.adv_cmd_empty", "--json").json().has("skew"));
         assertEquals(List.of(), table("default.adv_cmd_view", "--json").pieces());
         assertTrue(table("default.adv_cmd_view").out().contains("a view"));
+    }
+
+    /** A table with so many rows in each partition. */
+    private void record(String table, String layout, int hot, int others) throws Exception {
+        session.sql("CREATE EXTERNAL TABLE " + table + " (v string) PARTITIONED BY (p int) " + layout);
+        session.sql("INSERT INTO " + table + " SELECT sha2(string(n), 512), if(n < " + hot
+            + ", 0, 1 + n % 3) FROM (SELECT posexplode(split(space(" + (hot + 3 * others - 1)
+            + "), ' ')) AS (n, blank)) s");
+    }
+
+    @Test
+    void aSurveyRanksTablesByWhatTheyWouldSave() throws Exception {
+        session.sql("""
+            CREATE DATABASE adv_survey;
+            CREATE VIEW adv_survey.seen AS SELECT 1 one;
+            CREATE EXTERNAL TABLE adv_survey.bare (id int)
+            """);
+        String plain = "STORED AS ORC TBLPROPERTIES ('orc.compress'='NONE')";
+        record("adv_survey.even", plain, 75_000, 75_000);
+        record("adv_survey.hot", plain, 291_000, 3_000);
+        record("adv_survey.small", "", 1_000, 100);
+        JsonNode json = run("survey", "`ADV_Survey`", "--json", "--slots=4").json();
+        assertEquals(List.of("adv_survey.hot", "adv_survey.even", "adv_survey.small"),
+            json.findValuesAsText("table"), json::toString);
+        assertTrue(json.at("/tables/0/moves").toString().contains("lanes"), json::toString);
+        assertFalse(json.at("/tables/2/moves").toString().contains("batch"), json::toString);
+        assertEquals("5 1 1", json.get("read") + " " + json.get("unsized") + " " + json.get("others"));
+        Result all = run("survey");
+        assertEquals(0, all.status(), all.out());
+        assertTrue(all.out().contains("97%  adv_survey.hot: lanes"), all.out());
+        Result missing = run("survey", "adv_absent");
+        assertEquals("1 ballast survey: there is no database adv_absent\n",
+            missing.status() + " " + missing.err());
     }
 
     @Test

@@ -1,26 +1,13 @@
-#include "cli/table/survey.h"
+#include "cli/table/sizes.h"
 
 #include "advise/lookup.h"
 #include "base/error.h"
 #include "cli/text.h"
 #include "metastore/limits.h"
 
-#include <stdio.h>
-#include <unistd.h>
-
 #define STEP BALLAST_METASTORE_BATCH
-#define PROGRESS_LINES 10 /* when standard error is not a terminal */
 
-static void show_progress(guint before, guint done, guint total)
-{
-    gboolean terminal = isatty(STDERR_FILENO);
-    if (total > STEP &&
-        (terminal || before * PROGRESS_LINES / total != done * PROGRESS_LINES / total))
-        g_printerr("%sread %s of %s partitions%s", terminal ? "\r" : "", ballast_figure(done).text,
-                   ballast_figure(total).text, terminal && done < total ? "" : "\n");
-}
-
-static gboolean read_partitions(BallastSurvey *self, BallastMetastore *metastore, const gchar *db,
+static gboolean read_partitions(BallastSizes *self, BallastMetastore *metastore, const gchar *db,
                                 const gchar *name, GError **error)
 {
     g_autoptr(GPtrArray) names = ballast_metastore_get_partition_names(metastore, db, name, error);
@@ -38,7 +25,8 @@ static gboolean read_partitions(BallastSurvey *self, BallastMetastore *metastore
             g_ptr_array_extend_and_steal(self->partitions, batch);
         else
             self->partitions = batch;
-        show_progress(first, first + some->len, names->len);
+        if (names->len > STEP)
+            ballast_text_progress(first, first + some->len, names->len, "partitions");
     }
     for (guint i = 0; self->partitions && i < self->partitions->len; i++) {
         const BallastPartition *partition = self->partitions->pdata[i];
@@ -81,7 +69,7 @@ static void add_known(gdouble *total, gint64 count)
         *total = MAX(*total, 0) + (gdouble)count;
 }
 
-static void tally(BallastSurvey *self, const BallastCounts *counts, GArray *sizes, GArray *files)
+static void tally(BallastSizes *self, const BallastCounts *counts, GArray *sizes, GArray *files)
 {
     add_known(&self->rows, counts->rows);
     add_known(&self->bytes, counts->bytes);
@@ -97,7 +85,7 @@ static void tally(BallastSurvey *self, const BallastCounts *counts, GArray *size
 }
 
 /* Bytes, because Hive records them even where it has counted no rows. */
-static BallastProfile *profile_new(const BallastSurvey *self)
+static BallastProfile *profile_new(const BallastSizes *self)
 {
     gdouble count = self->partitions->len - self->unsized;
     BallastProfile *profile = ballast_profile_new("metastore", count / self->partitions->len);
@@ -112,7 +100,7 @@ static BallastProfile *profile_new(const BallastSurvey *self)
     return profile;
 }
 
-static void sum_up(BallastSurvey *self)
+static void sum_up(BallastSizes *self)
 {
     g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(gdouble));
     g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(gdouble));
@@ -128,10 +116,10 @@ static void sum_up(BallastSurvey *self)
         self->profile = profile_new(self);
 }
 
-BallastSurvey *ballast_survey_new(BallastMetastore *metastore, const gchar *db, const gchar *name,
-                                  GError **error)
+BallastSizes *ballast_sizes_new(BallastMetastore *metastore, const gchar *db, const gchar *name,
+                                GError **error)
 {
-    g_autoptr(BallastSurvey) self = g_new0(BallastSurvey, 1);
+    g_autoptr(BallastSizes) self = g_new0(BallastSizes, 1);
     self->label = g_strconcat(db, ".", name, NULL);
     self->table = ballast_metastore_get_table(metastore, db, name, error);
     if (!self->table ||
@@ -143,7 +131,7 @@ BallastSurvey *ballast_survey_new(BallastMetastore *metastore, const gchar *db, 
     return g_steal_pointer(&self);
 }
 
-void ballast_survey_free(BallastSurvey *self)
+void ballast_sizes_free(BallastSizes *self)
 {
     g_clear_pointer(&self->profile, ballast_profile_free);
     g_clear_pointer(&self->partitions, g_ptr_array_unref);
@@ -152,14 +140,14 @@ void ballast_survey_free(BallastSurvey *self)
     g_free(self);
 }
 
-gdouble ballast_survey_skew(const BallastSurvey *self)
+gdouble ballast_sizes_skew(const BallastSizes *self)
 {
     return self->profile
                ? self->partition_bytes.most * (self->partitions->len - self->unsized) / self->bytes
                : 0;
 }
 
-gchar *ballast_survey_name(const BallastSurvey *self, const BallastPartition *partition)
+gchar *ballast_sizes_name(const BallastSizes *self, const BallastPartition *partition)
 {
     g_autoptr(GString) name = g_string_new(NULL);
     for (guint i = 0; partition->values[i]; i++)

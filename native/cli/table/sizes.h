@@ -23,16 +23,16 @@ typedef struct {
     guint stale;   /* and with no row count that Hive vouches for */
     BallastRange partition_bytes;
     BallastRange file_bytes; /* each partition's mean */
-} BallastSurvey;
+} BallastSizes;
 
 /* A table of many partitions is reported on standard error as it is read. */
-BallastSurvey *ballast_survey_new(BallastMetastore *metastore, const gchar *db, const gchar *name,
-                                  GError **error);
-void ballast_survey_free(BallastSurvey *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastSurvey, ballast_survey_free)
+BallastSizes *ballast_sizes_new(BallastMetastore *metastore, const gchar *db, const gchar *name,
+                                GError **error);
+void ballast_sizes_free(BallastSizes *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastSizes, ballast_sizes_free)
 
 /* The largest partition's bytes over the mean; 0 without sizes. */
-gdouble ballast_survey_skew(const BallastSurvey *self);
+gdouble ballast_sizes_skew(const BallastSizes *self);
 
 /* day=2024-03-01/land=de, unescaped. */
-gchar *ballast_survey_name(const BallastSurvey *self, const BallastPartition *partition);
+gchar *ballast_sizes_name(const BallastSizes *self, const BallastPartition *partition);
