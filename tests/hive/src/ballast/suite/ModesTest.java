@@ -58,7 +58,7 @@ class ModesTest extends HiveCase {
             run.lines()::toString);
         assertEquals(List.of("Ballast: default." + table
             + ": k=hot holds 80% of ~12,000 rows (from its last run).",
-            "Ballast: spread k=hot over up to 4 reducers. Busiest reducer: 100% of the rows -> 25%. "
+            "Ballast: would spread k=hot over up to 4 reducers. Busiest reducer: 100% of the rows -> 25%. "
             + "Files: 10 -> 13."),
             hive.run("explain " + insert).lines().subList(0, 2));
         for (JsonNode record : run.records()) {

@@ -123,7 +123,7 @@ class TableCommandTest extends AdviceBaseTest {
             CREATE EXTERNAL TABLE adv_survey.bare (id int)
             """);
         String plain = "STORED AS ORC TBLPROPERTIES ('orc.compress'='NONE')";
-        record("adv_survey.even", plain, 75_000, 75_000);
+        record("adv_survey.even", plain, 30_000, 30_000);
         record("adv_survey.hot", plain, 291_000, 3_000);
         record("adv_survey.small", "", 1_000, 100);
         JsonNode json = run("survey", "`ADV_Survey`", "--json", "--slots=4").json();
