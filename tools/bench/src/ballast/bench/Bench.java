@@ -20,7 +20,8 @@ import java.util.stream.Stream;
 public final class Bench {
     static final String TENFOLD = "hot-x10";
     static final List<String> PARTS = Stream.concat(Arrays.stream(Workload.values()).map(Workload::toString),
-        Stream.of("replay", "tuning", "overheads", TENFOLD, "profile", "waits", FirstInsert.PART)).toList();
+        Stream.of("replay", "tuning", "overheads", TENFOLD, "profile", "waits", FirstInsert.PART,
+            SurveyTime.PART)).toList();
 
     private static final long START = System.nanoTime();
     /** Between them, these run the code of every plan. */
@@ -107,6 +108,8 @@ public final class Bench {
                 new Loads(choices, metastore, hive).measure();
             } else if (choices.suite().equals("etl")) {
                 new Etl(choices, hive).measure();
+            } else if (choices.suite().equals("account")) {
+                new Account(choices, sandbox, hive).measure();
             } else if (choices.suite().equals("unchanged")) {
                 new Unchanged(choices, sandbox, hive).measure();
             } else {
@@ -192,6 +195,9 @@ public final class Bench {
         }
         if (choices.has(FirstInsert.PART)) {
             FirstInsert.measure(choices, sheet);
+        }
+        if (choices.has(SurveyTime.PART)) {
+            SurveyTime.measure(sandbox, hive, sheet);
         }
     }
 

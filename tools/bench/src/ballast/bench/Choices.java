@@ -15,7 +15,7 @@ import org.apache.commons.cli.Option;
  * The benchmark's command line.
  *
  * @param url   null for the sandbox
- * @param suite etl, load, nights or unchanged; empty for the workloads
+ * @param suite account, etl, load, nights or unchanged; empty for the workloads
  * @param lag   milliseconds that are added to each call to the metastore
  */
 record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, boolean yarn, boolean spark,
@@ -43,9 +43,10 @@ record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, b
             throw new Refusal("--rounds takes a number from 1 to 99");
         }
         boolean special = line.hasOption("suite");
-        if (special && (!suite.matches("etl|load|nights|unchanged") || line.hasOption("url")
+        if (special && (!suite.matches("account|etl|load|nights|unchanged") || line.hasOption("url")
             || line.hasOption("yarn"))) {
-            throw new Refusal("--suite takes etl, load, nights or unchanged, which run only in the sandbox");
+            throw new Refusal(
+                "--suite takes account, etl, load, nights or unchanged, which run only in the sandbox");
         }
         Choices choices = new Choices(
             line.hasOption("rows") || !quick && !special ? arguments.rows() : special ? SUITE_ROWS
@@ -63,7 +64,7 @@ record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, b
         }
         List<String> parts = !special ? Bench.PARTS : suite.equals("nights") ? Nights.PARTS
             : suite.equals("load") ? Loads.PARTS
-            : (suite.equals("etl") ? EtlStatement.ALL : Unchanged.ALL).stream()
+            : (suite.equals("unchanged") ? Unchanged.ALL : EtlStatement.ALL).stream()
                 .map(EtlStatement::name).toList();
         if (parts.stream().noneMatch(choices::has)) {
             throw new Refusal("--only matches none of: " + String.join(", ", parts));

@@ -15,7 +15,7 @@ import java.util.Map;
 
 /** {@code ./dev bench --suite etl}: many kinds of statement, each with Ballast off and on. */
 final class Etl {
-    private static final String TABLE = "etl_target";
+    static final String TABLE = "etl_target";
 
     private final Choices choices;
     private final Session hive;
@@ -37,12 +37,42 @@ final class Etl {
         this.hive = hive;
     }
 
-    void measure() throws SQLException, IOException {
+    interface Sequel {
+        void follow(Run run) throws SQLException, IOException;
+    }
+
+    /** Makes the sources, and returns the statements that were asked for. */
+    List<EtlStatement> prepare() throws SQLException, IOException {
         hive.sql(choices.setup());
         createSources();
         List<EtlStatement> chosen = EtlStatement.ALL.stream().filter(one -> choices.has(one.name())).toList();
         load(chosen.get(0), true, false); // warms the server up
         load(chosen.get(0), false, false);
+        return chosen;
+    }
+
+    /** Runs the statement into a new target, which is still there for the sequel. */
+    Run run(EtlStatement statement, Map<String, String> settings, Sequel sequel)
+        throws SQLException, IOException {
+        create(statement);
+        Run run = execute(statement, settings);
+        sequel.follow(run);
+        hive.with(Plan.OFF, () -> hive.sql(statement.drop().replace("$t", TABLE)));
+        return run;
+    }
+
+    private void create(EtlStatement statement) throws SQLException {
+        hive.with(Plan.OFF, () -> hive.sql(statement.create().replace("$t", TABLE)));
+    }
+
+    private Run execute(EtlStatement statement, Map<String, String> settings)
+        throws SQLException, IOException {
+        return hive.with(Plan.and(statement.settings(), settings),
+            () -> hive.run(statement.sql().replace("$t", TABLE).replace("$arrivals", arrivals)));
+    }
+
+    void measure() throws SQLException, IOException {
+        List<EtlStatement> chosen = prepare();
         System.out.println("| statement | stock, s | Ballast, s | ratio | hooks, s | moves, or why none | "
             + "rows | busiest writer | files |\n|" + " --- |".repeat(9));
         for (EtlStatement statement : chosen) {
@@ -82,10 +112,9 @@ final class Etl {
 
     private Load load(EtlStatement statement, boolean on, boolean countsFiles)
         throws SQLException, IOException {
-        hive.with(Plan.OFF, () -> hive.sql(statement.create().replace("$t", TABLE)));
+        create(statement);
         List<String> before = countsFiles && !statement.before().isEmpty() ? listFiles() : List.of();
-        Run run = hive.with(Plan.and(statement.settings(), on ? Map.of() : Plan.OFF),
-            () -> hive.run(statement.sql().replace("$t", TABLE).replace("$arrivals", arrivals)));
+        Run run = execute(statement, on ? Map.of() : Plan.OFF);
         long files = countsFiles ? listFiles().stream().filter(file -> !before.contains(file)).count() : 0;
         return hive.with(Plan.OFF, () -> {
             List<String> rows = hive.sql("select k, count(x), sum(murmur_hash(id, payload)) from " + TABLE
