@@ -134,8 +134,8 @@ class ClusterTest extends OwnServerCase {
         String delay = "dfs.client.block.write.locateFollowingBlock.initial.delay.ms";
         hive.sql("create temporary function waits as '" + HdfsWait.class.getName() + "'");
         String table = create(PLAIN);
-        for (String[] way : new String[][] {{"ballast.mode=apply", "7"}, {"ballast.mode=off", "400"},
-            {"ballast.mode=apply; set " + delay + "=100", "100"}}) {
+        for (String[] way : new String[][] {{delay + "=100", "100"}, {delay + "=400", "7"},
+            {"ballast.mode=off", "400"}}) {
             hive.sql("set " + way[0] + "; insert overwrite table " + table + " select waits(id), k from "
                 + source);
             assertEquals(List.of(way[1]), hive.sql("select distinct id from " + table));

@@ -11,6 +11,8 @@ import ballast.sandbox.Session;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -84,8 +86,15 @@ class HandoverTest extends HiveCase {
                 String insert = "insert into t values (1, 'a', 1), (2, 'b', 2)";
                 onYarn.sql(TABLE.replace("$t", "t") + "(n int); " + insert);
                 assertEquals(1, Pattern.compile(SPARED).matcher(server.hiveLog()).results().count());
+                // Tez does not always recover a master that had no job, so this one is held in its mapper.
+                FutureTask<?> slow = new FutureTask<>(() -> onYarn.sql("insert into t select id, "
+                    + "reflect('java.lang.Thread', 'sleep', 6000L + id), n from t"));
+                new Thread(slow).start();
+                Thread.sleep(10_000);
                 assertEquals(1, cluster.killMasters());
-                onYarn.sql(insert);
+                slow.get(3, TimeUnit.MINUTES);
+                assertEquals(List.of("1", "1", "2", "2"), onYarn.sql("select id from t").stream().sorted()
+                    .toList());
                 assertEquals(1, Pattern.compile(SPARED).matcher(server.hiveLog()).results().count());
                 assertEquals(List.of("000000_0", "000000_1000"), ObjectStore.shared().list(server, "t")
                     .stream().map(file -> file.replaceAll(".*/", "")).distinct().sorted().toList());
