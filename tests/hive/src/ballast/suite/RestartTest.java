@@ -81,6 +81,7 @@ class RestartTest extends OwnServerCase {
         String table = create((storage.isEmpty() ? PLAIN : PLAIN.replace("external ", "")) + storage);
         FileSystem files = cluster.files();
         files.delete(HoldingFileSystem.REACHED, true);
+        files.delete(HoldingFileSystem.FAIL, true);
         files.mkdirs(HoldingFileSystem.HOLD);
         FutureTask<Run> insert =
             new FutureTask<>(() -> hive.run("insert into " + table + " select * from " + source));
@@ -134,7 +135,8 @@ class RestartTest extends OwnServerCase {
     void aNodeIsLost() throws Exception {
         List<String> hot = assertSurvives("", "lanes", () -> {
             cluster.loseNode();
-            return null;
+            // The held reducer may be on the other node, and must need the lost output all the same.
+            return cluster.files().mkdirs(HoldingFileSystem.FAIL);
         });
         assertTrue(hot.stream().anyMatch(file -> !file.endsWith("_0")), () -> "no feeder ran again: " + hot);
     }
