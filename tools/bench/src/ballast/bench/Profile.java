@@ -100,7 +100,7 @@ final class Profile {
                 Files.copy(part.toPath(), joined);
             }
         }
-        FileUtils.deleteDirectory(folder.toFile());
+        FileUtils.deleteQuietly(folder.toFile()); // a container that is ending may add a file
         count(track);
     }
 
