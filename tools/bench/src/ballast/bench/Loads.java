@@ -2,6 +2,7 @@ package ballast.bench;
 
 import ballast.sandbox.MetastoreTap;
 import ballast.sandbox.Run;
+import ballast.sandbox.Sandbox;
 import ballast.sandbox.Session;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -89,7 +90,9 @@ record Loads(Choices choices, MetastoreTap metastore, Session hive) {
                 on ? Plan.BALLAST : Plan.STOCK, loads.get(loads.size() - 1).seconds, calls);
         }
         metastore.delay(0);
-        if (!hive.sql("select count(*), count(distinct k) from target")
+        // Derby fails on a lock for each of 1,800 partitions. Hive 4 can take one for the table.
+        if (!hive.with(Sandbox.isHive3() ? Plan.OFF : Map.of("hive.locks.max.partitions", "100"),
+            () -> hive.sql("select count(*), count(distinct k) from target"))
             .equals(List.of(2 * rows + "\t" + partitions))) {
             throw new Refusal("the table does not have the rows that were loaded");
         }
