@@ -8,7 +8,8 @@ typedef struct {
     const gchar *column; /* of an insert: the query's that holds it, or NULL */
     const gchar *name;   /* these two are of a DELETE or an UPDATE */
     const gchar *type;
-    GStrv made_from; /* the types in its expression, or NULL if they are not known */
+    GStrv made_from;     /* the types in its expression, or NULL if they are not known */
+    gboolean makes_text; /* a task may compute a text on its way to the key */
 } BallastKeyPiece;
 
 /* A term of an ORDER, CLUSTER, DISTRIBUTE or SORT BY. */
@@ -28,9 +29,10 @@ typedef struct {
 } BallastCounters;
 
 typedef struct {
-    const gchar *obstacle; /* NULL, or why no plan is safe */
-    GArray *keys;          /* BallastKeyPiece: the dynamic ones, or all of a changed table */
-    gboolean prunes;       /* a table that is read has partitions */
+    const gchar *obstacle;    /* NULL, or why no plan is safe */
+    GArray *keys;             /* BallastKeyPiece: the dynamic ones, or all of a changed table */
+    gboolean prunes;          /* a table that is read has partitions */
+    gboolean numbers_buckets; /* Hive may put each row's bucket into a spare vector of texts */
     BallastCounters counters;
 
     /* Of an insert. */

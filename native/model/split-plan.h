@@ -4,6 +4,12 @@
 
 #include <glib.h>
 
+/* Say that a range's condition is `concat(day, '') < '7'`. Hive 4 then gives the vector that held
+ * that text to the sorted shuffle, for the rows' bucket numbers, and leaves it marked as one value
+ * for the whole batch. Rows go to a bucket named after the day, or the task fails. With this
+ * setting off, the bucket numbers get a vector of their own. */
+#define BALLAST_REUSE_VECTORS "hive.vectorized.reuse.scratch.columns"
+
 typedef struct {
     const gchar *first;
     const gchar *last;
@@ -24,6 +30,7 @@ typedef struct {
     GArray *ranges;        /* BallastSplitRange */
     gdouble largest_share;
     gboolean fits_limits;
+    gboolean needs_fresh_vectors; /* its statements are safe only without BALLAST_REUSE_VECTORS */
     GPtrArray *batches;
     const gchar *multi_insert;
     const gchar *no_multi_insert;

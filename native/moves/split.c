@@ -150,6 +150,8 @@ static void prepare(const BallastJob *job G_GNUC_UNUSED, const BallastCandidate 
     const BallastSplitPlan *plan = chosen->exchange.split;
     /* The compiler copies this limit into each branch, where it holds whatever fails later. */
     ballast_edits_set_number(edits->now, BALLAST_MAX_PER_NODE, plan->limits.per_node);
+    if (plan->needs_fresh_vectors)
+        ballast_edits_set(edits->now, BALLAST_REUSE_VECTORS, "false");
     ballast_edits_add(edits, edits->now, BALLAST_EDIT_REWRITE)->text = plan->multi_insert;
     ballast_edits_add(edits, edits->after, BALLAST_EDIT_JOIN_BRANCHES)->most =
         plan->limits.partitions;

@@ -160,9 +160,10 @@ static BallastPieces *read_pieces(json_object *json)
         g_ptr_array_add(self->partitions, (gpointer)ballast_json_text_at(partitions, i));
     BALLAST_EACH (item, ballast_json_get(json, "keys")) {
         json_object *types = ballast_json_get(item, "types");
-        BallastKeyPiece key = {find_column(self, item), ballast_json_text(item, "name", NULL),
-                               ballast_json_text(item, "type", ""),
-                               types ? ballast_json_strv(types) : NULL};
+        BallastKeyPiece key = {.column = find_column(self, item),
+                               .name = ballast_json_text(item, "name", NULL),
+                               .type = ballast_json_text(item, "type", ""),
+                               .made_from = types ? ballast_json_strv(types) : NULL};
         g_array_append_val(self->keys, key);
     }
     return self;

@@ -299,6 +299,8 @@ gboolean ballast_split_key_init(BallastSplitKey *self, const BallastKeySpec *spe
     g_autofree gchar *column = ballast_quote_name(spec->column);
     g_autofree gchar *stored = g_strdup_printf("CAST(%s AS %s)", column, spec->type);
     self->sql = write_key(self->order, spec, stored);
+    self->sql_makes_text = self->order == BALLAST_ORDER_FLOATING ||
+                           (self->order == BALLAST_ORDER_TEXT && !g_str_equal(self->sql, stored));
     if (self->order == BALLAST_ORDER_TEXT && spec->prunes)
         self->marked = write_text(spec, stored, MARK);
     if (!find_alias(self))

@@ -34,7 +34,8 @@ typedef struct {
     const gchar *default_partition;
     BallastOrder order;
     gchar *sql;
-    gchar *marked;      /* NULL, or `sql` with a mark at its end */
+    gboolean sql_makes_text; /* it has a function that gives a text */
+    gchar *marked;           /* NULL, or `sql` with a mark at its end */
     GPtrArray *aliases; /* bounds that are in the default partition's range, whatever their order */
     gchar *folded;      /* NULL, or the column with NULL for each alias of the default partition */
 } BallastSplitKey;

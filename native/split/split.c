@@ -52,14 +52,16 @@ static const gchar *read_key(BallastSplit *self, const BallastProfile *profile, 
     if (!spec.column)
         return "the statement does not select every key";
     g_array_set_size(self->keys, place + 1);
-    if (!ballast_split_key_init(&g_array_index(self->keys, BallastSplitKey, place), &spec))
+    BallastSplitKey *key = &g_array_index(self->keys, BallastSplitKey, place);
+    if (!ballast_split_key_init(key, &spec))
         return "the default partition's name could be a value of a key, and no condition finds it";
+    self->plan->needs_fresh_vectors |=
+        self->pieces->numbers_buckets && (piece.makes_text || key->sql_makes_text);
     return NULL;
 }
 
 static const gchar *read_keys(BallastSplit *self, const BallastProfile *profile)
 {
-
     guint count = self->inserts ? self->job->request->keys->len : self->pieces->keys->len;
     const gchar *obstacle = count > BALLAST_MAX_KEYS ? "the table has too many keys" : NULL;
     for (guint i = 0; i < count && !obstacle; i++)

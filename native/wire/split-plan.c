@@ -3,9 +3,27 @@
 #define NOT_ATOMIC                                                                                 \
     "The batches are not atomic together: readers see each as it ends, one may fail after others " \
     "have succeeded, and what they read must not change between them."
+#define FRESH_VECTORS "SET " BALLAST_REUSE_VECTORS "=false"
 
 /* By BallastBetter. */
 static const gchar *const BETTER[] = {NULL, "split", "routing", "neither"};
+
+/* Whoever runs the logged statements as they stand must get the right table. So a SET that they
+ * need is the first of the batches, and a multi-insert that needs one is not shown. */
+static void write_statements(json_object *json, const BallastSplitPlan *self)
+{
+    json_object *batches = ballast_json_add_list(json, "batches");
+    if (self->needs_fresh_vectors)
+        ballast_json_append_text(batches, FRESH_VECTORS);
+    for (guint i = 0; i < self->batches->len; i++)
+        ballast_json_append_text(batches, self->batches->pdata[i]);
+    gboolean withheld = self->needs_fresh_vectors && self->multi_insert;
+    ballast_json_set_reason(json, "no_multi_insert",
+                            withheld ? "it is safe only after " FRESH_VECTORS
+                                       ", so it is left to ballast.split=apply"
+                                     : self->no_multi_insert);
+    ballast_json_set_reason(json, "multi_insert", withheld ? NULL : self->multi_insert);
+}
 
 json_object *ballast_split_plan_write(const BallastSplitPlan *self)
 {
@@ -23,9 +41,7 @@ json_object *ballast_split_plan_write(const BallastSplitPlan *self)
     if (self->fits_limits)
         ballast_json_set_flag(json, "fits_limits", TRUE);
     ballast_json_set_text(json, "note", NOT_ATOMIC);
-    json_object_object_add(json, "batches", ballast_json_new_texts(self->batches));
-    ballast_json_set_reason(json, "no_multi_insert", self->no_multi_insert);
-    ballast_json_set_reason(json, "multi_insert", self->multi_insert);
+    write_statements(json, self);
     if (self->predicted.reducers > 0) {
         json_object *predicted = ballast_json_add_object(json, "predicted");
         ballast_json_set_count(predicted, "reducers", self->predicted.reducers);
@@ -74,6 +90,7 @@ BallastSplitPlan *ballast_split_note_read(json_object *note)
         g_ptr_array_add(self->batches,
                         (gpointer)ballast_split_plan_keep(self, ballast_json_text_at(batches, i)));
     self->multi_insert = keep(self, json, "multi_insert", NULL);
+    self->no_multi_insert = keep(self, json, "no_multi_insert", NULL);
     self->limits.per_node = ballast_json_number(note, "per_node");
     self->limits.partitions = ballast_json_number(note, "partitions");
     self->limits.files = ballast_json_number(note, "files");

@@ -7,6 +7,7 @@
 #include "safety.h"
 #include "tail.h"
 
+#define TEXT_TYPES "string|(var)?char.*"
 #define UNMOVABLE "its ORDER, SORT or DISTRIBUTE BY cannot be moved to the ranges"
 
 static const gchar *keep_between(BallastPieces *self, const BallastSyntax *syntax, gint from,
@@ -27,7 +28,8 @@ static gint skip_spaces(const BallastSyntax *syntax, gint from, gint before)
     return from;
 }
 
-/* Less brackets round the whole: Hive does not take two pairs round a subquery. */
+/* The text between two tokens, without any brackets around all of it. It is about to become a
+ * subquery, and Hive does not accept two pairs of brackets around one. */
 static gchar *unbracket(const BallastSyntax *syntax, gint from, gint before, GHashTable *aliases)
 {
     for (gint open = skip_spaces(syntax, from, before);
@@ -42,6 +44,14 @@ static gchar *unbracket(const BallastSyntax *syntax, gint from, gint before, GHa
     return ballast_syntax_between(syntax, from, before, aliases);
 }
 
+/* Of a column or a function in a key's expression; or NULL, if it or a part of it is not known. */
+static const gchar *find_type(const BallastOrigin *origin, json_object *node)
+{
+    if (json_object_is_type(node, json_type_string))
+        return ballast_definition_type_of(origin->scan->table, json_object_get_string(node));
+    return ballast_json_number(node, "omitted") > 0 ? NULL : ballast_json_text(node, "type", NULL);
+}
+
 /* A new vector; or NULL unless all that the key is made from are known. */
 static GStrv list_types(const BallastBranch *branch, guint key)
 {
@@ -51,17 +61,33 @@ static GStrv list_types(const BallastBranch *branch, guint key)
         if (!ballast_json_at(origin->keys, key))
             return NULL;
         BALLAST_EACH (node, ballast_json_at(origin->keys, key)) {
-            const gchar *type =
-                json_object_is_type(node, json_type_string)
-                    ? ballast_definition_type_of(origin->scan->table, json_object_get_string(node))
-                    : ballast_json_text(node, "type", NULL);
-            if (!type || ballast_json_number(node, "omitted") > 0)
+            const gchar *type = find_type(origin, node);
+            if (!type)
                 return NULL;
             if (ballast_json_find(types, type) < 0)
                 ballast_json_append_text(types, type);
         }
     }
     return branch->origins->len > 0 ? ballast_json_strv(types) : NULL;
+}
+
+/* Whether a function or a cast in the key's expression gives a text, or that is not known. */
+static gboolean makes_text(const BallastBranch *branch, guint key)
+{
+    gboolean is_text =
+        ballast_text_matches(ballast_field_type(ballast_branch_key(branch, key)), TEXT_TYPES);
+    gboolean makes = branch->origins->len == 0;
+    for (guint i = 0; i < branch->origins->len; i++) {
+        const BallastOrigin *origin = ballast_branch_origin(branch, i);
+        makes |= !ballast_json_at(origin->keys, key);
+        BALLAST_EACH (node, ballast_json_at(origin->keys, key)) {
+            const gchar *type = find_type(origin, node);
+            makes |= !type || (json_object_is_type(node, json_type_string)
+                                   ? is_text && !g_str_equal(type, "string")
+                                   : is_text || ballast_text_matches(type, TEXT_TYPES));
+        }
+    }
+    return makes;
 }
 
 static gboolean describe_keys(BallastPieces *self, const BallastReading *reading,
@@ -75,7 +101,7 @@ static gboolean describe_keys(BallastPieces *self, const BallastReading *reading
     for (guint key = 0; !column_list && key < branch->keys; key++)
         ballast_json_append_text(written, ballast_field_name(ballast_branch_key(branch, key)));
     for (guint key = 0; key < branch->keys; key++) {
-        BallastKeyPiece piece = {0};
+        BallastKeyPiece piece = {.makes_text = makes_text(branch, key)};
         gint column =
             ballast_json_find(written, ballast_field_name(ballast_branch_key(branch, key)));
         if (column >= 0 && (guint)column < g_strv_length(self->columns))
@@ -158,8 +184,14 @@ static void describe_sources(BallastPieces *self, const BallastReading *reading)
         self->prunes |= ballast_definition_is_partitioned(table);
         /* A default partition that it lacks now may be there when the plan is run. */
         self->reads_default |=
-            ballast_fields_have_type(ballast_json_get(table, "keys"), "string|(var)?char.*");
+            ballast_fields_have_type(ballast_json_get(table, "keys"), TEXT_TYPES);
     }
+}
+
+/* Hive 3 has no vectorized form of a bucket's number. */
+static gboolean numbers_buckets(const BallastReading *reading, json_object *table)
+{
+    return ballast_definition_buckets(table) > 0 && !ballast_hive_is_3(reading->hive);
 }
 
 static const gchar *describe_insert(BallastPieces *self, const BallastReading *reading,
@@ -174,7 +206,9 @@ static const gchar *describe_insert(BallastPieces *self, const BallastReading *r
                "type";
     self->needs_cbo = !ballast_planners_agree(reading->syntax, branch);
     self->always_sorts = ballast_hive_sorts_always(reading->hive);
-    /* HIVE-23114 and HIVE-25918 */
+    self->numbers_buckets = numbers_buckets(reading, branch->table);
+    /* There, branches that write one table delete each other's files and statistics: HIVE-23114 and
+     * HIVE-25918. */
     self->batches_only = ballast_hive_is_3(reading->hive);
     describe_sources(self, reading);
     self->counters = ballast_reading_describe_counters(reading);
@@ -224,6 +258,7 @@ BallastPieces *ballast_read_split_change(const BallastReading *reading, json_obj
         g_array_append_val(self->keys, key);
     }
     self->prunes = TRUE;
+    self->numbers_buckets = numbers_buckets(reading, table);
     self->obstacle = BALLAST_OR(check_text(reading), describe_change(self, reading, table));
     return self;
 }
