@@ -9,9 +9,8 @@
 #include "base/json.h"
 #include "model/recollection.h"
 
-/* From the metastore's statistics of the partitions that an insert wrote, with the last `dynamic`
- * of their values. NULL where they do not show what was added. `rows` is Hive's count, or 0. */
-json_object *ballast_keys_measure(json_object *partitions, guint dynamic, gdouble rows);
+/* A new one of those, with as many of the largest keys as are worth keeping. */
+json_object *ballast_keys_write(const BallastPastLoad *load);
 
 /* One of the `loads` of a run. Its `keys` are new. */
 BallastPastLoad ballast_keys_read(json_object *load, json_object *run);

@@ -128,8 +128,11 @@ BallastForecast ballast_runs_median(const GPtrArray *runs, gdouble bytes)
     g_autoptr(GArray) whole = g_array_new(FALSE, FALSE, sizeof(gdouble));
     g_autoptr(GArray) job = g_array_new(FALSE, FALSE, sizeof(gdouble));
     g_autoptr(GArray) tasks = g_array_new(FALSE, FALSE, sizeof(gdouble));
+    g_autoptr(GArray) bare = g_array_new(FALSE, FALSE, sizeof(gdouble));
     for (guint i = 0; i < runs->len; i++) {
         const BallastRun *run = ballast_run_at(runs, i);
+        g_array_append_vals(bare,
+                            &(gdouble){ballast_run_seconds_at(run, bytes) - run->hook_seconds}, 1);
         g_array_append_vals(whole, &(gdouble){ballast_run_seconds_at(run, bytes)}, 1);
         g_array_append_vals(job, &(gdouble){run->job_seconds * find_growth(run, bytes)}, 1);
         g_array_append_vals(tasks, &(gdouble){run->task_seconds * find_growth(run, bytes)}, 1);
@@ -138,6 +141,7 @@ BallastForecast ballast_runs_median(const GPtrArray *runs, gdouble bytes)
                               .job_seconds = ballast_median(job),
                               .task_seconds = ballast_median(tasks)};
     median.job_seconds = MIN(median.job_seconds, median.seconds);
+    median.hook_seconds = median.seconds - ballast_median(bare);
     return median;
 }
 

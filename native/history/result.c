@@ -8,42 +8,37 @@
 #define TELLING_COUNT 10
 #define TELLING_SECONDS 2.0
 
+/* FALSE if either is NAN. */
 static gboolean differ(gdouble predicted, gdouble actual, gdouble telling)
 {
     return MAX(predicted, actual) > CONTRADICTING * MIN(predicted, actual) &&
            fabs(predicted - actual) > telling;
 }
 
-json_object *ballast_result_find_contradictions(json_object *record)
+guint ballast_result_find_contradictions(const BallastResult *self)
 {
-    json_object *predicted = ballast_json_get(record, "predicted");
-    json_object *actual = ballast_json_get(record, "actual");
-    json_object *guessed = ballast_json_get(predicted, "guessed");
-    gdouble rows = ballast_json_number(predicted, "rows");
+    gdouble rows = fmax(self->predicted[BALLAST_FIGURE_ROWS], 0);
     gdouble real_rows =
-        ballast_json_get(actual, "rows") ? ballast_json_number(actual, "rows") : rows;
+        isnan(self->actual[BALLAST_FIGURE_ROWS]) ? rows : self->actual[BALLAST_FIGURE_ROWS];
     gdouble growth = rows > 0 ? real_rows / rows : 1; /* shares are judged apart from the total */
     const struct {
-        const gchar *name, *guess;
+        gboolean guessed;
         gdouble scale, telling;
-    } figures[] = {
-        {"rows", "rows", 1, 0},
-        {"busiest_rows", "shares", growth, TELLING_SHARE * real_rows},
-        {"lane_rows", "shares", growth, TELLING_SHARE * real_rows},
-        {"partitions", "shares", 1, TELLING_COUNT},
-        {"files", "shares", 1, TELLING_COUNT},
-        {"seconds", "seconds", 1, TELLING_SECONDS},
+    } rules[BALLAST_FIGURES] = {
+        [BALLAST_FIGURE_ROWS] = {self->rows_guessed, 1, 0},
+        [BALLAST_FIGURE_BUSIEST_ROWS] = {self->shares_guessed, growth, TELLING_SHARE * real_rows},
+        [BALLAST_FIGURE_LANE_ROWS] = {self->shares_guessed, growth, TELLING_SHARE * real_rows},
+        [BALLAST_FIGURE_PARTITIONS] = {self->shares_guessed, 1, TELLING_COUNT},
+        [BALLAST_FIGURE_FILES] = {self->shares_guessed, 1, TELLING_COUNT},
+        [BALLAST_FIGURE_SECONDS] = {FALSE, 1, TELLING_SECONDS},
     };
-    json_object *names = json_object_new_array();
-    for (gsize i = 0; i < G_N_ELEMENTS(figures); i++) {
-        const gchar *name = figures[i].name;
-        if (ballast_json_get(predicted, name) && ballast_json_get(actual, name) &&
-            !ballast_json_get(guessed, figures[i].guess) &&
-            differ(ballast_json_number(predicted, name) * figures[i].scale,
-                   ballast_json_number(actual, name), figures[i].telling))
-            ballast_json_append_text(names, name);
+    guint figures = 0;
+    for (guint i = 0; i < BALLAST_FIGURES; i++) {
+        if (!rules[i].guessed &&
+            differ(self->predicted[i] * rules[i].scale, self->actual[i], rules[i].telling))
+            figures |= 1U << i;
     }
-    return names;
+    return figures;
 }
 
 gdouble ballast_result_bound_prediction(gdouble saving, gdouble seconds, gboolean contradicted)
@@ -51,45 +46,54 @@ gdouble ballast_result_bound_prediction(gdouble saving, gdouble seconds, gboolea
     return MIN(saving, contradicted ? 0 : seconds);
 }
 
-static void add(json_object *record, const gchar *field, const gchar *basis, gdouble seconds,
-                gdouble task_seconds)
+/* A run of Hive's own plan counts without the time of Ballast's hooks, which stock Hive would not
+ * have spent. A run with moves counts whole. */
+static BallastSavedTime measure_saving(const BallastEnding *ending, const BallastForecast *other)
 {
-    json_object *json = ballast_json_add_object(record, field);
-    ballast_json_set_text(json, "basis", basis);
-    json_object_object_add(json, "seconds", ballast_json_new_signed(seconds));
-    if (isfinite(task_seconds))
-        json_object_object_add(json, "task_seconds", ballast_json_new_signed(task_seconds));
+    const BallastRun *run = &ending->run;
+    gdouble seconds = ending->advised ? run->seconds - run->hook_seconds - other->seconds
+                                      : other->seconds - other->hook_seconds - run->seconds;
+    gdouble tasks = ending->advised ? run->task_seconds - other->task_seconds
+                                    : other->task_seconds - run->task_seconds;
+    return (BallastSavedTime){TRUE, TRUE, seconds,
+                              run->task_seconds > 0 && other->task_seconds > 0 ? tasks : NAN};
 }
 
-void ballast_result_add_saving(json_object *record, const BallastPast *past, BallastMoveSet advised,
-                               gdouble task_gain)
+static BallastSavedTime predict_saving(const BallastEnding *ending)
 {
-    if (ballast_run_is_own(record) && !advised)
-        return;
-    json_object *predicted = ballast_json_get(record, "predicted");
-    json_object *actual = ballast_json_get(record, "actual");
-    gdouble seconds = ballast_json_number(actual, "seconds");
-    gdouble tasks = ballast_json_get(actual, "task_seconds")
-                        ? ballast_json_number(actual, "task_seconds")
-                        : NAN;
-    BallastForecast other = ballast_past_forecast(past, advised);
-    gdouble sign = advised ? -1 : 1;
-    const gchar *field = advised ? "would_save" : "saved";
-    if (other.seconds > 0) {
-        add(record, field, "measured", sign * (other.seconds - seconds),
-            other.task_seconds > 0 ? sign * (other.task_seconds - tasks) : NAN);
-        return;
-    }
-    g_autoptr(json_object) contradictions = ballast_result_find_contradictions(record);
-    gdouble expected = ballast_json_number(predicted, "seconds");
-    gdouble rival = ballast_json_number(predicted, advised ? "advised_seconds" : "stock_seconds");
-    if (expected <= 0 || rival <= 0 || task_gain <= 0)
-        return;
+    const BallastRun *run = &ending->run;
+    const BallastResult *result = &ballast_ending_insert(ending, 0)->result;
+    gdouble expected = result->predicted[BALLAST_FIGURE_SECONDS];
+    gdouble rival = ending->other_seconds;
+    if (!(expected > 0) || rival <= 0 || ending->task_gain <= 0)
+        return (BallastSavedTime){0};
     /* A run that was slower than predicted has used up a part of its gain. */
-    gdouble saving = advised ? (expected - rival) * MIN(seconds / expected, 1)
-                             : MIN(rival - seconds, (rival - expected) * seconds / expected);
-    gboolean contradicted = ballast_json_length(contradictions) > 0;
-    gdouble spared = saving > 0 ? tasks * (advised ? 1 - 1 / task_gain : task_gain - 1) : 0;
-    add(record, field, "predicted", ballast_result_bound_prediction(saving, seconds, contradicted),
-        isnan(tasks) ? NAN : ballast_result_bound_prediction(spared, tasks, contradicted));
+    gdouble pace = run->seconds / expected;
+    gdouble saving = ending->advised ? (expected - rival) * MIN(pace, 1) - run->hook_seconds
+                                     : MIN(rival - run->seconds, (rival - expected) * pace);
+    gdouble share = ending->advised ? 1 - 1 / ending->task_gain : ending->task_gain - 1;
+    gboolean contradicted = ballast_result_find_contradictions(result) != 0;
+    gdouble tasks = ballast_result_bound_prediction(saving > 0 ? run->task_seconds * share : 0,
+                                                    run->task_seconds, contradicted);
+    return (BallastSavedTime){TRUE, FALSE,
+                              ballast_result_bound_prediction(saving, run->seconds, contradicted),
+                              run->task_seconds > 0 ? tasks : NAN};
+}
+
+BallastSavedTime ballast_result_find_saving(const BallastEnding *ending, const BallastPast *past)
+{
+    if (!ending->run.moves && !ending->advised)
+        return (BallastSavedTime){0};
+    BallastForecast other = ballast_past_forecast(past, ending->advised);
+    return other.seconds > 0 ? measure_saving(ending, &other) : predict_saving(ending);
+}
+
+gdouble ballast_result_find_waste(const BallastEnding *ending, const BallastSavedTime *saving)
+{
+    if (ending->waste_share <= 0 ||
+        ballast_result_find_contradictions(&ballast_ending_insert(ending, 0)->result))
+        return NAN;
+    /* What `apply` would save is the waste of a run in `advise` mode, so the two agree. */
+    return ending->advised && saving->known ? MAX(saving->seconds, 0)
+                                            : ending->waste_share * ending->run.seconds;
 }

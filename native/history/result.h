@@ -1,19 +1,27 @@
-/* What a log record of a finished insert says, with its `predicted` beside its `actual`. */
+/* Judges a finished run: whether it went as predicted, and how much time Ballast saved it. */
 #pragma once
 
+#include "ending.h"
 #include "past.h"
-#include "stored.h"
 
-/* A new list of the names of the predicted figures that the measured ones contradict. A figure that
- * was marked as a guess is not one of them. */
-json_object *ballast_result_find_contradictions(json_object *record);
+/* The predicted figures that the measured ones contradict, with bit 1 << figure for each. A figure
+ * that was marked as a guess is not one of them. */
+guint ballast_result_find_contradictions(const BallastResult *self);
 
 /* The part of a predicted saving that counts, for a run that took `seconds`. A loss counts in full.
  * A gain counts up to the run's own time, which it would have taken without Ballast too; and not at
  * all if a prediction for the run was `contradicted`. */
 gdouble ballast_result_bound_prediction(gdouble saving, gdouble seconds, gboolean contradicted);
 
-/* Adds `saved` or `would_save`, where the run had moves or was advised some. `advised` is empty,
- * or those moves. `task_gain` is the predicted task-seconds without moves, over those with them. */
-void ballast_result_add_saving(json_object *record, const BallastPast *past, BallastMoveSet advised,
-                               gdouble task_gain);
+/* What a run's moves saved, or what those that it was advised would have. */
+typedef struct {
+    gboolean known;
+    gboolean measured; /* by a run of the other plan; or else predicted */
+    gdouble seconds;
+    gdouble task_seconds; /* or NAN */
+} BallastSavedTime;
+
+BallastSavedTime ballast_result_find_saving(const BallastEnding *ending, const BallastPast *past);
+
+/* The seconds that a better plan would still save; or NAN if there is none, or it is in doubt. */
+gdouble ballast_result_find_waste(const BallastEnding *ending, const BallastSavedTime *saving);

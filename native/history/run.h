@@ -1,5 +1,5 @@
-/* One run of a statement, as far as later ones are decided by it. docs/history.md has the fields.
- */
+/* One run of a statement, as far as later ones are decided by it. docs/architecture.md explains the
+ * fields. */
 #pragma once
 
 #include "model/moves.h"
@@ -23,11 +23,13 @@ typedef struct {
     /* What its end adds. */
     gdouble time;
     gdouble number;
-    gboolean measured; /* it has the next five */
+    gboolean measured; /* it has the next seven */
     gdouble seconds;
     gdouble job_seconds;
     gdouble task_seconds;
+    gdouble hook_seconds;
     gdouble rows;
+    gdouble files;
     gdouble hottest;
     gboolean failed;
     gboolean blameless;

@@ -13,6 +13,7 @@ typedef struct {
 
 typedef struct {
     gdouble rows;
+    gdouble bytes;
     GStrv values;
 } BallastPastKey;
 
@@ -33,6 +34,7 @@ typedef struct {
     gdouble seconds;
     gdouble job_seconds; /* the part that grows with the data */
     gdouble task_seconds;
+    gdouble hook_seconds; /* the part that Ballast's own hooks take */
 } BallastForecast;
 
 typedef struct {

@@ -1,23 +1,15 @@
 /* What is expected of a statement's run as a whole, once each of its inserts is decided. */
 #pragma once
 
+#include "history/ending.h"
 #include "hooks.h"
-
-/* One for each insert that the post-execution hook audits. */
-typedef struct {
-    gboolean remembered; /* the rows of its partitions go into the history, as the `load` there */
-    guint load;
-    guint keys;       /* dynamic ones */
-    gboolean roomy;   /* its limits are raised for an earlier run's sake */
-    gdouble capacity; /* the partitions that it could write without that */
-} BallastWatch;
 
 typedef struct {
     BallastRun run;          /* as the history will have it */
     gboolean private_values; /* no partition value may be kept */
     gboolean held;           /* the guard has left it no move */
     BallastMoveSet advised;  /* that a run with no move would have been given */
-    GArray *watches;         /* BallastWatch */
+    GArray *watches;         /* BallastWatch, for each insert that the post-execution hook audits */
     gchar *overflow;         /* NULL, or what to say if a task passes the limit on its partitions */
 
     gdouble seconds;       /* predicted; these three are 0 if nothing is */

@@ -35,9 +35,11 @@ json_object *ballast_phases_write(const BallastTerms *terms)
     return phases;
 }
 
-void ballast_phases_measure(json_object *phases, BallastPhase phase, gdouble seconds)
+void ballast_phases_measure(json_object *phases, const BallastLesson *lesson)
 {
-    json_object *json = ballast_json_get(phases, PHASE_NAMES[phase]);
-    if (json_object_is_type(json, json_type_object))
-        ballast_json_set_ratio(json, "seconds", seconds);
+    for (guint phase = 0; phase < BALLAST_PHASES; phase++) {
+        json_object *json = ballast_json_get(phases, PHASE_NAMES[phase]);
+        if (lesson->measured[phase] && json_object_is_type(json, json_type_object))
+            ballast_json_set_ratio(json, "seconds", lesson->seconds[phase]);
+    }
 }

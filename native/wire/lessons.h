@@ -13,5 +13,5 @@ GArray *ballast_lessons_read(json_object *runs);
 /* A new `phases`, as yet with nothing measured. */
 json_object *ballast_phases_write(const BallastTerms *terms);
 
-/* Adds the seconds of a phase, if it was priced at all. */
-void ballast_phases_measure(json_object *phases, BallastPhase phase, gdouble seconds);
+/* Adds the seconds of each phase that the lesson has measured, if that was priced at all. */
+void ballast_phases_measure(json_object *phases, const BallastLesson *lesson);

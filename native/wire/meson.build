@@ -1,1 +1,1 @@
-native_sources += files('lessons.c', 'questions.c', 'settings.c', 'split-plan.c', 'values.c')
+native_sources += files('lessons.c', 'questions.c', 'result.c', 'settings.c', 'split-plan.c', 'values.c')

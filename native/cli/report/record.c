@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "history/result.h"
+#include "wire/result.h"
 
 #define MAX_NAME_BYTES 512
 #define MAX_SENTENCE_BYTES 2048
@@ -156,8 +157,9 @@ BallastLoggedResult *ballast_logged_result_new(json_object *record)
     self->time = weigh(ballast_record_name(record, "time"), &self->weight);
     read_side(&self->predicted, ballast_json_get(record, "predicted"));
     read_side(&self->actual, ballast_json_get(record, "actual"));
-    g_autoptr(json_object) wrong = ballast_result_find_contradictions(record);
-    self->contradicted = ballast_json_length(wrong) > (ballast_json_find(wrong, "seconds") >= 0);
+    BallastResult result = ballast_result_read(record);
+    self->contradicted =
+        (ballast_result_find_contradictions(&result) & ~(1U << BALLAST_FIGURE_SECONDS)) != 0;
     return self;
 }
 

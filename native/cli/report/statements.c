@@ -5,6 +5,8 @@
 
 #include "base/text.h"
 #include "history/result.h"
+#include "history/stored.h"
+#include "wire/result.h"
 
 #define MAX_STATEMENTS 8000 /* each takes up to 6 KB */
 #define SLOWER_SHARE 0.05
@@ -87,18 +89,20 @@ static void add_guard(BallastStatements *self, json_object *record, json_object 
 /* Returns whether there is any. */
 static gboolean add_contradictions(BallastStatements *self, json_object *record)
 {
-    g_autoptr(json_object) names = ballast_result_find_contradictions(record);
-    if (ballast_json_length(names) == 0)
+    BallastResult result = ballast_result_read(record);
+    guint figures = ballast_result_find_contradictions(&result);
+    if (!figures)
         return FALSE;
     GString *sentence = g_string_new(NULL);
-    for (guint i = 0; i < ballast_json_length(names); i++) {
-        const gchar *name = ballast_json_text_at(names, i);
-        g_string_append_printf(
-            sentence, "%s%s: predicted %s, but it was %s.", i > 0 ? " " : "", name,
-            ballast_count(ballast_json_number(ballast_json_get(record, "predicted"), name)).text,
-            ballast_count(ballast_json_number(ballast_json_get(record, "actual"), name)).text);
+    for (guint i = 0; i < BALLAST_FIGURES; i++) {
+        if (figures & 1U << i)
+            g_string_append_printf(sentence, "%s%s: predicted %s, but it was %s.",
+                                   sentence->len > 0 ? " " : "", ballast_figure_names[i],
+                                   ballast_count(result.predicted[i]).text,
+                                   ballast_count(result.actual[i]).text);
     }
-    add_event(&self->contradictions, record, g_strdup(ballast_json_text_at(names, 0)),
+    add_event(&self->contradictions, record,
+              g_strdup(ballast_figure_names[g_bit_nth_lsf(figures, -1)]),
               g_string_free(sentence, FALSE));
     return TRUE;
 }

@@ -3,7 +3,20 @@
 
 #include <string.h>
 
+#include "protocol/run.h"
 #include "suite.h"
+
+/* The load that the history gets of an insert that wrote so many rows, or NULL. */
+static json_object *measure(json_object *partitions, gdouble rows)
+{
+    g_autoptr(json_object) request =
+        json_tokener_parse("{'measured':{},'records':[{}],'written':[]}");
+    json_object_array_add(ballast_json_get(request, "written"), json_object_get(partitions));
+    g_auto(BallastEnding) ending = ballast_run_read_ending(request);
+    BallastEndedInsert *insert = ballast_ending_insert(&ending, 0);
+    insert->load = ballast_load_measure(insert->written, 1, rows);
+    return insert->load.keys ? ballast_keys_write(&insert->load) : NULL;
+}
 
 static const struct {
     const gchar *partitions;
@@ -23,7 +36,7 @@ static const struct {
 START_TEST(only_what_was_added_counts)
 {
     g_autoptr(json_object) partitions = json_tokener_parse(CASES[_i].partitions);
-    g_autoptr(json_object) load = ballast_keys_measure(partitions, 1, CASES[_i].rows);
+    g_autoptr(json_object) load = measure(partitions, CASES[_i].rows);
     g_autoptr(json_object) keys = json_tokener_parse(CASES[_i].keys);
     ck_assert_msg(json_object_equal(ballast_json_get(load, "keys"), keys), "%s",
                   json_object_to_json_string(load));
@@ -39,7 +52,7 @@ START_TEST(long_values_keep_the_largest_keys_within_a_bound)
         ballast_json_append_text(ballast_json_add_list(partition, "values"), value);
         ballast_json_set_count(partition, "rows", i);
     }
-    g_autoptr(json_object) load = ballast_keys_measure(partitions, 1, 0);
+    g_autoptr(json_object) load = measure(partitions, 0);
     ck_assert_double_eq(ballast_json_number(load, "partitions"), 2000);
     ck_assert_int_eq(
         json_object_get_int(ballast_json_at(ballast_json_at(ballast_json_get(load, "keys"), 0), 0)),

@@ -12,6 +12,7 @@
 static json_object *files; /* each one's text, by its name */
 static guint written;
 static const gchar *costs;
+static gdouble hook_seconds;
 static gboolean measures; /* the admin's ballast.history.measure */
 
 static GBytes *serve(gpointer unused G_GNUC_UNUSED, BallastCall kind, GBytes *argument,
@@ -49,6 +50,7 @@ static void begin(void)
 {
     files = json_object_new_object();
     measures = FALSE;
+    hook_seconds = 0;
     costs = "";
 }
 
@@ -77,6 +79,8 @@ static json_object *run_night(const gchar *mode, gdouble seconds)
                                              "%f,'task_seconds':%f},'records':[{}]}",
                                              seconds > 0 ? "measured" : "no", seconds, 2 * seconds);
     g_autoptr(json_object) result = json_tokener_parse(text);
+    if (seconds > 0)
+        ballast_json_set_ratio(ballast_json_get(result, "measured"), "hook_seconds", hook_seconds);
     ballast_json_share(result, "run", ballast_json_get(launch, "run"));
     json_object *reply = seconds < 0 ? json_object_new_object() : ballast_answer(result, &HOST);
     ballast_json_share(reply, "decision",
@@ -208,6 +212,16 @@ START_TEST(a_run_in_advise_mode_makes_the_saving_a_measured_one)
           "/counters/saved_millis", "4000", "/counters/saved_task_millis", "8000");
     NIGHT("apply", 11, "/records/0/saved/seconds", "-1.0");
     NIGHT("advise", 10, "/records/0/would_save/basis", "measured");
+}
+END_TEST
+
+/* Stock Hive would have taken 9 s. */
+START_TEST(the_hooks_time_counts_against_the_saving)
+{
+    hook_seconds = 1;
+    NIGHT("advise", 10, "/records/0/actual/hook_seconds", "1");
+    NIGHT("apply", 6, "/records/0/saved/seconds", "3.0");
+    NIGHT("advise", 10, "/records/0/would_save/seconds", "3.0");
 }
 END_TEST
 
@@ -428,6 +442,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_history_of_moves_that_are_gone_opens_whole_and_holds_nothing_back,
                         0, 6);
     tcase_add_test(tests, a_run_in_advise_mode_makes_the_saving_a_measured_one);
+    tcase_add_test(tests, the_hooks_time_counts_against_the_saving);
     tcase_add_test(tests, the_admin_can_ask_for_one_run_to_compare);
     tcase_add_test(tests, in_advise_mode_the_waste_is_what_apply_would_save);
     tcase_add_test(tests, a_failure_after_a_change_is_followed_by_one_run_without);

@@ -116,7 +116,7 @@ static void add_history(BallastRequest *request, json_object *json)
     BALLAST_EACH (run, ballast_json_get(json, "forecasts")) {
         BallastForecast forecast = {ballast_moves_read(ballast_json_get(run, "moves")),
                                     ballast_json_number(run, "seconds"),
-                                    ballast_json_number(run, "job_seconds"), 0};
+                                    ballast_json_number(run, "job_seconds"), 0, 0};
         g_array_append_val(history->forecasts, forecast);
     }
 }

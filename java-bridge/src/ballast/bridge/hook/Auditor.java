@@ -38,6 +38,7 @@ final class Auditor {
     }
 
     static void afterRunning(HookContext context, Statement statement) throws IOException {
+        double ended = Outcome.seconds(context);
         ArrayNode records = Json.MAPPER.createArrayNode();
         for (JsonNode insert : statement.audits) {
             ObjectNode record = records.addObject()
@@ -49,7 +50,7 @@ final class Auditor {
             record.set("predicted", insert.get("predicted"));
             ObjectNode actual = record.putObject("actual");
             if (records.size() == 1) {
-                actual.put("seconds", Outcome.seconds(context));
+                actual.put("seconds", ended);
             }
             if (insert.has("counter")) {
                 measure(actual, insert, context);
@@ -59,7 +60,7 @@ final class Auditor {
                     insert.path("laned").asBoolean(), context.getConf());
             }
         }
-        JsonNode reply = remember(context, statement, records);
+        JsonNode reply = remember(context, statement, records, ended);
         (reply.has("records") ? reply.get("records") : records).forEach(one -> Log.record((ObjectNode) one));
         if (statement.faults != null && KernelFaults.notice(statement.faults, context.getConf())) {
             Log.line(KernelFaults.LINE);
@@ -69,13 +70,17 @@ final class Auditor {
     /** A statement that its user cancelled says nothing against its plan. */
     static void afterFailing(HookContext context, Statement statement) {
         if (!Dialect.isCancelled()) {
-            remember(context, statement, null);
+            remember(context, statement, null, 0);
         }
         statement.run = MissingNode.getInstance();
     }
 
-    /** There are no {@code records} after a failure. Returns the library's reply, if there is one. */
-    private static JsonNode remember(HookContext context, Statement statement, ArrayNode records) {
+    /**
+     * There are no {@code records} after a failure. {@code ended} is the statement's time when this hook was
+     * called. Returns the library's reply, if there is one.
+     */
+    private static JsonNode remember(HookContext context, Statement statement, ArrayNode records,
+                                     double ended) {
         if (statement.run.isMissingNode()) {
             return statement.run;
         }
@@ -96,6 +101,12 @@ final class Auditor {
                     if (statement.run.path("inserts").path(i).has("keys")) {
                         Outcome.listWritten(partitions, context, records.get(i).get("table").asText());
                     }
+                }
+                if (records != null) { // the user has waited for that listing too
+                    double seconds = Outcome.seconds(context);
+                    ((ObjectNode) request.get("measured")).put("seconds", seconds)
+                        .put("hook_seconds", Math.round(statement.hookNanos / 1e6 + (seconds - ended) * 1e3)
+                            / 1e3);
                 }
                 return request;
             });

@@ -39,9 +39,9 @@ public final class Outcome {
         return (System.currentTimeMillis() - context.getQueryPlan().getQueryStartTime()) / 1e3;
     }
 
-    /** Its time, its tasks and its stages. A stage's `start` counts from {@code launched}. */
+    /** Its tasks and its stages. A stage's `start` counts from {@code launched}. */
     public static ObjectNode measure(HookContext context, long launched) throws IllegalAccessException {
-        ObjectNode json = Json.MAPPER.createObjectNode().put("seconds", seconds(context));
+        ObjectNode json = Json.MAPPER.createObjectNode();
         String hive = context.getConf().get("hive.counters.group.name");
         addUp(json, "tasks", context, DAG, "NUM_SUCCEEDED_TASKS", 1);
         addUp(json, "task_seconds", context, DAG, "WALL_CLOCK_MILLIS", 1000);

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 /**
  * {@code ./dev bench --suite account}: whether {@code ballast report} agrees with the clock. The statements
  * of the suites etl and nights are rolled out as the manual says: in advise mode, and then with apply.
+ * The clock's saving is against one more run with Ballast off, which the report does not see.
  */
 final class Account {
     static final List<String> PARTS = Stream.concat(EtlStatement.ALL.stream().map(EtlStatement::name),
@@ -59,15 +60,13 @@ final class Account {
         double saved = 0;
         for (EtlStatement statement : chosen) {
             Run advised = etl.run(statement, mode("advise"));
-            saved += compare(statement.name(), advised, advised, etl.run(statement, mode("apply")));
+            saved += compare(statement.name(), advised, etl.run(statement, mode("off")),
+                etl.run(statement, mode("apply")));
         }
         judge("etl", start, saved);
     }
 
-    /**
-     * The source grows each night. On a night with apply, the clock's saving is against one more run with
-     * Ballast off, which the report does not see.
-     */
+    /** The source grows each night. */
     private void measureNights(List<Workload> workloads) throws SQLException, IOException {
         hive.sql(choices.setup());
         List<Nightly> loads = new ArrayList<>();

@@ -1,0 +1,62 @@
+/* A statement that has just ended or failed: what was expected of it, and what Hive measured. */
+#pragma once
+
+#include "load.h"
+#include "model/result.h"
+#include "run.h"
+
+/* One vertex of its job. Its `start` is in seconds after the pre-execution hook. */
+typedef struct {
+    const gchar *name;
+    gdouble start;
+    gdouble seconds;
+} BallastVertexTime;
+
+/* What to look at in an insert, once it has run. */
+typedef struct {
+    gboolean remembered; /* the rows of its partitions go into the history, as the `load` there */
+    guint load;
+    guint keys;       /* dynamic ones */
+    gboolean roomy;   /* its limits are raised for an earlier run's sake */
+    gdouble capacity; /* the partitions that it could write without that */
+} BallastWatch;
+
+typedef struct {
+    const gchar *table;
+    BallastWatch watch;
+    BallastResult result; /* the first insert's has the whole statement's seconds */
+    GArray *written;      /* BallastWrittenPartition */
+    BallastPastLoad load; /* from ballast_ending_complete() */
+} BallastEndedInsert;
+
+typedef struct {
+    /* As it started, with whether it `failed`, and else its seconds, hooks' and tasks' seconds. */
+    BallastRun run;
+    GArray *inserts;  /* BallastEndedInsert; there is at least one, unless it failed */
+    GArray *vertices; /* BallastVertexTime */
+
+    /* Of a failure. */
+    gboolean
+        overflowed; /* a task passed the limit on its partitions, as Ballast foresaw it might */
+    gboolean users_fault; /* every plan would have met the error */
+
+    /* These are those of its BallastOutlook (protocol/outlook.h). */
+    BallastMoveSet advised;
+    gdouble other_seconds;
+    gdouble task_gain;
+    gdouble waste_share;
+    const gchar *writer;
+} BallastEnding;
+
+#define ballast_ending_insert(self, i) (&g_array_index((self)->inserts, BallastEndedInsert, i))
+
+/* With no insert and no vertex. */
+BallastEnding ballast_ending_new(void);
+void ballast_ending_clear(BallastEnding *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastEnding, ballast_ending_clear)
+
+/* Fills in the rest of the `run`, and the `load` of each insert that is remembered. */
+void ballast_ending_complete(BallastEnding *self);
+
+/* Gives the lesson the seconds of each phase. FALSE if the job's vertices were not timed. */
+gboolean ballast_ending_time_phases(const BallastEnding *self, BallastLesson *lesson);
