@@ -22,7 +22,8 @@ status=0
 grep -roE --include='*.[ch]' '^#include "(\.\./)*[a-z]+/' native |
     sed -E 's|^(native/([a-z]+)/[^:]*):#include "(\.\./)*([a-z]+)/|\1 \2 \4|' | check "$NATIVE" || status=1
 # What decides works on types. It neither names JSON, nor includes a header that opens it.
-TYPED=(native/{route,model,estimate,cost,split,moves,planner} native/history/{guard,past}.[ch] native/history/run.h)
+TYPED=(native/{route,model,estimate,cost,split,moves,planner,advise} native/history/{guard,past}.[ch]
+    native/history/run.h)
 find "${TYPED[@]}" -name '*.[ch]' -exec awk '
     /json_|BALLAST_EACH \(/ { print FILENAME ":" FNR ": must not use JSON"; failed = 1 }
     END { exit failed }' {} + || status=1

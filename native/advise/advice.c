@@ -42,19 +42,7 @@ void ballast_piece_suggest(BallastRemark *piece, const gchar *format, ...)
     g_ptr_array_add(piece->statements, g_utf8_make_valid(text, -1));
 }
 
-json_object *ballast_advice_get(const BallastAdvice *self, const gchar *field)
+gboolean ballast_advice_is_large(const BallastAdvice *self, const BallastScan *scan)
 {
-    return ballast_json_get(self->statement, field);
-}
-
-gboolean ballast_advice_setting_is(const BallastAdvice *self, const gchar *name, const gchar *value)
-{
-    return g_ascii_strcasecmp(ballast_json_text(ballast_advice_get(self, "settings"), name, ""),
-                              value) == 0;
-}
-
-gboolean ballast_advice_is_large(const BallastAdvice *self, json_object *scan)
-{
-    return ballast_json_flag(scan, "direct") &&
-           ballast_json_number(scan, "bytes") >= (gdouble)MAX(self->settings->min_bytes, 1);
+    return scan->direct && scan->bytes >= (gdouble)MAX(self->settings->min_bytes, 1);
 }

@@ -31,7 +31,8 @@ typedef struct {
     /* One of these two is NULL. */
     const BallastDecision *decision;
     const BallastStored *stored;
-    json_object *statement; /* the request's "advice": see docs/contributing.md */
+    /* Never NULL: for a stored table its facts are empty, so rules that need some stay silent. */
+    const BallastAdviceFacts *statement;
 
     BallastMetastore *metastore; /* rules go through lookup.h */
     gint64 deadline;
@@ -76,13 +77,6 @@ void ballast_piece_count(BallastRemark *piece, const gchar *name, gdouble count)
 void ballast_piece_ratio(BallastRemark *piece, const gchar *name, gdouble ratio);
 void ballast_piece_suggest(BallastRemark *piece, const gchar *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* A field of the statement's description, or NULL. */
-json_object *ballast_advice_get(const BallastAdvice *self, const gchar *field);
-
-/* Whether one of the Hive settings that the bridge passes on has this value, in any case. */
-gboolean ballast_advice_setting_is(const BallastAdvice *self, const gchar *name,
-                                   const gchar *value);
-
 /* Whether a scan of the statement passes ballast.min.bytes, and the statement names its table: one
  * behind a view may be none of the user's business. */
-gboolean ballast_advice_is_large(const BallastAdvice *self, json_object *scan);
+gboolean ballast_advice_is_large(const BallastAdvice *self, const BallastScan *scan);

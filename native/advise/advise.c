@@ -88,17 +88,19 @@ static void say_first_piece(GPtrArray *lines, const GPtrArray *pieces)
     ballast_say(lines, "advice for %s (%s): %s%s", piece->table, piece->rule, piece->message, more);
 }
 
-void ballast_advise_add(const BallastDecision *decision, json_object *statement, GPtrArray *remarks,
-                        GPtrArray *lines)
+void ballast_advise_add(const BallastDecision *decision, const BallastAdviceFacts *statement,
+                        GPtrArray *remarks, GPtrArray *lines)
 {
     const BallastRequest *request = decision->job.request;
     if (request->compiling)
         return;
+    g_autoptr(BallastAdviceFacts) none = ballast_advice_facts_new();
+    statement = BALLAST_OR(statement, none);
     gint64 now = g_get_monotonic_time();
     BallastAdvice self = {
         .settings = &request->settings,
         .hive = request->hive,
-        .split_bytes = ballast_json_number(statement, "split_bytes"),
+        .split_bytes = statement->split_bytes,
         .private_values = request->private_values,
         .decision = decision,
         .statement = statement,
@@ -121,23 +123,25 @@ void ballast_advise_add(const BallastDecision *decision, json_object *statement,
     }
 }
 
-json_object *ballast_advise_table(const BallastStored *stored, const BallastSettings *settings,
-                                  BallastMetastore *metastore)
+GPtrArray *ballast_advise_table(const BallastStored *stored, const BallastSettings *settings,
+                                BallastMetastore *metastore)
 {
-    g_autoptr(GPtrArray) remarks = ballast_remarks_new();
+    GPtrArray *remarks = ballast_remarks_new();
+    g_autoptr(BallastAdviceFacts) none = ballast_advice_facts_new();
     BallastAdvice self = {
         .settings = settings,
         .hive = {.default_partition = stored->default_partition, BALLAST_DEFAULT_LIMITS},
         .split_bytes = stored->split_bytes,
         .stored = stored,
+        .statement = none,
         .metastore = metastore,
         .deadline = G_MAXINT64,
         .pieces = remarks,
     };
     if (stored->table->kind == BALLAST_TABLE_OTHER)
-        return ballast_remarks_write(remarks);
+        return remarks;
     ballast_division_init_stored(&self);
     run_rules(&self);
     ballast_division_clear(&self.written);
-    return ballast_remarks_write(remarks);
+    return remarks;
 }

@@ -4,13 +4,14 @@
  */
 #pragma once
 
+#include "model/advice-facts.h"
 #include "planner/decision.h"
 #include "remark.h"
 
-/* Adds what the rules have to say to the BallastRemark and to the lines. `statement` is the
- * description's `advice`. */
-void ballast_advise_add(const BallastDecision *decision, json_object *statement, GPtrArray *remarks,
-                        GPtrArray *lines);
+/* Adds what the rules have to say to the BallastRemark and to the lines. `statement` is NULL
+ * where no facts were gathered for them. */
+void ballast_advise_add(const BallastDecision *decision, const BallastAdviceFacts *statement,
+                        GPtrArray *remarks, GPtrArray *lines);
 
 /* A table as the metastore has it, with no statement. */
 typedef struct {
@@ -23,9 +24,9 @@ typedef struct {
     const gchar *default_partition;
 } BallastStored;
 
-/* A new list of what the rules on layout have to say. */
-json_object *ballast_advise_table(const BallastStored *stored, const BallastSettings *settings,
-                                  BallastMetastore *metastore);
+/* A new list of BallastRemark: what the rules on layout have to say. */
+GPtrArray *ballast_advise_table(const BallastStored *stored, const BallastSettings *settings,
+                                BallastMetastore *metastore);
 
 /* NULL, or a new sentence that names the first of `ids` that is no rule's. */
 gchar *ballast_advise_check_ids(GStrv ids);

@@ -21,15 +21,12 @@ static gdouble count_partitions(const BallastDecision *decision)
 /* What is written for each byte that is read, at least. Only a plain copy tells. */
 static gdouble least_yield(const BallastAdvice *advice)
 {
-    json_object *target = ballast_advice_get(advice, "target");
-    json_object *scans = ballast_advice_get(advice, "scans");
-    gdouble yield = ballast_json_flag(target, "copies");
-    for (guint i = 0; i < ballast_json_length(scans); i++) {
-        json_object *scan = ballast_json_at(scans, i);
-        gboolean shrinks =
-            ballast_json_flag(target, "columnar") && !ballast_json_flag(scan, "columnar");
-        yield =
-            MIN(yield, ballast_json_number(scan, "column_share") / (shrinks ? TEXT_INFLATION : 1));
+    const BallastAdviceFacts *statement = advice->statement;
+    gdouble yield = statement->target.copies ? 1 : 0;
+    for (guint i = 0; i < statement->scans->len; i++) {
+        const BallastScan *scan = statement->scans->pdata[i];
+        gboolean shrinks = statement->target.columnar && !scan->columnar;
+        yield = MIN(yield, scan->column_share / (shrinks ? TEXT_INFLATION : 1));
     }
     return yield;
 }
@@ -70,7 +67,7 @@ void ballast_division_init_written(BallastAdvice *advice)
         .label = g_strconcat(request->db, ".", request->table, NULL),
         .keys = g_array_ref(request->keys),
     };
-    if (!dynamic && !ballast_advice_get(advice, "target"))
+    if (!dynamic && !advice->statement->target.present)
         return;
     self->buckets = request->buckets;
     self->profile = decision->job.estimate.profile;

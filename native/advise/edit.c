@@ -17,7 +17,7 @@ static void clear_change(gpointer change)
 
 void ballast_edit_init(BallastTextEdit *self, const BallastAdvice *advice)
 {
-    self->text = ballast_json_text(advice->statement, "text", NULL);
+    self->text = advice->statement->text;
     self->changes = g_array_new(FALSE, FALSE, sizeof(Change));
     g_array_set_clear_func(self->changes, clear_change);
 }
@@ -32,58 +32,52 @@ void ballast_edit_spoil(BallastTextEdit *self)
     self->text = NULL;
 }
 
-static gboolean read_span(BallastTextEdit *self, json_object *span, Change *change)
+static gboolean check_span(BallastTextEdit *self, BallastTextSpan span)
 {
-    gint64 start = json_object_get_int64(ballast_json_at(span, 0));
-    gint64 end = json_object_get_int64(ballast_json_at(span, 1));
-    if (!self->text || start < 0 || end <= start || end > (gint64)strlen(self->text))
+    if (!self->text || span.end <= span.start || span.end > strlen(self->text))
         ballast_edit_spoil(self);
-    *change = (Change){(gsize)start, (gsize)end, NULL};
     return self->text != NULL;
 }
 
-void ballast_edit_copy(BallastTextEdit *self, json_object *span, GString *out)
+void ballast_edit_copy(BallastTextEdit *self, BallastTextSpan span, GString *out)
 {
-    Change part;
-    if (read_span(self, span, &part))
-        g_string_append_len(out, self->text + part.start, (gssize)(part.end - part.start));
+    if (check_span(self, span))
+        g_string_append_len(out, self->text + span.start, (gssize)(span.end - span.start));
 }
 
-static void add_change(BallastTextEdit *self, json_object *span, gboolean after, const gchar *text)
+static void add_change(BallastTextEdit *self, BallastTextSpan span, gboolean after,
+                       const gchar *text)
 {
-    Change change;
-    if (!read_span(self, span, &change))
+    if (!check_span(self, span))
         return;
-    change.start = after ? change.end : change.start;
-    change.text = g_strdup(text);
+    Change change = {after ? span.end : span.start, span.end, g_strdup(text)};
     g_array_append_val(self->changes, change);
 }
 
-void ballast_edit_replace(BallastTextEdit *self, json_object *span, const gchar *text)
+void ballast_edit_replace(BallastTextEdit *self, BallastTextSpan span, const gchar *text)
 {
     add_change(self, span, FALSE, text);
 }
 
-void ballast_edit_insert_after(BallastTextEdit *self, json_object *span, const gchar *text)
+void ballast_edit_insert_after(BallastTextEdit *self, BallastTextSpan span, const gchar *text)
 {
     add_change(self, span, TRUE, text);
 }
 
-void ballast_edit_arrange(BallastTextEdit *self, json_object *span, json_object *items,
-                          const GArray *order)
+void ballast_edit_arrange(BallastTextEdit *self, const BallastTextList *list, const GArray *order)
 {
-    g_autoptr(GString) list = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < order->len; i++) {
-        json_object *item = ballast_json_at(items, g_array_index(order, guint, i));
-        g_string_append(list, i > 0 ? ", " : "");
-        if (ballast_json_flag(item, "starred"))
-            ballast_sql_name(list, ballast_json_text(item, "name", ""));
+        const BallastListItem *item = ballast_list_item(list, g_array_index(order, guint, i));
+        g_string_append(text, i > 0 ? ", " : "");
+        if (item->starred)
+            ballast_sql_name(text, item->name);
         else
-            ballast_edit_copy(self, ballast_json_get(item, "span"), list);
+            ballast_edit_copy(self, item->span, text);
     }
     if (order->len == 0)
         ballast_edit_spoil(self);
-    ballast_edit_replace(self, span, list->str);
+    ballast_edit_replace(self, list->span, text->str);
 }
 
 static gint compare_changes(gconstpointer left, gconstpointer right)

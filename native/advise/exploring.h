@@ -5,7 +5,7 @@
 
 /* The largest scan of a query that wants only some rows, any rows, and yet reads them all; or
  * NULL. `why` says how the query shows that. */
-json_object *ballast_exploring_find(const BallastAdvice *self, const gchar **why);
+const BallastScan *ballast_exploring_find(const BallastAdvice *self, const gchar **why);
 
 /* Whether the scan's table has buckets to sample by. */
-gboolean ballast_exploring_has_buckets(json_object *scan);
+gboolean ballast_exploring_has_buckets(const BallastScan *scan);

@@ -1,16 +1,10 @@
-/* The statement's joins of two tables. */
+/* What the buckets of two tables mean for their join. */
 #pragma once
 
 #include "advice.h"
 
-typedef struct {
-    json_object *sides[2];
-    json_object *scans[2];
-} BallastJoin;
-
-/* FALSE unless both tables are bucketed on the same keys of the join. */
-gboolean ballast_join_read_bucketed(BallastJoin *self, const BallastAdvice *advice,
-                                    json_object *join);
+/* Whether both tables are bucketed on the same keys of the join. */
+gboolean ballast_join_is_on_buckets(const BallastJoin *self);
 
 /* Whether equal keys are in corresponding buckets: they have one type and one hash function. */
 gboolean ballast_join_hashes_alike(const BallastJoin *self);

@@ -1,7 +1,7 @@
-/* A piece of advice. docs/advice.md has its form in the log. */
+/* A piece of advice. protocol/remarks.c writes it for the log. */
 #pragma once
 
-#include "base/json.h"
+#include <glib.h>
 
 typedef struct {
     const gchar *name; /* static */
@@ -22,6 +22,5 @@ GPtrArray *ballast_remarks_new(void);
 /* Adds one with no numbers or statements yet, and lends it. */
 BallastRemark *ballast_remarks_add(GPtrArray *remarks, const gchar *rule, const gchar *table,
                                    const gchar *message);
-json_object *ballast_remarks_write(const GPtrArray *remarks);
 
 #define ballast_remark_at(remarks, i) ((BallastRemark *)g_ptr_array_index(remarks, i))

@@ -91,7 +91,7 @@ static gboolean run(gchar **operands, gboolean json, GError **error)
     BallastStored stored = {name[0],           name[1],        sizes->table,
                             sizes->partitions, sizes->profile, (gdouble)split_bytes,
                             DEFAULT_PARTITION};
-    g_autoptr(json_object) advice = ballast_advise_table(&stored, &settings, metastore);
+    g_autoptr(GPtrArray) advice = ballast_advise_table(&stored, &settings, metastore);
     if (json)
         ballast_sizes_print_json(sizes, advice);
     else

@@ -1,2 +1,2 @@
-native_sources += files('moves.c', 'pieces.c', 'profile.c', 'request.c', 'settings.c',
-  'split-plan.c')
+native_sources += files('advice-facts.c', 'moves.c', 'pieces.c', 'profile.c', 'request.c',
+  'settings.c', 'split-plan.c')

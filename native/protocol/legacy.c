@@ -1,5 +1,6 @@
 #include "legacy.h"
 
+#include "wire/advice-facts.h"
 #include "wire/split-plan.h"
 #include "wire/values.h"
 
@@ -186,7 +187,7 @@ BallastDescription *ballast_legacy_describe(json_object *json, const BallastSett
 
     BallastDescription *self = ballast_description_new(request);
     self->reads = ballast_json_strv(ballast_json_get(json, "reads"));
-    self->advice = json_object_get(ballast_json_get(json, "advice"));
+    self->advice = ballast_advice_facts_read(ballast_json_get(json, "advice"));
     return self;
 }
 

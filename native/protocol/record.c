@@ -1,8 +1,8 @@
 #include "record.h"
 
-#include "advise/remark.h"
 #include "cost/predict.h"
 #include "planner/ranking.h"
+#include "remarks.h"
 #include "wire/split-plan.h"
 #include "wire/values.h"
 

@@ -27,7 +27,7 @@ void ballast_description_free(BallastDescription *self)
 {
     ballast_request_free(self->request);
     g_strfreev(self->reads);
-    json_object_put(self->advice);
+    g_clear_pointer(&self->advice, ballast_advice_facts_free);
     g_free(self);
 }
 
@@ -207,10 +207,8 @@ BallastDescription *ballast_describe_insert(const BallastReading *reading,
     describe_work(request, reading, branch);
     if (splits && !ballast_reading_find_change(reading))
         request->pieces = ballast_read_split_insert(reading, branch);
-    if (advises) {
-        self->advice = json_object_new_object();
-        ballast_read_advice(self->advice, reading, branch->table, branch);
-    }
+    if (advises)
+        self->advice = ballast_read_advice(reading, branch->table, branch);
     return self;
 }
 
@@ -228,7 +226,7 @@ static BallastDescription *begin_named(const BallastReading *reading,
 static BallastDescription *describe_failure(const BallastReading *reading,
                                             const BallastSettings *settings)
 {
-    g_autoptr(json_object) advice = json_object_new_object();
+    g_autoptr(BallastAdviceFacts) advice = ballast_advice_facts_new();
     g_autofree gchar *label = ballast_read_failure(advice, reading);
     if (!label)
         return NULL;
@@ -268,21 +266,20 @@ static BallastDescription *describe_query(const BallastReading *reading,
                                           const BallastSettings *settings)
 {
     json_object *target = ballast_read_only_target(reading);
-    g_autoptr(json_object) advice = json_object_new_object();
-    ballast_read_advice(advice, reading, target, NULL);
+    g_autoptr(BallastAdviceFacts) advice = ballast_read_advice(reading, target, NULL);
     gdouble bytes = 0;
-    json_object *largest = NULL;
-    BALLAST_EACH (scan, ballast_json_get(advice, "scans")) {
-        bytes += ballast_json_number(scan, "bytes");
-        if (!largest || ballast_json_number(scan, "bytes") > ballast_json_number(largest, "bytes"))
+    const BallastScan *largest = NULL;
+    for (guint i = 0; i < advice->scans->len; i++) {
+        const BallastScan *scan = advice->scans->pdata[i];
+        bytes += scan->bytes;
+        if (!largest || scan->bytes > largest->bytes)
             largest = scan;
     }
     if (!largest)
         return NULL;
     json_object *tables = ballast_json_get(reading->request, "tables");
-    BallastDescription *self = begin(
-        reading, settings,
-        BALLAST_OR(target, ballast_json_get(tables, ballast_json_text(largest, "table", ""))));
+    BallastDescription *self =
+        begin(reading, settings, BALLAST_OR(target, ballast_json_get(tables, largest->label)));
     self->request->input_bytes = ballast_json_round(bytes);
     self->advice = g_steal_pointer(&advice);
     g_autoptr(GPtrArray) sinks = ballast_reading_static_sinks(reading);

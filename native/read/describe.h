@@ -1,13 +1,14 @@
 /* Turns a reading into the facts that the planner and the advice rules work from. */
 #pragma once
 
+#include "model/advice-facts.h"
 #include "reading.h"
 
 /* It borrows from the reading. */
 typedef struct {
     BallastRequest *request;
-    GStrv reads;         /* the statement's tables and views, each as db.name */
-    json_object *advice; /* NULL, or the facts for the rules: see advice/advice.h */
+    GStrv reads;                /* the statement's tables and views, each as db.name */
+    BallastAdviceFacts *advice; /* NULL where the rules need none */
     const gchar *left; /* NULL, or how the table is written in a way that no other writers serve */
 } BallastDescription;
 

@@ -1,1 +1,2 @@
-native_sources += files('lessons.c', 'questions.c', 'settings.c', 'split-plan.c', 'values.c')
+native_sources += files('advice-facts.c', 'lessons.c', 'questions.c', 'settings.c', 'split-plan.c',
+  'values.c')

@@ -9,7 +9,6 @@
 #define JOB_START_MILLIS 5000
 #define GOOD_THREADS 32
 #define THREADS "hive.load.dynamic.partitions.thread"
-#define COLUMN_STATISTICS "hive.stats.column.autogather"
 
 void ballast_rule_load_bound(BallastAdvice *self)
 {
@@ -29,7 +28,7 @@ void ballast_rule_load_bound(BallastAdvice *self)
     gboolean few_threads =
         self->hive.load_threads < GOOD_THREADS &&
         !(decision->chosen->load.bulk_calls && ballast_predict_sizes_pools(request));
-    gboolean gathers = ballast_advice_setting_is(self, COLUMN_STATISTICS, "true");
+    gboolean gathers = self->statement->session.gathers;
     BallastRemark *piece = ballast_advice_give(
         self, self->written.label,
         "loading %s partitions will take about %s s and the job about %s s, so routing cannot "
@@ -44,5 +43,5 @@ void ballast_rule_load_bound(BallastAdvice *self)
     if (few_threads)
         ballast_piece_suggest(piece, "SET " THREADS "=%d", GOOD_THREADS);
     if (gathers)
-        ballast_piece_suggest(piece, "SET " COLUMN_STATISTICS "=false");
+        ballast_piece_suggest(piece, "SET " BALLAST_COLUMN_STATISTICS "=false");
 }

@@ -2,12 +2,10 @@
  * runs its independent vertices at once, and two DAGs never overlap. */
 #include "advise/advice.h"
 
-#define PARALLEL "hive.exec.parallel"
-
 void ballast_rule_parallel_stages(BallastAdvice *self)
 {
-    gdouble stages = ballast_json_number(self->statement, "independent_stages");
-    if (stages < 2 || !ballast_advice_setting_is(self, PARALLEL, "false") ||
+    gdouble stages = self->statement->independent_stages;
+    if (stages < 2 || !self->statement->session.serial ||
         self->decision->job.request->input_bytes < (gdouble)self->settings->min_bytes)
         return;
     BallastRemark *piece = ballast_advice_give(
@@ -15,5 +13,5 @@ void ballast_rule_parallel_stages(BallastAdvice *self)
         "%s MapReduce stages do not depend on each other, but run one after another",
         ballast_count(stages).text);
     ballast_piece_count(piece, "stages", stages);
-    ballast_piece_suggest(piece, "SET " PARALLEL "=true");
+    ballast_piece_suggest(piece, "SET " BALLAST_PARALLEL "=true");
 }

@@ -3,17 +3,12 @@
 #include "advise/division.h"
 #include "advise/edit.h"
 
-static const gchar *name_at(json_object *items, guint place)
-{
-    return ballast_json_text(ballast_json_at(items, place), "name", "");
-}
-
 /* The place of the only item of that name, or -1. */
-static gint find_item(json_object *items, const gchar *name)
+static gint find_item(const BallastTextList *list, const gchar *name)
 {
     gint found = -1;
-    for (guint i = 0; i < ballast_json_length(items); i++) {
-        if (!g_str_equal(name_at(items, i), name))
+    for (guint i = 0; i < list->items->len; i++) {
+        if (!g_str_equal(ballast_list_item(list, i)->name, name))
             continue;
         if (found >= 0)
             return -1;
@@ -34,29 +29,28 @@ static gboolean is_key(const BallastDivision *written, const gchar *name)
 void ballast_rule_partition_order(BallastAdvice *self)
 {
     const BallastDivision *written = &self->written;
-    json_object *select = ballast_advice_get(self, "select");
-    json_object *items = ballast_json_get(select, "items");
-    json_object *columns = ballast_json_get(ballast_advice_get(self, "target"), "columns");
-    guint first = ballast_json_length(columns);
-    if (ballast_json_length(items) != first + written->keys->len)
+    const BallastTextList *list = &self->statement->select.list;
+    const GPtrArray *columns = self->statement->target.columns;
+    guint first = columns->len;
+    if (list->items->len != first + written->keys->len)
         return;
 
     g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(guint));
-    for (guint i = 0; i < ballast_json_length(items); i++) {
-        if (!is_key(written, name_at(items, i)))
+    for (guint i = 0; i < list->items->len; i++) {
+        if (!is_key(written, ballast_list_item(list, i)->name))
             g_array_append_val(order, i);
     }
     g_autoptr(GString) wrong = g_string_new(NULL);
     guint misplaced = 0;
     for (guint key = 0; key < written->keys->len; key++) {
         const gchar *name = ballast_division_key(written, key)->name;
-        const gchar *given = name_at(items, first + key);
-        gint place = find_item(items, name);
+        const gchar *given = ballast_list_item(list, first + key)->name;
+        gint place = find_item(list, name);
         if (place < 0)
             return;
         g_array_append_val(order, place);
         if (!g_str_equal(given, name) &&
-            (is_key(written, given) || ballast_json_find(columns, given) >= 0))
+            (is_key(written, given) || ballast_names_find(columns, given) >= 0))
             g_string_append_printf(wrong, "%s%s gets the values of %s", misplaced++ ? ", " : "",
                                    name, given);
     }
@@ -72,7 +66,7 @@ void ballast_rule_partition_order(BallastAdvice *self)
     self->done = TRUE;
     g_auto(BallastTextEdit) edit;
     ballast_edit_init(&edit, self);
-    ballast_edit_arrange(&edit, ballast_json_get(select, "list"), items, order);
-    if (!ballast_json_flag(select, "positional"))
+    ballast_edit_arrange(&edit, list, order);
+    if (!self->statement->select.positional)
         ballast_edit_suggest(&edit, piece);
 }

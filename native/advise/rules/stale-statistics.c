@@ -50,10 +50,10 @@ static void consider_stored(BallastAdvice *self)
 
 static gboolean is_named(const BallastAdvice *self, const gchar *label)
 {
-    json_object *scans = ballast_advice_get(self, "scans");
-    for (guint i = 0; i < ballast_json_length(scans); i++) {
-        if (g_str_equal(ballast_json_text(ballast_json_at(scans, i), "table", ""), label))
-            return ballast_json_flag(ballast_json_at(scans, i), "direct");
+    for (guint i = 0; i < self->statement->scans->len; i++) {
+        const BallastScan *scan = self->statement->scans->pdata[i];
+        if (g_str_equal(scan->label, label))
+            return scan->direct;
     }
     return FALSE;
 }

@@ -27,15 +27,14 @@ static void append_key(GString *spec, const BallastKey *key, const gchar *value,
         ballast_edit_spoil(edit);
 }
 
-static void suggest_static(BallastAdvice *self, BallastRemark *piece, GStrv constants, guint count)
+static void suggest_static(BallastAdvice *self, BallastRemark *piece, guint count)
 {
     const BallastRequest *request = self->decision->job.request;
-    json_object *select = ballast_advice_get(self, "select");
-    json_object *items = ballast_json_get(select, "items");
-    guint first =
-        ballast_json_length(ballast_json_get(ballast_advice_get(self, "target"), "columns"));
-    if (ballast_json_length(items) != first + request->keys->len ||
-        ballast_json_flag(select, "sorted") || ballast_json_flag(select, "positional"))
+    const BallastSelect *select = &self->statement->select;
+    const GPtrArray *constants = self->statement->constant_keys;
+    guint first = self->statement->target.columns->len;
+    if (select->list.items->len != first + request->keys->len || select->sorted ||
+        select->positional)
         return;
     g_auto(BallastTextEdit) edit;
     ballast_edit_init(&edit, self);
@@ -46,33 +45,31 @@ static void suggest_static(BallastAdvice *self, BallastRemark *piece, GStrv cons
         append_key(spec, key, key->value, &edit);
     }
     for (guint i = 0; i < request->keys->len; i++)
-        append_key(spec, ballast_request_key(request, i), i < count ? constants[i] : NULL, &edit);
+        append_key(spec, ballast_request_key(request, i), i < count ? constants->pdata[i] : NULL,
+                   &edit);
     g_string_append_c(spec, ')');
-    if (ballast_json_get(select, "partition"))
-        ballast_edit_replace(&edit, ballast_json_get(select, "partition"), spec->str);
+    if (select->partition.end > 0)
+        ballast_edit_replace(&edit, select->partition, spec->str);
     else
-        ballast_edit_insert_after(&edit, ballast_json_get(select, "table"),
-                                  g_string_prepend_c(spec, ' ')->str);
+        ballast_edit_insert_after(&edit, select->table, g_string_prepend_c(spec, ' ')->str);
 
     g_autoptr(GArray) kept = g_array_new(FALSE, FALSE, sizeof(guint));
-    for (guint i = 0; i < ballast_json_length(items); i++) {
+    for (guint i = 0; i < select->list.items->len; i++) {
         if (i < first || i >= first + count)
             g_array_append_val(kept, i);
     }
-    ballast_edit_arrange(&edit, ballast_json_get(select, "list"), items, kept);
+    ballast_edit_arrange(&edit, &select->list, kept);
     ballast_edit_suggest(&edit, piece);
 }
 
 void ballast_rule_static_key(BallastAdvice *self)
 {
     const BallastDivision *written = &self->written;
-    g_auto(GStrv) constants = ballast_json_strv(ballast_advice_get(self, "constant_keys"));
-    guint count = g_strv_length(constants);
+    guint count = self->statement->constant_keys->len;
     if (!self->decision || !written->large || count == 0 || count > written->keys->len)
         return;
     /* With no rows, an overwrite empties a static partition, and leaves dynamic ones alone. */
-    if (count == written->keys->len && !ballast_json_flag(self->statement, "appends") &&
-        --count == 0)
+    if (count == written->keys->len && !self->statement->appends && --count == 0)
         return;
 
     g_autoptr(GString) names = g_string_new(NULL);
@@ -87,5 +84,5 @@ void ballast_rule_static_key(BallastAdvice *self)
     ballast_piece_count(piece, "constant_keys", count);
     ballast_piece_count(piece, "dynamic_keys", written->keys->len);
     if (!self->private_values)
-        suggest_static(self, piece, constants, count);
+        suggest_static(self, piece, count);
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "cli/text.h"
+#include "protocol/remarks.h"
 
 #include <stdio.h>
 
@@ -75,22 +76,20 @@ static void add_largest(GString *out, const BallastSizes *self)
     }
 }
 
-void ballast_sizes_print(const BallastSizes *self, json_object *advice, gdouble min_bytes)
+void ballast_sizes_print(const BallastSizes *self, const GPtrArray *advice, gdouble min_bytes)
 {
     g_autoptr(GString) out = g_string_new(NULL);
     add_layout(out, self);
     add_sizes(out, self);
     add_largest(out, self);
-    for (guint i = 0; i < ballast_json_length(advice); i++) {
-        json_object *piece = ballast_json_at(advice, i);
-        g_auto(GStrv) statements = ballast_json_strv(ballast_json_get(piece, "statements"));
+    for (guint i = 0; i < advice->len; i++) {
+        const BallastRemark *piece = ballast_remark_at(advice, i);
         g_string_append_c(out, '\n');
-        ballast_text_line(out, "%s: %s.", ballast_json_text(piece, "rule", ""),
-                          ballast_json_text(piece, "message", ""));
-        for (GStrv statement = statements; *statement; statement++)
-            ballast_text_line(out, "  %s;", *statement);
+        ballast_text_line(out, "%s: %s.", piece->rule, piece->message);
+        for (guint j = 0; j < piece->statements->len; j++)
+            ballast_text_line(out, "  %s;", (const gchar *)piece->statements->pdata[j]);
     }
-    if (ballast_json_length(advice) == 0)
+    if (advice->len == 0)
         g_string_append(out, "\nNo advice.\n");
     if (self->bytes > 0 && self->bytes < min_bytes)
         ballast_text_line(out, "Under %s, skew and buckets get no advice: see --min-bytes.",
@@ -123,7 +122,7 @@ static void set_names(json_object *root, const gchar *key, GStrv names)
     }
 }
 
-void ballast_sizes_print_json(const BallastSizes *self, json_object *advice)
+void ballast_sizes_print_json(const BallastSizes *self, const GPtrArray *advice)
 {
     g_autoptr(json_object) root = json_object_new_object();
     ballast_json_set_text(root, "table", self->label);
@@ -152,6 +151,6 @@ void ballast_sizes_print_json(const BallastSizes *self, json_object *advice)
         set_known(item, "bytes", (gdouble)partition->counts.bytes);
         set_known(item, "files", (gdouble)partition->counts.files);
     }
-    json_object_object_add(root, "advice", json_object_get(advice));
+    json_object_object_add(root, "advice", ballast_remarks_write(advice));
     ballast_text_print_json(root);
 }

@@ -1,8 +1,7 @@
-/* A survey and its advice, on standard output. */
+/* A survey and its advice, which is a list of BallastRemark, on standard output. */
 #pragma once
 
-#include "base/json.h"
 #include "cli/table/sizes.h"
 
-void ballast_sizes_print(const BallastSizes *self, json_object *advice, gdouble min_bytes);
-void ballast_sizes_print_json(const BallastSizes *self, json_object *advice);
+void ballast_sizes_print(const BallastSizes *self, const GPtrArray *advice, gdouble min_bytes);
+void ballast_sizes_print_json(const BallastSizes *self, const GPtrArray *advice);

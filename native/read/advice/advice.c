@@ -6,19 +6,13 @@
 #include "read/expression.h"
 #include "scans.h"
 
-#define DYNAMIC "hive.exec.dynamic.partition"
-
-static void describe_settings(json_object *json, json_object *hive)
+static void describe_settings(BallastAdviceFacts *facts, json_object *hive)
 {
-    ballast_json_set_count(
-        json, "split_bytes",
+    facts->split_bytes = ballast_json_round(
         ballast_setting_number(hive, "mapreduce.input.fileinputformat.split.maxsize", 0));
-    json_object *settings = ballast_json_add_object(json, "settings");
     g_autofree const gchar **names = ballast_json_keys(ballast_json_get(hive, "settings"));
-    for (const gchar **name = names; *name; name++) {
-        g_autofree gchar *value = g_strstrip(g_strdup(ballast_setting_text(hive, *name)));
-        ballast_json_set_text(settings, *name, value);
-    }
+    for (const gchar **name = names; *name; name++)
+        ballast_session_set(&facts->session, *name, ballast_setting_text(hive, *name));
 }
 
 json_object *ballast_read_only_target(const BallastReading *reading)
@@ -53,8 +47,8 @@ static gboolean copies_into(const BallastReading *reading, json_object *table)
 /* The most MapReduce jobs that become ready at the same moment. */
 static gdouble count_independent_stages(json_object *tasks)
 {
-    g_autoptr(json_object) counts = json_object_new_object();
-    gdouble most = 0;
+    g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
+    guint most = 0;
     BALLAST_EACH (task, tasks) {
         json_object *parents = ballast_json_get(task, "parents");
         const gchar *after = ballast_json_flag(task, "root") ? "the start"
@@ -63,8 +57,9 @@ static gdouble count_independent_stages(json_object *tasks)
                                  : NULL;
         if (!after || !ballast_json_flag(task, "mapreduce"))
             continue;
-        ballast_json_set_count(counts, after, ballast_json_number(counts, after) + 1);
-        most = MAX(most, ballast_json_number(counts, after));
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, after)) + 1;
+        g_hash_table_insert(counts, (gpointer)after, GUINT_TO_POINTER(count));
+        most = MAX(most, count);
     }
     return most;
 }
@@ -85,7 +80,7 @@ static const gchar *read_constant(json_object *key, const gchar *type)
 }
 
 /* The values of the leading dynamic keys that the compiler has folded to constants. */
-static void list_constant_keys(json_object *values, const BallastReading *reading,
+static void list_constant_keys(GPtrArray *values, const BallastReading *reading,
                                const BallastBranch *branch)
 {
     /* An outer join turns a constant into NULL, and a trace does not show that. */
@@ -106,92 +101,82 @@ static void list_constant_keys(json_object *values, const BallastReading *readin
         if (g_strcmp0(value,
                       ballast_setting_text(reading->hive, "hive.exec.default.partition.name")) == 0)
             return;
-        ballast_json_append_text(values, value);
+        g_ptr_array_add(values, (gpointer)value);
     }
 }
 
-static void describe_text(json_object *json, const BallastReading *reading, json_object *target,
-                          const BallastBranch *branch)
+static void describe_text(BallastAdviceFacts *facts, const BallastReading *reading,
+                          json_object *target, const BallastBranch *branch)
 {
     g_auto(BallastLine) text;
-    ballast_line_init(&text, reading, json);
-    json_object *scans = ballast_json_get(json, "scans");
-    BALLAST_EACH (scan, scans)
-        ballast_clauses_reference(scan, &text);
+    ballast_line_init(&text, reading, facts);
+    for (guint i = 0; i < facts->scans->len; i++)
+        ballast_clauses_reference(facts->scans->pdata[i], &text);
     g_autofree gchar *label = ballast_definition_label(target);
     const BallastNode *clause = target ? ballast_syntax_clause_of(reading->syntax, label) : NULL;
+    const BallastScan *scan = facts->scans->len == 1 ? facts->scans->pdata[0] : NULL;
     json_object *only =
-        ballast_json_length(scans) == 1
-            ? ballast_json_get(ballast_json_get(reading->request, "tables"),
-                               ballast_json_text(ballast_json_at(scans, 0), "table", ""))
-            : NULL;
-    ballast_clauses_query(json, &text);
-    ballast_clauses_select(json, &text, clause, only);
-    ballast_clauses_random(json, &text, clause);
+        scan ? ballast_json_get(ballast_json_get(reading->request, "tables"), scan->label) : NULL;
+    ballast_clauses_query(&facts->query, &text);
+    ballast_clauses_select(&facts->select, &text, clause, only);
+    ballast_clauses_random(facts, &text, clause);
     if (branch && !ballast_clauses_read_clock(reading->syntax)) {
-        list_constant_keys(ballast_json_add_list(json, "constant_keys"), reading, branch);
-        ballast_json_set_flag(json, "appends",
-                              ballast_node_is(ballast_node_at(clause, 0), "TOK_INSERT_INTO"));
+        list_constant_keys(facts->constant_keys, reading, branch);
+        facts->appends = ballast_node_is(ballast_node_at(clause, 0), "TOK_INSERT_INTO");
     }
 }
 
-void ballast_read_advice(json_object *json, const BallastReading *reading, json_object *target,
-                         const BallastBranch *branch)
+BallastAdviceFacts *ballast_read_advice(const BallastReading *reading, json_object *target,
+                                        const BallastBranch *branch)
 {
-    describe_settings(json, reading->hive);
-    json_object *scans = ballast_json_add_list(json, "scans");
-    ballast_scans_describe(scans, reading->graph);
-    ballast_joins_describe(ballast_json_add_list(json, "joins"), reading->graph, scans);
-    ballast_json_set_count(
-        json, "independent_stages",
-        count_independent_stages(ballast_json_get(reading->graph->json, "tasks")));
+    BallastAdviceFacts *facts = ballast_advice_facts_new();
+    describe_settings(facts, reading->hive);
+    ballast_scans_describe(facts, reading->graph);
+    ballast_joins_describe(facts, reading->graph);
+    facts->independent_stages =
+        count_independent_stages(ballast_json_get(reading->graph->json, "tasks"));
     if (target) {
-        json_object *written = ballast_json_add_object(json, "target");
-        ballast_json_set_flag(written, "copies", copies_into(reading, target));
-        ballast_json_set_flag(written, "columnar", ballast_definition_is_columnar(target));
-        json_object *columns = ballast_json_add_list(written, "columns");
+        facts->target.present = TRUE;
+        facts->target.copies = copies_into(reading, target);
+        facts->target.columnar = ballast_definition_is_columnar(target);
         BALLAST_EACH (column, ballast_json_get(target, "columns"))
-            ballast_json_append_text(columns, ballast_field_name(column));
+            g_ptr_array_add(facts->target.columns, (gpointer)ballast_field_name(column));
     }
     if (!reading->no_text)
-        describe_text(json, reading, target, branch);
+        describe_text(facts, reading, target, branch);
+    return facts;
 }
 
 /* Returns whether a partition key is among the columns too. */
-static gboolean describe_create(json_object *json, const BallastLine *text)
+static gboolean describe_create(BallastCreate *create, const BallastLine *text)
 {
     const BallastNode *root = text->syntax->root;
     const BallastNode *list = ballast_node_child(root, "TOK_TABCOLLIST");
-    json_object *keys = ballast_json_add_list(json, "keys");
-    json_object *items = ballast_json_add_list(json, "items");
-    json_object *used = ballast_json_add_list(json, "used");
     BALLAST_BELOW (key, ballast_node_child(root, "TOK_TABLEPARTCOLS"), "TOK_TABCOL")
-        ballast_json_append_text(keys, ballast_node_name(ballast_node_at(key, 0)));
-    json_object_object_add(
-        json, "list", ballast_line_span(text, ballast_node_at(list, 0), ballast_node_last(list)));
+        g_ptr_array_add(create->keys, (gpointer)ballast_node_name(ballast_node_at(key, 0)));
+    create->list.span = ballast_line_span(text, ballast_node_at(list, 0), ballast_node_last(list));
     gboolean repeats = FALSE;
     BALLAST_CHILDREN (column, list, NULL) {
         gboolean constraint = !ballast_node_is(column, "TOK_TABCOL");
         const gchar *name = constraint ? "" : ballast_node_name(ballast_node_at(column, 0));
-        json_object *item = ballast_json_append_object(items);
-        ballast_json_set_text(item, "name", name);
-        ballast_line_set_span(text, item, "span", column);
-        repeats |= ballast_json_find(keys, name) >= 0;
+        BallastListItem item = {name, ballast_line_span(text, column, column), FALSE};
+        g_array_append_val(create->list.items, item);
+        repeats |= ballast_names_find(create->keys, name) >= 0;
         BALLAST_BELOW (identifier, constraint ? column : NULL, "Identifier")
-            ballast_json_append_text(used, identifier->name);
+            g_ptr_array_add(create->used, (gpointer)identifier->name);
     }
     BALLAST_CHILDREN (clause, root, "TOK_ALTERTABLE_BUCKETS TOK_TABLESKEWED") {
         BALLAST_BELOW (identifier, clause, "Identifier")
-            ballast_json_append_text(used, identifier->name);
+            g_ptr_array_add(create->used, (gpointer)identifier->name);
     }
     return repeats;
 }
 
 /* Returns the new name of its table if the clause needs a setting that the session lacks. */
-static gchar *describe_partition_spec(json_object *json, const BallastReading *reading,
+static gchar *describe_partition_spec(BallastAdviceFacts *facts, const BallastReading *reading,
                                       const BallastNode *clause)
 {
-    gboolean off = ballast_setting_is(reading->hive, DYNAMIC, "false");
+    gboolean off = facts->session.forbids_dynamic;
     const BallastNode *target = ballast_clause_target(clause);
     const BallastNode *keys = ballast_node_child(target, "TOK_PARTSPEC");
     g_autofree gchar *label = ballast_syntax_table(reading->syntax, ballast_node_at(target, 0));
@@ -199,31 +184,30 @@ static gchar *describe_partition_spec(json_object *json, const BallastReading *r
     BALLAST_CHILDREN (key, keys, NULL)
         given += key->count > 1;
     gboolean fails =
-        keys ? off || (given == 0 && ballast_setting_is(reading->hive, DYNAMIC ".mode", "strict"))
+        keys ? off || (given == 0 && facts->session.strict)
              : off &&
                    ballast_json_find(ballast_json_get(reading->request, "partitioned"), label) >= 0;
     if (!fails || !ballast_clause_is_dynamic(clause))
         return NULL;
-    json_object *spec = ballast_json_add_object(json, "partition_spec");
-    ballast_json_set_flag(spec, "written", keys != NULL);
-    ballast_json_set_count(spec, "static", given);
+    facts->partition_spec =
+        (BallastPartitionSpec){.present = TRUE, .written = keys != NULL, .static_keys = given};
     return g_steal_pointer(&label);
 }
 
-gchar *ballast_read_failure(json_object *json, const BallastReading *reading)
+gchar *ballast_read_failure(BallastAdviceFacts *facts, const BallastReading *reading)
 {
     const BallastSyntax *syntax = reading->syntax;
     if (reading->no_text)
         return NULL;
-    describe_settings(json, reading->hive);
+    describe_settings(facts, reading->hive);
     g_auto(BallastLine) text;
-    ballast_line_init(&text, reading, json);
+    ballast_line_init(&text, reading, facts);
     if (ballast_node_is(syntax->root, "TOK_CREATETABLE"))
-        return describe_create(ballast_json_add_object(json, "create"), &text)
+        return describe_create(&facts->create, &text)
                    ? ballast_syntax_table(syntax, ballast_node_at(syntax->root, 0))
                    : NULL;
     gchar *label = NULL;
     BALLAST_CHILDREN (clause, syntax->root, "TOK_INSERT")
-        label = label ? label : describe_partition_spec(json, reading, clause);
+        label = label ? label : describe_partition_spec(facts, reading, clause);
     return label;
 }

@@ -38,12 +38,11 @@ static const gchar *name_item(const BallastNode *item)
                : "";
 }
 
-static void add_starred(json_object *items, json_object *fields)
+static void add_starred(GArray *items, json_object *fields)
 {
     BALLAST_EACH (field, fields) {
-        json_object *json = ballast_json_append_object(items);
-        ballast_json_set_text(json, "name", ballast_field_name(field));
-        ballast_json_set_flag(json, "starred", TRUE);
+        BallastListItem item = {.name = ballast_field_name(field), .starred = TRUE};
+        g_array_append_val(items, item);
     }
 }
 
@@ -67,90 +66,89 @@ static gboolean names_positions(const BallastNode *clause)
     return FALSE;
 }
 
-void ballast_clauses_select(json_object *json, const BallastLine *text, const BallastNode *clause,
-                            json_object *only)
+void ballast_clauses_select(BallastSelect *select, const BallastLine *text,
+                            const BallastNode *clause, json_object *only)
 {
     const BallastNode *list = ballast_clause_select(clause);
     const BallastNode *first = ballast_node_child(list, "TOK_SELEXPR");
     if (!first || ballast_node_child(ballast_node_at(clause, 0), "TOK_TABCOLNAME"))
         return;
-    g_autoptr(json_object) select = json_object_new_object();
-    json_object *items = ballast_json_add_list(select, "items");
+    GArray *items = select->list.items;
     BALLAST_CHILDREN (item, list, "TOK_SELEXPR") {
         if (!ballast_node_is(ballast_node_at(item, 0), "TOK_ALLCOLREF TOK_SETCOLREF")) {
-            json_object *entry = ballast_json_append_object(items);
-            ballast_json_set_text(entry, "name", name_item(item));
-            ballast_line_set_span(text, entry, "span", item);
+            BallastListItem entry = {name_item(item), ballast_line_span(text, item, item), FALSE};
+            g_array_append_val(items, entry);
         } else if (reads_only(text->syntax, only)) {
             add_starred(items, ballast_json_get(only, "columns"));
             add_starred(items, ballast_json_get(only, "keys"));
-        } else {
+        } else { /* without the columns of this `*`, no later item has a known place */
+            g_array_set_size(items, 0);
             return;
         }
     }
-    ballast_json_set_flag(select, "sorted",
-                          ballast_node_child(clause, ORDERS " TOK_HAVING TOK_QUALIFY") != NULL);
-    ballast_json_set_flag(select, "positional", names_positions(clause));
-    json_object_object_add(select, "list", ballast_line_span(text, first, ballast_node_last(list)));
+    select->sorted = ballast_node_child(clause, ORDERS " TOK_HAVING TOK_QUALIFY") != NULL;
+    select->positional = names_positions(clause);
+    select->list.span = ballast_line_span(text, first, ballast_node_last(list));
     const BallastNode *target = ballast_clause_target(clause);
     const BallastNode *partition = ballast_node_child(target, "TOK_PARTSPEC");
-    ballast_line_set_span(text, select, partition ? "partition" : "table",
-                          partition ? partition : ballast_node_at(target, 0));
-    ballast_json_share(json, "select", select);
+    const BallastNode *table = partition ? NULL : ballast_node_at(target, 0);
+    select->partition = ballast_line_span(text, partition, partition);
+    select->table = ballast_line_span(text, table, table);
 }
 
 /* What a hash of the row can be made of, in place of rand(). */
-static void add_remedy(json_object *json, const BallastLine *text, const BallastNode *clause,
-                       json_object *random_aliases)
+static void add_remedy(BallastRandomClause *self, const BallastLine *text,
+                       const BallastNode *clause, GHashTable *random_aliases)
 {
-    json_object *calls = ballast_json_add_list(json, "calls");
     BALLAST_BELOW (call, clause, "TOK_FUNCTION") {
+        BallastTextSpan span = ballast_line_span(text, call, call);
         if (is_call(call, RANDOM))
-            json_object_array_add(calls, ballast_line_span(text, call, call));
+            g_array_append_val(self->calls, span);
     }
     const BallastNode *list = ballast_clause_select(clause->parent);
-    g_autoptr(json_object) counts = json_object_new_object();
-    BALLAST_CHILDREN (item, list, "TOK_SELEXPR")
-        ballast_json_set_count(counts, name_item(item),
-                               ballast_json_number(counts, name_item(item)) + 1);
-    json_object *columns = ballast_json_add_list(json, "columns");
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) ambiguous = g_hash_table_new(g_str_hash, g_str_equal);
+    BALLAST_CHILDREN (item, list, "TOK_SELEXPR") {
+        if (!g_hash_table_add(seen, (gpointer)name_item(item)))
+            g_hash_table_add(ambiguous, (gpointer)name_item(item));
+    }
     BALLAST_CHILDREN (item, list, "TOK_SELEXPR") {
         const gchar *name = name_item(item);
-        if (*name && !ballast_json_get(random_aliases, name) &&
-            ballast_json_number(counts, name) == 1 &&
-            ballast_json_length(columns) < MAX_HASHED_COLUMNS)
-            ballast_json_append_text(columns, name);
+        if (*name && !g_hash_table_contains(random_aliases, name) &&
+            !g_hash_table_contains(ambiguous, name) && self->columns->len < MAX_HASHED_COLUMNS)
+            g_ptr_array_add(self->columns, (gpointer)name);
     }
 }
 
-void ballast_clauses_random(json_object *json, const BallastLine *text, const BallastNode *own)
+void ballast_clauses_random(BallastAdviceFacts *facts, const BallastLine *text,
+                            const BallastNode *own)
 {
     const BallastNode *root = text->syntax->root;
-    g_autoptr(json_object) aliases = json_object_new_object();
+    g_autoptr(GHashTable) aliases = g_hash_table_new(g_str_hash, g_str_equal);
     BALLAST_BELOW (item, root, "TOK_SELEXPR") {
         if (item->count == 2 && count_calls(item, RANDOM) > 0)
-            ballast_json_set_flag(aliases, name_item(item), TRUE);
+            g_hash_table_add(aliases, (gpointer)name_item(item));
     }
-    json_object *list = ballast_json_add_list(json, "random_distributions");
     BALLAST_BELOW (clause, root, "TOK_DISTRIBUTEBY TOK_CLUSTERBY") {
         const BallastNode *owner = clause->parent;
         guint calls = count_calls(clause, RANDOM);
         gboolean by_alias = FALSE;
         BALLAST_BELOW (column, clause, "TOK_TABLE_OR_COL")
-            by_alias |= ballast_json_flag(aliases, ballast_node_name(ballast_node_at(column, 0)));
+            by_alias |=
+                g_hash_table_contains(aliases, ballast_node_name(ballast_node_at(column, 0)));
         /* A window's PARTITION BY has the same token. With LIMIT, any rows will do. */
         if ((calls == 0 && !by_alias) || !ballast_node_is(owner, "TOK_INSERT") ||
             (own && owner != own && owner->parent == root) ||
             ballast_node_child(owner, "TOK_LIMIT"))
             continue;
-        json_object *entry = ballast_json_append_object(list);
-        ballast_line_set_span(text, entry, "span", clause);
+        BallastRandomClause *entry = ballast_advice_facts_add_random(facts);
+        entry->span = ballast_line_span(text, clause, clause);
         if (!by_alias && calls == count_calls(clause, "rand"))
             add_remedy(entry, text, clause, aliases);
     }
 }
 
-void ballast_clauses_query(json_object *json, const BallastLine *text)
+void ballast_clauses_query(BallastQuery *query, const BallastLine *text)
 {
     const BallastNode *root = text->syntax->root;
     const BallastNode *clause = ballast_node_child(root, "TOK_INSERT");
@@ -161,27 +159,21 @@ void ballast_clauses_query(json_object *json, const BallastLine *text)
     gboolean many_rows = ballast_node_child(clause, "TOK_GROUPBY") ||
                          !ballast_node_has(ballast_clause_select(clause),
                                            "TOK_FUNCTION TOK_FUNCTIONSTAR TOK_FUNCTIONDI");
-    guint random_orders = 0;
+    query->present = TRUE;
+    query->limit = ballast_json_round(g_ascii_strtod(ballast_node_name(limit), NULL));
+    query->any_rows = many_rows && !ballast_node_child(clause, ORDERS) &&
+                      !ballast_node_has(root, "TOK_HAVING TOK_ORDERBY");
     BALLAST_CHILDREN (order, clause, ORDERS)
-        random_orders += count_calls(order, RANDOM);
-    json_object *query = ballast_json_add_object(json, "query");
-    ballast_json_set_count(query, "limit", g_ascii_strtod(ballast_node_name(limit), NULL));
-    ballast_json_set_flag(query, "any_rows",
-                          many_rows && !ballast_node_child(clause, ORDERS) &&
-                              !ballast_node_has(root, "TOK_HAVING TOK_ORDERBY"));
-    ballast_json_set_flag(query, "random_order", random_orders > 0);
-    ballast_json_set_flag(query, "random_filter",
-                          count_calls(ballast_node_child(clause, "TOK_WHERE"), RANDOM) > 0);
-    ballast_json_set_flag(query, "sampled",
-                          ballast_node_has(root, "TOK_TABLEBUCKETSAMPLE TOK_TABLESPLITSAMPLE"));
+        query->random_order |= count_calls(order, RANDOM) > 0;
+    query->random_filter = count_calls(ballast_node_child(clause, "TOK_WHERE"), RANDOM) > 0;
+    query->sampled = ballast_node_has(root, "TOK_TABLEBUCKETSAMPLE TOK_TABLESPLITSAMPLE");
 }
 
-void ballast_clauses_reference(json_object *scan, const BallastLine *text)
+void ballast_clauses_reference(BallastScan *scan, const BallastLine *text)
 {
     const BallastNode *reference = NULL;
     BALLAST_BELOW (some, text->syntax->root, "TOK_TABREF") {
-        if (!ballast_syntax_names(text->syntax, ballast_node_at(some, 0),
-                                  ballast_json_text(scan, "table", "")))
+        if (!ballast_syntax_names(text->syntax, ballast_node_at(some, 0), scan->label))
             continue;
         if (reference)
             return;
@@ -190,17 +182,18 @@ void ballast_clauses_reference(json_object *scan, const BallastLine *text)
     const BallastNode *alias = ballast_node_child(reference, "Identifier");
     if (!reference || reference->count > (alias ? 2 : 1))
         return;
-    json_object *json = ballast_json_add_object(scan, "reference");
-    ballast_json_set_text(json, "alias", alias ? alias->name : ballast_json_text(scan, "name", ""));
-    ballast_line_set_span(text, json, "span", reference);
-    ballast_line_set_span(text, json, "name", ballast_node_at(reference, 0));
+    const BallastNode *name = ballast_node_at(reference, 0);
+    scan->reference.alias = alias ? alias->name : scan->name;
+    scan->reference.span = ballast_line_span(text, reference, reference);
+    scan->reference.name = ballast_line_span(text, name, name);
     const BallastNode *from = reference->parent;
     const BallastNode *where =
         ballast_node_is(from, "TOK_FROM")
             ? ballast_node_child(ballast_node_child(from->parent, "TOK_INSERT"), "TOK_WHERE")
             : NULL;
     if (where) {
-        ballast_line_set_span(text, json, "where", where);
-        json_object_object_add(json, "condition", ballast_line_body(text, where));
+        scan->reference.has_where = TRUE;
+        scan->reference.where = ballast_line_span(text, where, where);
+        scan->reference.condition = ballast_line_body(text, where);
     }
 }

@@ -25,7 +25,7 @@ static gboolean may_show(const BallastReading *reading)
     return ballast_json_flag(reading->request, "logs_values") && !reading->redacted;
 }
 
-void ballast_line_init(BallastLine *self, const BallastReading *reading, json_object *json)
+void ballast_line_init(BallastLine *self, const BallastReading *reading, BallastAdviceFacts *facts)
 {
     const BallastSyntax *syntax = reading->syntax;
     *self = (BallastLine){syntax, g_new0(gsize, (gsize)syntax->end + 1)};
@@ -33,7 +33,7 @@ void ballast_line_init(BallastLine *self, const BallastReading *reading, json_ob
     for (gint i = find_first(syntax); i < syntax->end; i++)
         self->offsets[i + 1] = g_string_append(line, spell(syntax, i))->len;
     if (may_show(reading))
-        ballast_json_set_text(json, "text", line->str);
+        facts->text = g_strdup(line->str);
 }
 
 gchar *ballast_line_start(const BallastReading *reading, guint characters)
@@ -58,31 +58,22 @@ void ballast_line_clear(BallastLine *self)
     g_free(self->offsets);
 }
 
-static json_object *new_span(const BallastLine *self, gint first, gint last)
+static BallastTextSpan find_span(const BallastLine *self, gint first, gint last)
 {
-    json_object *span = json_object_new_array_ext(2);
     while (first >= 0 && first < last && is_hidden(self->syntax, first))
         first++;
-    if (first >= 0 && first <= last) {
-        json_object_array_add(span, json_object_new_uint64(self->offsets[first]));
-        json_object_array_add(span, json_object_new_uint64(self->offsets[last + 1]));
-    }
-    return span;
+    return first >= 0 && first <= last
+               ? (BallastTextSpan){self->offsets[first], self->offsets[last + 1]}
+               : (BallastTextSpan){0};
 }
 
-json_object *ballast_line_span(const BallastLine *self, const BallastNode *first,
-                               const BallastNode *last)
+BallastTextSpan ballast_line_span(const BallastLine *self, const BallastNode *first,
+                                  const BallastNode *last)
 {
-    return new_span(self, first ? first->first : -1, last ? last->last : -1);
+    return find_span(self, first ? first->first : -1, last ? last->last : -1);
 }
 
-void ballast_line_set_span(const BallastLine *self, json_object *json, const gchar *key,
-                           const BallastNode *node)
+BallastTextSpan ballast_line_body(const BallastLine *self, const BallastNode *clause)
 {
-    json_object_object_add(json, key, ballast_line_span(self, node, node));
-}
-
-json_object *ballast_line_body(const BallastLine *self, const BallastNode *clause)
-{
-    return new_span(self, clause->first + 1, clause->last);
+    return find_span(self, clause->first + 1, clause->last);
 }

@@ -1,7 +1,8 @@
 /* A statement as it was written, for the rules to mend: on one line, without comments or EXPLAIN.
- * A span is a new [start, end], in bytes of that line. */
+ * Spans count the bytes of that line. */
 #pragma once
 
+#include "model/advice-facts.h"
 #include "read/reading.h"
 
 typedef struct {
@@ -9,9 +10,9 @@ typedef struct {
     gsize *offsets; /* for each token, and for the end: how many bytes come before it */
 } BallastLine;
 
-/* The reading has its syntax. Adds the `text` to `json`, unless the admin keeps statements out of
- * the log, or has Hive redact this one. */
-void ballast_line_init(BallastLine *self, const BallastReading *reading, json_object *json);
+/* The reading has its syntax. Gives the facts their `text`, unless the admin keeps statements out
+ * of the log, or has Hive redact this one. */
+void ballast_line_init(BallastLine *self, const BallastReading *reading, BallastAdviceFacts *facts);
 void ballast_line_clear(BallastLine *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastLine, ballast_line_clear)
 
@@ -20,9 +21,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastLine, ballast_line_clear)
 gchar *ballast_line_start(const BallastReading *reading, guint characters);
 
 /* Empty for a node that the parser made up. */
-json_object *ballast_line_span(const BallastLine *self, const BallastNode *first,
-                               const BallastNode *last);
-void ballast_line_set_span(const BallastLine *self, json_object *json, const gchar *key,
-                           const BallastNode *node);
+BallastTextSpan ballast_line_span(const BallastLine *self, const BallastNode *first,
+                                  const BallastNode *last);
 /* What follows the keyword that a clause begins with. */
-json_object *ballast_line_body(const BallastLine *self, const BallastNode *clause);
+BallastTextSpan ballast_line_body(const BallastLine *self, const BallastNode *clause);

@@ -1,15 +1,19 @@
 #include "scans.h"
 
 #include "base/json.h"
+#include "base/text.h"
 #include "read/expression.h"
 
-gint ballast_scans_find(json_object *scans, const BallastOperator *op)
+BallastScan *ballast_scans_find(const BallastAdviceFacts *facts, const BallastOperator *op)
 {
-    BALLAST_EACH (scan, ballast_operator_is(op, "TableScanDesc") && op->table ? scans : NULL) {
-        if (ballast_json_is(scan, "table", ballast_json_text(op->json, "table", "")))
-            return (gint)scan_at.index;
+    if (!ballast_operator_is(op, "TableScanDesc") || !op->table)
+        return NULL;
+    for (guint i = 0; i < facts->scans->len; i++) {
+        BallastScan *scan = facts->scans->pdata[i];
+        if (g_str_equal(scan->label, ballast_json_text(op->json, "table", "")))
+            return scan;
     }
-    return -1;
+    return NULL;
 }
 
 /* Whether rows meet a LIMIT before anything that needs them all. */
@@ -38,7 +42,7 @@ static gboolean is_added_by_join(json_object *condition)
 }
 
 /* A column = a constant, or IN a list of them. */
-static void describe_equality(json_object *list, json_object *condition, json_object *table)
+static void describe_equality(BallastScan *self, json_object *condition, json_object *table)
 {
     g_autoptr(json_object) arguments = ballast_expression_arguments(condition);
     const gchar *column = NULL;
@@ -50,15 +54,13 @@ static void describe_equality(json_object *list, json_object *condition, json_ob
     if (!ballast_expression_calls(condition, "OPEqual OPEqualNS In") || !column ||
         constants + 1 != ballast_json_length(arguments))
         return;
-    json_object *json = ballast_json_append_object(list);
-    ballast_json_set_text(json, "column", column);
-    ballast_json_set_reason(json, "type", ballast_definition_type_of(table, column));
-    ballast_json_set_count(json, "values",
-                           constants +
-                               ballast_json_number(ballast_expression_root(condition), "omitted"));
+    BallastEquality equality = {
+        column, BALLAST_OR(ballast_definition_type_of(table, column), ""),
+        constants + ballast_json_count(ballast_expression_root(condition), "omitted")};
+    g_array_append_val(self->equalities, equality);
 }
 
-static void describe_filters(json_object *json, const BallastOperator *scan)
+static void describe_filters(BallastScan *self, const BallastOperator *scan)
 {
     const BallastOperator *next =
         scan->children->len == 1 ? ballast_operator_at(scan->children, 0) : NULL;
@@ -67,40 +69,36 @@ static void describe_filters(json_object *json, const BallastOperator *scan)
             ? ballast_expression_conditions(ballast_operator_get(next, "predicate"))
             : NULL;
     g_autoptr(json_object) columns = json_object_new_array();
-    json_object *equalities = ballast_json_add_list(json, "equalities");
-    gboolean filtered = FALSE;
     BALLAST_EACH (condition, conditions) {
-        describe_equality(equalities, condition, scan->table);
-        filtered |= !is_added_by_join(condition);
+        describe_equality(self, condition, scan->table);
+        self->filtered |= !is_added_by_join(condition);
         ballast_expression_list_columns(condition, columns);
     }
     ballast_expression_list_columns(ballast_operator_get(scan, "predicate"), columns);
-    gboolean on_keys = FALSE;
     BALLAST_EACH (key, ballast_json_get(scan->table, "keys"))
-        on_keys |= ballast_json_find(columns, ballast_field_name(key)) >= 0;
-    ballast_json_set_flag(json, "filtered", filtered);
-    ballast_json_set_flag(json, "filters_keys", on_keys);
+        self->filters_keys |= ballast_json_find(columns, ballast_field_name(key)) >= 0;
 }
 
-static void describe_layout(json_object *json, json_object *table)
+static void describe_layout(BallastScan *self, json_object *table)
 {
-    static const gchar *const copied[] = {"db",      "name",           "temporary",
-                                          "buckets", "bucket_columns", "bucketing_version"};
-    for (gsize i = 0; i < G_N_ELEMENTS(copied); i++)
-        ballast_json_share(json, copied[i], ballast_json_get(table, copied[i]));
-    ballast_json_set_flag(json, "direct",
-                          ballast_json_flag(table, "direct") &&
-                              !ballast_json_flag(table, "storage_handler") &&
-                              !ballast_json_is(table, "type", "MATERIALIZED_VIEW"));
-    ballast_json_set_flag(json, "external", ballast_json_is(table, "type", "EXTERNAL_TABLE"));
-    ballast_json_set_flag(json, "columnar", ballast_definition_is_columnar(table));
-    ballast_json_set_count(json, "partitions", ballast_json_number(table, "partitions_read"));
-    json_object *first = ballast_json_at(ballast_json_get(table, "keys"), 0);
-    if (first) {
-        json_object *key = ballast_json_add_object(json, "key");
-        ballast_json_set_text(key, "name", ballast_field_name(first));
-        ballast_json_set_text(key, "type", ballast_field_type(first));
-    }
+    self->db = ballast_json_text(table, "db", "");
+    self->name = ballast_json_text(table, "name", "");
+    self->direct = ballast_json_flag(table, "direct") &&
+                   !ballast_json_flag(table, "storage_handler") &&
+                   !ballast_json_is(table, "type", "MATERIALIZED_VIEW");
+    self->temporary = ballast_json_flag(table, "temporary");
+    self->external = ballast_json_is(table, "type", "EXTERNAL_TABLE");
+    self->columnar = ballast_definition_is_columnar(table);
+    self->partitions = ballast_json_count(table, "partitions_read");
+    json_object *key = ballast_json_at(ballast_json_get(table, "keys"), 0);
+    self->partitioned = key != NULL;
+    self->key = ballast_field_name(key);
+    self->key_type = ballast_field_type(key);
+    self->buckets = ballast_json_number(table, "buckets");
+    self->bucketing_version = ballast_json_number(table, "bucketing_version");
+    json_object *columns = ballast_json_get(table, "bucket_columns");
+    for (guint i = 0; i < ballast_json_length(columns); i++)
+        g_ptr_array_add(self->bucket_columns, (gpointer)ballast_json_text_at(columns, i));
 }
 
 gdouble ballast_scan_recorded_bytes(const BallastOperator *scan)
@@ -109,43 +107,39 @@ gdouble ballast_scan_recorded_bytes(const BallastOperator *scan)
     return bytes > 0 ? bytes : ballast_json_number(scan->json, "guessed_bytes");
 }
 
-static void describe_scan(json_object *json, const BallastOperator *scan)
+static void describe_scan(BallastScan *self, const BallastOperator *scan)
 {
     json_object *table = scan->table;
     json_object *needed = ballast_operator_get(scan, "needed");
     gdouble columns = MAX(ballast_json_length(ballast_json_get(table, "columns")), 1);
-    ballast_json_set_text(json, "table", ballast_json_text(scan->json, "table", ""));
-    ballast_json_share(json, "alias", ballast_operator_get(scan, "alias"));
-    ballast_json_set_count(json, "bytes", ballast_scan_recorded_bytes(scan));
-    ballast_json_set_count(json, "rows",
-                           ballast_operator_get(scan, "guessed_rows")
-                               ? ballast_json_number(scan->json, "guessed_rows")
-                               : ballast_definition_number(table, "numRows"));
-    json_object_object_add(
-        json, "column_share",
-        json_object_new_double(needed ? ballast_json_length(needed) / columns : 1));
-    ballast_json_set_flag(json, "stops_early", reaches_limit(scan));
-    describe_layout(json, table);
-    describe_filters(json, scan);
+    self->label = ballast_json_text(scan->json, "table", "");
+    self->alias = ballast_json_text(scan->json, "alias", NULL);
+    self->bytes = ballast_json_round(ballast_scan_recorded_bytes(scan));
+    self->rows = ballast_operator_get(scan, "guessed_rows")
+                     ? ballast_json_count(scan->json, "guessed_rows")
+                     : ballast_json_round(ballast_definition_number(table, "numRows"));
+    self->column_share = needed ? ballast_json_length(needed) / columns : 1;
+    self->stops_early = reaches_limit(scan);
+    describe_layout(self, table);
+    describe_filters(self, scan);
 }
 
-void ballast_scans_describe(json_object *scans, const BallastGraph *graph)
+void ballast_scans_describe(BallastAdviceFacts *facts, const BallastGraph *graph)
 {
     BALLAST_OPERATORS (op, graph->operators) {
         if (!ballast_operator_is(op, "TableScanDesc") || !op->table ||
             ballast_json_flag(op->table, "dummy") || ballast_json_flag(op->json, "metadata_only"))
             continue;
-        json_object *json = ballast_json_at(scans, (guint)ballast_scans_find(scans, op));
+        BallastScan *scan = ballast_scans_find(facts, op);
         /* MapReduce repeats a scan, under one alias, in the alternatives of a join. */
-        if (json && (ballast_json_is(op->work->job, "engine", "tez") ||
-                     !ballast_json_is(json, "alias", ballast_json_text(op->json, "alias", NULL))))
-            ballast_json_set_flag(json, "repeated", TRUE);
-        if (!json) {
-            json = ballast_json_append_object(scans);
-            describe_scan(json, op);
+        if (scan && (ballast_json_is(op->work->job, "engine", "tez") ||
+                     !ballast_json_is(op->json, "alias", scan->alias)))
+            scan->repeated = TRUE;
+        if (!scan) {
+            scan = ballast_advice_facts_add_scan(facts);
+            describe_scan(scan, op);
         }
         /* A join prunes its partitions while the job runs. */
-        if (ballast_json_flag(op->work->json, "pruned_later"))
-            ballast_json_set_flag(json, "filters_keys", TRUE);
+        scan->filters_keys |= ballast_json_flag(op->work->json, "pruned_later");
     }
 }

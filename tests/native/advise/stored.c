@@ -3,6 +3,7 @@
 
 #include "../metastore/fake.h"
 #include "advise/advise.h"
+#include "protocol/remarks.h"
 
 #define GB 1e9
 #define TABLE_REPLY                                                                                \
@@ -67,7 +68,8 @@ START_TEST(even_partitions_are_judged_by_their_size)
     g_auto(BallastSettings) settings;
     ballast_settings_init(&settings);
     BallastStored stored = {"d", "t", table, partitions, profile, 0.256 * GB, "DEFAULT"};
-    g_autoptr(json_object) advice = ballast_advise_table(&stored, &settings, fake->client);
+    g_autoptr(GPtrArray) remarks = ballast_advise_table(&stored, &settings, fake->client);
+    g_autoptr(json_object) advice = ballast_remarks_write(remarks);
     const gchar *text = json_object_get_string(advice);
     ck_assert_msg(ballast_json_length(advice) == (test->words != NULL), "%s", text);
     ck_assert_msg(!test->words || strstr(text, test->words), "%s", text);
