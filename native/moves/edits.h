@@ -63,19 +63,24 @@ typedef struct {
     gdouble most_rows;
 } BallastRouteEdit;
 
+/* What the lanes of a feeder may have, if its heap is at least so large. */
+typedef struct {
+    gdouble heap;
+    gdouble most_open;
+    gdouble buffered_bytes;
+} BallastLaneLimit;
+
+#define BALLAST_HEAP_STEPS 32
+
 typedef struct {
     const BallastProfile *profile; /* or NULL */
     guint expected;                /* its first parts */
     gdouble least_share;
     gdouble least_bytes;
     gdouble span_bytes;
-    gdouble most_open;
     gdouble most_writer;
     gdouble writer_bytes;
-    gdouble reserved_bytes;
-    gdouble heap_share;
-    gdouble memory;
-    gdouble buffered_share;
+    BallastLaneLimit limits[BALLAST_HEAP_STEPS + 1]; /* from the promised heap down to none */
     gboolean removes_earlier;
     gboolean batches;
 } BallastLanesEdit;

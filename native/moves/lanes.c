@@ -61,21 +61,20 @@ static gdouble find_reserved_bytes(const BallastRequest *request)
                BALLAST_MOST_SORT_SHARE * request->hive.task_memory);
 }
 
-static gdouble find_heap_share(const BallastRequest *request)
+/* The statement's inserts share what the rest of a task leaves of its heap. */
+static BallastLaneLimit find_limit(const BallastRequest *request, gdouble heap)
 {
-    return BALLAST_WRITER_MEMORY_SHARE / request->inserts;
-}
-
-static gdouble find_memory(const BallastRequest *request)
-{
-    return MAX(request->hive.task_memory - find_reserved_bytes(request), 0) *
-           find_heap_share(request);
+    gdouble memory = MAX(heap - find_reserved_bytes(request), 0) * BALLAST_WRITER_MEMORY_SHARE /
+                     request->inserts;
+    gdouble most = MIN(BALLAST_MOST_LANES, request->hive.partitions_per_node.value);
+    return (BallastLaneLimit){.heap = heap,
+                              .most_open = floor(MIN(memory / find_writer_bytes(request), most)),
+                              .buffered_bytes = memory * BALLAST_BUFFERED_SHARE};
 }
 
 static gdouble count_lanes(const BallastRequest *request)
 {
-    gdouble most = MIN(BALLAST_MOST_LANES, request->hive.partitions_per_node.value);
-    return floor(MIN(find_memory(request) / find_writer_bytes(request), most));
+    return find_limit(request, request->hive.task_memory).most_open;
 }
 
 /* A row's ACID id has 12 bits for its writer, and any ORC table may be made transactional later. */
@@ -164,23 +163,24 @@ static const gchar *check(const BallastTrial *trial)
 static void edit(const BallastJob *job, const BallastCandidate *chosen, BallastEdits *edits)
 {
     const BallastRequest *request = job->request;
-    ballast_edits_add(edits, edits->now, BALLAST_EDIT_LANES)->lanes = (BallastLanesEdit){
+    BallastLanesEdit *lanes = &ballast_edits_add(edits, edits->now, BALLAST_EDIT_LANES)->lanes;
+    *lanes = (BallastLanesEdit){
         .profile = job->estimate.profile,
         .expected = chosen->feed.lanes,
         .least_share = BALLAST_LEAST_LANE_SHARE,
         .least_bytes = ballast_request_least_file_bytes(request),
         /* By default that is some thousand rows, and copying them costs little. */
         .span_bytes = ballast_request_least_file_bytes(request),
-        .most_open = count_lanes(request),
         .most_writer = find_most_writer(request),
         .writer_bytes = find_writer_bytes(request),
-        .reserved_bytes = find_reserved_bytes(request),
-        .heap_share = find_heap_share(request),
-        .memory = find_memory(request),
-        .buffered_share = BALLAST_BUFFERED_SHARE,
         .removes_earlier = request->hive.keeps_larger_file,
         .batches = chosen->write.takes_batches,
     };
+    /* A task may be given less heap than the settings promise, and only the task can see that. So
+     * it gets the limits for smaller heaps too, and looks its own up. */
+    for (guint step = 0; step <= BALLAST_HEAP_STEPS; step++)
+        lanes->limits[step] = find_limit(
+            request, request->hive.task_memory * (BALLAST_HEAP_STEPS - step) / BALLAST_HEAP_STEPS);
 }
 
 static void tell(BallastAccount *account)

@@ -127,13 +127,15 @@ static void write_lanes(json_object *json, const BallastEdit *edit)
     ballast_json_set_ratio(json, "least_share", lanes->least_share);
     ballast_json_set_count(json, "least_bytes", lanes->least_bytes);
     ballast_json_set_count(json, "span_bytes", lanes->span_bytes);
-    ballast_json_set_count(json, "most_open", lanes->most_open);
     ballast_json_set_count(json, "most_writer", lanes->most_writer);
     ballast_json_set_count(json, "writer_bytes", lanes->writer_bytes);
-    ballast_json_set_count(json, "reserved_bytes", lanes->reserved_bytes);
-    ballast_json_set_ratio(json, "heap_share", lanes->heap_share);
-    ballast_json_set_count(json, "memory", lanes->memory);
-    ballast_json_set_ratio(json, "buffered_share", lanes->buffered_share);
+    json_object *limits = ballast_json_add_list(json, "limits");
+    for (gsize i = 0; i < G_N_ELEMENTS(lanes->limits); i++) {
+        json_object *limit = ballast_json_append_object(limits);
+        ballast_json_set_count(limit, "heap", lanes->limits[i].heap);
+        ballast_json_set_count(limit, "most_open", lanes->limits[i].most_open);
+        ballast_json_set_count(limit, "buffered_bytes", lanes->limits[i].buffered_bytes);
+    }
     ballast_json_set_flag(json, "removes_earlier", lanes->removes_earlier);
     ballast_json_set_flag(json, "batches", lanes->batches);
 }

@@ -53,9 +53,36 @@ START_TEST(open_files_fit_the_heap)
     g_autoptr(Scene) scene = new_orc(61, 0.9);
     scene_set(scene, HEAPS[_i].pointer, HEAPS[_i].value);
     scene_decide(scene);
-    ck_assert_int_eq(scene_number(scene, "/edits/lanes/most_open"), HEAPS[_i].lanes);
+    ck_assert_int_eq(scene_number(scene, "/edits/lanes/limits/0/most_open"), HEAPS[_i].lanes);
     ck_assert_int_eq(strstr(scene_refusal(scene, "lanes"), "no room") != NULL,
                      HEAPS[_i].lanes == 0);
+}
+END_TEST
+
+/* A task looks up the heap that it was really given. Its sort buffer and span take 250 MB of that.
+ */
+START_TEST(a_smaller_heap_than_was_promised_gets_less)
+{
+    g_autoptr(Scene) scene = new_orc(61, 0.9);
+    scene_set(scene, "/hive/sort_bytes", "200000000");
+    scene_decide(scene);
+    ck_assert_int_eq(scene_number(scene, "/edits/lanes/limits/0/heap"), 800000000);
+    ck_assert_int_eq(scene_number(scene, "/edits/lanes/limits/0/buffered_bytes"), 137500000);
+    ck_assert_int_eq(scene_number(scene, "/edits/lanes/limits/16/heap"), 400000000);
+    ck_assert_int_eq(scene_number(scene, "/edits/lanes/limits/16/most_open"), 1);
+    ck_assert_int_eq(scene_number(scene, "/edits/lanes/limits/16/buffered_bytes"), 37500000);
+    ck_assert(scene_get(scene, "/edits/lanes/limits/32/heap"));
+    ck_assert_int_eq(scene_number(scene, "/edits/lanes/limits/32/heap"), 0);
+    ck_assert_int_eq(scene_number(scene, "/edits/lanes/limits/32/most_open"), 0);
+}
+END_TEST
+
+START_TEST(a_bucket_gets_no_lanes)
+{
+    g_autoptr(Scene) scene = new_orc(61, 0.9);
+    scene_set(scene, "/insert/buckets", "4");
+    scene_decide(scene);
+    ck_assert(!scene_candidate(scene, "lanes") && !scene_get(scene, "/edits/lanes"));
 }
 END_TEST
 
@@ -66,7 +93,7 @@ START_TEST(parquets_dictionaries_count)
     scene_set(scene, "/insert/writer_memory", "134217728");
     scene_set(scene, "/insert/parquet_columns", "100");
     scene_decide(scene);
-    ck_assert_int_eq(scene_number(scene, "/edits/lanes/most_open"), 1);
+    ck_assert_int_eq(scene_number(scene, "/edits/lanes/limits/0/most_open"), 1);
     scene_set(scene, "/insert/parquet_texts", "100");
     scene_decide(scene);
     ck_assert(strstr(scene_refusal(scene, "lanes"), "no room"));
@@ -169,6 +196,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_hot_partition_gets_a_file_from_each_feeder);
     tcase_add_loop_test(tests, open_files_fit_the_heap, 0, G_N_ELEMENTS(HEAPS));
     tcase_add_loop_test(tests, routing_serves_where_lanes_are_refused, 0, G_N_ELEMENTS(NO_LANES));
+    tcase_add_test(tests, a_smaller_heap_than_was_promised_gets_less);
+    tcase_add_test(tests, a_bucket_gets_no_lanes);
     tcase_add_test(tests, parquets_dictionaries_count);
     tcase_add_test(tests, one_feeder_does_not_write_what_many_reducers_could);
     tcase_add_test(tests, files_cost_more_on_an_object_store_unless_they_are_written_in_place);

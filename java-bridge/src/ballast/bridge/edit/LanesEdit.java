@@ -8,6 +8,7 @@ import ballast.bridge.rebuild.Place;
 import ballast.bridge.rebuild.Specification;
 import ballast.task.lanes.Gate;
 import ballast.task.lanes.LanePolicy;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import org.apache.hadoop.hive.serde2.SerDeException;
 
@@ -40,13 +41,15 @@ final class LanesEdit implements Edit {
         policy.leastShare = edit.get("least_share").asDouble();
         policy.leastBytes = edit.get("least_bytes").asLong();
         policy.spanBytes = edit.get("span_bytes").asLong();
-        policy.mostOpen = edit.get("most_open").asInt();
         policy.mostWriter = edit.get("most_writer").asInt();
         policy.writerBytes = edit.get("writer_bytes").asDouble();
-        policy.reservedBytes = edit.get("reserved_bytes").asDouble();
-        policy.heapShare = edit.get("heap_share").asDouble();
-        policy.memory = edit.get("memory").asDouble();
-        policy.bufferedShare = edit.get("buffered_share").asDouble();
+        for (JsonNode json : edit.get("limits")) {
+            LanePolicy.Limit limit = new LanePolicy.Limit();
+            limit.heap = json.get("heap").asLong();
+            limit.mostOpen = json.get("most_open").asInt();
+            limit.bufferedBytes = json.get("buffered_bytes").asLong();
+            policy.limits.add(limit);
+        }
         policy.removesEarlier = edit.get("removes_earlier").asBoolean();
         policy.batches = edit.get("batches").asBoolean();
         return policy;

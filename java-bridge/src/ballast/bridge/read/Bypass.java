@@ -22,15 +22,16 @@ import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
 
 /**
  * Recognises what lanes need: a sorted shuffle that only carries its rows, so that a feeder has every one
- * of them just as the reducer would write it.
+ * of them just as the reducer would write it. Whether the table allows lanes, as one with buckets does not,
+ * is for the library to say.
  */
 public final class Bypass {
     /** One for each of the shuffle's senders, not yet in the plan. */
     public final List<Gate> gates = new ArrayList<>();
 
     Bypass(Insert insert, Shuffle shuffle) throws Trouble {
-        Trouble.unless(shuffle.bucket == null, "a bucket must have one writer");
         Trouble.unless(insert.path.statistics().isEmpty(), "its writers also compute statistics");
+        // A branch of a union writes into a folder of its own. The table's definition does not show that.
         Trouble.unless(!insert.desc().isLinkedFileSink(), "its partitions have subfolders");
         try {
             Buffer.of(insert.desc());

@@ -84,13 +84,12 @@ public abstract class Gate extends AddedOperator {
         sink = null; // a container runs a cached plan again
         counted = false;
         held = new HashMap<>();
-        double memory = policy.memory(Runtime.getRuntime().maxMemory());
-        files = new OpenFiles((long) (memory * policy.bufferedShare));
+        LanePolicy.Limit limit = policy.limit(Runtime.getRuntime().maxMemory());
+        files = new OpenFiles(limit.bufferedBytes);
         Path folder = new Path(policy.folder, Long.toString(number));
         try {
-            lanes = new Lanes(policy, number > policy.mostWriter ? 0
-                : (int) Math.min(policy.mostOpen, memory / policy.writerBytes), folder.getFileSystem(conf),
-                folder);
+            lanes = new Lanes(policy, number > policy.mostWriter ? 0 : limit.mostOpen,
+                folder.getFileSystem(conf), folder);
         } catch (IOException e) {
             throw new HiveException(e);
         }

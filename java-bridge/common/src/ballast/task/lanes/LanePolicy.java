@@ -1,7 +1,17 @@
 package ballast.task.lanes;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /** What the library allows the gates of one insert. The edit `lanes` in protocol/reply.json explains each. */
 public final class LanePolicy {
+    /** What the lanes of a feeder may have, if its heap is at least so large. */
+    public static final class Limit {
+        public long heap;
+        public int mostOpen;
+        public long bufferedBytes;
+    }
+
     public String folder;
     public String tallies;
     public String restarts;
@@ -10,21 +20,15 @@ public final class LanePolicy {
     public double leastShare;
     public long leastBytes;
     public long spanBytes;
-    public int mostOpen;
     public int mostWriter;
     public double writerBytes;
-    public double reservedBytes;
-    public double heapShare;
-    public double memory;
-    public double bufferedShare;
+    /** The largest heap comes first, and the last is 0. */
+    public List<Limit> limits = new ArrayList<>();
     public boolean removesEarlier;
     public boolean batches;
 
-    /**
-     * The library has worked out {@link #memory} for the heap that the settings promise. Only the task can
-     * see the heap that it was really given, so it holds its lanes to that too.
-     */
-    double memory(long heap) {
-        return Math.min(memory, Math.max(heap - reservedBytes, 0) * heapShare);
+    /** Only a task can see the heap that it was really given. The settings may have promised more. */
+    Limit limit(long heap) {
+        return limits.stream().filter(limit -> limit.heap <= heap).findFirst().orElseGet(Limit::new);
     }
 }
