@@ -76,28 +76,45 @@ static Record measure_record(const BallastOperator *scan, Kinds kinds)
     return (Record){disk, raw};
 }
 
-static gboolean is_read(const BallastOperator *scan, json_object *column)
+/* A new set of the names of the columns that a scan reads; NULL if it reads all. */
+static GHashTable *list_needed(const BallastOperator *scan)
 {
     json_object *needed = ballast_operator_get(scan, "needed");
-    return !needed || ballast_json_find(needed, ballast_field_name(column)) >= 0;
+    if (!needed)
+        return NULL;
+    GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < ballast_json_length(needed); i++)
+        g_hash_table_add(names, (gpointer)ballast_json_text_at(needed, i));
+    return names;
+}
+
+/* A whole row of a scan's table, and the part of it that the scan reads as texts. */
+typedef struct {
+    Record record;
+    BallastTexts texts;
+} Widths;
+
+static Widths measure_scan(const BallastOperator *scan)
+{
+    Kinds kinds = count_kinds(scan->table);
+    Widths widths = {.record = measure_record(scan, kinds)};
+    gdouble even = MAX(widths.record.plain - kinds.numbers * NUMBER_BYTES, 0) / MAX(kinds.texts, 1);
+    g_autoptr(GHashTable) needed = list_needed(scan);
+    json_object *statistics = ballast_operator_get(scan, "statistics");
+    BALLAST_EACH (column, ballast_json_get(scan->table, "columns")) {
+        const gchar *name = ballast_field_name(column);
+        if (!is_text(column) || (needed && !g_hash_table_contains(needed, name)))
+            continue;
+        json_object *length = ballast_json_at(ballast_json_get(statistics, name), 2);
+        widths.texts.count++;
+        widths.texts.bytes += length ? MAX(json_object_get_double(length), 0) : even;
+    }
+    return widths;
 }
 
 BallastTexts ballast_texts_read(const BallastOperator *scan)
 {
-    Kinds kinds = count_kinds(scan->table);
-    gdouble even = MAX(measure_record(scan, kinds).plain - kinds.numbers * NUMBER_BYTES, 0) /
-                   MAX(kinds.texts, 1);
-    BallastTexts texts = {0};
-    BALLAST_EACH (column, ballast_json_get(scan->table, "columns")) {
-        if (!is_text(column) || !is_read(scan, column))
-            continue;
-        json_object *length = ballast_json_at(
-            ballast_json_get(ballast_operator_get(scan, "statistics"), ballast_field_name(column)),
-            2);
-        texts.count++;
-        texts.bytes += length ? MAX(json_object_get_double(length), 0) : even;
-    }
-    return texts;
+    return measure_scan(scan).texts;
 }
 
 static gdouble find_split_bytes(const BallastOperator *scan)
@@ -123,12 +140,12 @@ BallastBulk ballast_bulk_read(json_object *table, const GPtrArray *upstream)
         /* A request that was saved without `files` has none of these figures. */
         if (!scan->table || bytes <= 0 || !ballast_operator_get(scan, "files"))
             continue;
-        Record record = measure_record(scan, count_kinds(scan->table));
-        gdouble written = ballast_bulk_row_bytes(&bulk, ballast_texts_read(scan).bytes);
+        Widths widths = measure_scan(scan);
+        gdouble written = ballast_bulk_row_bytes(&bulk, widths.texts.bytes);
         all += bytes;
-        bulk.written += bytes * written / record.disk;
+        bulk.written += bytes * written / widths.record.disk;
         if (!ballast_definition_is_columnar(scan->table))
-            bulk.parsed += bytes * record.plain / record.disk;
+            bulk.parsed += bytes * widths.record.plain / widths.record.disk;
         bulk.files += ballast_json_number(scan->json, "files");
         if (bytes > largest) {
             largest = bytes;
