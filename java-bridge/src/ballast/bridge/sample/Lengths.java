@@ -10,9 +10,9 @@ import org.apache.hadoop.hive.serde2.typeinfo.StructTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 import org.apache.hadoop.io.Text;
 import org.apache.orc.ColumnStatistics;
-import org.apache.orc.Reader;
 import org.apache.orc.StringColumnStatistics;
 import org.apache.orc.TypeDescription;
+import org.apache.orc.impl.ReaderImpl;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 
 /** How long the strings are that a scan reads, by the footers and records that a sample meets anyway. */
@@ -24,7 +24,8 @@ final class Lengths {
     private final int[] places;
     private final double[] bytes;
     private final double[] rows;
-    private int records;
+    /** Read without the lock, so that the readers do not queue for it once there are enough. */
+    private volatile int records;
 
     Lengths(StructTypeInfo stored, List<String> read) {
         names = stored.getAllStructFieldNames();
@@ -35,10 +36,14 @@ final class Lengths {
         rows = new double[names.size()];
     }
 
-    synchronized void add(StructObjectInspector inspector, Object record) {
-        if (records++ >= ENOUGH_RECORDS) {
-            return;
+    void add(StructObjectInspector inspector, Object record) {
+        if (records < ENOUGH_RECORDS) {
+            measure(inspector, record);
         }
+    }
+
+    private synchronized void measure(StructObjectInspector inspector, Object record) {
+        records++;
         List<? extends StructField> fields = inspector.getAllStructFieldRefs();
         for (int place : places) {
             ObjectInspector kind = place < fields.size() ? fields.get(place).getFieldObjectInspector() : null;
@@ -51,11 +56,11 @@ final class Lengths {
         }
     }
 
-    /** A full ACID file has the table's columns in its last. */
-    synchronized void add(Reader file) {
+    /** The table's kind cannot tell where its columns are: a full ACID table may also have plain files. */
+    synchronized void add(ReaderImpl file) {
         List<TypeDescription> outer = file.getSchema().getChildren();
-        boolean acid = file.getSchema().toString().startsWith("struct<operation:int,originalTransaction:");
-        List<TypeDescription> fields = acid ? outer.get(outer.size() - 1).getChildren() : outer;
+        List<TypeDescription> fields =
+            OrcBlocks.holdsEvents(file) ? outer.get(AcidFolder.ROW).getChildren() : outer;
         ColumnStatistics[] all = file.getStatistics();
         for (int place : places) {
             int id = fields != null && place < fields.size() ? fields.get(place).getId() : all.length;
