@@ -1,6 +1,7 @@
 #include "edits.h"
 #include "hooks.h"
 #include "record.h"
+#include "screen.h"
 #include "wire/values.h"
 
 /* Each trial that fails rules a move out, so only evidence that keeps changing could need more. */
@@ -240,6 +241,12 @@ static void answer_compiled(const BallastAsking *self)
 
 void ballast_answer_analyzer(const BallastAsking *asking)
 {
+    json_object *outline = ballast_json_get(asking->reading->request, "outline");
+    if (outline) {
+        ballast_json_set_reason(asking->reply, "no_trial",
+                                ballast_screen_outline(outline, asking->settings));
+        return;
+    }
     if (asking->reading->compiled) {
         answer_compiled(asking);
         return;

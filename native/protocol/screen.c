@@ -21,6 +21,21 @@ static gboolean is_sorted_anyway(const BallastReading *reading, gboolean analyze
            !ballast_node_has(reading->syntax->root, "TOK_DISTRIBUTEBY TOK_CLUSTERBY");
 }
 
+const gchar *ballast_screen_outline(json_object *outline, const BallastSettings *settings)
+{
+    /* In these three, a trial would not show the plan that is to run. */
+    if (ballast_json_flag(outline, "explain_analyze"))
+        return "EXPLAIN ANALYZE runs the original text";
+    if (ballast_json_flag(outline, "recompiled"))
+        return "Hive is compiling the statement a second time";
+    if (ballast_json_flag(outline, "hook_follows"))
+        return "another hook follows Ballast's in " BALLAST_ANALYZER_HOOKS
+               ", and might change the statement";
+    return !ballast_json_flag(outline, "reads_tables") && settings->min_bytes > 0
+               ? "it reads no table"
+               : NULL;
+}
+
 const gchar *ballast_screen_trial(const BallastReading *reading, const BallastSettings *settings)
 {
     json_object *sources = ballast_json_get(reading->request, "sources");

@@ -4,5 +4,9 @@
 #include "model/settings.h"
 #include "read/reading.h"
 
+/* NULL, or why a statement with this `outline` gets no trial. The bridge asks that first, since all
+ * else that it could tell takes a call to the metastore and a second parse. */
+const gchar *ballast_screen_outline(json_object *outline, const BallastSettings *settings);
+
 /* NULL, or why a trial could not pay. */
 const gchar *ballast_screen_trial(const BallastReading *reading, const BallastSettings *settings);

@@ -57,13 +57,20 @@ static const gchar *check_folders(const BallastReading *reading, json_object *ta
     return NULL;
 }
 
+/* The bridge knows Hive's sketches, and says which group-by has them. A saved request may not say.
+ * It is only replayed, so a guess from the functions' names will do. */
+static gboolean gathers_statistics(const BallastOperator *op)
+{
+    return ballast_operator_get(op, "sketches") ? ballast_json_flag(op->json, "sketches")
+                                                : ballast_operator_aggregates(op, "compute_");
+}
+
 static const gchar *check_operators(const BallastGraph *graph)
 {
     BALLAST_OPERATORS (op, graph->operators) {
         /* Column statistics, and the filters of a semijoin. Neither is in the rows. */
-        gboolean hives_own = ballast_operator_aggregates(op, "compute_bit_vector") ||
-                             ballast_operator_aggregates(op, "compute_stats") ||
-                             ballast_operator_aggregates(op, "bloom_filter");
+        gboolean hives_own =
+            gathers_statistics(op) || ballast_operator_aggregates(op, "bloom_filter");
         const gchar *reason = hives_own ? NULL : ballast_repeats_operator(graph, op);
         if (reason)
             return ballast_graph_keep(graph, VARIES "%s", reason);

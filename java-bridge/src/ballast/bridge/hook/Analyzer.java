@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.Task;
@@ -83,7 +84,7 @@ final class Analyzer {
         try {
             if (!Syntax.targets(query).isEmpty() && !Settings.isOff(conf)
                 && Settings.namesHook(conf, "hive.exec.pre.hooks")) {
-                checkTrialIsPossible();
+                askAboutOutline();
                 JsonNode reply = CompileLock.outside(conf, this::consult);
                 new Edits(conf, statement.overrides).apply(reply.path("edits"), query);
                 statement.shaping = reply;
@@ -99,19 +100,21 @@ final class Analyzer {
     }
 
     /**
-     * Throws where a trial would not show the plan that is to run, or there is nothing to measure. Whether
-     * one is worth its time is for the library to say (native/protocol/screen.c). Asking it takes a call to
-     * the metastore and a second parse, which these statements are spared.
+     * Throws the library's reason, if what is known at no cost rules a trial out (native/protocol/screen.c).
+     * Such a statement keeps the compile lock, and is spared a call to the metastore and a second parse.
      */
-    private void checkTrialIsPossible() throws IOException, Trouble {
+    private void askAboutOutline() throws IOException, Trouble {
         String[] hooks = conf.getTrimmedStrings(HOOKS);
-        Trouble.unless(Syntax.children(tree).stream().map(Syntax::kind).noneMatch("KW_ANALYZE"::equals),
-            "EXPLAIN ANALYZE runs the original text");
-        Trouble.unless(!statement.again, "Hive is compiling the statement a second time");
-        Trouble.unless(hooks[hooks.length - 1].equals(Hooks.NAME),
-            "another hook follows Ballast's in " + HOOKS + ", and might change the statement");
-        Trouble.unless(!Syntax.find(query, "TOK_TABREF").isEmpty() || Settings.minBytes(conf) == 0,
-            "it reads no table");
+        ObjectNode request = Settings.newBriefRequest(conf, "analyzer");
+        request.putObject("outline")
+            .put("explain_analyze", Syntax.children(tree).stream().map(Syntax::kind)
+                .anyMatch("KW_ANALYZE"::equals))
+            .put("recompiled", statement.again)
+            .put("hook_follows", !hooks[hooks.length - 1].equals(Hooks.NAME))
+            .put("reads_tables", !Syntax.find(query, "TOK_TABREF").isEmpty());
+        JsonNode reply = Decider.ask(request);
+        Trouble.unless(!reply.has("error"), reply.path("error").asText());
+        Trouble.unless(!reply.has("no_trial"), reply.path("no_trial").asText());
     }
 
     /** The tables that the statement writes, of those that are partitioned. */
@@ -128,11 +131,9 @@ final class Analyzer {
     private JsonNode consult() throws Exception {
         long start = System.nanoTime();
         Settings settings = new Settings(conf);
-        boolean wanted = false;
-        for (Table table : targets()) {
-            wanted |= !settings.excludes(table);
-        }
-        Trouble.unless(wanted, "it writes no table that Ballast may change");
+        List<String> names =
+            targets().stream().map(Table::getFullyQualifiedName).collect(Collectors.toList());
+        Trouble.unless(settings.allowsAny(names), "it writes no table that Ballast may change");
         // Hive is about to ask the same, and the statement's own client needs no new connection.
         Sources sources = new Sources(context.getHive(), query);
         Consultation consultation =

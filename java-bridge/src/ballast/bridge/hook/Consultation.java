@@ -40,6 +40,7 @@ final class Consultation {
     final ObjectNode request;
 
     private final Statement statement;
+    private final Settings settings;
     private final long budgetMillis;
     private HiveConf conf;
     private Plan plan;
@@ -51,6 +52,7 @@ final class Consultation {
     Consultation(String hook, HiveConf conf, Statement statement, Settings settings, long budgetMillis) {
         this.conf = conf;
         this.statement = statement;
+        this.settings = settings;
         this.budgetMillis = budgetMillis;
         request = settings.newRequest(hook).put("logs_values", Site.logsValues())
             .put("user", Objects.toString(SessionState.get().getUserName(),
@@ -112,6 +114,11 @@ final class Consultation {
             .put("split_slots", Slots.countForSplits(conf));
         boolean writes = !plan.inserts.isEmpty() || plan.changesPartitions();
         plan.describe(request.putObject("plan"), writes ? scans : null);
+        // The library weighs no plans for a small or an excluded statement, so nothing is listed for one.
+        if (scans.readsText() && scans.describedBytes() >= settings.minBytes
+            && settings.allowsAny(plan.written())) {
+            scans.addSuffixes();
+        }
         if (writes) {
             addHiddenText(tables.values());
         }

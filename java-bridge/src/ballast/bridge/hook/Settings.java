@@ -7,13 +7,13 @@ import ballast.bridge.host.Decider;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.util.Collection;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.tuple.Pair;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.conf.HiveConf;
-import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.session.SessionState;
 
 /** Gathers the session's settings and the admin's. The library parses and checks them. */
@@ -28,11 +28,11 @@ final class Settings {
     /** The names of Hive's settings that the library reads. */
     final JsonNode wanted;
 
-    private final ObjectNode request = Json.MAPPER.createObjectNode().put("version", 2);
+    private final ObjectNode request;
 
     /** Fails if a setting is bad, or the library cannot be loaded. */
     Settings(HiveConf conf) throws IOException, Trouble {
-        request.put("query_id", conf.get("hive.query.id"));
+        request = begin(conf);
         ObjectNode session = request.putObject("settings");
         Stream.of(conf, Site.current()).flatMap(all -> all.getPropsWithPrefix(PREFIX).keySet().stream())
             .map(name -> PREFIX + name).sorted()
@@ -45,6 +45,21 @@ final class Settings {
         wanted = reply.path("hive_settings");
         minBytes = reply.path("min_bytes").asLong();
         timeoutMillis = reply.path("timeout_ms").asLong();
+    }
+
+    private static ObjectNode begin(HiveConf conf) {
+        return Json.MAPPER.createObjectNode().put("version", 2).put("query_id", conf.get("hive.query.id"));
+    }
+
+    /** With ballast.min.bytes as its only setting, so that it may be made under the compile lock. */
+    static ObjectNode newBriefRequest(HiveConf conf, String hook) {
+        ObjectNode request = begin(conf).put("hook", hook);
+        request.putObject("server_settings");
+        ObjectNode session = request.putObject("settings");
+        if (value(conf, MIN_BYTES) != null) {
+            session.put(MIN_BYTES, value(conf, MIN_BYTES));
+        }
+        return request;
     }
 
     /** Gathering all the settings takes a hundredth of a plain query's compilation. This is quicker. */
@@ -73,10 +88,14 @@ final class Settings {
         return request.deepCopy().put("hook", hook);
     }
 
-    /** Whether the admin's lists keep Ballast out of statements that write the table. */
-    boolean excludes(Table target) throws IOException, Trouble {
-        return Decider.ask(newRequest("settings").put("target", target.getFullyQualifiedName()))
-            .has("excluded");
+    /** Whether the admin's lists let Ballast change a write to any of these tables, given as db.name. */
+    boolean allowsAny(Collection<String> targets) throws IOException, Trouble {
+        for (String target : targets) {
+            if (!Decider.ask(newRequest("settings").put("target", target)).has("excluded")) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** This must work without the library. */

@@ -53,6 +53,9 @@ final class Operators {
         Object desc = operator.getConf();
         json.put("name", operator.getName()).put("kind", operator instanceof TableScanOperator
             ? "TableScanDesc" : desc == null ? "" : desc.getClass().getSimpleName());
+        if (desc instanceof GroupByDesc) {
+            json.put("sketches", StatisticsBranch.sketches(operator));
+        }
         Operators out = new Operators(expressions, json);
         if (briefly) {
             out.describeSketch(desc);

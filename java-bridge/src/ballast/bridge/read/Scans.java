@@ -4,6 +4,8 @@ import ballast.bridge.base.Crew;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.SocketTimeoutException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -19,7 +21,6 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.hadoop.fs.ContentSummary;
 import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RemoteIterator;
 import org.apache.hadoop.hive.common.FileUtils;
@@ -32,7 +33,6 @@ import org.apache.hadoop.hive.ql.metadata.Table;
 import org.apache.hadoop.hive.ql.plan.MapWork;
 import org.apache.hadoop.hive.ql.plan.PartitionDesc;
 import org.apache.hadoop.mapred.TextInputFormat;
-import org.apache.hadoop.security.AccessControlException;
 
 /** What a statement's table scans read, after partition pruning. */
 public final class Scans {
@@ -48,7 +48,9 @@ public final class Scans {
     private final Map<String, Map<String, Map<String, String>>> recorded = new HashMap<>();
     /** The branches of a union often read one folder. */
     private final Map<Path, ContentSummary> measured = new ConcurrentHashMap<>();
-    private final Map<Path, String> suffixes = new HashMap<>();
+    /** The descriptions of the scans of text, by a folder whose files' names would show its compression. */
+    private final Map<Path, List<ObjectNode>> texts = new HashMap<>();
+    private long describedBytes;
 
     public Scans(HiveConf conf, Collection<ReadEntity> inputs) {
         this.conf = conf;
@@ -76,6 +78,16 @@ public final class Scans {
     }
 
     void describe(ObjectNode json, TableScanOperator scan, MapWork work) throws IOException {
+        describeInput(json, scan, work);
+        describedBytes += json.get("bytes").asLong();
+    }
+
+    /** Of all the scans that have been described. */
+    public long describedBytes() {
+        return describedBytes;
+    }
+
+    private void describeInput(ObjectNode json, TableScanOperator scan, MapWork work) throws IOException {
         Table table = Plan.tableOf(scan);
         Map<String, Path> folders = folders(scan, work);
         json.putPOJO("partitions", folders.keySet());
@@ -114,28 +126,41 @@ public final class Scans {
     }
 
     private void describeFiles(ObjectNode json, Path folder, PartitionDesc partition) throws IOException {
-        FileSystem fs = folder.getFileSystem(conf);
-        json.put("block_bytes", fs.getDefaultBlockSize(folder));
+        json.put("block_bytes", folder.getFileSystem(conf).getDefaultBlockSize(folder));
         if (partition.getInputFileFormatClass() == TextInputFormat.class) {
-            if (!suffixes.containsKey(folder)) {
-                suffixes.put(folder, findSuffix(fs, folder));
-            }
-            json.put("suffix", suffixes.get(folder));
+            texts.computeIfAbsent(folder, key -> new ArrayList<>()).add(json);
         }
     }
 
-    private static String findSuffix(FileSystem fs, Path folder) throws IOException {
-        try {
-            for (RemoteIterator<FileStatus> files = fs.listStatusIterator(folder); files.hasNext();) {
-                Path file = files.next().getPath();
-                if (FileUtils.HIDDEN_FILES_PATH_FILTER.accept(file)) {
-                    return StringUtils.substringAfterLast(file.getName(), ".");
+    /** Whether {@link #addSuffixes} would have anything to do. */
+    public boolean readsText() {
+        return !texts.isEmpty();
+    }
+
+    /** Adds to the described scans of text how their files' names end. That takes a listing for each. */
+    public void addSuffixes() throws InterruptedIOException {
+        for (Map.Entry<Path, List<ObjectNode>> text : texts.entrySet()) {
+            try {
+                String suffix = findSuffix(text.getKey());
+                text.getValue().forEach(json -> json.put("suffix", suffix));
+            } catch (IOException e) {
+                if (e instanceof InterruptedIOException && !(e instanceof SocketTimeoutException)) {
+                    throw (InterruptedIOException) e; // the decision was given up
                 }
+                // Only the compression stays unknown. The statement may yet run, as another user or later.
             }
-            return "";
-        } catch (FileNotFoundException | AccessControlException e) {
-            return ""; // the statement may yet run, as another user
         }
+    }
+
+    private String findSuffix(Path folder) throws IOException {
+        RemoteIterator<FileStatus> files = folder.getFileSystem(conf).listStatusIterator(folder);
+        while (files.hasNext()) {
+            Path file = files.next().getPath();
+            if (FileUtils.HIDDEN_FILES_PATH_FILTER.accept(file)) {
+                return StringUtils.substringAfterLast(file.getName(), ".");
+            }
+        }
+        return "";
     }
 
     /** The folder of each partition by its name, or of the table by the name "". */

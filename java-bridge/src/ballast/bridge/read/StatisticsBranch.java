@@ -31,7 +31,8 @@ final class StatisticsBranch {
         return function.startsWith("compute_bit_vector") || function.equals("compute_stats");
     }
 
-    private static boolean sketches(Operator<?> operator) {
+    /** Whether an operator is a group-by that gathers column statistics. The library is told so. */
+    static boolean sketches(Operator<?> operator) {
         return operator.getConf() instanceof GroupByDesc && ((GroupByDesc) operator.getConf())
             .getAggregators().stream().anyMatch(call -> isSketch(call.getGenericUDAFName()));
     }

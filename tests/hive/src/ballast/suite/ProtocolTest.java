@@ -123,7 +123,11 @@ class ProtocolTest extends HiveCase {
         request.remove(List.of("reply", "branch", "memo", "plan", "tables", "optimized", "authorized",
             "trial"));
         assertAnswer(List.of("try", "memo"), request);
-        request.retain("version", "query_id", "settings", "server_settings").put("hook", "settings");
+        request.retain("version", "hook", "query_id", "settings", "server_settings").putObject("outline")
+            .put("explain_analyze", false).put("recompiled", true).put("hook_follows", false)
+            .put("reads_tables", true);
+        assertAnswer(List.of("no_trial", "memo"), request);
+        request.put("hook", "settings").remove("outline");
         assertAnswer(List.of("min_bytes", "timeout_ms", "hive_settings"), request);
         ((ObjectNode) request.put("target", "default.t").get("server_settings"))
             .put("ballast.tables.deny", "default.*");
