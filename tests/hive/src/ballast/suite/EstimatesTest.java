@@ -6,14 +6,21 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ballast.sandbox.Run;
 import ballast.sandbox.Sandbox;
+import ballast.server.UnlistedFileSystem;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.List;
-import java.util.Map;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -44,7 +51,7 @@ class EstimatesTest extends HiveCase {
     /** A row has about 220 bytes that compress well, of which the id and the key are 13. */
     @Tag("twins")
     @ParameterizedTest(name = "a source {0}")
-    @ValueSource(strings = {"stored as orc", "stored as textfile", "stored as avro"})
+    @ValueSource(strings = {"stored as orc", "stored as parquet", "stored as textfile", "stored as avro"})
     void theBytesAreThoseOfTheColumnsThatAreWritten(String format) throws Exception {
         hive.sql("set hive.stats.column.autogather=false");
         String source = create("create external table $t (id int, k string, body string) " + format
@@ -53,6 +60,88 @@ class EstimatesTest extends HiveCase {
         String wide = create("create external table $t (id int, body string) partitioned by (k string)");
         assertEquals(220, explain("insert into " + wide + " select id, body, k from " + source).get("bytes")
             .asDouble() / ROWS, 10);
+    }
+
+    /**
+     * An insert from one file of about 1.5 MB, since the compression of less than 1 MB is not looked up. The
+     * key is k, which only a sample can divide, or p, the source's own partition.
+     */
+    private String loadGzip(Path folder, String key) throws Exception {
+        Random random = new Random(1);
+        try (PrintStream out = new PrintStream(new GZIPOutputStream(
+            Files.newOutputStream(folder.resolve("data.gz"))))) {
+            for (int i = 0; i < ROWS; i++) {
+                out.println(i + "," + random.ints(250, 0, 10).mapToObj(Integer::toString)
+                    .collect(Collectors.joining()) + "x".repeat(350) + ",k" + i % 10);
+            }
+        }
+        String source = create("create external table $t (id int, v string, k string) partitioned by "
+            + "(p string) row format delimited fields terminated by ',';"
+            + "alter table $t add partition (p='a') location 'file://" + folder + "'");
+        return "insert into " + create("create external table $t (id int, v string) partitioned by "
+            + "(k string)") + " select id, concat(v, k), " + key + " from " + source;
+    }
+
+    /** The bytes that it is expected to write, for each byte of the file. */
+    private double expansion(String insert, Path folder) throws Exception {
+        JsonNode decision = explain(insert);
+        assertTrue(decision.has("bytes"), decision::toString);
+        return decision.get("bytes").asDouble() / Files.size(folder.resolve("data.gz"));
+    }
+
+    @Test
+    void gzipIsMeasuredByASampleOrElseTakenToTriple(@TempDir Path folder) throws Exception {
+        assertEquals(612, explain(loadGzip(folder, "k")).get("bytes").asDouble() / ROWS, 10);
+        hive.sql("set ballast.sample.bytes=0");
+        assertEquals(3, expansion(loadGzip(folder, "p"), folder), 0.3);
+    }
+
+    @Test
+    void aSmallStatementIsSparedTheListingThatShowsItsCompression(@TempDir Path folder) throws Exception {
+        String insert = loadGzip(folder, "p");
+        sandbox.editSite(Map.of("ballast.request.dir",
+            Files.createDirectories(sandbox.home().resolve("gzip")).toString()));
+        try {
+            for (String least : List.of("1MB", "64MB")) {
+                hive.sql("set ballast.min.bytes=" + least);
+                Path saved = Path.of(explain(insert).get("request_file").asText());
+                assertEquals(least.equals("1MB") ? List.of("gz") : List.of(),
+                    new ObjectMapper().readTree(saved.toFile()).findValuesAsText("suffix"));
+            }
+        } finally {
+            sandbox.editSite(Map.of());
+        }
+    }
+
+    @Test
+    void aListingThatFailsLeavesOnlyTheCompressionUnknown(@TempDir Path folder) throws Exception {
+        String insert = loadGzip(folder, "p");
+        hive.sql("set ballast.sample.bytes=0; set fs.file.impl.disable.cache=true; set fs.file.impl="
+            + UnlistedFileSystem.class.getName());
+        assertEquals(1, expansion(insert, folder), 0.1);
+    }
+
+    /** The seconds that column statistics add to the price of Hive's own plan. */
+    private double priceOfSketches(int columns, int partitions) throws Exception {
+        String names = IntStream.range(0, columns).mapToObj(i -> "c" + i + " int")
+            .collect(Collectors.joining(", "));
+        String insert = "insert into " + create("create external table $t (" + names
+            + ") partitioned by (k int)") + " select " + "id, ".repeat(columns) + "id % " + partitions
+            + " from " + skewed;
+        double with = candidate(explain(insert)).get("seconds").asDouble();
+        return with - candidate(hive.with(Map.of("hive.stats.column.autogather", "false"),
+            () -> explain(insert))).get("seconds").asDouble();
+    }
+
+    @Test
+    void sketchesArePricedByColumnsTimesPartitions() throws Exception {
+        // A dear metastore lifts their price well above the log's rounding.
+        hive.sql("set hive.stats.column.autogather=true; set ballast.moves.off=sort;"
+            + "set ballast.costs=load=100");
+        double few = priceOfSketches(4, 20);
+        assertTrue(few > 0.5, () -> few + " s");
+        assertEquals(3, priceOfSketches(12, 20) / few, 0.2);
+        assertEquals(3, priceOfSketches(4, 60) / few, 0.2);
     }
 
     @ParameterizedTest(name = "{0} files, in groups of {1}% of the source")
