@@ -9,7 +9,7 @@ typedef enum {
     BALLAST_ERROR_INVALID,   /* a malformed request, setting or reply */
     BALLAST_ERROR_LIMIT,     /* input past a stated limit */
     BALLAST_ERROR_TIMEOUT,   /* the deadline passed */
-    BALLAST_ERROR_NOT_FOUND, /* no such table */
+    BALLAST_ERROR_NOT_FOUND, /* no such table, or no answer is to be had */
     BALLAST_ERROR_FAILED,    /* the metastore, the connection or the host failed */
 } BallastError;
 

@@ -1,9 +1,11 @@
-/* What the library asks of the program that runs it. docs/architecture.md gives the formats. */
+/* The calls that the library makes to its host, which is the program that runs it: the Java hook,
+ * or the `ballast` command. "Formats" in docs/architecture.md has each call's argument and
+ * reply. */
 #pragma once
 
 #include <glib.h>
 
-/* The bridge's Host class has the same numbers. */
+/* The Java class Host uses the same numbers, so keep the two in step. */
 typedef enum {
     BALLAST_CALL_METASTORE, /* a binary Thrift call, and its reply */
     BALLAST_CALL_EVALUATE,  /* JSON: values of source columns, and the keys that they give */
@@ -14,7 +16,7 @@ typedef enum {
 } BallastCall;
 
 typedef struct {
-    /* The reply is the caller's. It is called on the thread that asked for the decision. */
+    /* Makes one call, on the thread that asked for the decision. The caller owns the reply. */
     GBytes *(*call)(gpointer self, BallastCall kind, GBytes *argument, GError **error);
     gpointer self;
 } BallastHost;

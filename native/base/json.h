@@ -1,6 +1,8 @@
-/* json-c, made safe for input of any shape: its own getters abort on a wrong type. Every `object`
- * and `list` here may be NULL, or of another type. Getters lend; setters take what they are given.
- */
+/* Wrappers that make json-c safe for input of any shape, since its own getters abort on a wrong
+ * type. A getter's `object` or `list` may be NULL, or of another type.
+ *
+ * What a getter returns still belongs to the JSON tree, unless its comment says otherwise. Setters
+ * copy the text that they are given. */
 #pragma once
 
 #include <glib.h>
@@ -17,10 +19,10 @@ GBytes *ballast_json_print(json_object *object);
 json_object *ballast_json_get(json_object *object, const gchar *key);
 const gchar *ballast_json_text(json_object *object, const gchar *key, const gchar *fallback);
 gboolean ballast_json_flag(json_object *object, const gchar *key);
-/* From 0 to 1e18, and 0 when there is no such number. */
+/* The number under `key`, clamped to between 0 and 1e18. It is 0 if there is no such number. */
 gdouble ballast_json_number(json_object *object, const gchar *key);
 
-/* A number as a count is written: whole, and within those bounds. */
+/* Gives `number` the value that ballast_json_set_count() would write: whole, from 0 to 1e18. */
 gdouble ballast_json_round(gdouble number);
 #define ballast_json_count(object, key) ballast_json_round(ballast_json_number(object, key))
 
@@ -34,7 +36,7 @@ void ballast_json_set_text(json_object *object, const gchar *key, const gchar *t
 void ballast_json_set_count(json_object *object, const gchar *key, gdouble count);
 /* Rounded to four decimals. */
 void ballast_json_set_ratio(json_object *object, const gchar *key, gdouble ratio);
-/* Each adds an empty child, and lends it. */
+/* Each of these three adds an empty child and returns it. The parent owns the child. */
 json_object *ballast_json_add_object(json_object *object, const gchar *key);
 json_object *ballast_json_add_list(json_object *object, const gchar *key);
 json_object *ballast_json_append_object(json_object *list);
@@ -43,14 +45,14 @@ json_object *ballast_json_new_count(gdouble count);
 /* Rounded to three decimals. It may be negative. */
 json_object *ballast_json_new_signed(gdouble number);
 json_object *ballast_json_new_strv(const gchar *const *texts);
-/* From a list of texts, and from an array of guint. */
+/* A new JSON list, from an array of strings or from an array of guint. */
 json_object *ballast_json_new_texts(const GPtrArray *texts);
 json_object *ballast_json_new_places(const GArray *places);
 
 void ballast_json_set_flag(json_object *object, const gchar *key, gboolean flag);
-/* Leaves the key out for NULL. */
+/* Sets `key` to the text `reason`, or leaves the key out if that is NULL. */
 void ballast_json_set_reason(json_object *object, const gchar *key, const gchar *reason);
-/* Adds a reference to `value`, and leaves the key out for NULL. */
+/* Sets `key` to a new reference to `value`, or leaves the key out if that is NULL. */
 void ballast_json_share(json_object *object, const gchar *key, json_object *value);
 /* Adds a reference to each value that `from` has and `to` lacks. */
 void ballast_json_add_missing(json_object *to, json_object *from);
@@ -58,9 +60,9 @@ void ballast_json_append_text(json_object *list, const gchar *text);
 /* Adds a reference to each of `items`. */
 void ballast_json_append_all(json_object *list, json_object *items);
 
-/* "" for an item that is not text. */
+/* The text at `index`, or "" if that item is not text. */
 const gchar *ballast_json_text_at(json_object *list, guint index);
-/* The place of `text` in a list of texts, or -1. */
+/* The index of `text` in a list of texts, or -1. */
 gint ballast_json_find(json_object *list, const gchar *text);
 gboolean ballast_json_is(json_object *object, const gchar *key, const gchar *text);
 
@@ -77,5 +79,6 @@ typedef struct {
     guint index;
 } BallastCursor;
 
-/* The keys of an object, in order. Free the vector alone, with g_free(). */
+/* The keys of an object, in the order in which they were added. The strings belong to the object,
+ * so free only the vector, with g_free(). */
 const gchar **ballast_json_keys(json_object *object);

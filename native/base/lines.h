@@ -6,7 +6,8 @@
 /* A new, empty list, which owns its texts. */
 GPtrArray *ballast_lines_new(void);
 
-/* Adds "Ballast: ", the text on one line, and a full stop. */
+/* Adds one line: "Ballast: ", the formatted text with its line ends made spaces, and a full
+ * stop. */
 void ballast_say(GPtrArray *lines, const gchar *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Adds copies of `more`. */

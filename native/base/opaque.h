@@ -1,4 +1,5 @@
-/* For a header that is used where JSON may not be read. Such code can only hand a value on. */
+/* Declares json_object without json-c's header. Code in the typed folders, which may not read JSON,
+ * can then hold a value and hand it on, but cannot look inside. */
 #pragma once
 
 #include <glib.h>

@@ -1,12 +1,14 @@
-/* Names and text as HiveQL reads them. Results are the caller's. */
+/* Quotes names and text for use in HiveQL. The caller frees the results. */
 #pragma once
 
 #include <glib.h>
 
 gchar *ballast_quote_name(const gchar *name);
 
-/* Appends the escape that stands for `c` in a literal. */
+/* Appends the escape for `c` in a string literal: \u00e9, or a pair of such for a surrogate
+ * pair. */
 void ballast_quote_escape(GString *out, gunichar c);
 
-/* The literal is ASCII, and has nothing that Beeline or variable substitution would act on. */
+/* `text` as a string literal. The literal is ASCII, and has nothing that Beeline or variable
+ * substitution would act on. */
 gchar *ballast_quote_text(const gchar *text);

@@ -61,7 +61,7 @@ gchar *ballast_text_printable(const gchar *text)
     return g_string_free(shown, FALSE);
 }
 
-/* The JVM sets the C locale, so printf could write a decimal comma. */
+/* The JVM sets the process's locale from its environment, so printf could write a decimal comma. */
 static BallastShort with_unit(gdouble value, gboolean tenths, const gchar *unit)
 {
     BallastShort result;

@@ -1,9 +1,10 @@
-/* Numbers and users' text, as a person reads them in a line of a log. Results are the caller's. */
+/* Formats numbers and users' text for a person to read in a log or on a terminal. The caller frees
+ * the strings that are returned. */
 #pragma once
 
 #include <glib.h>
 
-/* FALSE for what could steer a terminal, or hide or reorder a part of a line. */
+/* FALSE for a character that could control a terminal, or hide or reorder a part of a line. */
 gboolean ballast_char_is_visible(gunichar c);
 
 /* Whether `text` is valid UTF-8, and all visible but for tabs and line ends. */
@@ -16,7 +17,8 @@ gchar *ballast_text_visible(const gchar *text, gboolean block);
 /* `text` on one line and in valid UTF-8, with what is not visible escaped, cut if it is long. */
 gchar *ballast_text_printable(const gchar *text);
 
-/* These fit in a fixed buffer, so that they can stand in a printf call: ballast_count(n).text */
+/* A formatted number. It is returned by value and needs no freeing, so it can be an argument of
+ * printf: ballast_count(n).text */
 typedef struct {
     gchar text[32];
 } BallastShort;

@@ -1,4 +1,5 @@
-/* The native half of ballast.jni.Library: the only file that knows the JVM. */
+/* The native methods of ballast.jni.Library. They pass a request to the library, and pass the
+ * library's calls back to the Java host. No other file of this library knows the JVM. */
 #include <jni.h>
 
 #include "base/error.h"
@@ -19,7 +20,8 @@ typedef struct {
     jmethodID failure;
 } Bridge;
 
-/* These two return NULL when memory is short. The second then leaves an exception pending. */
+/* from_java() and to_java() return NULL when memory is short. to_java() then leaves a Java
+ * exception pending. */
 static GBytes *from_java(JNIEnv *env, jbyteArray array)
 {
     jsize size = (*env)->GetArrayLength(env, array);
@@ -40,7 +42,8 @@ static jbyteArray to_java(JNIEnv *env, GBytes *bytes)
     return array;
 }
 
-/* Takes the result of a call into Java. */
+/* Copies the bytes that a call into Java returned, and drops the local reference to them. If the
+ * call threw, it clears the exception and returns NULL. */
 static GBytes *take_result(JNIEnv *env, jbyteArray result)
 {
     if ((*env)->ExceptionCheck(env)) {

@@ -1,4 +1,5 @@
-/* Three functions that a recent build of GLib or json-c calls, and that glibc 2.17 lacks. */
+/* Lets the library load on systems as old as glibc 2.17, by supplying three functions that a recent
+ * build of GLib or json-c calls and that glibc lacks there. */
 #include <errno.h>
 #include <stdarg.h>
 #include <sys/syscall.h>
@@ -8,13 +9,14 @@ ssize_t getrandom(void *buffer, size_t length, unsigned flags);
 int close_range(unsigned first, unsigned last, int flags);
 int fcntl64(int descriptor, int command, ...);
 
-/* json-c reads /dev/urandom where the kernel is too old for this. */
+/* If Linux is too old for this system call, it fails and json-c reads /dev/urandom. */
 ssize_t getrandom(void *buffer, size_t length, unsigned flags)
 {
     return syscall(SYS_getrandom, buffer, length, flags);
 }
 
-/* Only for starting programs, which Ballast never does. */
+/* GLib calls this only when it starts a program, as the `ballast` command does for Java. After
+ * ENOSYS it closes the descriptors one by one. */
 int close_range(unsigned first, unsigned last, int flags)
 {
     (void)first, (void)last, (void)flags;
@@ -22,7 +24,7 @@ int close_range(unsigned first, unsigned last, int flags)
     return -1;
 }
 
-/* On a 64-bit system it is fcntl. */
+/* On a 64-bit system, fcntl64 is the same system call as fcntl. */
 int fcntl64(int descriptor, int command, ...)
 {
     va_list arguments;
