@@ -6,7 +6,7 @@
 #error "blocks are little-endian"
 #endif
 
-/* In a group of 7 bits: another follows. */
+/* A base is written 7 bits to a byte. This bit says that another byte follows. */
 #define MORE 0x80
 
 typedef struct {
@@ -20,7 +20,8 @@ typedef struct {
     bool failed;
 } Packing;
 
-/* Returns NULL, and fails the block, if there is no room. */
+/* Returns the next `size` bytes of the output. If there is no room, it marks the block as failed
+ * and returns NULL. */
 static uint8_t *reserve(Packing *self, size_t size)
 {
     self->failed |= size > self->room;
@@ -56,7 +57,8 @@ static void write_base(Packing *self, int64_t base)
     write_bytes(self, &(uint8_t){(uint8_t)zigzag}, 1);
 }
 
-/* `nulls` has a bit for each of the block's rows, or is NULL. `numbers` are of the other rows. */
+/* Writes "numbers" as block.h describes them. `nulls` has a bit for each of the block's rows, or is
+ * NULL if no row is. `numbers` has the values of only the rows that are not NULL. */
 static void write_numbers(Packing *self, const uint64_t *numbers, size_t count,
                           const uint8_t *nulls)
 {
@@ -88,7 +90,8 @@ static void write_numbers(Packing *self, const uint64_t *numbers, size_t count,
         write_narrowed(to, numbers, count, base, 8);
 }
 
-/* `self->numbers` has the start and the length of each. */
+/* Writes `count` texts. On entry, `self->numbers` has a word for each, with its start and
+ * length. */
 static void write_texts(Packing *self, size_t count, const uint8_t *nulls)
 {
     uint64_t *lengths = self->numbers;
@@ -107,7 +110,8 @@ static void write_texts(Packing *self, size_t count, const uint8_t *nulls)
     }
 }
 
-/* The keys or the rest, which are never NULL. */
+/* Writes bytes that Hive has serialized: the rows' keys, or their "rest" (see span.h), as `word`
+ * says. Neither is ever NULL. */
 static void write_serialized(Packing *self, size_t word, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -141,7 +145,8 @@ static bool have_one_key(const KernelSpan *span, const uint64_t *one, const uint
            memcmp(span->text + kernel_high(a), span->text + kernel_high(b), kernel_low(a)) == 0;
 }
 
-/* Returns whether the rows have one key. */
+/* Fills `self->rows` with the rows of the next block. Returns whether they all have the same
+ * key. */
 static bool choose_rows(Packing *self, const KernelLayout *layout, const KernelEntry *entries,
                         size_t count)
 {

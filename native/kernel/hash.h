@@ -1,5 +1,5 @@
-/* The 64-bit hash of Hive's sketches. It is Hive's own cut of MurmurHash3, with one lane and Hive's
- * seed, so no library has it. */
+/* The 64-bit hash that Hive's HyperLogLog sketches use. It is a variant of MurmurHash3 that keeps
+ * one 64-bit word of state in place of two and has Hive's seed, so no library provides it. */
 #pragma once
 
 #include <stddef.h>
@@ -31,7 +31,7 @@ static inline uint64_t kernel_hash_finish(uint64_t hash, size_t length)
     return hash ^ hash >> 33;
 }
 
-/* That of its eight bytes, with the highest first. */
+/* The hash of a number is the hash of its eight bytes, most significant first. */
 static inline uint64_t kernel_hash_number(uint64_t number)
 {
     return kernel_hash_finish(kernel_hash_step(KERNEL_HASH_SEED, __builtin_bswap64(number)),

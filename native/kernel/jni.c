@@ -1,4 +1,5 @@
-/* The native methods of ballast.task.kernel.Kernel. Java's arrays are used where they lie. */
+/* The native methods of ballast.task.kernel.Kernel. They pin Java's arrays and work in them, with
+ * no copy. */
 #include <jni.h>
 
 #include "block.h"
@@ -7,7 +8,8 @@
 #define MOST_ARRAYS 8
 #define METHOD(type, name) JNIEXPORT type JNICALL Java_ballast_task_kernel_Kernel_##name
 
-/* A column's kind, precision and scale come as the bytes of one int. */
+/* The parameters that describe a column, of which the rows `from` to `end` are meant. `shape` has
+ * its kind, precision and scale, a byte each, lowest first. */
 #define COLUMN                                                                                     \
     jint shape, jarray values, jbooleanArray nulls, jintArray starts, jintArray lengths,           \
         jintArray places, jint from, jint end
@@ -19,8 +21,8 @@ METHOD(jlong, pack)
  jbyteArray, jint);
 METHOD(jlong, summarize)(JNIEnv *, jclass, jlongArray, jlongArray, jint, jintArray, COLUMN);
 
-/* No other call to the JVM may come between pinning arrays and letting them go, so all are named
- * and measured first. */
+/* The Java arrays of one call. JNI allows no other call to the JVM while an array is pinned, so
+ * name() lists and measures all of them before pin() pins any. */
 typedef struct {
     JNIEnv *env;
     size_t count;
@@ -29,7 +31,7 @@ typedef struct {
     void *data[MOST_ARRAYS];
 } Pins;
 
-/* Returns its place. `array` may be null. */
+/* Adds `array`, which may be null, to those that will be pinned. Returns its index in `self`. */
 static size_t name(Pins *self, jarray array)
 {
     self->arrays[self->count] = array;
@@ -58,7 +60,7 @@ static int64_t let_go(Pins *self, int64_t result)
     return result;
 }
 
-/* A column's arrays come first. */
+/* The indexes in Pins of a column's arrays, which name_column() lists before any others. */
 enum { VALUES, NULLS, STARTS, LENGTHS, PLACES };
 
 static Pins name_column(JNIEnv *env, jarray values, jarray nulls, jarray starts, jarray lengths,
@@ -99,14 +101,16 @@ static bool view_column(const Pins *pins, jint shape, jint from, jint end, Kerne
     return true;
 }
 
-/* With all the rows that it has room for. */
+/* A span over the pinned arrays. Its `rows` is as many as `words` has room for. */
 static KernelSpan view_span(const Pins *pins, size_t words, size_t columns, size_t text)
 {
     return (KernelSpan){pins->data[words], pins->lengths[words] / kernel_span_stride(columns),
                         columns, pins->data[text], pins->lengths[text]};
 }
 
-/* An entry is two of Java's longs. */
+/* Sets the span's `rows` to the number in use. Returns whether they fit the span and the array of
+ * entries, which has `longs` items. A row needs 4: an entry is two longs, and the sort needs as
+ * much again to spare. */
 static bool hold_rows(KernelSpan *span, jint rows, size_t longs)
 {
     bool fit = rows > 0 && (size_t)rows <= span->rows && (size_t)rows <= longs / 4 && span->text;
@@ -146,7 +150,7 @@ METHOD(jint, sort)
                                    : KERNEL_REFUSED);
 }
 
-/* Returns the block's rows in the high half, and its size in the low. */
+/* Returns the block's count of rows in the high 32 bits, and its size in the low 32. */
 METHOD(jlong, pack)
 (JNIEnv *env, jclass class, jlongArray words, jint rows, jbyteArray kinds, jbyteArray text,
  jlongArray entries, jint from, jboolean one_key, jint most_weight, jbyteArray out, jint at)
@@ -171,7 +175,7 @@ METHOD(jlong, pack)
     return let_go(&pins, size < 0 ? size : (int64_t)packed << 32 | size);
 }
 
-/* Returns the pages that are used then in the high half, and the rows that it added in the low. */
+/* Returns the count of pages now in use in the high 32 bits, and of rows added in the low 32. */
 METHOD(jlong, summarize)
 (JNIEnv *env, jclass class, jlongArray summaries, jlongArray pages, jint pages_used,
  jintArray groups, COLUMN)

@@ -13,7 +13,7 @@ static bool have_one_key(uint32_t one, uint32_t other)
     return (one ^ other) <= RANK_MASK;
 }
 
-/* The entry's own place in the index, or the free one where it belongs. */
+/* The slot of the page's index that has the key of `entry`, or else the free slot for that key. */
 static uint8_t *find(KernelPage *page, size_t count, uint32_t entry)
 {
     uint8_t at = (uint8_t)(entry >> RANK_BITS);

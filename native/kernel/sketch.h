@@ -1,11 +1,15 @@
-/* Hive's HyperLogLog, from which it estimates a column's distinct values. While that is sparse, it
- * lists a rank for each 25 low bits of a hash that it has seen. Past KERNEL_MOST_SPARSE of those it
- * is dense, and has a rank for each 10 low bits. The two forms estimate differently, so this turns
- * dense just where Hive's does.
+/* A HyperLogLog sketch that matches Hive's, from which Hive estimates a column's distinct values.
+ * The "rank" of a value's hash is one more than its count of trailing zeros, after the low 10 bits.
  *
- * A sketch lists its first entries in itself. It then takes a page, which holds the longer list
- * with an index, and later the dense ranks. So a partition of few rows takes little memory.
- * ballast.task.statistics.Summaries reads all this. */
+ * A sketch begins sparse: it lists the highest rank for each pattern of 25 low bits that it has
+ * seen. Past KERNEL_MOST_SPARSE such entries it turns dense, and keeps the highest rank for each
+ * pattern of 10 low bits. The two forms estimate differently, so this one turns just where Hive's
+ * does.
+ *
+ * The first few entries are kept in the KernelSketch itself, so a partition of few rows takes
+ * little memory. After that the sketch takes a 1 KB "page" from a pool. The page holds the longer
+ * list with an index, and later the dense ranks. ballast.task.statistics.Summaries reads these
+ * structures from Java. */
 #pragma once
 
 #include <stdbool.h>
@@ -19,14 +23,15 @@
 typedef union {
     struct {
         uint32_t entries[KERNEL_MOST_SPARSE + 1];
-        uint8_t index[256]; /* by a hash's low bits: 1 + the place of its entry, or 0 */
+        uint8_t index[256]; /* a hash table: 1 + an index into `entries`, or 0 for a free slot */
     } sparse;
     uint8_t ranks[KERNEL_REGISTERS];
 } KernelPage;
 
 typedef struct {
-    uint32_t entries; /* over KERNEL_MOST_SPARSE once it is dense */
-    uint32_t page;    /* 1 + its place, or 0. It may keep one while it has few entries */
+    uint32_t entries; /* how many it lists; over KERNEL_MOST_SPARSE once it is dense */
+    /* 1 + the index of its page, or 0. It may keep a page while it has few entries. */
+    uint32_t page;
     uint32_t first[KERNEL_FIRST_ENTRIES]; /* 25 bits of a hash and 6 of rank, in the order seen */
 } KernelSketch;
 
@@ -44,14 +49,14 @@ static inline bool kernel_sketch_is_sound(const KernelSketch *self, const Kernel
     return self->page <= pages->count && (self->page > 0 || self->entries <= KERNEL_FIRST_ENTRIES);
 }
 
-/* One more than the zeros that follow the low 10 bits. */
+/* The rank of `hash`: one more than the count of zeros just above its low 10 bits. */
 static inline uint8_t kernel_sketch_rank(uint64_t hash)
 {
     uint64_t above = hash / KERNEL_REGISTERS;
     return (uint8_t)((above ? __builtin_ctzll(above) : 64) + 1);
 }
 
-/* Has the processor fetch what adding `hash` will read first. */
+/* Prefetches the memory that kernel_sketch_add() will read first for `hash`. */
 static inline void kernel_sketch_fetch(const KernelSketch *self, const KernelPages *pages,
                                        uint64_t hash)
 {

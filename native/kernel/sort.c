@@ -1,12 +1,13 @@
-/* A radix sort, seven bytes of the keys at a time. What a group's keys have in common is skipped,
- * so the rows of an unsorted partition are only looked at, and a sorted bucket's are sorted by its
- * sort columns alone. */
+/* A radix sort: first by hash, then by seven bytes of the keys at a time. It skips the bytes that
+ * all keys of a group have in common. So the rows of an unsorted partition, whose keys are equal,
+ * take one pass and are not moved, and those of a sorted bucket are sorted by its sort columns
+ * alone. */
 #include "sort.h"
 
 #include <string.h>
 
 #define DIGIT_BYTES 7
-/* Up to so many entries are quicker to sort by insertion. */
+/* Up to this many entries are quicker to sort by insertion. */
 #define FEW 48
 
 static void sort_by_insertion(KernelEntry *entries, size_t count)
@@ -62,8 +63,8 @@ static inline Key get_key(const KernelSpan *span, const KernelEntry *entry)
     return (Key){span->text + kernel_high(word), kernel_low(word)};
 }
 
-/* The keys have their first `depth` bytes in common. Returns how many they have in all, or SIZE_MAX
- * if they are equal. */
+/* Returns the length of the prefix that all the entries' keys share, or SIZE_MAX if the keys are
+ * equal. The first `depth` bytes are already known to be shared. */
 static size_t find_common(const KernelSpan *span, const KernelEntry *entries, size_t count,
                           size_t depth)
 {
@@ -83,7 +84,8 @@ static size_t find_common(const KernelSpan *span, const KernelEntry *entries, si
     return equal ? SIZE_MAX : common;
 }
 
-/* The last byte says how much is left, so a key that ends comes before one that goes on. */
+/* The next seven bytes of the key, as a number to sort by. Its lowest byte says how many bytes were
+ * left, so that a key which ends comes before one which goes on. */
 static uint64_t read_digits(Key key, size_t depth)
 {
     size_t left = key.length - depth;
@@ -101,7 +103,8 @@ static size_t count_ties(const KernelEntry *entries, size_t count)
     return ties;
 }
 
-/* It calls itself only for groups of at most half, which keeps the stack short. */
+/* Sorts rows of one hash by their keys. It recurses only into groups of at most half the rows, and
+ * loops for a larger one, which keeps the stack short. */
 static void sort_by_keys(const KernelSpan *span, KernelEntry *entries, KernelEntry *spare,
                          size_t count, size_t depth)
 {

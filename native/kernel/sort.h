@@ -5,9 +5,10 @@
 #include "span.h"
 
 typedef struct {
-    uint64_t digits; /* what the rows are being sorted by */
+    uint64_t digits; /* the value that the current pass sorts by */
     uint64_t row;
 } KernelEntry;
 
-/* `entries` has room for twice the span's rows, and gets the order in its first half. */
+/* `entries` must have room for twice the span's rows. Its first half gets the rows in order, and
+ * the second is scratch space. Returns 0 or KERNEL_REFUSED. */
 int kernel_span_sort(const KernelSpan *span, KernelEntry *entries);

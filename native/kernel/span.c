@@ -17,7 +17,8 @@ static inline void store(const Target *to, size_t row, bool null, uint64_t value
     *nulls = null ? *nulls | to->bit : *nulls & ~to->bit;
 }
 
-/* A vector has 64 bits for every whole number, and a cast leaves them all there. */
+/* Stores integers, cut to `bits` with their sign. A vector holds every integer type in 64 bits, and
+ * a vectorized cast to a narrower type leaves the high bits there. */
 static void put_whole(const Target *to, const KernelColumn *from, unsigned bits)
 {
     const uint64_t *values = from->values;
@@ -48,7 +49,7 @@ static void put_doubles(const Target *to, const KernelColumn *from)
     }
 }
 
-/* One that is too long for its type becomes NULL. */
+/* A decimal with more digits than its precision allows becomes NULL. */
 static void put_decimals(const Target *to, const KernelColumn *from)
 {
     const int64_t *values = from->values;

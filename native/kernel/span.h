@@ -1,11 +1,14 @@
-/* A span is the rows that a feeder holds in memory at one time. Each row is as many 64-bit words:
+/* A span is the rows that a feeder holds in memory at one time. Each row is a fixed number of
+ * 64-bit words:
  *
  *   its hash and its weight | its key | the rest | a word for each column | a bit for each NULL
  *
  * The hash chooses the reducer, and the weight is at least the row's size in a block. The key is
- * Hive's own, and sorts by its bytes. "The rest" is the columns that Hive has serialized. Those two
- * and every text are words of a start and a length, in the span's `text`. Java writes the first
- * three words. */
+ * the one that Hive's reduce sink made, and sorts by its bytes. "The rest" is the columns that the
+ * kernel does not pack, as Hive has serialized them.
+ *
+ * The bytes of the key, of the rest and of every text are in the span's `text`. Their word has the
+ * start in its high half and the length in its low half. Java writes the first three words. */
 #pragma once
 
 #include "column.h"
@@ -14,7 +17,7 @@ enum { KERNEL_HASH_WORD, KERNEL_KEY_WORD, KERNEL_REST_WORD, KERNEL_FIRST_COLUMN_
 
 typedef struct {
     uint64_t *words;
-    size_t rows; /* that `words` has room for, or in sort.h and block.h, that it holds */
+    size_t rows; /* how many `words` has room for; for sort.h and block.h, how many are in use */
     size_t columns;
     uint8_t *text;
     size_t text_size;
@@ -45,7 +48,8 @@ static inline bool kernel_span_has_text(const KernelSpan *self, uint64_t word)
     return (size_t)kernel_high(word) + kernel_low(word) <= self->text_size;
 }
 
-/* Stores the rows of `values` in one column, from the row `first` on, as they would come out of
- * Hive's own shuffle. Their texts go at `text_used`. Returns the text that is used then. */
+/* Stores `values` in one column of the span, from the row `first` on. Each value is changed as
+ * Hive's own shuffle would change it, for example cut to its type's width. Texts are copied to the
+ * span's `text` at `text_used`. Returns the new `text_used`. */
 int64_t kernel_span_put(const KernelSpan *self, size_t column, size_t first, size_t text_used,
                         const KernelColumn *values);

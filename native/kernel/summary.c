@@ -4,12 +4,13 @@
 
 _Static_assert(sizeof(KernelSummary) == 12 * sizeof(int64_t), "Java reads it by words");
 
-/* Hashes are worked out for so many rows ahead, while their sketches are fetched. */
+/* Hashes are worked out for this many rows at a time, so that their sketches can be prefetched. */
 #define AHEAD 256
-/* Compiled once for each kind of column. */
+/* Such a function is inlined with a constant `kind`, so each kind of column gets a loop of its
+ * own. */
 #define SPECIALIZED static inline __attribute__((always_inline))
 
-/* The nearest double, as Java's BigDecimal gives it. */
+/* The double that is nearest to number / divisor, as Java's BigDecimal gives it. */
 static double convert_decimal(int64_t number, int64_t divisor)
 {
     const int64_t exact = INT64_C(1) << 53;
@@ -21,7 +22,8 @@ static double convert_decimal(int64_t number, int64_t divisor)
     return (number < 0 ? -0x1p-64 : 0x1p-64) * (double)quotient;
 }
 
-/* As Hive counts them: every byte that does not continue a character, also in broken UTF-8. */
+/* Counts characters as Hive does: every byte that is not a continuation byte, also in broken
+ * UTF-8. */
 static int64_t count_characters(const uint8_t *bytes, size_t length)
 {
     const uint64_t lowest = UINT64_C(0x0101010101010101);

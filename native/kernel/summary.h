@@ -1,4 +1,5 @@
-/* What Hive's column statistics ask of one column in one partition. */
+/* Gathers what Hive's column statistics need of one column in one partition: counts, the least and
+ * the greatest value, and a sketch of the distinct values. */
 #pragma once
 
 #include "column.h"
@@ -9,9 +10,9 @@ typedef union {
     double real;
 } KernelNumber;
 
-/* Of a text, `least`, `most` and `sum` are of its length in characters. */
+/* For a column of texts, `least`, `most` and `sum` describe their lengths in characters. */
 typedef struct {
-    int64_t values; /* that are not NULL */
+    int64_t values; /* how many are not NULL */
     int64_t nulls;
     KernelNumber least;
     KernelNumber most;
@@ -19,7 +20,7 @@ typedef struct {
     KernelSketch sketch;
 } KernelSummary;
 
-/* Adds each row of `column` to the summary that `groups` names for it. With no `pages`, it leaves
- * the sketches alone. Returns how many rows it added: fewer than all if it needs more pages. */
+/* Adds row i of `column` to summaries[groups[i]]. If `pages` is NULL, it leaves the sketches alone.
+ * Returns how many rows it added, which is fewer than all if the sketches need more pages. */
 int64_t kernel_summaries_add(KernelSummary *summaries, size_t count, KernelPages *pages,
                              const int32_t *groups, const KernelColumn *column);
