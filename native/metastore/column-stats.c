@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-/* The arms share their fields' names but not a type, hence macros. */
+/* An "arm" is one member of the Thrift union, such as the statistics of a long. The arms have
+ * fields of the same names but are different types, so these are macros. */
 #define COUNT(arm, field) ((arm)->__isset_##field && (arm)->field >= 0 ? (arm)->field : -1)
 #define BOUND(arm, field, to_double) ((arm)->__isset_##field ? to_double((arm)->field) : NAN)
 #define SET_ORDERED(stats, arm, to_double)                                                         \

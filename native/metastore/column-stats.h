@@ -1,10 +1,10 @@
-/* Hive's eight kinds of column statistics, brought to one shape. */
+/* Converts the eight kinds of column statistics in Hive's Thrift union to one struct. */
 #pragma once
 
 #include "hms_metastore_types.h"
 #include "metastore/metastore.h"
 
-/* Of a kind that a later Hive may add, everything is "not known". */
+/* For a kind that a later Hive may add, the result has every figure as "not known". */
 BallastColumnStats *ballast_column_stats_new(const HmsColumnStats *source);
 
 void ballast_column_stats_free(BallastColumnStats *stats);

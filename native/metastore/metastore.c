@@ -34,7 +34,8 @@ struct BallastMetastore {
     gboolean abandoned;
 };
 
-/* The ways in which the generated client reports that a call went wrong. */
+/* The outputs through which the generated client reports that a call went wrong: the exceptions
+ * that the call declares, and any other error. */
 typedef struct {
     HmsFailure *missing;
     HmsFailure *failed;
@@ -132,7 +133,7 @@ static gboolean call_end(BallastMetastore *self, Call *call, gboolean returned, 
     return succeeded;
 }
 
-/* Takes `item` even when it fails. */
+/* Adds `item`, which takes `bytes` of memory. The result owns the item even if this fails. */
 static gboolean result_add(Result *result, gpointer item, gsize bytes, GError **error)
 {
     g_ptr_array_add(result->items, item);

@@ -63,7 +63,8 @@ typedef struct BallastMetastore BallastMetastore;
 /* Answers one whole binary-protocol Thrift call with the whole reply, or fails. */
 typedef GBytes *(*BallastExchange)(gpointer host, GBytes *call, GError **error);
 
-/* A client whose bytes the host carries. Only the host can interrupt a slow exchange. */
+/* A client that sends its calls through `exchange`, so that the host's own connection carries them.
+ * The deadline cannot interrupt a slow exchange: only the host can. */
 BallastMetastore *ballast_metastore_new_hosted(BallastExchange exchange, gpointer host,
                                                gint64 deadline);
 
@@ -73,10 +74,12 @@ BallastMetastore *ballast_metastore_connect(const gchar *uri, gint64 deadline, G
 void ballast_metastore_free(BallastMetastore *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastMetastore, ballast_metastore_free)
 
-/* FALSE after a reply that could not be read to its end. Every later call then fails. */
+/* FALSE once a call has broken off before the end of its reply, as on a timeout or malformed bytes.
+ * An exception that the call declares, such as "no such table", does not count. Later calls are
+ * still tried, and a client with a socket connects anew for them. */
 gboolean ballast_metastore_is_usable(const BallastMetastore *self);
 
-/* The names, as strings. */
+/* These two return arrays of strings. */
 GPtrArray *ballast_metastore_get_databases(BallastMetastore *self, GError **error);
 GPtrArray *ballast_metastore_get_table_names(BallastMetastore *self, const gchar *db,
                                              GError **error);
@@ -92,8 +95,8 @@ BallastTable *ballast_metastore_get_table(BallastMetastore *self, const gchar *d
 GPtrArray *ballast_metastore_get_partition_names(BallastMetastore *self, const gchar *db,
                                                  const gchar *table, GError **error);
 
-/* The same if there are at most `most`, and otherwise NOT_FOUND. No more than that are sent. A
- * finite `most` counts as 32,766 at the highest. */
+/* Every partition's name if there are at most `most`, and otherwise BALLAST_ERROR_NOT_FOUND. The
+ * metastore is asked for only one more than `most`. A finite `most` is capped at 32,766. */
 GPtrArray *ballast_metastore_get_few_names(BallastMetastore *self, const gchar *db,
                                            const gchar *table, gdouble most, GError **error);
 
@@ -102,8 +105,9 @@ GPtrArray *ballast_metastore_get_partitions(BallastMetastore *self, const gchar 
                                             const gchar *table, const GPtrArray *names,
                                             GError **error);
 
-/* The same for a table that has just these `names`, and no more than one batch. The metastore's
- * database then need not look the names up, which other tables have too. */
+/* Like ballast_metastore_get_partitions(), where `names` are all of the table's partitions and fit
+ * in one batch. It asks for the table's partitions without naming them. That spares the metastore's
+ * database a search by name, in which other tables' partitions match too. */
 GPtrArray *ballast_metastore_get_all_partitions(BallastMetastore *self, const gchar *db,
                                                 const gchar *table, const GPtrArray *names,
                                                 GError **error);

@@ -4,7 +4,8 @@
 #include "hms_metastore_types.h"
 #include "metastore/limits.h"
 
-/* Readers return -1 or a byte count. Thrift only adds the counts up, so ours return 0. */
+/* Thrift's read functions return -1 or a count of bytes. Its callers only add the counts up, so the
+ * functions here return 0 for success. */
 
 struct _BallastProtocol {
     ThriftBinaryProtocol parent;
@@ -72,7 +73,8 @@ static gint32 read_binary(ThriftProtocol *protocol, gpointer *data, guint32 *siz
     return 0;
 }
 
-/* A NUL would hide the rest of the string, and bad UTF-8 must reach neither JSON nor JNI. */
+/* Replaces each NUL and each byte of broken UTF-8 with '?'. A NUL would hide the rest of the
+ * string, and broken UTF-8 must reach neither JSON nor JNI. */
 static gint32 read_string(ThriftProtocol *protocol, gchar **string, GError **error)
 {
     gpointer data = NULL;
@@ -116,8 +118,8 @@ static gint32 read_field_begin(ThriftProtocol *protocol, gchar **name, ThriftTyp
     if (*type == T_STOP || *id < 0 || *id >= 64)
         return 0;
 
-    /* On meeting a binary field again, the generated code frees the first with the wrong function.
-     */
+    /* Refuse a field that comes twice. If it is binary, the generated code would free the first
+     * value with the wrong function. */
     guint64 bit = G_GUINT64_CONSTANT(1) << *id;
     if (self->fields_seen[self->depth] & bit)
         return invalid("repeats a field", error);
@@ -157,7 +159,8 @@ static gint32 read_map_begin(ThriftProtocol *protocol, ThriftType *key, ThriftTy
     return read_list_begin(protocol, value, size, error);
 }
 
-/* The generated client numbers every call 0, which could not tell a stale reply from a new one. */
+/* Gives each call a number of its own. The generated client numbers them all 0, so a stale reply
+ * would pass for a new one. */
 static gint32 write_message_begin(ThriftProtocol *protocol, const gchar *method,
                                   ThriftMessageType type, gint32 sequence G_GNUC_UNUSED,
                                   GError **error)
@@ -169,7 +172,8 @@ static gint32 write_message_begin(ThriftProtocol *protocol, const gchar *method,
     return stock()->write_message_begin(protocol, method, type, self->sequence, error);
 }
 
-/* The generated client would lose any error that it met while reading the exception. */
+/* Turns a TApplicationException into `error`. The generated client could read it too, but would
+ * lose any error that it met while doing so. */
 static gint32 read_exception(ThriftProtocol *protocol, GError **error)
 {
     HmsFailure *failure = g_object_new(HMS_TYPE_FAILURE, NULL);

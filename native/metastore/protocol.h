@@ -14,12 +14,13 @@ G_DECLARE_FINAL_TYPE(BallastProtocol, ballast_protocol, BALLAST, PROTOCOL, Thrif
 
 BallastProtocol *ballast_protocol_new(ThriftTransport *transport);
 
-/* Comes before each call: the type of its result, and how many elements all the containers of its
- * reply may hold together. */
+/* Call this before each Thrift call. It sets the type of the result, and how many elements all the
+ * containers of the reply may hold together. */
 void ballast_protocol_expect(BallastProtocol *self, ThriftType result, guint32 max_objects);
 
-/* Whether the last reply held a result. The generated client takes one without as a success. */
+/* Whether the last reply held a result. The generated client takes a reply that has neither a
+ * result nor an exception as a success. */
 gboolean ballast_protocol_has_result(const BallastProtocol *self);
 
-/* Makes an error of the message of an exception, which may be NULL or very long. */
+/* Sets `error` from the message of a metastore's exception, which may be NULL or very long. */
 void ballast_protocol_set_failure(GError **error, BallastError code, const gchar *message);

@@ -21,7 +21,8 @@ static gint64 time_left(gint64 deadline)
     return deadline > now ? deadline - now : 0;
 }
 
-/* The deadline for the first of `tries`, so that a silent host leaves time for the others. */
+/* The deadline for the first of `tries` attempts: an equal share of the time that is left, so that
+ * a silent host leaves time for the others. */
 static gint64 share(gint64 deadline, guint tries)
 {
     return deadline - time_left(deadline) / tries * (tries - 1);

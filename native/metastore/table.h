@@ -1,4 +1,4 @@
-/* A table's definition, from Thrift's struct. */
+/* Converts a table's definition from Thrift's struct to a BallastTable. */
 #pragma once
 
 #include "hms_metastore_types.h"

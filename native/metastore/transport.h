@@ -1,7 +1,8 @@
-/* A buffered Thrift transport with a deadline, and a byte budget for each reply.
+/* A buffered Thrift transport with a deadline, and a limit on the bytes of each reply. It works
+ * over a socket, or is "hosted": the host carries each call and its reply.
  *
- * Thrift's own transports read unbuffered and wait for ever on a server that drips.
- */
+ * Thrift's own transports read unbuffered, and wait for ever on a server that sends a byte now and
+ * then. */
 #pragma once
 
 #include "metastore/metastore.h"
