@@ -1,11 +1,12 @@
-/* Layouts with cut cells. Given a limit for each reducer, the cells that fit are placed whole and
- * the others are poured into the room that is left. The lowest limit that works is bisected for. */
+/* Makes layouts in which a cell may be cut into pieces for several reducers. Given a limit on each
+ * reducer's load, the cells that fit are placed whole, and the others are cut to fill the room that
+ * is left. Bisection finds the lowest limit that works. */
 #include "heap.h"
 #include "layout.h"
 
 #include <math.h>
 
-#define BALANCED 1.01    /* times the mean cost: no file is spent on doing better */
+#define BALANCED 1.01    /* a peak of this times the mean cost is not worth another file */
 #define RESOLUTION 1.005 /* costs closer than this count as equal */
 
 typedef struct {
@@ -19,6 +20,7 @@ static gdouble room(const BallastLayout *layout, Limit limit, guint reducer)
     return MIN(by_cost, limit.data - layout->data[reducer]);
 }
 
+/* Refills `heap` with the first `count` reducers. */
 static void offer_reducers(BallastHeap *heap, const BallastLayout *layout, Limit limit, guint count)
 {
     heap->length = 0;
@@ -39,8 +41,9 @@ static gdouble reducers_needed(const BallastLayout *layout, Limit limit, guint f
     return fmin(fmax(by_cost, by_data) * RESOLUTION, cells->reducers);
 }
 
-/* Places the cells that fit, and marks the others as cut. With `huddle` they keep to as few
- * reducers as they can, which leaves the most room in one place and so makes the fewest pieces. */
+/* Places the cells that fit whole, and marks the others as BALLAST_CUT. With `huddle`, the whole
+ * cells go to as few reducers as they can. That leaves the most room in one place, and so makes the
+ * fewest pieces. */
 static void place_whole(BallastLayout *layout, BallastHeap *heap, Limit limit, gboolean huddle)
 {
     const BallastCells *cells = layout->cells;
@@ -51,7 +54,8 @@ static void place_whole(BallastLayout *layout, BallastHeap *heap, Limit limit, g
     if (cell == cells->filled)
         return;
 
-    /* The last reducer in use is needed only in part. The rest of it is held back. */
+    /* Say that the whole cells need 2.3 reducers. They then get 3, and 0.7 of the last one's room
+     * is held back until a cell fits nowhere else. */
     gdouble needed = huddle ? reducers_needed(layout, limit, cell) : cells->reducers;
     guint used = MAX((guint)ceil(needed), 1);
     gdouble held = (used - needed) * most_room;
@@ -75,8 +79,9 @@ static void place_whole(BallastLayout *layout, BallastHeap *heap, Limit limit, g
     }
 }
 
-/* Cuts a cell over the reducers with the most room. Only the last of them is offered again, so
- * every extra file uses up a reducer: that is why files <= partitions + reducers. */
+/* Cuts a cell into pieces for the reducers with the most room, or returns FALSE if it does not fit.
+ * Only the last of those reducers goes back into the heap, so every extra file uses up a reducer.
+ * That is why files <= partitions + reducers. */
 static gboolean pour(BallastLayout *layout, BallastHeap *heap, Limit limit, guint cell,
                      gboolean last_cell)
 {
@@ -98,8 +103,9 @@ static gboolean pour(BallastLayout *layout, BallastHeap *heap, Limit limit, guin
         shares += cut.piece.share;
     }
 
-    /* The surplus comes off the last piece, where the next cell can use the room. When there is
-     * no next cell, it comes off all pieces alike. */
+    /* The pieces so far fill all their reducers' room, which is more than the cell needs. The
+     * surplus comes off the last piece, where the next cell can use the room. When there is no next
+     * cell, it comes off all pieces alike. */
     guint surplus = shares - BALLAST_SHARE_UNITS;
     for (guint left = layout->cuts->len - first; left > 0; left--) {
         BallastPiece *piece = &g_array_index(layout->cuts, BallastCut, first + left - 1).piece;
@@ -137,8 +143,9 @@ static BallastLayout *fit(const BallastCells *cells, Limit limit)
     return layout ? layout : fit_once(cells, limit, FALSE);
 }
 
-/* The layout with about the lowest limit on cost from `low` to `high`, or NULL. The two are never
- * more than a factor of BALLAST_MAX_REDUCERS apart, which takes 11 halvings. */
+/* Bisects between `low` and `high` for about the lowest limit on cost that the cells fit, with
+ * `data` as the limit on data. Returns that layout, or NULL. `high` is at most BALLAST_MAX_REDUCERS
+ * times `low`, so 11 steps are enough. */
 static BallastLayout *fit_lowest(const BallastCells *cells, gdouble low, gdouble high, gdouble data)
 {
     BallastLayout *best = fit(cells, (Limit){low, data});

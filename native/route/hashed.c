@@ -1,5 +1,6 @@
-/* What stock Hive would do. Its hash needs the keys, which a routing never sees, so this is the
- * mean over a few hashings of our own, and any one statement may fare better or worse. */
+/* Predicts the reducers' loads in stock Hive, which hashes each cell to a reducer. Hive's hash
+ * needs the keys, and this folder has only their sizes. So the prediction is the mean of a few
+ * trials that place the cells at random, and any one statement may fare better or worse. */
 #include <stdlib.h>
 
 #include "input.h"
@@ -31,7 +32,8 @@ gdouble ballast_route_predict_hashed(const BallastRouteInput *input, gdouble *lo
 {
     guint reducers = ballast_reducers_clamp(input->reducers);
     guint width = MAX(input->buckets, 1);
-    /* Past BALLAST_MAX_CELLS, only some buckets of each partition hash; the rest fall evenly. */
+    /* With more than BALLAST_MAX_CELLS cells, only `thrown` buckets of each partition are placed at
+     * random. The bytes of the others are shared evenly among the reducers. */
     guint thrown = CLAMP(BALLAST_MAX_CELLS / MAX(input->partitions, 1), 1, width);
     gdouble even = ballast_bytes_clamp(input->unforeseen_bytes);
     for (guint p = 0; thrown < width && p < input->partitions; p++)

@@ -18,6 +18,6 @@ BallastHeap *ballast_heap_new(guint capacity);
 
 void ballast_heap_push(BallastHeap *heap, guint reducer, gdouble room);
 
-/* These two need a heap that is not empty. */
+/* The heap must not be empty for a pop or an update. */
 BallastSlot ballast_heap_pop(BallastHeap *heap);
 void ballast_heap_update_first(BallastHeap *heap, gdouble room);

@@ -1,11 +1,12 @@
-/* Local search: take load off the busiest reducer by moving one of its cells, or by swapping one
- * for a smaller one. */
+/* Improves a layout by local search: takes load off the busiest reducer by moving one of its cells,
+ * or by swapping one for a smaller one. The busiest is the reducer with the most "strain", which is
+ * the greater of its cost and its data times `data_weight`. */
 #include "layout.h"
 
 /* Work is counted in cells and reducers visited, not in time, so that results repeat. */
 #define WORK_PER_CELL 512
 #define MAX_WORK (1 << 23)
-#define MIN_GAIN 1e-6 /* of the busiest reducer's strain; also keeps rounding from cycling */
+#define MIN_GAIN 1e-6 /* a trade must lower the strain by this share, so rounding cannot cycle */
 
 #define NONE G_MAXUINT32
 
@@ -20,10 +21,10 @@ typedef struct {
 
 typedef struct {
     guint32 give, take; /* `take` is NONE for a move */
-    gdouble strain;     /* the greater of the two reducers', afterwards */
+    gdouble strain;     /* the greater of the two reducers' strains after the trade */
 } Trade;
 
-/* What the search lowers, for a reducer that gains these bytes and files. */
+/* The strain that `reducer` would have if it gained these bytes and files. Both may be negative. */
 static gdouble strain_after(const Search *search, guint reducer, gdouble bytes, gint files)
 {
     const BallastLayout *layout = search->layout;

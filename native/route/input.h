@@ -4,12 +4,13 @@
 
 #include "route.h"
 
-#define BALLAST_MAX_CELLS (1U << 20) /* listed, whatever `max_cells` allows */
-#define BALLAST_MAX_BYTES 1e30       /* keeps every sum finite */
+/* The most cells that are listed, whatever `max_cells` allows. */
+#define BALLAST_MAX_CELLS (1U << 20)
+#define BALLAST_MAX_BYTES 1e30 /* keeps every sum finite */
 
 static inline gdouble ballast_bytes_clamp(gdouble bytes)
 {
-    return bytes > 0 ? MIN(bytes, BALLAST_MAX_BYTES) : 0; /* NaN too */
+    return bytes > 0 ? MIN(bytes, BALLAST_MAX_BYTES) : 0; /* NaN too becomes 0 */
 }
 
 static inline guint ballast_reducers_clamp(guint reducers)

@@ -13,8 +13,9 @@ BallastLayout *ballast_layout_new(const BallastCells *cells)
     for (guint r = 0; r < cells->reducers; r++)
         layout->data[r] = cells->hashed;
 
-    /* By load, all empty cells could land on one reducer, and Hive limits the cells of a task.
-     * They are dealt from the last reducer down, because the others start from the first. */
+    /* Cells with no bytes are dealt out in turn. Placed by load, they could all land on one
+     * reducer, and Hive limits the partitions that a task may write. The dealing starts at the last
+     * reducer, because the cells with bytes start at the first. */
     guint next = 0;
     for (guint cell = cells->filled; cell < cells->count; cell++) {
         next = (next > 0 ? next : cells->reducers) - 1;

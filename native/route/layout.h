@@ -16,14 +16,15 @@
 
 #include "route.h"
 
-#define BALLAST_EVEN_DATA 1.025 /* data is even when no reducer has more than this times bound */
+#define BALLAST_EVEN_DATA 1.025 /* data counts as even up to this times `bound` on each reducer */
 
-#define BALLAST_CUT G_MAXUINT32 /* in place of a reducer */
+/* In place of a reducer's number, for a cell that is cut into pieces. */
+#define BALLAST_CUT G_MAXUINT32
 
 typedef struct {
     const gdouble *bytes; /* for each listed cell, largest first */
     guint count;
-    guint filled; /* the cells before this one have bytes, the rest have none */
+    guint filled; /* how many of the cells have bytes; the empty ones come last */
     guint reducers;
     gdouble file_cost;
     gdouble least_piece;
@@ -44,7 +45,7 @@ typedef struct {
     guint *files;              /* for each reducer */
 } BallastLayout;
 
-/* Starts with the hashed load and the empty cells in place. */
+/* A layout that has only the load of the hashed keys, and the cells that have no bytes. */
 BallastLayout *ballast_layout_new(const BallastCells *cells);
 BallastLayout *ballast_layout_copy(const BallastLayout *layout);
 void ballast_layout_free(BallastLayout *layout);
@@ -66,11 +67,12 @@ BallastLayout *ballast_layout_pack(const BallastCells *cells);
  * reducer, nothing helps the busiest one, or the allowance of work is spent. */
 void ballast_layout_improve(BallastLayout *layout, gdouble data_weight, gdouble goal);
 
-/* A new layout with a lower peak cost, or NULL. */
+/* A new layout that cuts some cells and has a lower peak cost than `whole`, or NULL. */
 BallastLayout *ballast_layout_cut(const BallastLayout *whole);
 
-/* A new layout with more even data and a peak cost of at most `max_cost`, or NULL. `goal` is the
- * peak cost to aim for: the higher it is, the more freely cells can move. */
+/* Each of these two returns a new layout with more even data and a peak cost of at most `max_cost`,
+ * or NULL. The first only moves whole cells, and the second may cut them. `goal` is the peak cost
+ * to aim for: the higher it is, the more freely cells can move. */
 BallastLayout *ballast_layout_even_whole(const BallastLayout *whole, gdouble goal,
                                          gdouble max_cost);
 BallastLayout *ballast_layout_even_cut(const BallastLayout *layout, gdouble max_cost);

@@ -1,8 +1,9 @@
-/* Layouts of whole cells. */
+/* Makes layouts in which every cell stays whole, on one reducer. */
 #include "heap.h"
 #include "layout.h"
 
-#define CLOSE_ENOUGH 1.001 /* times the least possible cost; no estimate is better than this */
+/* Stop within this factor of the least cost: no estimate is that exact. */
+#define CLOSE_ENOUGH 1.001
 
 BallastLayout *ballast_layout_pack(const BallastCells *cells)
 {
@@ -28,7 +29,8 @@ BallastLayout *ballast_layout_pack(const BallastCells *cells)
 BallastLayout *ballast_layout_even_whole(const BallastLayout *whole, gdouble goal, gdouble max_cost)
 {
     const BallastCells *cells = whole->cells;
-    /* The hashed load can put the bound out of reach of the largest cell's reducer. */
+    /* The reducer of the largest cell has its share of the hashed load too, so it may be unable to
+     * get down to `bound`. */
     gdouble least = MAX(cells->bound, cells->hashed + cells->bytes[0]);
 
     g_autoptr(BallastLayout) even = ballast_layout_copy(whole);

@@ -1,4 +1,5 @@
-/* From the input to sorted cells, and from the best layout to the routing. */
+/* The router's entry point. It sorts the input's cells by size, chooses a layout for them
+ * (layout.h), and writes that out as a BallastRouting. */
 #include "input.h"
 #include "layout.h"
 
@@ -41,7 +42,7 @@ static void adopt(BallastLayout **layout, BallastLayout *better)
 static gboolean is_uneven(const BallastLayout *layout)
 {
     const BallastCells *cells = layout->cells;
-    /* Without a file cost, data is cost, and it is as even as it will get. */
+    /* Without a file cost, a reducer's data equals its cost, which has been balanced already. */
     return cells->file_cost > 0 && cells->filled > 0 && cells->bound > 0 &&
            ballast_layout_peak_data(layout) > cells->bound * BALLAST_EVEN_DATA;
 }
@@ -112,7 +113,7 @@ BallastRouting *ballast_route(const BallastRouteInput *input)
         .count = listed * width,
         .reducers = reducers,
         .file_cost = ballast_bytes_clamp(input->file_cost),
-        /* A piece with fewer bytes than its file costs would be a sliver. */
+        /* A piece with fewer bytes than `file_cost` is not worth a file. */
         .least_piece = ballast_bytes_clamp(MAX(input->least_piece, input->file_cost)),
         .hashed = hashed / reducers,
         .bound = MAX(total / reducers, largest),

@@ -1,8 +1,8 @@
-/* What a DELETE or an UPDATE has to read, as a profile. */
+/* Estimates how much a DELETE or an UPDATE reads of each partition, from the metastore's counts. */
 #pragma once
 
 #include "estimate/facts.h"
 #include "model/profile.h"
 
-/* The request has its `pieces`. */
+/* The request in `facts` must have its `pieces`, which name the partitions. */
 BallastProfile *ballast_change_profile(BallastFacts *facts, GError **error);

@@ -1,8 +1,11 @@
-/* Keys are ordered one after another, each with the default partition first. There is no NOT here:
- * under AND and OR alone, a comparison with NULL is as good as false. */
+/* Rows are ordered by their first key, then by the second, and so on. Within each key the default
+ * partition comes first, with its aliases (see key.h).
+ *
+ * The conditions never use NOT. Under AND and OR alone, a comparison with NULL acts as false, so a
+ * NULL key cannot slip between two ranges. */
 #include "condition.h"
 
-/* Takes both. NULL stands for a term that is left out. */
+/* Joins two terms with `word`, and takes ownership of both. A NULL term is left out. */
 static gchar *join(gchar *left, const gchar *word, gchar *right)
 {
     if (!left || !right)
@@ -26,7 +29,9 @@ static gchar *both(gchar *left, gchar *right)
     return join(left, "AND", right);
 }
 
-/* Whether the key is an alias, or else is none. Only those that lie above `bound` need a term. */
+/* The condition that the key is one of its aliases, or with `is` FALSE, that it is none of them.
+ * Aliases up to `bound` need no term, since a comparison with the bound already puts them below it.
+ * NULL if no term is needed. */
 static gchar *test_aliases(const BallastSplitKey *key, gboolean is, const gchar *bound)
 {
     gchar *text = NULL;
@@ -68,6 +73,8 @@ static gchar *is_below(const BallastSplitKey *key, const gchar *bound, gboolean 
         join(ballast_split_key_test(key, "<", bound), "OR", test_aliases(key, TRUE, bound)));
 }
 
+/* The condition that a row's keys are at or above `bounds`. For (2024, 3) it is, in outline, `yr >
+ * 2024 OR yr = 2024 AND mo >= 3`. */
 static gchar *write_from(const GPtrArray *keys, const GPtrArray *bounds)
 {
     guint i = bounds->len - 1;
@@ -78,7 +85,8 @@ static gchar *write_from(const GPtrArray *keys, const GPtrArray *bounds)
     return text;
 }
 
-/* `past_default`: the range's other end has ruled out the first key's default partition. */
+/* The condition that a row's keys are below `bounds`. `past_default` says that the range's lower
+ * end has already ruled out the first key's default partition. */
 static gchar *write_until(const GPtrArray *keys, const GPtrArray *bounds, gboolean past_default)
 {
     gchar *text = NULL;

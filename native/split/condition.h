@@ -1,7 +1,9 @@
-/* The WHERE conditions of a plan. Every row meets exactly one, whatever its keys. */
+/* Writes the WHERE condition of each range of a split plan. Every row meets exactly one of the
+ * conditions, whatever its keys. */
 #pragma once
 
 #include "ranges.h"
 
-/* One for each of at least two ranges. Each can be joined to another condition with AND. */
+/* Returns a condition for each of the ranges, of which there must be at least two. Each can be
+ * joined to another condition with AND, and needs no brackets for that. */
 GStrv ballast_conditions_new(const BallastRanges *ranges);

@@ -7,7 +7,9 @@ typedef struct {
     guint64 hot; /* an item of this weight stays alone */
 } Row;
 
-/* Filling each range to the brim gives the fewest ranges for a capacity. `starts` may be NULL. */
+/* Returns how many ranges the items need if none may weigh more than `capacity`. Filling each range
+ * before opening the next gives the fewest. `starts`, unless it is NULL, gets the index of each
+ * one's first item. */
 static guint fill(const Row *row, guint64 capacity, GArray *starts)
 {
     guint ranges = 0;
@@ -42,10 +44,12 @@ GArray *ballast_cut(const BallastCutItem *items, guint count, guint wanted, gdou
         largest = MAX(largest, items[i].weight);
     }
     Row row = {items, count, max_partitions, (total + wanted - 1) / wanted};
-    /* With only the fewest ranges that the limit allows, there would be no room to balance. */
+    /* Allow `wanted` - 1 ranges beyond the fewest that `max_partitions` needs. With only those,
+     * there would be no room to balance the weights. */
     guint allowed = wanted - 1 + ballast_cut_fewest(items, count, max_partitions);
 
-    /* No cut beats its largest item, so with a hot one that is the capacity to meet. */
+    /* Bisect for the least capacity that needs no more ranges. It cannot be below the largest item,
+     * and if that item is hot, it is taken as the capacity. */
     guint64 low = largest;
     guint64 high = largest >= row.hot ? largest : total;
     while (low < high) {

@@ -7,9 +7,10 @@
 
 #define DIGITS "0123456789"
 #define MAX_BOUND_CHARS 200
-/* Hive compares text as UTF-8 in tasks and as UTF-16 in its optimizer. They agree up to here. */
+/* Hive compares text as UTF-8 in tasks and as UTF-16 in its optimizer. The two orders agree for
+ * characters up to this one. */
 #define LAST_SAFE_CHAR 0xd7ff
-/* File formats disagree on the calendar before this. */
+/* File formats disagree on the calendar for earlier dates, so no bound is earlier. */
 #define FIRST_SAFE_DAY "1583-01-01 00:00:00"
 #define MARK "/"
 #define FLOATING_AS "decimal(38,9)"
@@ -64,8 +65,8 @@ static gchar *place_integer(const gchar *type, const gchar *value)
     return g_strdup_printf("%" G_GINT64_FORMAT, number);
 }
 
-/* Without zeros at either end. A number that the type cannot hold would widen the comparison past
- * 38 digits, where Hive gives NULL. */
+/* The bound for a decimal, without needless zeros at either end. NULL for a number that the type
+ * cannot hold: it would widen the comparison past 38 digits, where Hive gives NULL. */
 static gchar *place_decimal(const gchar *type, const gchar *value)
 {
     const gchar *open = strchr(type, '(');
@@ -99,7 +100,8 @@ static gchar *place_floating(const gchar *value)
     return place_decimal(FLOATING_AS, g_ascii_formatd(text, sizeof text, "%.9f", number));
 }
 
-/* To the second, so that the order of the text is the order of time. */
+/* The bound for a date or a timestamp: its first `length` characters. Fractions of a second are
+ * dropped, so that the order of the text is the order of time. */
 static gchar *place_time(const gchar *value, gsize length)
 {
     static const gchar shape[] = "0000-00-00 00:00:00";
@@ -194,7 +196,8 @@ static gchar *write_literal(const BallastSplitKey *self, const gchar *bound)
     }
 }
 
-/* The metastore fails on a function that is compared with the default partition's name. */
+/* The metastore fails on a function that is compared with the default partition's name. So for that
+ * name, both sides get MARK at their end: concat(k, '/') = '__HIVE_DEFAULT_PARTITION__/'. */
 gchar *ballast_split_key_test(const BallastSplitKey *self, const gchar *sign, const gchar *bound)
 {
     gboolean marks = self->marked && g_str_equal(bound, self->default_partition);
@@ -203,8 +206,9 @@ gchar *ballast_split_key_test(const BallastSplitKey *self, const gchar *sign, co
     return g_strdup_printf("%s %s %s", marks ? self->marked : self->sql, sign, literal);
 }
 
-/* A vectorized cast to a narrower integer does nothing. The high bits go only when the row is
- * written, so a filter sees 4294967301 where the table gets 5. */
+/* Whether the key's value may be too wide for its integer type. A vectorized cast to a narrower
+ * integer does nothing. The high bits go only when the row is written, so a filter sees 4294967301
+ * where the table gets 5. */
 static gboolean may_overflow(const BallastKeySpec *spec)
 {
     guint bits = integer_bits(spec->type);
@@ -227,15 +231,17 @@ static gchar *write_integer(const BallastKeySpec *spec, const gchar *stored)
                            stored, half, 2 * half, half);
 }
 
-/* A bare comparison would be handed to the metastore's database, which has a collation of its own.
- * Behind a function, Hive prunes by itself. */
+/* The expression for a key that is text, with `end` added if the key may prune partitions. There it
+ * is wrapped in concat(), even for an empty `end`. A bare comparison would be handed to the
+ * metastore's database, which has a collation of its own, but behind a function Hive prunes by
+ * itself. */
 static gchar *write_text(const BallastKeySpec *spec, const gchar *stored, const gchar *end)
 {
     g_autofree gchar *text = g_str_equal(spec->type, "string")
                                  ? g_strdup(stored)
                                  : g_strdup_printf("CAST(%s AS string)", stored);
-    /* A folder is named by the mended text. Raw bytes that share it may lie on both sides of a
-     * bound, though not of one that is ASCII. */
+    /* Hive repairs broken UTF-8 when it names a folder, so different bytes can share one. They may
+     * lie on both sides of a bound, unless the bound is ASCII. So compare the repaired text. */
     if (spec->beyond_ascii) {
         g_autofree gchar *raw = g_steal_pointer(&text);
         text = g_strdup_printf("decode(encode(%s, 'UTF-8'), 'UTF-8')", raw);
@@ -251,7 +257,8 @@ static gchar *write_key(BallastOrder order, const BallastKeySpec *spec, const gc
     case BALLAST_ORDER_INTEGER:
         return write_integer(spec, stored);
     case BALLAST_ORDER_FLOATING:
-        /* Hive's operators disagree on NaN and -0.0. This way NaN is NULL, and zero is zero. */
+        /* Hive's operators disagree on NaN and -0.0. These casts make NaN NULL, and -0.0 plain
+         * zero. */
         return g_strdup_printf("CAST(CAST(%s AS string) AS " FLOATING_AS ")", stored);
     case BALLAST_ORDER_BOOLEAN:
         return g_strdup_printf("CAST(%s AS int)", stored);
@@ -260,7 +267,9 @@ static gchar *write_key(BallastOrder order, const BallastKeySpec *spec, const gc
     }
 }
 
-/* A char's folder has the padding in its name, so blanks are no alias. */
+/* The expression for `folded`, or NULL if none is needed. The folder of a char has the padding in
+ * its name. So '' is no alias for a char, and the default partition's name is one only if it is
+ * exactly as long as the type. */
 static gchar *write_folded(const BallastSplitKey *self, const gchar *column)
 {
     const gchar *name = self->default_partition;
@@ -275,7 +284,8 @@ static gchar *write_folded(const BallastSplitKey *self, const gchar *column)
                            column);
 }
 
-/* An admin may have named the default partition 0 or 1970-01-01, which is a value too. */
+/* Adds the default partition's name as an alias, if it is also a value of the key's type: an admin
+ * may have named it 0 or 1970-01-01. FALSE if no condition can pick out just that value. */
 static gboolean find_alias(BallastSplitKey *self)
 {
     const gchar *name = self->default_partition;

@@ -8,7 +8,8 @@ static guint64 partition_columns(const BallastSource *source)
     return mask;
 }
 
-/* The keys of two rows: the default partition as it is pruned, and as it is read. */
+/* Has the host work out the target's keys for two rows of the source's default partition: one with
+ * NULL, as Hive prunes it, and one with the partition's name, as Hive reads it. */
 static GPtrArray *evaluate(BallastFacts *facts, const BallastSource *source)
 {
     g_autoptr(GPtrArray) values = g_ptr_array_new();
@@ -30,7 +31,8 @@ static gboolean reconcile_source(BallastFacts *facts, const BallastSource *sourc
     GStrv read = reply ? reply->pdata[1] : NULL;
     gboolean known =
         reply && g_strv_length(pruned) == keys->len && g_strv_length(read) == keys->len;
-    /* The statement's own filter on the column keeps those rows out. */
+    /* A row that got no keys was dropped by the statement's own filter. With only one column
+     * involved, that filter keeps the default partition's rows out. */
     gboolean unread = reply && !known && source->columns->len == 1;
 
     gboolean reconciled = TRUE;

@@ -1,12 +1,14 @@
-/* Hive prunes a source's default partition as if its key were NULL, but gives its rows the
- * partition's name. Under substr(day, 1, 7) the first batch would read it and reject '__HIVE_', and
- * the batch that wants '__HIVE_' would not read it. So both values must be in one range.
- */
+/* Keeps a split plan from losing the rows of a source's default partition. Hive prunes that
+ * partition as if its key were NULL, but gives its rows the partition's name as their value.
+ *
+ * Say that the target's key is substr(day, 1, 7). The first batch, which has NULL, would read the
+ * partition and reject its rows, whose key is '__HIVE_'. The batch that wants '__HIVE_' would not
+ * read the partition. So both values must be in one range. */
 #pragma once
 
 #include "estimate/facts.h"
 #include "key.h"
 
-/* Makes such values aliases in `keys`, a BallastSplitKey for each dynamic key. FALSE if there may
- * be others, as of a key that is made of several columns. */
+/* Makes such values aliases (see key.h) in `keys`, which has a BallastSplitKey for each dynamic
+ * key. FALSE if some may have been missed, as for a key that is made of several columns. */
 gboolean ballast_pruning_reconcile(BallastFacts *facts, GArray *keys);

@@ -42,7 +42,9 @@ static gint compare_points(gconstpointer left, gconstpointer right, gpointer dat
                                                         b->bounds->pdata[key]);
 }
 
-/* A key that is new in each load has no known values, so the ranges are on the others. */
+/* Returns a Point for each partition of the profile, in key order, and fills `self->keys`. A key
+ * that is new in each load has no known values, so it is left out and the ranges are on the
+ * others. */
 static GArray *list_points(BallastRanges *self, const BallastProfile *profile, const GArray *keys)
 {
     GArray *points = g_array_new(FALSE, FALSE, sizeof(Point));
@@ -112,8 +114,8 @@ void ballast_ranges_init(BallastRanges *self, const BallastProfile *profile, con
     for (guint i = 0; i < sorted->len; i++)
         rows += points[i].part->rows;
 
-    /* Points that no bound can part are one item. Partitions that the profile does not list are
-     * taken to lie among those that it does. */
+    /* Points with equal bounds cannot be told apart, so they make one item. Partitions that the
+     * profile does not list are taken to lie evenly among those that it does. */
     gdouble each = MAX(profile->count.likely / MAX(sorted->len, 1), 1);
     g_autofree BallastCutItem *items = g_new0(BallastCutItem, sorted->len + 1);
     g_autofree guint *first_point = g_new(guint, sorted->len + 1);

@@ -1,4 +1,4 @@
-/* A profile's partitions, in key order, cut into ranges of equal weight. */
+/* Sorts a profile's partitions by key, and cuts them into ranges of about equally many rows. */
 #pragma once
 
 #include "key.h"
@@ -9,21 +9,23 @@
 #define BALLAST_SPLIT_RANGES_FOR_LIMITS 32
 
 typedef struct {
-    /* The least keys of the range: bounds for as many keys as tell it from the range before. A last
-     * bound of NULL means "anything but NULL". The first range has none. */
+    /* Where the range begins: a bound (see key.h) for each of as many keys as tell it from the
+     * range before. A last bound of NULL means "anything but NULL". The first range has no
+     * bounds. */
     GPtrArray *from;
     GPtrArray *parts; /* the BallastPart that it is known to hold, in key order */
-    gdouble share;    /* of their rows, among all that are known */
+    gdouble share;    /* the rows of `parts`, as a share of all the profile's parts */
 } BallastRange;
 
 typedef struct {
     GPtrArray *keys; /* the BallastSplitKey that the ranges are on */
     GArray *list;    /* BallastRange */
-    gboolean fit;    /* none is expected to pass `max_partitions` */
+    gboolean fit;    /* no range is expected to have more than `max_partitions` */
 } BallastRanges;
 
-/* `keys` has a BallastSplitKey for each of the profile's. Both are borrowed. There are at most
- * `max_ranges`, unless no such cut keeps to `max_partitions` and leaves hot partitions alone. */
+/* `keys` has a BallastSplitKey for each key of the profile. Both are borrowed. There are at most
+ * `max_ranges` ranges, unless more are needed to keep to `max_partitions` and to give each hot
+ * partition a range to itself. */
 void ballast_ranges_init(BallastRanges *self, const BallastProfile *profile, const GArray *keys,
                          gdouble max_partitions, guint max_ranges);
 void ballast_ranges_clear(BallastRanges *self);

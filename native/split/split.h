@@ -8,7 +8,7 @@
 #include "model/split-plan.h"
 #include "ranges.h"
 
-/* Of all the statements of one plan together. */
+/* The limit on the text of all the statements of one plan together. */
 #define BALLAST_SPLIT_MAX_TEXT (512 << 10)
 
 typedef struct {
@@ -19,18 +19,19 @@ typedef struct {
     /* The rest is private. */
     const BallastJob *job;
     const BallastPieces *pieces;
-    gboolean inserts; /* or else it deletes or updates */
+    gboolean inserts; /* the statement is an insert, and not a DELETE or an UPDATE */
     gboolean to_run;
     GArray *keys;        /* BallastSplitKey */
-    guint most_branches; /* that the limit on counters leaves room for */
+    guint most_branches; /* how many the limit on counters leaves room for */
 } BallastSplit;
 
-/* Of an insert. NULL if it is small, or has no several partitions to tell apart. A plan that is
- * made `to_run` has its limits raised, and so is not cut to fit them. */
+/* The split plan of an insert. NULL if the insert is small, or does not have several partitions to
+ * tell apart. `to_run` says that Ballast will run the plan itself. It then raises Hive's limits, so
+ * the ranges are not cut to fit them. */
 BallastSplit *ballast_split_new(const BallastJob *job, gboolean to_run);
 void ballast_split_free(BallastSplit *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastSplit, ballast_split_free)
 
-/* The batches of a DELETE or an UPDATE, or what stands in their way; or NULL if it needs none.
- * `partitions` gets the count of those that the batches read. */
+/* A plan with the batches of a DELETE or an UPDATE, or with the obstacle to them. NULL if the
+ * statement needs no batches. `partitions` gets the count of partitions that the batches read. */
 BallastSplitPlan *ballast_split_find_batches(const BallastJob *job, guint *partitions);

@@ -13,8 +13,10 @@ static const gchar *key_column(const BallastStatement *self, guint key)
     return ballast_pieces_key(self->pieces, key)->column;
 }
 
-/* Hive's sorted shuffle fails, or loses rows, when one partition comes under several keys. A range
- * may get that shuffle, or a single reducer, where the whole statement did not. */
+/* The expression to select in place of `column`, which makes the default partition's aliases NULL;
+ * or NULL if the column will do. Hive's sorted shuffle fails, or loses rows, when one partition
+ * comes under several keys. A range may get that shuffle, or a single reducer, where the whole
+ * statement did not. */
 static const gchar *fold(const BallastStatement *self, guint range, const gchar *column)
 {
     for (guint i = 0; i < self->keys->len; i++) {
@@ -35,7 +37,7 @@ static void append_select(GString *sql, const BallastStatement *self, guint rang
 {
     GStrv columns = self->pieces->columns;
     g_autoptr(GString) list = g_string_new(NULL);
-    gboolean spelt_out = has_tail(self); /* a place in ORDER BY cannot refer to a star */
+    gboolean spelt_out = has_tail(self); /* ORDER BY 2 cannot refer to a column of SELECT * */
     for (guint i = 0; columns[i]; i++) {
         const gchar *folded = fold(self, range, columns[i]);
         g_string_append(list, i > 0 ? ", " : "");
@@ -47,7 +49,8 @@ static void append_select(GString *sql, const BallastStatement *self, guint rang
     g_string_append_printf(sql, "%s SELECT %s", self->pieces->insert, spelt_out ? list->str : "*");
 }
 
-/* In a subquery these clauses would be dropped, or would not reach the writers. */
+/* Appends the statement's "tail": its ORDER, CLUSTER, DISTRIBUTE or SORT BY. Left in the subquery,
+ * these clauses would be dropped, or would not reach the writers. */
 static void append_tail(GString *sql, const BallastStatement *self)
 {
     for (guint i = 0; i < self->pieces->tail->len; i++) {
@@ -67,7 +70,8 @@ static gboolean shuffles_anyway(const BallastStatement *self)
     return self->bucketed || has_tail(self) || self->pieces->always_sorts;
 }
 
-/* DISTRIBUTE BY anywhere turns the cost-based optimizer off for the whole statement. */
+/* A branch that has no shuffle gets a DISTRIBUTE BY, unless the query needs the cost-based
+ * optimizer. That clause, anywhere, turns the optimizer off for the whole statement. */
 gboolean ballast_statement_shuffles(const BallastStatement *self)
 {
     return shuffles_anyway(self) || !self->pieces->needs_cbo;
