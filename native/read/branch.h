@@ -1,4 +1,5 @@
-/* An insert of the statement, as reading.c has found it in the plan. */
+/* One dynamic-partition insert of a statement, as reading.c has found it in the plan. It is called
+ * a "branch" because a multi-insert has several. */
 #pragma once
 
 #include "definition.h"
@@ -10,53 +11,60 @@
 /* One INSERT of a statement that writes dynamic partitions. */
 typedef struct {
     json_object *json;
-    guint place; /* among the statement's */
+    guint place; /* its index among the statement's branches */
     json_object *table;
     const gchar *label; /* db.name */
     guint buckets;
-    guint keys; /* dynamic ones */
+    guint keys; /* how many of its partition keys are dynamic */
     gboolean sorted;
-    gboolean sorts_files; /* that shuffle also orders the rows of each partition */
+    gboolean sorts_files; /* its sorted shuffle also orders the rows within each partition */
 
-    /* Of the table. */
+    /* What kind of table it writes. */
     gboolean transactional;
     gboolean full_acid;
     gboolean temporary;
     gboolean list_bucketed;
 
-    GPtrArray *sinks; /* a union that is not shuffled has a copy in each of its vertices */
+    GPtrArray *sinks; /* its file sinks: after a union with no shuffle, one in each vertex */
     const BallastWork *writer;
-    GPtrArray *senders;  /* the reduce sinks that feed that */
+    GPtrArray *senders;  /* the reduce sinks that feed `writer` */
     GPtrArray *upstream; /* every operator whose rows may reach the table */
     GPtrArray *origins;  /* BallastOrigin */
 
     BallastPlan plan;
-    const gchar *fixed;      /* why later statements depend on which task writes which file */
-    const gchar *no_shuffle; /* why none may be added, or keyed on something else */
-    const gchar *garbled;    /* why a value may differ with a shuffle and without */
-    gboolean varies;         /* its rows or their keys may not repeat */
+    /* NULL, or why its files must stay the ones that Hive's own plan writes. */
+    const gchar *fixed;
+    const gchar *no_shuffle; /* NULL, or why no shuffle may be added, or be given other keys */
+    const gchar *garbled;    /* NULL, or why adding or removing a shuffle may change a value */
+    gboolean varies;         /* its rows or their keys may differ when a task is run again */
     gboolean reads_target;
-    gboolean overwrites; /* it, or another insert of the statement */
-    gboolean compacts;   /* it overwrites a table that it reads, which is how people join files */
-    gboolean renumbers;  /* the files of other writers than Hive's must get the number 0 */
+    gboolean overwrites; /* this insert, or another of the statement, is an INSERT OVERWRITE */
+    /* It overwrites a table that it reads, which is how people merge small files. */
+    gboolean compacts;
+    /* If other tasks write its files than in Hive's plan, the files must get the writer number 0:
+     * see ballast_hive_minds_numbers(). */
+    gboolean renumbers;
 } BallastBranch;
 
-/* NULL, or the first type of its keys in the shuffle that the regular expression does not match. */
+/* The first type among its shuffle's partition keys that the regular expression does not match, or
+ * NULL if all match. */
 const gchar *ballast_branch_find_key_type_outside(const BallastBranch *self, const gchar *pattern);
 
-/* As under a subquery's SORT BY: a reducer's rows then depend on the order in which they were sent.
- */
+/* Whether its rows pass an earlier shuffle that has several reducers and no partitioning columns,
+ * as under a subquery's SORT BY. Which reducer gets a row then depends on the order in which the
+ * rows were sent. */
 gboolean ballast_branch_deals_rows_blindly(const BallastBranch *self, const BallastGraph *graph);
 
-/* Whether the tasks that write it compute a column. */
+/* Whether the tasks that write the table also compute a column, and do not only copy columns. */
 gboolean ballast_branch_writers_compute(const BallastBranch *self);
 
-/* One of its dynamic partition keys, as a field of the table. */
+/* The [name, type] of its dynamic partition key number `key`, from the table's definition. */
 json_object *ballast_branch_key(const BallastBranch *self, guint key);
 
-/* The letters of its shuffle's "order" or "null_order" for the last columns of the key. */
+/* The end of its reduce sink's "order" or "null_order", as `field` says: one letter for each of the
+ * last `columns` columns of the shuffle's key. */
 const gchar *ballast_branch_order(const BallastBranch *self, const gchar *field, gdouble columns);
-/* Whether two plans agree in both. */
+/* Whether two plans agree in both of those orders, for the last `columns` columns of the key. */
 gboolean ballast_branch_ends_alike(const BallastBranch *self, const BallastBranch *other,
                                    gdouble columns);
 

@@ -3,13 +3,15 @@
 #include "base/json.h"
 
 #define TEZ "tez.counters.max"
-/* Hive hands this one to Tez where that is not set, so Tez's own default never holds. */
+/* Where tez.counters.max is not set, Hive hands this setting to Tez in its place. So Tez's own
+ * default never applies. */
 #define MAPREDUCE "mapreduce.job.counters.max"
 #define DEFAULT 120
 
-/* Six kinds of shuffle error; files, partitions, rows and bad rows; and the operator that reads. */
+/* Every job counts six kinds of shuffle error; files, partitions, rows and bad rows; and the
+ * operator that reads. */
 #define PER_JOB 11
-/* Its rows, splits, grouped splits, folders and files. */
+/* Every map vertex counts its rows, splits, grouped splits, folders and files. */
 #define PER_MAP 5
 /* What a shuffle's two ends count, where Tez is set to count for each input and output. */
 #define PER_EDGE 45
@@ -26,7 +28,8 @@ static gdouble servers(json_object *hive, const gchar *name, gdouble fallback)
 }
 
 /* HiveServer2 and Tez's application master each keep the first limit that they see, so a session
- * that raises it may get nothing by that. Only the server's own files are trusted to. */
+ * that raises it may get nothing by that. A session's value counts here only if it is lower than
+ * the one in the server's own files. */
 static gdouble find_limit(json_object *hive, gboolean tez)
 {
     gdouble server = servers(hive, MAPREDUCE, DEFAULT);

@@ -3,12 +3,12 @@
 
 #include "reading.h"
 
-/* It borrows from the reading. */
+/* The facts of one insert, or of a statement. They borrow from the reading. */
 typedef struct {
     BallastRequest *request;
     GStrv reads;         /* the statement's tables and views, each as db.name */
     json_object *advice; /* NULL, or the facts for the rules: see advice/advice.h */
-    const gchar *left; /* NULL, or how the table is written in a way that no other writers serve */
+    const gchar *left;   /* NULL, or why Ballast leaves the table to Hive's own writers */
 } BallastDescription;
 
 /* Takes the request. */
@@ -16,20 +16,21 @@ BallastDescription *ballast_description_new(BallastRequest *request);
 void ballast_description_free(BallastDescription *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastDescription, ballast_description_free)
 
-/* Of one insert, perhaps with what split plans and advice need. */
+/* Describes one insert. `splits` and `advises` add what split plans and advice need. */
 BallastDescription *ballast_describe_insert(const BallastReading *reading,
                                             const BallastSettings *settings,
                                             const BallastBranch *branch, gboolean splits,
                                             gboolean advises);
 
-/* Of a statement with no dynamic-partition insert, or one that is yet to be compiled. NULL if there
- * is nothing to comment on. */
+/* Describes a statement that has no dynamic-partition insert, or that is yet to be compiled. NULL
+ * if there is nothing to comment on. */
 BallastDescription *ballast_describe_other(const BallastReading *reading,
                                            const BallastSettings *settings, gboolean splits);
 
-/* Of a table that the statement writes besides those. It is `left`. */
+/* Describes a table that the statement writes besides its dynamic-partition inserts. The result has
+ * `left` set. */
 BallastDescription *ballast_describe_left(const BallastReading *reading,
                                           const BallastSettings *settings, const gchar *label);
 
-/* What the host needs to evaluate or to sample one of an insert's sources, added to a question. */
+/* Adds to `question` what the host needs to evaluate or to sample one of an insert's sources. */
 void ballast_describe_origin(json_object *question, const BallastOrigin *origin, gboolean sample);

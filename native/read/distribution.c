@@ -8,7 +8,8 @@ static const gchar *bare_name(const BallastNode *node)
                                                      : "";
 }
 
-/* The clause names the query's columns, not the table's. */
+/* Whether `term` is one of the last `keys` items of the select list, which are the partition keys.
+ * The clause names the query's columns, not the table's. */
 static gboolean names_selected_key(const BallastNode *term, const BallastNode *select, guint keys)
 {
     const gchar *name = bare_name(term);
@@ -45,7 +46,7 @@ static gboolean is_random(const BallastNode *term)
     return draws && !ballast_node_has(term, "TOK_TABLE_OR_COL");
 }
 
-/* Whether the terms of the SORT BY that are no keys are its last, and there are some. */
+/* Whether the SORT BY has terms that are not in the DISTRIBUTE BY, and all of those come last. */
 static gboolean sorts_behind_keys(const BallastDistribution *self)
 {
     g_autoptr(GArray) terms = ballast_distribution_list_order(self);
@@ -61,8 +62,9 @@ BallastDistribution ballast_distribution_find(const BallastSyntax *syntax,
     if (!clause)
         return (BallastDistribution){0};
     BallastDistribution self = {clause, ballast_node_child(insert, "TOK_SORTBY"), .by_keys = TRUE};
-    /* A star or a column list hides which items are the keys. DISTRIBUTE BY promises no order, so
-     * there the keys' own names will do. */
+    /* SELECT * or a column list on the INSERT hides which select items are the partition keys. A
+     * DISTRIBUTE BY promises no order, so for that clause it is enough that a term has a key's
+     * name. */
     gboolean plain = select && select->count >= branch->keys &&
                      !ballast_node_has(select, "TOK_ALLCOLREF TOK_SETCOLREF") &&
                      !ballast_node_child(ballast_node_at(insert, 0), "TOK_TABCOLNAME");

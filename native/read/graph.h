@@ -9,7 +9,7 @@ typedef struct {
     json_object *json;
     const gchar *name;
     json_object *job;
-    GPtrArray *senders; /* the reduce sinks that send it rows: shuffles and broadcasts */
+    GPtrArray *senders; /* the reduce sinks that send it rows, by shuffle or by broadcast */
 } BallastWork;
 
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
     json_object *table; /* of a scan or a file sink; or NULL */
     const BallastWork *vertex;
     const BallastWork *work;
-    GPtrArray *parents; /* these two are in the same vertex */
+    GPtrArray *parents; /* parents and children are those within the same vertex */
     GPtrArray *children;
 } BallastOperator;
 
@@ -29,35 +29,38 @@ typedef struct {
     GStringChunk *reasons; /* private */
 } BallastGraph;
 
-/* Borrows the plan, and the request's tables. A part that names no other part is left out. */
+/* Borrows the plan, and the request's tables. A plan that is not sound is read as far as it can be:
+ * a reference to a missing operator is dropped, and the list of operators ends before the first
+ * whose vertex or work is missing. */
 BallastGraph *ballast_graph_new(json_object *plan, json_object *tables);
 void ballast_graph_free(BallastGraph *self);
 
-/* Text that lasts as long as the graph. */
+/* Formats a text that the graph owns, and that lasts as long as the graph. */
 const gchar *ballast_graph_keep(const BallastGraph *self, const gchar *format, ...)
     G_GNUC_PRINTF(2, 3);
 
-/* A new list of the operators at these places. */
+/* A new list of the operators whose indexes are in the JSON list `places`. */
 GPtrArray *ballast_graph_pick(const BallastGraph *self, json_object *places);
 
 /* A new list of these operators, and of every one whose rows may reach them. */
 GPtrArray *ballast_graph_upstream(const BallastGraph *self, const GPtrArray *last);
 
-/* A new list of the reduce sinks that feed the first operator of a reducer, less any broadcast. */
+/* A new list of the reduce sinks whose shuffle feeds `root`, the first operator of a reducer. Those
+ * that broadcast to a map join are left out. */
 GPtrArray *ballast_graph_shuffled(const BallastGraph *self, const BallastOperator *root);
 gboolean ballast_graph_feeds_hash_table(const BallastGraph *self, const BallastOperator *root,
                                         const BallastOperator *sender);
 
-/* `kinds` are the classes of Hive's descriptors, with spaces between. */
+/* Whether its descriptor's class is one of `kinds`, such as "SelectDesc FilterDesc". */
 gboolean ballast_operator_is(const BallastOperator *self, const gchar *kinds);
 gboolean ballast_operator_joins(const BallastOperator *self);
 /* Whether it is a join whose small sides are sent to every task. */
 gboolean ballast_operator_broadcasts(const BallastOperator *self);
-/* Whether it has an aggregate function whose name begins so. */
+/* Whether it has an aggregate function whose name begins with `prefix`. */
 gboolean ballast_operator_aggregates(const BallastOperator *self, const gchar *prefix);
 
-/* Whether Hive's counters give the rows of any of these operators twice or more. A task reports
- * them once for each path to the operator, and a lateral view has two. */
+/* Whether Hive's counters count the rows of any of these operators twice or more. A task reports an
+ * operator's rows once for each path that leads to it, and a lateral view makes two paths. */
 gboolean ballast_graph_overcounts(const BallastGraph *self, const GPtrArray *operators);
 
 /* The list of the names of the columns that it puts out; or NULL. */

@@ -67,7 +67,8 @@ static const gchar *const SETTINGS[] = {
     "tez.task.generate.counters.per.io",
 };
 
-/* Each has Hive 4's call for many partitions return only a part of each. */
+/* With any of these set, Hive 4's call for many partitions returns only a part of each
+ * partition. */
 static const gchar *const TRIMMING[] = {
     "hive.metastore.client.skip.columns.for.partitions",
     "hive.metastore.partitions.parameters.exclude.pattern",
@@ -154,13 +155,14 @@ gboolean ballast_hive_is_4_0(json_object *hive)
     return g_str_has_prefix(ballast_json_text(hive, "version", ""), "4.0.");
 }
 
-/* Safety rests on how Hive names files and orders its hooks, which is known of these lines. */
+/* Safety rests on how Hive names files and orders its hooks, which is known for 3.1 and 4.x. */
 gboolean ballast_hive_is_known(json_object *hive)
 {
     return ballast_text_matches(ballast_json_text(hive, "version", ""), "(3\\.1|4)\\..*");
 }
 
-/* A vendor's Hive 3 may have Hive 4's setting. */
+/* Whether the sorted shuffle is chosen by Hive 4's threshold. A vendor's Hive 3 may have that
+ * too. */
 static gboolean has_threshold(json_object *hive)
 {
     return !ballast_hive_is_3(hive) || ballast_json_flag(setting(hive, SORT_4), "known");
@@ -206,7 +208,8 @@ const gchar *ballast_hive_sort_fault(json_object *hive, json_object *table)
                : NULL;
 }
 
-/* Elsewhere two attempts could both believe that they had renamed their folder first. */
+/* On other file systems a rename may not be atomic, so two attempts could both believe that they
+ * had renamed their folder first. */
 const gchar *ballast_hive_scratch_fault(json_object *hive)
 {
     const gchar *folder = ballast_setting_text(hive, "hive.exec.scratchdir");

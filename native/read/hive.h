@@ -1,4 +1,5 @@
-/* The request's `hive`: the server's version, what differs between versions, and its settings. */
+/* Reads the request's `hive`, which has the server's version and settings, and says what differs
+ * between versions. */
 #pragma once
 
 #include "base/opaque.h"
@@ -18,15 +19,17 @@
 /* Adds the names of the settings that this folder reads. The bridge sends no others. */
 void ballast_hive_list_settings(json_object *names);
 
-/* The statement's value of a setting. Letter case and spaces do not matter. */
+/* The statement's value of a setting, or else the engine's, or else "". ballast_setting_is()
+ * ignores letter case, and spaces at either end. */
 const gchar *ballast_setting_text(json_object *hive, const gchar *name);
 gboolean ballast_setting_is(json_object *hive, const gchar *name, const gchar *word);
 gdouble ballast_setting_number(json_object *hive, const gchar *name, gdouble fallback);
-/* By SET, in the JDBC URL, or for this statement alone. */
+/* Whether the user has set it: by SET, in the JDBC URL, or for this statement alone. */
 gboolean ballast_setting_is_users(json_object *hive, const gchar *name);
-/* Whether a list of hooks has Ballast's. */
+/* Whether the setting, which is a list of hooks, has Ballast's hook. */
 gboolean ballast_setting_names_hook(json_object *hive, const gchar *name);
-/* A number from one of the setting's other places: "session", "site" or "engine". */
+/* The setting's number in one `place`: "value" for the statement, "session", "site" for the admin's
+ * files, or "engine" for the engine's own files. */
 gdouble ballast_setting_number_in(json_object *hive, const gchar *name, const gchar *place,
                                   gdouble fallback);
 
@@ -41,14 +44,17 @@ const gchar *ballast_hive_sort_always(json_object *hive);
 const gchar *ballast_hive_sort_never(json_object *hive);
 gboolean ballast_hive_sorts_always(json_object *hive);
 
-/* NULL, or the harm that the sorted shuffle might do to a table that was to be written without. */
+/* NULL, or the harm that the sorted shuffle might do to a table for which Hive planned none. */
 const gchar *ballast_hive_sort_fault(json_object *hive, json_object *table);
-/* NULL, or why the attempts of a task cannot settle their choices in the scratch folder. */
+/* NULL, or why the attempts of a task cannot agree on their choices through the scratch folder. */
 const gchar *ballast_hive_scratch_fault(json_object *hive);
-/* Whether the numbers of those who wrote an ORC table's rows can make a later DELETE fail. */
+/* Whether this Hive's DELETE can fail because of which writers' numbers are in the ids of an ORC
+ * table's rows. See WRITERS_FAULT in hive.c. */
 gboolean ballast_hive_minds_numbers(json_object *hive);
-/* NULL, or the harm that other writers than Hive's own choice might do to a full ACID table. */
+/* NULL, or the harm that it might do to a full ACID table if other tasks wrote its rows than in
+ * Hive's plan. */
 const gchar *ballast_hive_acid_fault(json_object *hive, gboolean bucketed);
 
-/* Whether partitions that are fetched together lack their columns, or some of their properties. */
+/* Whether a setting has the metastore leave out columns or properties when it returns many
+ * partitions in one call. */
 gboolean ballast_hive_trims_partitions(json_object *hive);

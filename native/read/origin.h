@@ -1,28 +1,29 @@
-/* An insert's dynamic keys and filters, in terms of the columns of an operator upstream: in the
- * end, of a table scan. They hold only listed functions, so that no user's function is ever run for
- * an estimate. */
+/* An "origin" has an insert's dynamic partition keys and its filters, as expressions over the
+ * columns of an operator upstream. trace.c moves it up the plan until that operator is a table
+ * scan. The expressions call only functions that functions.c lists, so no user's function is ever
+ * run for an estimate. */
 #pragma once
 
 #include "graph.h"
 #include "model/request.h"
 
 typedef struct {
-    json_object *keys;    /* with null for a key that cannot be computed from these columns */
+    json_object *keys;    /* a list of expressions, with null for a key that cannot be computed */
     json_object *filters; /* conditions that a row must meet */
-    json_object *groups;  /* NULL, or the GROUP BY whose groups are the rows; as `keys` */
-    gdouble most_rows;    /* by a LIMIT on what is written; or 0 */
-    gboolean multiplied;  /* a join or a lateral view stands between */
+    json_object *groups;  /* NULL, or like `keys`: the GROUP BY whose groups become the rows */
+    gdouble most_rows;    /* the LIMIT on the rows that are written, or 0 */
+    gboolean multiplied;  /* a join or a lateral view stands between here and the file sink */
     BallastRelation relation;
-    gboolean other_filters;      /* there are some besides, which cannot be computed */
-    const BallastOperator *scan; /* NULL until it is reached */
+    gboolean other_filters;      /* there are more filters, which cannot be computed */
+    const BallastOperator *scan; /* NULL until a table scan is reached */
 } BallastOrigin;
 
 BallastOrigin *ballast_origin_new(json_object *keys);
 void ballast_origin_free(BallastOrigin *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastOrigin, ballast_origin_free)
 
-/* A copy whose columns are replaced by their namesakes in the object `columns`, and whose rows are
- * related no more closely than `relation`. */
+/* A copy in which each column is replaced by the expression that the object `columns` has under its
+ * name. The copy's relation is the looser of its own and `relation`. */
 BallastOrigin *ballast_origin_through(const BallastOrigin *self, json_object *columns,
                                       BallastRelation relation);
 BallastOrigin *ballast_origin_copy(const BallastOrigin *self, BallastRelation relation);
@@ -30,7 +31,7 @@ BallastOrigin *ballast_origin_copy(const BallastOrigin *self, BallastRelation re
 /* Adds the conditions of a predicate. */
 void ballast_origin_filter(BallastOrigin *self, json_object *predicate);
 
-/* From here on, the rows are the groups that these expressions make. */
+/* Notes that the insert's rows are the groups of a GROUP BY on `expressions`. */
 void ballast_origin_group(BallastOrigin *self, json_object *expressions);
 
 /* Whether its `groups` can be computed. */

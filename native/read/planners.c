@@ -42,7 +42,8 @@ gboolean ballast_planners_select_plainly(const BallastSyntax *syntax, const Ball
             return FALSE;
     }
     BALLAST_BELOW (item, syntax->root, "TOK_SELEXPR") {
-        /* The parser gives a union this star, whose columns the branches' own lists show. */
+        /* The parser puts a TOK_SETCOLREF, like a *, above a union. It can be passed over, since
+         * the select lists of the union's branches are checked themselves. */
         const BallastNode *value = ballast_node_at(item, 0);
         if (!ballast_node_is(value, "TOK_SETCOLREF") && !is_plain(value, 0))
             return FALSE;

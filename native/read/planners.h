@@ -6,8 +6,9 @@
 
 #include "reading.h"
 
-/* Whether it only copies the columns of one table, perhaps through a few plain functions. */
+/* Whether the two planners are sure to agree, because the insert only copies the columns of one
+ * table, perhaps through a few plain functions (PLAIN_FUNCTIONS in planners.c). */
 gboolean ballast_planners_agree(const BallastSyntax *syntax, const BallastBranch *branch);
 
-/* Whether every column that it selects is copied, at most through such functions. */
+/* A part of that test: whether every select item is a column, at most through those functions. */
 gboolean ballast_planners_select_plainly(const BallastSyntax *syntax, const BallastBranch *branch);

@@ -8,7 +8,7 @@
 
 #define HIVES_PARTITIONER "org.apache.hadoop.hive.ql.io.DefaultHivePartitioner"
 
-/* By BallastShape. */
+/* Why a plan cannot be routed, for each BallastShape. */
 static const gchar *const UNROUTABLE[] = {
     NULL,
     "mappers write the table, with no shuffle to route",
@@ -26,8 +26,11 @@ static void free_branch(gpointer data)
     g_free(self);
 }
 
-/* The bridge says only that a shuffle's operators are the ones it knows. A saved request may lack
- * these settings: its bridge had checked them, and would have left the shuffle unrecognised. */
+/* NULL, or why a setting or the table forbids any change to the shuffle. The bridge checks only
+ * that the shuffle's operators are ones that it knows.
+ *
+ * An older saved request may lack these settings. That is safe: the bridge that saved it checked
+ * them itself, and would have reported the shuffle as unrecognised. */
 static const gchar *why_shuffle_stays(const BallastReading *reading, const BallastBranch *self)
 {
     const gchar *partitioner = ballast_setting_text(reading->hive, BALLAST_PARTITIONER);
@@ -64,7 +67,7 @@ static BallastShape find_shape(const BallastReading *reading, const BallastBranc
     return BALLAST_SHAPE_DISTRIBUTED;
 }
 
-/* Mappers are counted only once the job runs. */
+/* 0 if any feeder is a mapper, since the count of mappers is known only once the job runs. */
 static gdouble count_feeders(const BallastBranch *self)
 {
     gboolean shuffled = self->sorted || self->plan.shape == BALLAST_SHAPE_DISTRIBUTED;
@@ -89,7 +92,8 @@ static const gchar *why_files_are_fixed(const BallastReading *reading, const Bal
                                   skipped);
     if (self->full_acid || ballast_json_flag(self->json, "acid"))
         return ballast_hive_acid_fault(reading->hive, self->buckets > 0);
-    /* Hive then loads its files by another way than from the folders that they were written to. */
+    /* In these cases Hive does not load the files from the folders that they were written to, so
+     * Ballast cannot renumber them. */
     gboolean unreachable = self->transactional ? ballast_hive_is_3(reading->hive)
                                                : ballast_json_flag(self->json, "creates") &&
                                                      ballast_definition_is_remote(self->table);
@@ -127,13 +131,15 @@ static const gchar *why_not_routed(const BallastReading *reading, const BallastB
         return self->fixed;
     if (variation->keys)
         return ballast_graph_keep(reading->graph, "its keys may not repeat: %s", variation->keys);
-    /* Tez may merge reducers while it runs. */
+    /* Hive's own plan may end up with one reducer, also because Tez merges reducers while it
+     * runs. */
     if (variation->choice && ballast_json_number(self->writer->json, "least_tasks") <= 1)
         return ballast_graph_keep(reading->graph,
                                   "its one reducer takes all rows from one attempt of a task, and "
                                   "several might not: %s",
                                   variation->choice);
-    /* The bridge's guard says this only of a shuffle that it recognises in every part. */
+    /* The bridge sends `sorts_files`, true or false, only for a shuffle of which it recognises
+     * every part. */
     return ballast_json_get(self->json, "sorts_files")
                ? why_shuffle_stays(reading, self)
                : ballast_json_text(self->json, "unrecognised", "its shuffle was not recognised");
@@ -146,7 +152,8 @@ static const gchar *why_rows_stay(const BallastReading *reading, const gchar *mo
                   : NULL;
 }
 
-/* Hive keeps the files of a feeder's last attempt, and reducers may have the rows of its first. */
+/* Lanes need all that routing and a new shuffle need. Hive keeps the files of a feeder's last
+ * attempt, while reducers may have the rows of its first, so the rows must repeat. */
 static const gchar *why_no_lanes(const BallastBranch *self)
 {
     const gchar *obstacle = BALLAST_OR(self->plan.no_route, self->no_shuffle);
@@ -180,7 +187,7 @@ static gboolean reads_target(const BallastReading *reading, const BallastBranch 
     return reads;
 }
 
-/* One whose text cannot be read is taken to. */
+/* Whether the statement has an INSERT OVERWRITE. If its text cannot be read, assume that it has. */
 static gboolean overwrites(const BallastSyntax *syntax)
 {
     if (!syntax)
@@ -302,7 +309,7 @@ void ballast_reading_free(BallastReading *self)
     g_free(self);
 }
 
-/* A trial's plan is that of the statement without its EXPLAIN. */
+/* Asks the parse tree too, because a trial compiles the statement without its EXPLAIN. */
 gboolean ballast_reading_explains(const BallastReading *self)
 {
     return ballast_json_flag(self->graph->json, "explain") ||

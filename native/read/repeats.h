@@ -1,6 +1,7 @@
-/* Why one part of a plan may put out other rows for the same input when its task is run again. Each
- * function returns that reason, which the graph keeps, or NULL if it surely does not. variation.h
- * follows these through a plan. */
+/* Says whether a single operator, expression, aggregate or reader gives the same output when its
+ * task is run again on the same input. Each ballast_repeats_ function returns NULL if it surely
+ * does, and otherwise a reason, which the graph owns. variation.h follows these reasons through a
+ * whole plan. */
 #pragma once
 
 #include "graph.h"
@@ -13,5 +14,5 @@ const gchar *ballast_repeats_expression(const BallastGraph *graph, json_object *
 const gchar *ballast_repeats_aggregate(const BallastGraph *graph, json_object *aggregate);
 const gchar *ballast_repeats_reader(const BallastGraph *graph, const gchar *class_name);
 
-/* A new list of the expressions of all sides in one of a join's fields. */
+/* A new list of the expressions that all sides of a join have in `field`, such as "filters". */
 json_object *ballast_join_gather(const BallastOperator *join, const gchar *field);

@@ -12,7 +12,9 @@ static gdouble count(json_object *hive, const gchar *name, gdouble fallback)
     return ballast_json_round(ballast_setting_number(hive, name, fallback));
 }
 
-/* One that the server was started with, as by --hiveconf, is the admin's unless it is lower. */
+/* Reads one of Hive's limits, and whether the user set it. A value that the server was started
+ * with, as by --hiveconf, counts as the admin's, unless it is lower than the one in the site's
+ * files. */
 static BallastLimit describe_limit(json_object *hive, const gchar *name)
 {
     gdouble value = ballast_setting_number(hive, name, 0);

@@ -28,7 +28,8 @@ static const gchar *type_of(json_object *expression, json_object *table)
     return type ? type : ballast_json_text(ballast_expression_root(expression), "type", "");
 }
 
-/* Hive casts a key to its partition column's type. `lossless` is cleared if a cast may not be. */
+/* Returns the key without the casts around it, since Hive casts a key to its partition column's
+ * type. Clears `lossless` if a cast may make two values equal. */
 static json_object *strip_casts(json_object *key, json_object *table, gboolean *lossless)
 {
     json_object *inner = json_object_get(key);
@@ -73,7 +74,8 @@ static BallastTrace describe_key(json_object *key, json_object *columns, json_ob
                              lossless && ballast_expression_column(inner), find_step(inner, table));
 }
 
-/* Pruning has applied a filter on partition columns, and a join adds IS NOT NULL by itself. */
+/* Whether a filter drops rows that the scan reads. Two kinds do not count: a filter on partition
+ * columns, which pruning has applied, and the IS NOT NULL that Hive adds for a join. */
 static gboolean is_filtered(const BallastOrigin *origin)
 {
     g_autoptr(json_object) columns = json_object_new_array();
@@ -90,7 +92,8 @@ static gboolean is_filtered(const BallastOrigin *origin)
     return origin->other_filters;
 }
 
-/* Its values are counted, with NULL, only by the current statistics of a whole table. */
+/* `values` counts the distinct values, with NULL as one. It is known only for an unpartitioned
+ * table whose statistics are current. */
 static BallastColumn describe_column(const BallastOperator *scan, const gchar *name)
 {
     BallastValues known = ballast_source_values(scan, name);

@@ -7,7 +7,8 @@
 void ballast_source_describe(BallastSource *self, const BallastOrigin *origin,
                              const BallastGraph *graph);
 
-/* Of a column that an operator puts out. Both are 0 if the plan has no more than Hive's guess. */
+/* The counts of distinct values and of NULLs in a column that an operator puts out. Both are 0 if
+ * the plan has no more than Hive's guess. */
 typedef struct {
     gdouble distinct;
     gdouble nulls;

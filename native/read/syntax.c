@@ -21,7 +21,8 @@ static gint read_token(const BallastSyntax *self, json_object *node, guint field
     return CLAMP(json_object_get_int(ballast_json_at(node, field)), -1, self->end - 1);
 }
 
-/* Each is [kind, text, children, first token, last token]. */
+/* Builds the tree from a list in preorder. Each item is [kind, text, count of children, first
+ * token, last token]. */
 static gboolean read_nodes(BallastSyntax *self, json_object *list)
 {
     guint total = ballast_json_length(list);
@@ -48,7 +49,7 @@ static gboolean read_nodes(BallastSyntax *self, json_object *list)
     return total > 0 && !open;
 }
 
-/* A C string would end at the NUL, and the statement be told wrongly. */
+/* A statement with a NUL in it is refused: a C string would end there, and give the wrong text. */
 static gboolean has_nul(json_object *words)
 {
     BALLAST_EACH (word, words) {
@@ -214,8 +215,8 @@ static gboolean calls(const BallastNode *node, const gchar *function)
            g_str_equal(ballast_node_name(ballast_node_at(node, 0)), function);
 }
 
-/* Hive's parser turns one into inline(array(struct(...), ...)). Written out, that call may take
- * columns, and so give rows for each row of a table. */
+/* Hive's parser turns VALUES into inline(array(struct(...), ...)). A user may write that call too,
+ * with columns in it. It then gives rows for each row of a table, and does not count. */
 gboolean ballast_syntax_has_values(const BallastSyntax *self)
 {
     BALLAST_BELOW (call, self->root, "TOK_FUNCTION") {

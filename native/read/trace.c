@@ -6,7 +6,8 @@
 
 /* A union of a thousand tables is not worth a thousand estimates. */
 #define MAX_ORIGINS 64
-/* Each join traces its sides more than once, which a deep tree of them would multiply. */
+/* Limits on the work. Each join traces its sides more than once, so a deep tree of joins multiplies
+ * it. */
 #define MAX_NODES 1000000
 #define NODES_PER_STEP 50
 #define MAX_DEPTH 400
@@ -52,7 +53,8 @@ static gboolean is_side(const BallastOperator *op, const gchar *field, const gch
     return g_strcmp0(json_object_get_string(ballast_operator_get(op, field)), tag) == 0;
 }
 
-/* A map join names the columns of a small side as they are before its reduce sink. */
+/* The operators that give the side `tag` of a join its rows. For a small side of a map join, those
+ * are the parents of its reduce sink, because the join uses their names for the columns. */
 static GPtrArray *list_feeders(const Tracer *self, const BallastOperator *join, const gchar *tag)
 {
     gboolean broadcast = ballast_operator_broadcasts(join);
@@ -70,7 +72,8 @@ static GPtrArray *list_feeders(const Tracer *self, const BallastOperator *join, 
     return found;
 }
 
-/* All sides of a shuffled join have the same names for its key. */
+/* A new list of the join's keys on the side `tag`. All sides of a shuffled join have the same names
+ * for them, so `any_sender` may be of any side. */
 static json_object *list_join_keys(const BallastOperator *join, const gchar *tag,
                                    const BallastOperator *any_sender)
 {
@@ -87,7 +90,9 @@ static json_object *list_join_keys(const BallastOperator *join, const gchar *tag
     return keys;
 }
 
-/* Hive computes substr(d.day, 1, 7) before a join on d.day = f.day. This makes it f's again. */
+/* Rewrites `column`, of the join's side `from`, in terms of the side `to`; or returns NULL. For
+ * example, Hive computes substr(d.day, 1, 7) before a join on d.day = f.day. This turns it into
+ * substr(f.day, 1, 7). */
 static json_object *carry_over(Tracer *self, const BallastOperator *join, json_object *column,
                                const gchar *from, const gchar *to)
 {
@@ -114,7 +119,8 @@ static json_object *carry_over(Tracer *self, const BallastOperator *join, json_o
                                          renamed);
 }
 
-/* In terms of one side of a join: by its own columns, and by those that follow from its keys. */
+/* Rewrites `origin` in terms of one side of a join. It uses that side's own columns, and those of
+ * other sides that follow from the join's keys. */
 static BallastOrigin *enter_side(Tracer *self, const BallastOperator *join, const gchar *side,
                                  const BallastOrigin *origin, BallastRelation relation)
 {
@@ -156,7 +162,8 @@ static const gchar *find_large_side(const Tracer *self, const BallastOperator *j
     return large;
 }
 
-/* Into the large side if the keys can be had from it, or else into a small one that has them. */
+/* Follows the large side of a join, unless the partition keys cannot all be computed from it and
+ * can from a small side. */
 static void follow_join(Tracer *self, const BallastOperator *join, const BallastOrigin *origin)
 {
     g_autofree const gchar **tags = ballast_json_keys(ballast_operator_get(join, "sides"));
@@ -196,7 +203,8 @@ static void follow_lateral_view(Tracer *self, const BallastOperator *op,
     follow_output(self, ballast_operator_at(op->parents, 0), rows);
 }
 
-/* From an operator's output to its input. Those not named here pass their columns on. */
+/* Rewrites `origin` from an operator's output to its input. An operator that is not named here
+ * passes its columns on unchanged. */
 static BallastOrigin *across(const BallastOperator *op, const BallastOrigin *origin)
 {
     g_autoptr(json_object) columns = json_object_new_object();
@@ -223,7 +231,8 @@ static BallastOrigin *across(const BallastOperator *op, const BallastOrigin *ori
     if (ballast_operator_is(op, "UDTFDesc ScriptDesc"))
         return ballast_origin_through(origin, columns, BALLAST_RELATION_EXPLODED);
     BallastOrigin *copy = ballast_origin_copy(origin, BALLAST_RELATION_SAME);
-    /* A lower LIMIT is most often each task's part of the same one. */
+    /* Only the LIMIT nearest to the file sink counts. One further up is most often each task's part
+     * of the same LIMIT. */
     if (ballast_operator_is(op, "LimitDesc") && copy->most_rows == 0 && !copy->multiplied)
         copy->most_rows = ballast_json_number(op->json, "limit");
     copy->other_filters |= ballast_operator_is(op, "LimitDesc");
@@ -232,8 +241,8 @@ static BallastOrigin *across(const BallastOperator *op, const BallastOrigin *ori
     return copy;
 }
 
-/* Virtual columns but the name of the file are lost here, and so is the temporary file between two
- * MapReduce jobs. */
+/* Ends a trace at a table scan. A key that reads a virtual column other than the file's name cannot
+ * be computed. A scan of the temporary file between two MapReduce jobs loses the whole trace. */
 static void arrive(Tracer *self, const BallastOperator *scan, const BallastOrigin *origin)
 {
     self->lost |= !scan->table || self->origins->len == MAX_ORIGINS;

@@ -8,19 +8,21 @@
 #include "functions.h"
 #include "repeats.h"
 
-/* Of operators, one behind the other. Each is a few calls deep on the server's stack. */
+/* The longest chain of operators that is followed. Each takes a few frames of the server's
+ * stack. */
 #define MAX_DEPTH 400
 #define PASSING "FileSinkDesc ForwardDesc UnionDesc LateralViewForwardDesc DummyStoreDesc"
 
 typedef struct {
     const BallastGraph *graph;
     BallastVariation found;
-    const BallastDoubts **known; /* by operator */
+    const BallastDoubts **known; /* the result for each operator so far, by its `place` */
     GPtrArray *made;
     guint depth;
-    /* Whether one row of a source may have become several by now. A filter then chooses. */
+    /* Whether one row of a source may have become several by now, as after a join. A filter that
+     * may differ then makes a `choice` among them. */
     gboolean multiplied;
-    gboolean windowed; /* by a function that depends on the order of tied rows */
+    gboolean windowed; /* a window function so far depends on the order of tied rows */
     gboolean deduped;  /* a filter keeps rows by such a function */
 } Proof;
 
@@ -73,7 +75,7 @@ static const BallastDoubts *scan(Proof *self, const BallastOperator *op)
     return read;
 }
 
-/* It only spares a join rows that would find no match. */
+/* Such a sender is ignored: a Bloom filter only spares a join rows that would find no match. */
 static gboolean sends_bloom_filter(const BallastOperator *sender)
 {
     BALLAST_OPERATORS (parent, sender->parents) {
@@ -83,7 +85,8 @@ static gboolean sends_bloom_filter(const BallastOperator *sender)
     return FALSE;
 }
 
-/* A map join names the columns of a small side as they are before its reduce sink. */
+/* The operators whose columns `op` reads. For a map join these include the parents of each reduce
+ * sink, because the join uses their names for a small side's columns. */
 static GPtrArray *list_inputs(const Proof *self, const BallastOperator *op)
 {
     if (!ballast_operator_joins(op) && op->parents->len == 0)
@@ -138,7 +141,8 @@ static const BallastDoubts *filter(Proof *self, json_object *predicate, const Ba
     return in;
 }
 
-/* The keys of count(DISTINCT) have names of their own, which stay unknown. */
+/* The doubts after a reduce sink. With count(DISTINCT), its keys have other names, which the
+ * request lacks. So any unknown name gets the keys' doubt. */
 static const BallastDoubts *shuffle(Proof *self, const BallastOperator *op, const BallastDoubts *in)
 {
     json_object *keys = ballast_operator_get(op, "keys");
@@ -152,7 +156,8 @@ static const BallastDoubts *shuffle(Proof *self, const BallastOperator *op, cons
     return out;
 }
 
-/* An aggregate also differs if the rows of its group do. */
+/* The doubts after a GROUP BY. An aggregate may also differ if the set of rows in its group
+ * does. */
 static const BallastDoubts *group(Proof *self, const BallastOperator *op, const BallastDoubts *in)
 {
     json_object *names = ballast_operator_get(op, "outputs");
@@ -176,8 +181,8 @@ static const BallastDoubts *group(Proof *self, const BallastOperator *op, const 
     return out;
 }
 
-/* If the condition differs, a row may be joined to other rows. A shuffled join's keys are in its
- * reduce sinks. */
+/* The doubts after a join. If its condition may differ, a row may be joined to other rows, which
+ * puts every column in doubt. The keys of a shuffled join were judged at its reduce sinks. */
 static const BallastDoubts *join(Proof *self, const BallastOperator *op, const BallastDoubts *in)
 {
     gboolean shuffled =
@@ -278,7 +283,8 @@ static const BallastDoubts *across(Proof *self, const BallastOperator *op, const
         self->multiplied = TRUE;
         return spoil(self, BALLAST_OR(ballast_repeats_operator(self->graph, op), in->any));
     }
-    /* Hive 4's top n keys only drop rows early that a LIMIT or a filter drops later. */
+    /* Hive 4's top n key operator (TNK) only drops rows early that a LIMIT or a filter would drop
+     * later. */
     return ballast_operator_is(op, PASSING) || ballast_json_is(op->json, "name", "TNK")
                ? in
                : spoil_by(self, op);
@@ -289,7 +295,8 @@ static const BallastDoubts *doubts_of(Proof *self, const BallastOperator *op)
     const BallastDoubts **known = &self->known[op->place];
     if (*known)
         return *known;
-    /* This stands if the plan leads back here, or is too deep. */
+    /* This placeholder is the answer if the plan has a cycle that leads back here, or is too
+     * deep. */
     const gchar *unread = "the plan is too deep for Ballast to follow its rows";
     *known = self->depth < MAX_DEPTH ? make(self, unread) : spoil(self, unread);
     if (self->depth++ < MAX_DEPTH)
@@ -309,8 +316,9 @@ static void judge_sink(Proof *self, const BallastOperator *sink, const GArray *c
         if (!self->windowed || (written->steady && g_hash_table_contains(written->steady, name)))
             continue;
         self->found.choice = BALLAST_OR(self->found.choice, BALLAST_WINDOW_VARIES);
-        /* The row that a tie keeps may have another key. Hive's hash may well put both keys on one
-         * reducer, where a routing would part them, and then double the row or lose it. */
+        /* Say that a dedupe keeps one of two tied rows, and they have different partition keys.
+         * Hive's hash may well put both keys on one reducer. A routing would part them, and then
+         * two attempts could double the row or lose it. */
         if (self->deduped)
             self->found.keys = BALLAST_OR(self->found.keys, BALLAST_WINDOW_VARIES);
     }

@@ -19,7 +19,7 @@ typedef struct {
     guint reducers;           /* 1 to BALLAST_MAX_REDUCERS */
     gdouble file_cost;
     gdouble least_piece; /* no partition is cut into pieces of fewer bytes */
-    /* The most cells to list: the heaviest partitions are, and the rest are hashed. */
+    /* The most cells to list. The heaviest partitions are listed, and the rest are hashed. */
     guint max_cells;
 } BallastRouteInput;
 

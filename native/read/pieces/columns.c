@@ -8,12 +8,13 @@
 #define SET_OPERATIONS                                                                             \
     "TOK_UNIONALL TOK_UNIONDISTINCT TOK_INTERSECTALL TOK_INTERSECTDISTINCT TOK_EXCEPTALL "         \
     "TOK_EXCEPTDISTINCT"
-/* A CTE can name itself, and stars over joins of CTEs multiply. */
+/* Limits on the search. A CTE can refer to itself, and SELECT * over joins of CTEs can multiply the
+ * columns at each level. */
 #define MAX_DEPTH 100
 #define MAX_STEPS 200000
 
-/* The functions here add to a list of names, with null for a column that Hive would name by itself,
- * and return whether they could. */
+/* The state of one search. The list_ functions below add column names to a list, with null for a
+ * column that Hive would name by itself (_c0), and return whether they could. */
 typedef struct {
     const BallastReading *reading;
     guint depth;
@@ -87,7 +88,8 @@ static gboolean list_table(Namer *self, const BallastNode *name, json_object *na
 
 static gboolean add_sources(Namer *self, const BallastNode *node, json_object *sources);
 
-/* `sources` has a list of names for each alias of a FROM clause. */
+/* Adds what `node`, a part of a FROM clause, provides to `sources`: an object with a list of column
+ * names under each alias. */
 static gboolean add_source(Namer *self, const BallastNode *node, json_object *sources)
 {
     const BallastNode *first = ballast_node_at(node, 0);
@@ -110,7 +112,7 @@ static gboolean add_source(Namer *self, const BallastNode *node, json_object *so
     }
     if (ballast_node_is(node, "TOK_LEFTSEMIJOIN TOK_LEFTANTISEMIJOIN"))
         return add_sources(self, first, sources);
-    /* USING moves its columns to the front. */
+    /* A join with USING moves its columns to the front, so it is not followed. */
     return ballast_node_is(node, JOINS) && !ballast_node_child(node, "TOK_TABCOLNAME") &&
            add_sources(self, first, sources) && add_sources(self, second, sources);
 }
@@ -194,7 +196,7 @@ const gchar *ballast_columns_init(BallastColumns *self, const BallastReading *re
     if (ballast_node_has(reading->syntax->root, "TOK_DEFAULT_VALUE"))
         return "DEFAULT cannot stand in a subquery";
     const BallastNode *query = find_naming(reading->syntax->root);
-    /* No insert has more than its table. */
+    /* An insert cannot select more columns than its table has. */
     guint most = 0;
     for (guint i = 0; i < reading->branches->len; i++) {
         const BallastBranch *branch = ballast_reading_branch(reading, i);

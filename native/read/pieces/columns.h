@@ -1,16 +1,18 @@
-/* The names of a query's columns. An insert goes by their places, but a condition on the query's
- * rows needs names. A wrong one would put a partition in two ranges, so nothing is guessed. */
+/* Works out the names of a query's columns, for a split plan. An insert matches columns by
+ * position, but a range's WHERE condition needs names. A wrong name would put a partition in two
+ * ranges, so nothing is guessed. */
 #pragma once
 
 #include "read/reading.h"
 
 typedef struct {
-    json_object *names;  /* all different */
-    GPtrArray *items;    /* each one's select item, or NULL for one of a star or a table function */
-    GHashTable *aliases; /* the edits that name the columns which had no name of their own */
+    json_object *names; /* all different */
+    GPtrArray *items;   /* each one's select item; NULL if it comes from a * or a table function */
+    /* Edits for ballast_syntax_between() that add a name where one is needed. */
+    GHashTable *aliases;
 } BallastColumns;
 
-/* Returns NULL, or why they cannot be named. Clear `self` in either case. */
+/* Returns NULL, or why the columns cannot be named. Clear `self` in either case. */
 const gchar *ballast_columns_init(BallastColumns *self, const BallastReading *reading);
 void ballast_columns_clear(BallastColumns *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastColumns, ballast_columns_clear)

@@ -8,6 +8,6 @@
 BallastPieces *ballast_read_split_insert(const BallastReading *reading,
                                          const BallastBranch *branch);
 
-/* Of a DELETE or an UPDATE. `bytes` gets what it reads of the table. */
+/* The same for a DELETE or an UPDATE. `bytes` gets how much of the table it reads. */
 BallastPieces *ballast_read_split_change(const BallastReading *reading, json_object *table,
                                          gdouble *bytes);

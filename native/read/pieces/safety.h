@@ -3,5 +3,5 @@
 
 #include "read/reading.h"
 
-/* NULL, or why not. The reading has its syntax. */
+/* NULL if they would, or else why not. The reading must have its `syntax`. */
 const gchar *ballast_safety_check(const BallastReading *reading, json_object *target);

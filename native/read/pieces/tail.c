@@ -14,7 +14,7 @@ typedef struct {
     BallastPieces *pieces;
 } Tail;
 
-/* Whether the name means the same before the select list and after it. */
+/* Whether `name` is selected as it is, so that it means the same inside the query and outside. */
 static gboolean is_unchanged(const Tail *self, const gchar *name)
 {
     gint place = ballast_json_find(self->columns->names, name);
@@ -22,7 +22,8 @@ static gboolean is_unchanged(const Tail *self, const gchar *name)
     return place >= 0 && (!item || item->count == 1);
 }
 
-/* For t.day, where the one table is t and its day is selected as it is. */
+/* The index of the column that a term such as t.day refers to, or -1. It is found only where t is
+ * the statement's one table, and its day is selected as it is. */
 static gint find_qualified(const Tail *self, const BallastNode *term)
 {
     const BallastNode *table = ballast_node_seek(self->syntax->root, NULL, "TOK_TABREF");
@@ -51,7 +52,8 @@ static gint find_column(const Tail *self, const BallastNode *term)
     return column >= 0 ? column : find_qualified(self, term);
 }
 
-/* Outside the subquery, only the query's own columns can be seen, by their bare names. */
+/* Fills in `told` for one term, or returns FALSE. The clause will stand outside the subquery, where
+ * only the query's own columns can be seen, by their bare names. */
 static gboolean describe_term(const Tail *self, BallastTerm *told, const BallastNode *term)
 {
     if (ballast_node_is(term, "TOK_TABSORTCOLNAMEASC TOK_TABSORTCOLNAMEDESC")) {

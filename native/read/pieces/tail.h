@@ -1,10 +1,11 @@
-/* An insert's ORDER, CLUSTER, DISTRIBUTE and SORT BY, which move from its query to each range. */
+/* Reads an insert's "tail": its ORDER, CLUSTER, DISTRIBUTE and SORT BY. A split plan moves those
+ * clauses from the query to each range. */
 #pragma once
 
 #include "columns.h"
 #include "model/pieces.h"
 
-/* Adds each clause to the `tail` of pieces that have their `columns`. Returns FALSE if one cannot
- * be moved. */
+/* Adds each clause to `pieces->tail`. `pieces->columns` must be filled in already. Returns FALSE if
+ * a clause cannot be moved. */
 gboolean ballast_tail_describe(BallastPieces *pieces, const BallastSyntax *syntax,
                                const BallastBranch *branch, const BallastColumns *columns);
