@@ -1,4 +1,5 @@
-/* `ballast check`: is the installation right? */
+/* `ballast check`: finds Hive's conf folder and aux path, runs the checks in check/, and prints
+ * what they found. */
 #include "cli/check/checks.h"
 #include "cli/command.h"
 
@@ -11,7 +12,7 @@ static const GOptionEntry options[] = {
     G_OPTION_ENTRY_NULL,
 };
 
-/* As in Hive's start script, an empty variable is not set. */
+/* As in Hive's start script, an empty variable counts as not set. */
 static const gchar *variable(const gchar *name)
 {
     const gchar *value = g_getenv(name);

@@ -5,14 +5,14 @@
 
 typedef struct {
     const gchar *name;
-    const gchar *operands; /* as the usage line shows them; NULL for none, and [...] if optional */
-    const gchar *summary;  /* one line */
-    const gchar *details;  /* ends the command's --help */
+    const gchar *operands;       /* as in the usage line: NULL for none, and [...] if optional */
+    const gchar *summary;        /* one line */
+    const gchar *details;        /* ends the command's --help */
     const GOptionEntry *options; /* the dispatcher adds --help and --json */
 
-    /* `operands` ends with NULL, and is empty only if the command needs none. FALSE is exit
-     * status 1, or 2 with an error in G_OPTION_ERROR. A command that has already printed what is
-     * wrong leaves `error` unset. */
+    /* Runs the command. `operands` ends with NULL, and is empty only if the command needs none.
+     * Returning FALSE gives exit status 1, or 2 if the error's domain is G_OPTION_ERROR. A command
+     * that has already printed what is wrong leaves `error` unset. */
     gboolean (*run)(gchar **operands, gboolean json, GError **error);
 } BallastCommand;
 

@@ -4,10 +4,10 @@
 #include "cli/table/relay.h"
 
 typedef struct {
-    gchar *uri; /* as the options set them */
+    gchar *uri; /* uri, conf and timeout are as the options set them */
     gchar *conf;
     gint timeout;
-    gint64 deadline; /* once it is checked */
+    gint64 deadline; /* set by ballast_address_check() */
 } BallastAddress;
 
 #define BALLAST_ADDRESS_INIT                                                                       \
@@ -15,7 +15,7 @@ typedef struct {
         .timeout = 300                                                                             \
     }
 
-/* The GOptionEntry of each. */
+/* The GOptionEntry items for those three options. */
 // clang-format off
 #define BALLAST_ADDRESS_OPTIONS(address) \
     {"metastore", 0, 0, G_OPTION_ARG_STRING, &(address).uri, \
@@ -26,15 +26,15 @@ typedef struct {
      "Give up after this long (default: 300)", "SECONDS"}
 // clang-format on
 
-/* Starts the time. The error is in G_OPTION_ERROR. */
+/* Checks the options, and sets the deadline, counting from now. An error is in G_OPTION_ERROR. */
 gboolean ballast_address_check(BallastAddress *self, GError **error);
 
 typedef struct {
-    BallastRelay *relay; /* or NULL */
+    BallastRelay *relay; /* with --conf, the Java process that carries the calls; or NULL */
     BallastMetastore *metastore;
 } BallastConnection;
 
-/* Clear it also if this fails. */
+/* The caller must clear `self` even if this fails. */
 gboolean ballast_connection_open(BallastConnection *self, const BallastAddress *address,
                                  GError **error);
 void ballast_connection_clear(BallastConnection *self);

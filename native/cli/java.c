@@ -13,7 +13,8 @@ static const gchar *variable(const gchar *name)
     return BALLAST_OR(g_getenv(name), "");
 }
 
-/* Beside this command, as the archive, `meson install` and the build lay them out; or Hive's. */
+/* Looks for the jar where the release archive, `meson install` and the build put it in relation to
+ * this command, and on Hive's aux path. Of several, it takes the one whose path sorts first. */
 static gchar *find_jar(GError **error)
 {
     g_autofree gchar *self = g_file_read_link("/proc/self/exe", error);

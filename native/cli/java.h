@@ -7,10 +7,10 @@
     "It runs `java` on Hive's jars: those in $HIVE_HOME/lib, and on $CLASSPATH, which must have\n" \
     "Hadoop's too, as from `hadoop classpath`."
 
-/* `command` is the class and its arguments. `conf`, a folder for the class path, may be NULL.
- * `channel` becomes its standard input and output, unless it is -1. */
+/* `command` is the class and its arguments. `conf` is a folder for the class path, or NULL. The
+ * descriptor `channel` becomes the JVM's standard input and output, unless it is -1. */
 gboolean ballast_java_start(const gchar *conf, const gchar *const *command, int channel, GPid *pid,
                             GError **error);
 
-/* Whether it ended with status 0. */
+/* Waits for the JVM to end, and returns whether its status was 0. */
 gboolean ballast_java_wait(GPid pid);

@@ -39,7 +39,8 @@ static json_object *read_request(const gchar *path, GError **error)
     return g_steal_pointer(&request);
 }
 
-/* Whoever replays is both the user and the admin. */
+/* Sets it both for the session and for the server, since whoever replays is user and admin
+ * alike. */
 static void put_setting(json_object *request, const gchar *name, const gchar *value)
 {
     static const gchar *const sections[] = {"settings", "server_settings"};

@@ -18,7 +18,7 @@ void ballast_text_line(GString *out, const gchar *format, ...)
 
 void ballast_text_progress(guint before, guint done, guint total, const gchar *things)
 {
-    const guint64 lines = 10; /* when standard error is not a terminal */
+    const guint64 lines = 10; /* how many to print in all, if standard error is not a terminal */
     gboolean terminal = isatty(STDERR_FILENO);
     if (terminal || before * lines / total != done * lines / total)
         g_printerr("%sread %s of %s %s%s", terminal ? "\r" : "", ballast_figure(done).text,
@@ -36,7 +36,7 @@ gchar *ballast_text_name(const gchar *written)
 void ballast_text_print_json(json_object *root)
 {
     int flags = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE;
-    /* A path may be any bytes. */
+    /* A path may have any bytes, and JSON must be valid UTF-8. */
     g_autofree gchar *text = g_utf8_make_valid(json_object_to_json_string_ext(root, flags), -1);
     printf("%s\n", text);
 }

@@ -1,18 +1,19 @@
-/* Text for people. Names, keys and statements come from outside, and must not steer a terminal
- * or a browser: all that is printed passes through here. */
+/* The command's text input and output. Names, keys and statements come from outside, and must not
+ * be able to control a terminal or a browser, so they are printed through these functions. */
 #pragma once
 
 #include "base/json.h"
 #include "base/text.h"
 
-/* Appends one line, made visible, and its line end. */
+/* Appends one line and its line end. Control and invisible characters are spelt out, as \x1b. */
 void ballast_text_line(GString *out, const gchar *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Says on standard error how far a long reading has come, from `before` to `done`. */
+/* Says on standard error how far a long reading has come. The count of `things` that are read has
+ * just gone from `before` to `done`. */
 void ballast_text_progress(guint before, guint done, guint total, const gchar *things);
 
-/* A database's or a table's name as Hive keeps it: people paste them in capitals, and in backticks.
- * Free with g_free(). */
+/* A database's or a table's name as Hive keeps it: in lower case and without backticks, though
+ * people paste it with both. Free with g_free(). */
 gchar *ballast_text_name(const gchar *written);
 
 /* Prints `root` on standard output. */

@@ -66,7 +66,8 @@ BallastAuxPath *ballast_aux_path_search(const gchar *list)
         add_once(self->searched, *item);
         if (strstr(*item, "://") && !g_str_has_prefix(*item, "file:"))
             continue; /* the JVM loads no library from HDFS */
-        /* This also parts "file:" from its path, whose extra slashes do no harm. */
+        /* Splitting at colons also parts "file:" from its path. The path's extra slashes do no
+         * harm. */
         g_auto(GStrv) paths = g_strsplit(*item, ":", -1);
         for (gchar **path = paths; *path; path++)
             if (**path && !(path[1] && g_str_equal(*path, "file")))

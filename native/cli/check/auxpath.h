@@ -5,11 +5,11 @@
 
 #define BALLAST_LIBRARY_NAME "libballast.so"
 
-/* Arrays of paths, each file once, whatever the links to it. */
+/* Each array has paths. A file is listed once, however many links lead to it. */
 typedef struct {
     GPtrArray *searched;  /* the entries, as they were written */
     GPtrArray *jars;      /* ballast*.jar, with links resolved as the JVM resolves them */
-    GPtrArray *libraries; /* in a folder of the path, or beside one of its files */
+    GPtrArray *libraries; /* libballast.so, in a folder of the path or beside one of its files */
 } BallastAuxPath;
 
 /* `list` has folders and files, as paths or file: URIs, with commas or colons between. */

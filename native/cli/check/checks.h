@@ -4,7 +4,7 @@
 #include "cli/check/findings.h"
 #include "cli/check/site.h"
 
-/* The jar and the library. `aux` lists folders and jars, with commas or colons between. */
+/* Checks the jar and the library. `aux` lists folders and jars, with commas or colons between. */
 void ballast_check_files(const gchar *aux, BallastFindings *findings);
 
 void ballast_check_hooks(const BallastSite *site, BallastFindings *findings);

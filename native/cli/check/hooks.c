@@ -25,7 +25,7 @@ static const HookList lists[] = {
      "a statement that failed after a change is changed again next time"},
 };
 
-/* Levenshtein's distance, ignoring case. */
+/* The Levenshtein distance from `name` to the hook's name, ignoring case. */
 static guint count_typos(const gchar *name)
 {
     guint row[sizeof HOOK];

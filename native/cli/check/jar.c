@@ -10,13 +10,14 @@
 #define MANIFEST "META-INF/MANIFEST.MF"
 #define MAX_MANIFEST_BYTES (1 << 20)
 
-/* Minizip would forgive a jar that lacks its last bytes, and Java would not. */
+/* Counts a read past the end of the file as an error. Otherwise minizip would accept a jar that
+ * lacks its last bytes, which Java does not. */
 static int has_failed(voidpf opaque G_GNUC_UNUSED, voidpf stream)
 {
     return ferror(stream) || feof(stream);
 }
 
-/* NULL unless it is there, whole and within the limit. */
+/* The manifest's text, or NULL unless it is there, whole and within the limit. */
 static gchar *read_manifest(unzFile jar)
 {
     if (unzLocateFile(jar, MANIFEST, TRUE) != UNZ_OK || unzOpenCurrentFile(jar) != UNZ_OK)

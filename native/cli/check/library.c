@@ -1,4 +1,4 @@
-/* Reads libballast.so's ELF header and version mark. */
+/* Reads libballast.so's ELF header, and the version that jni/bridge.c puts after MARK. */
 #include "cli/check/version.h"
 
 #include "base/error.h"
@@ -10,7 +10,8 @@
 
 typedef ElfW(Ehdr) Header;
 
-/* This program's own header, which the linker names. What runs this can load its like. */
+/* This program's own ELF header, which the linker provides. A machine that runs this program can
+ * load a library for the same CPU. */
 extern const Header __ehdr_start;
 
 static const gchar *name_cpu(const Header *header)

@@ -14,7 +14,8 @@ typedef struct {
     BallastFindings *findings;
 } Log4j;
 
-/* Java's format, less its escapes, which no name or list that matters here needs. */
+/* Parses a Java properties file. It ignores escapes, which no name or list that matters here
+ * needs. */
 static GHashTable *parse_properties(const gchar *text)
 {
     GHashTable *properties = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);

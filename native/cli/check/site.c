@@ -30,7 +30,8 @@ static void property_free(gpointer data)
 static void set_field(Parser *parser, const gchar *name, const gchar *text)
 {
     for (guint field = 0; field < FIELDS; field++) {
-        /* To Hadoop an empty element is no value at all, so an earlier definition stands. */
+        /* To Hadoop an empty element is no value at all, so an earlier definition stays in
+         * force. */
         if (g_str_equal(name, field_names[field]) && *text) {
             g_free(parser->fields[field]);
             parser->fields[field] = g_strstrip(g_strdup(text));
@@ -68,7 +69,8 @@ static void on_start(GMarkupParseContext *context, const gchar *element, const g
         clear_fields(parser);
         gint column;
         g_markup_parse_context_get_position(context, &parser->line, &column);
-        /* GMarkup is one character past the tag, and has counted it if it is a line end. */
+        /* GMarkup has read one character past the tag. If that was a line end, its line is one too
+         * high. */
         parser->line -= column == 1;
         for (guint i = 0; names[i]; i++)
             set_field(parser, names[i], values[i]);
