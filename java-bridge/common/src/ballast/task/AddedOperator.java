@@ -6,7 +6,7 @@ import org.apache.hadoop.hive.ql.exec.ForwardOperator;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.plan.ForwardDesc;
 
-/** An operator of Ballast's, which stands beside one of Hive's, or in front of it. */
+/** The base of the operators that Ballast adds to a plan, beside one of Hive's or in front of it. */
 public abstract class AddedOperator extends ForwardOperator {
     private static final long serialVersionUID = 1L;
 
@@ -19,7 +19,7 @@ public abstract class AddedOperator extends ForwardOperator {
         setConf(new ForwardDesc());
     }
 
-    /** Each of Hive's operators adds a counter here, and a job with too many counters fails. */
+    /** Reports no counters. Each of Hive's operators adds one here, and a job with too many fails. */
     @Override
     public Map<String, Long> getStats() {
         return Collections.emptyMap();

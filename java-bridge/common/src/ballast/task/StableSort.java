@@ -15,7 +15,7 @@ import org.apache.hadoop.util.QuickSort;
  * <p>The library gives the engine this class by its full name, in a setting, and saved replies hold that.
  */
 public final class StableSort implements IndexedSorter {
-    /** It takes 8 bytes a row, and at most a sixteenth of the heap. */
+    /** The sort takes 8 bytes a row. Past a sixteenth of the heap, Hadoop's quicksort is used. */
     private static final long MOST_ROWS = Runtime.getRuntime().maxMemory() / 16 / 8;
 
     @Override

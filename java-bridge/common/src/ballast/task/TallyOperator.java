@@ -9,11 +9,12 @@ import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.slf4j.LoggerFactory;
 
 /**
- * Counts what one writer writes, as the file sink's sibling. Tez shows a hook only the sum over all
- * tasks, so each leaves an empty file in the statement's scratch folder, named task_rows_files.
+ * Counts the rows that one task writes, as a sibling of its file sink. Tez shows a hook only the sum over all
+ * tasks. So each task leaves an empty file in the statement's scratch folder, with its counts as the name:
+ * {@code 3_5000_2} says that task 3 wrote 5,000 rows to 2 files.
  */
 public final class TallyOperator extends AddedOperator {
-    /** Begins the name that a feeder leaves for its lanes. */
+    /** Begins the name of the file that a feeder leaves for the rows of its lanes. */
     public static final String LANE = "lane";
 
     private static final long serialVersionUID = 1L;

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.reflect.MethodUtils;
 
-/** One session of the server that is verified. */
+/** One JDBC session on the server that is being verified. */
 final class Client implements AutoCloseable {
     /** The "rows affected" of the last statement that {@link #lines} ran; -1 on Hive 3. */
     int affected;
@@ -23,7 +23,7 @@ final class Client implements AutoCloseable {
         connection = DriverManager.getConnection(url);
     }
 
-    /** Each row, with tabs between its columns. */
+    /** Runs a statement, and returns each row with tabs between its columns. */
     List<String> rows(String sql) throws SQLException {
         List<String> rows = new ArrayList<>();
         try (Statement statement = connection.createStatement()) {
@@ -39,7 +39,7 @@ final class Client implements AutoCloseable {
         return rows;
     }
 
-    /** Ballast's lines for a statement, without their first word. */
+    /** Runs a statement, and returns Ballast's lines from its operation log, without "Ballast: ". */
     List<String> lines(String sql) throws SQLException, ReflectiveOperationException {
         try (Statement statement = connection.createStatement()) {
             statement.execute(sql);
@@ -50,7 +50,7 @@ final class Client implements AutoCloseable {
         }
     }
 
-    /** Returns the server's error, or null. */
+    /** Runs a statement that may fail. Returns the server's error, or null. */
     String attempt(String sql) {
         try {
             rows(sql);

@@ -9,14 +9,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 
-/** Runs one trial into two like tables, with Ballast off and on, and compares them. */
+/** Runs one trial into two tables of the same definition, with Ballast off and on, and compares them. */
 final class Comparison {
     static final String SAFE = "safe";
     static final String UNSAFE = "unsafe";
     static final String NOT_MADE = "not made";
     static final String NOT_TRIED = "not tried";
 
-    /** A row of EXPLAIN's table: the moves, the seconds, the files and the verdict. */
+    /** A row of the table of candidates that Ballast adds to EXPLAIN: moves, seconds, files and verdict. */
     private static final Pattern CANDIDATE = Pattern.compile("(.+?) +[-\\d.]+ +[-\\d.,kM]+  (.*)");
 
     private final Client hive;
@@ -60,13 +60,13 @@ final class Comparison {
         }
     }
 
-    /** Null if the chosen candidate has the move. */
+    /** Why Ballast would not make the trial's move, going by its lines for EXPLAIN. Null if it would. */
     private String findRefusal(List<String> lines) {
         String refusal = lines.isEmpty()
             ? "Ballast did not answer. Is it installed, and is operation logging on?"
             : lines.stream().anyMatch(line -> CANDIDATE.matcher(line).matches())
             ? "it does not apply to the plan that this Hive makes" : lines.get(lines.size() - 1);
-        if (lines.toString().contains("would run as a multi-insert")) { // its branches have no such table
+        if (lines.toString().contains("would run as a multi-insert")) { // a split plan prints no candidates
             return null;
         }
         boolean found = false;
@@ -88,10 +88,14 @@ final class Comparison {
         return difference == null ? new String[] {SAFE, ""} : new String[] {UNSAFE, difference};
     }
 
-    /** A statement that stock Hive fails proves nothing, but it may have loaded its rows first. */
+    /**
+     * Runs the trial's later statements on both tables, and returns the first difference, or null. If stock
+     * Hive fails a statement, that proves nothing. It is still run on both tables, since it may have loaded
+     * its rows before it failed.
+     */
     private String differLater() throws SQLException {
         if (hive.rows("select version()").get(0).startsWith("3.")) {
-            // There, a vectorized DELETE or UPDATE fails on a table that was made transactional.
+            // On Hive 3, a vectorized DELETE or UPDATE fails on a table that was made transactional.
             hive.attempt("set hive.vectorized.execution.enabled=false");
         }
         for (String statement : trial.later()) {
@@ -120,7 +124,10 @@ final class Comparison {
         return hive.rows("select k, count(id), sum(hash(id, v, d)) from " + table + " group by k order by k");
     }
 
-    /** A bucket's file must have its name and its rows. Any other name must only have the same form. */
+    /**
+     * What must agree about the files. With buckets, that is each file's name and its rows. Without, it is
+     * only the form of the names, with their numbers left out.
+     */
     private List<String> files(String table) throws SQLException {
         String name = "regexp_extract(input__file__name, '[^/]*$', 0)";
         return hive.rows(trial.hasBuckets()
@@ -130,14 +137,17 @@ final class Comparison {
                 + "'#') f from " + table + " order by f");
     }
 
-    /** A file's rows stay in their order, whichever file is read first. */
+    /** The hot partition's rows, file by file. The sort is stable, so each file's rows keep their order. */
     private List<String> order(String table) throws SQLException {
         return hive.rows("select regexp_extract(input__file__name, '[^/]*$', 0), id from " + table
             + " where k = 'hot'").stream().sorted(Comparator.comparing(row -> row.replaceAll("\\s.*", "")))
             .collect(Collectors.toList());
     }
 
-    /** What Hive answers count(*) from, and each column's statistics where Ballast gathered those. */
+    /**
+     * The hot partition's numRows, from which Hive answers count(*), and its column statistics if Ballast
+     * gathered those.
+     */
     private List<String> statistics(String table) throws SQLException {
         String describe = "describe formatted " + table + " partition (k='hot') ";
         List<String> lines =

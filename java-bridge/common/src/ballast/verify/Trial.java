@@ -20,9 +20,9 @@ final class Trial {
     private static final String ACID = " tblproperties ('transactional'='true', 'transactional_properties'=";
     private static final String INSERT = "insert into $t partition (k) select id, v, d, k from source";
     private static final String STATIC = "insert into $t partition (k='hot') select id, v, d from source";
-    /** Under Hive's limit on one task's buckets. */
+    /** Writes only a few partitions, to stay under Hive's limit on the buckets that one task may write. */
     private static final String FEW_PARTITIONS = INSERT + " where id % 200 < 50";
-    /** Hive 3 does not vectorize a task that gathers them. */
+    /** Hive 3 does not vectorize a task that gathers column statistics, and whole batches need vectors. */
     private static final String NO_STATISTICS = "hive.stats.column.autogather=false";
     private static final String SORTED_BUCKETS = "sorted buckets";
     /** Hive 3's setting and Hive 4's. A server refuses the one that it lacks. */
@@ -31,7 +31,9 @@ final class Trial {
     private static final String UNSORTED =
         "hive.optimize.sort.dynamic.partition=false hive.optimize.sort.dynamic.partition.threshold=-1 ";
     private static final String FOUR = "ballast.reducers=4 ";
-    /** Where Hive merges small files, a partition is spread only in pieces that are not small. */
+    /**
+     * Turns Hive's merge on, with a low size: a partition is spread only in pieces too large to be merged.
+     */
     private static final String MERGING =
         SORTED + "ballast.reducers=2 hive.merge.tezfiles=true hive.merge.smallfiles.avgsize=100";
 
@@ -73,7 +75,7 @@ final class Trial {
         new Trial("skip-merge,route", "external CSV", CSV, MERGING, INSERT),
         new Trial("split", "external ORC", ORC, SORTED + "ballast.split=apply", INSERT));
 
-    /** The one that is tried, and any that it needs. */
+    /** The move that is tried, and then any others that it needs. */
     final List<String> moves;
     final String table;
     final String ddl;

@@ -9,14 +9,17 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What {@code ballast verify} starts. Its arguments are the URL, every move, and "text" or "json". */
+/**
+ * The main class behind {@code ballast verify}. Its arguments are the JDBC URL, the names of all moves with
+ * commas between, and "text" or "json".
+ */
 final class Verify {
     /** 80% of the rows are in one of 41 partitions, and NULL is one of the others. v has backslashes. */
     private static final String SOURCE = "select id, concat(repeat(chr(92), 2), md5(string(id))) v, "
         + "cast(id / 7 as decimal(9,2)) d, "
         + "if(id % 5 > 0, 'hot', if(id % 200 = 0, null, concat('k/', id % 200))) k "
         + "from (select posexplode(split(space(11999), ' ')) as (id, blank)) numbers";
-    /** Several mappers for a small source. A server may refuse any of these. */
+    /** Settings that help, as by giving a small source several mappers. A server may refuse any of them. */
     private static final String[] WISHES = {"hive.exec.dynamic.partition.mode=nonstrict",
         "tez.grouping.min-size=150000", "tez.grouping.max-size=200000",
             "hive.query.results.cache.enabled=false",
@@ -37,7 +40,7 @@ final class Verify {
 
     public static void main(String[] args) throws ReflectiveOperationException {
         PrintStream out = System.out;
-        System.setOut(System.err); // for the driver's own log
+        System.setOut(System.err); // keep the driver's own log out of the result
         Verify verify = new Verify(args[0]);
         try (Client hive = new Client(args[0])) {
             verify.run(hive, args[1].split(","), args[2].equals("json") ? System.err : out);
@@ -78,7 +81,7 @@ final class Verify {
         }
     }
 
-    /** In a session of its own, so that no setting outlasts it. */
+    /** Runs one trial in a session of its own, so that none of its settings reaches the next. */
     private String[] compare(Trial trial, String[] moves) throws SQLException, ReflectiveOperationException {
         try (Client hive = new Client(url)) {
             hive.rows("use " + database);

@@ -21,7 +21,9 @@ import org.apache.hadoop.io.IOUtils;
 public final class Agreement {
     private static final int BUFFER = 64 << 10;
 
-    /** The choices that stood when this attempt began, or null. The file's name is their digest. */
+    /**
+     * The file of choices that was published before this attempt began, or null. Its name is their digest.
+     */
     public final FileStatus earlier;
     private final FileSystem files;
     private final Path settled;
@@ -45,7 +47,10 @@ public final class Agreement {
         }
     }
 
-    /** Where an attempt with none to follow writes its choices. If it never asks, it leaves no file. */
+    /**
+     * The stream to which this attempt writes its choices, if {@link #earlier} is null. An attempt that never
+     * calls this leaves no file.
+     */
     public DataOutputStream draft() throws IOException {
         if (draft == null) {
             draft = new DataOutputStream(new BufferedOutputStream(files.create(drafted), BUFFER));
@@ -53,7 +58,10 @@ public final class Agreement {
         return draft;
     }
 
-    /** For an attempt with none to follow. If it throws, the attempt must commit nothing. */
+    /**
+     * Publishes the draft, if {@link #earlier} is null. Throws if another attempt has meanwhile published
+     * choices with another digest. If it throws, this attempt must commit nothing.
+     */
     public void publish(String digest) throws IOException {
         if (draft != null) {
             draft.close();

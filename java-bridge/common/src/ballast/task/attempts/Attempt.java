@@ -7,8 +7,9 @@ import org.apache.hadoop.hive.ql.exec.tez.TezContext;
 import org.apache.tez.runtime.api.ProcessorContext;
 
 /**
- * The attempt of a task that this thread runs. A master that Tez restarts may number attempts from 0
- * again, so in the names of files Ballast numbers those of each master from a new thousand.
+ * The attempt of a task that this thread runs. When Tez restarts its application master, attempts may be
+ * numbered from 0 again. So in the names of files, Ballast numbers the second master's attempts from 1,000,
+ * the third's from 2,000, and so on.
  */
 public final class Attempt {
     /** The setting from which Hive's file sink takes its files' names. */
@@ -18,7 +19,7 @@ public final class Attempt {
     private Attempt() {
     }
 
-    /** Null on MapReduce. */
+    /** Tez's context for this task, or null on MapReduce. */
     public static ProcessorContext tez() {
         MapredContext task = MapredContext.get();
         return task instanceof TezContext ? ((TezContext) task).getTezProcessorContext() : null;
@@ -29,7 +30,7 @@ public final class Attempt {
         return tez() == null ? 0 : Math.max(tez().getDAGAttemptNumber() - 1, 0);
     }
 
-    /** On Tez. */
+    /** This attempt's number in the names of files. It may be called only on Tez. */
     public static int number() {
         return restarts() * PER_MASTER + tez().getTaskAttemptNumber();
     }
@@ -38,7 +39,10 @@ public final class Attempt {
         job.set(ID, job.get(ID).replaceFirst("\\d+$", Integer.toString(number())));
     }
 
-    /** Tez then counts the attempt as killed, and not among the few failures that it allows. */
+    /**
+     * Has Tez count this attempt as killed, so that it is not among the few failures that a task is allowed.
+     * Returns {@code reason}, for the caller to throw.
+     */
     static IOException giveWay(IOException reason) {
         if (tez() != null) {
             tez().killSelf(reason, reason.getMessage());

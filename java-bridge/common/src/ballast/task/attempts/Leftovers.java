@@ -18,23 +18,28 @@ import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 
 /**
- * What writers committed under a master of Tez that has since died, and that no longer counts.
+ * Removes the files that tasks committed under an application master that has since died, where other files
+ * have replaced them.
  *
- * <p>A writer that commits under a later master leaves an empty file, named writer_restarts_tasks. Its
- * older files are then left over, and so are those of any task that its vertex no longer has. A task that
- * Tez recovered as finished leaves no such note, and keeps its files.
+ * <p>A writer that commits under a later master leaves a <em>note</em>, which is an empty file. The name
+ * {@code 3_1_8} says that writer 3 committed after 1 restart, when its vertex had 8 tasks. That writer's
+ * older files are then left over, and so are those of any task that its vertex no longer has. A task that Tez
+ * recovered as finished leaves no note, and keeps its files.
  */
 public final class Leftovers {
-    /** Of a file of rows, a manifest, or the folder of a full ACID writer that does not write in place. */
+    /**
+     * A name with a writer's number and an attempt's, such as {@code 000003_1000}. It is that of a file of
+     * rows, of a manifest, or of the folder of a full ACID writer that does not write in place.
+     */
     private static final Pattern ATTEMPTS = Pattern.compile("(\\d+)_(\\d+)(\\..*)?");
-    /** Each attempt overwrites this one. */
+    /** The name of a writer's file of row counts. It has no attempt's number: each attempt overwrites it. */
     private static final Pattern COUNTS = Pattern.compile("tmpstats-(\\d+)(_.*)?");
 
     private final int reducers;
     private final int gates;
     private final Configuration conf;
     private final Map<Integer, Integer> restartsOfWriter = new HashMap<>();
-    /** By {@link #vertex}: its latest restarts, and its count of tasks then. */
+    /** For each {@link #vertex}: the most restarts in any of its notes, and its count of tasks then. */
     private final Map<Integer, int[]> vertices = new HashMap<>();
 
     Leftovers(Path folder, int reducers, int gates, Configuration conf) throws IOException {
@@ -51,7 +56,7 @@ public final class Leftovers {
         }
     }
 
-    /** In a task. If it throws, the attempt must fail. */
+    /** Leaves a writer's note, from its task. If this throws, the attempt must fail. */
     public static void noteCommit(String folder, int writer, Configuration job) throws HiveException {
         Path note =
             new Path(folder, writer + "_" + Attempt.restarts() + "_" + Attempt.tez().getVertexParallelism());
@@ -62,6 +67,7 @@ public final class Leftovers {
         }
     }
 
+    /** The gate whose lanes a writer's number belongs to, or -1 if it is a reducer's. */
     private int vertex(int writer) {
         return writer < reducers ? -1 : (writer - reducers) % gates;
     }
@@ -82,7 +88,10 @@ public final class Leftovers {
         return counts.matches() && isGone(Integer.parseInt(counts.group(1)));
     }
 
-    /** Of a table that is written in place, Hive itself removes the files that no manifest names. */
+    /**
+     * Removes the leftovers of one file sink. Where a table is written in place, removing the manifests is
+     * enough: Hive itself removes the files that no manifest names.
+     */
     void remove(FileSinkDesc sink) throws IOException {
         if (vertices.isEmpty()) {
             return;

@@ -25,12 +25,15 @@ public final class RestartOperator extends AddedOperator {
     RestartOperator() {
     }
 
-    /** One that only has the files' names show a restart. */
+    /** An operator that only renumbers the attempts after a restart, and removes no files. */
     public RestartOperator(Operator<?> sink) {
         super(sink);
     }
 
-    /** Lanes are numbered on from {@code reducers}, by each of the {@code gates} in turn. */
+    /**
+     * The writers' numbers of lanes begin at {@code reducers}. The {@code gates} take them in turn, so with 2
+     * gates the first has every other number.
+     */
     public RestartOperator(Operator<?> sink, Path folder, int reducers, int gates) {
         super(sink);
         target = (FileSinkDesc) sink.getConf();
@@ -39,7 +42,7 @@ public final class RestartOperator extends AddedOperator {
         this.gates = gates;
     }
 
-    /** The sink is initialized after this operator, with the same settings. */
+    /** Renumbers the attempt in {@code conf}, with which the file sink is initialized next. */
     @Override
     protected void initializeOp(Configuration conf) throws HiveException {
         super.initializeOp(conf);
@@ -53,7 +56,7 @@ public final class RestartOperator extends AddedOperator {
         getChildOperators().get(0).process(row, 0);
     }
 
-    /** The sink commits as it is closed. */
+    /** Leaves the note only once the file sink is closed, since that is when the sink commits. */
     @Override
     public void close(boolean abort) throws HiveException {
         super.close(abort);
@@ -62,7 +65,7 @@ public final class RestartOperator extends AddedOperator {
         }
     }
 
-    /** In HiveServer2, just before the sink gathers the job's files. */
+    /** Runs in HiveServer2, just before the file sink gathers the job's files. */
     @Override
     public void jobCloseOp(Configuration conf, boolean success) throws HiveException {
         try {

@@ -2,7 +2,7 @@ package ballast.task.blocks;
 
 import java.io.Serializable;
 
-/** The memory that a span or a merge may take: so many bytes, or less where the task's heap is small. */
+/** The memory that a span or a merge may take: a number of bytes, or a share of the heap if that is less. */
 public final class Allowance implements Serializable {
     private static final long serialVersionUID = 1L;
 

@@ -11,12 +11,14 @@ import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 
 /**
- * Reads a byte for each value, which says whether it is packed as a column, and then a block as
- * native/kernel/block.h has it. The reader is Java because a reducer may be unable to load the kernel
- * that its feeders had.
+ * Reads the rows of one block in a reducer. First comes the <em>layout</em>: a byte for each of the shuffle's
+ * values, which is 1 if the kernel packed it as a column, and 0 if Hive serialized it. Then comes the block,
+ * as native/kernel/block.h describes it.
+ *
+ * <p>The reader is in Java because a reducer may be unable to load the kernel that its feeders had.
  */
 final class Block extends Run {
-    /** What the objects that read a column take. */
+    /** The bytes of heap that one {@link Strip} takes. */
     private static final int STRIP_MEMORY = 48;
 
     private final Decoder decoder;
@@ -25,7 +27,7 @@ final class Block extends Run {
     private final boolean oneKey;
     private final Strip keyStrip;
     private final Strip rest;
-    /** For each value; null if it is among the rest. */
+    /** The packed column of each value, or null for a value that Hive serialized into {@link #rest}. */
     private final Strip[] strips;
     private int row;
 
@@ -110,7 +112,7 @@ final class Block extends Run {
         }
     }
 
-    /** The batch refers to the block's own bytes, which nothing changes. */
+    /** Copies no bytes: the batch refers to the block's own, which nothing changes. */
     private void copyTexts(int value, int count, BytesColumnVector to, int at) {
         Strip strip = strips[value];
         int start = strip.text;

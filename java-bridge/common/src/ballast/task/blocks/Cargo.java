@@ -9,12 +9,15 @@ import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatchCtx;
 import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 
-/** What a shuffle carries, as its reducers see it: the columns of Hive's key, and then the values. */
+/**
+ * Describes the rows that a shuffle carries, as its reducers see them: the columns of Hive's key, and then
+ * the values. A "value" in this package is one column that is not in the key.
+ */
 public final class Cargo implements Serializable {
     private static final long serialVersionUID = 1L;
 
     VectorizedRowBatchCtx batches;
-    /** These three are of the key's columns, as Hive's BinarySortableSerDe has them. */
+    /** Each of these three arrays has an item for each column of the key, as BinarySortableSerDe needs. */
     boolean[] descending;
     byte[] nullMarks;
     byte[] valueMarks;
@@ -60,7 +63,7 @@ public final class Cargo implements Serializable {
         return Arrays.stream(places).mapToObj(place -> type(place - keys())).toArray(TypeInfo[]::new);
     }
 
-    /** Null for a value that the kernel does not pack, and that Hive serializes. */
+    /** How the kernel packs a value, or null if it does not and Hive serializes the value. */
     Kind kind(int value) {
         if (!(type(value) instanceof PrimitiveTypeInfo)) {
             return null;

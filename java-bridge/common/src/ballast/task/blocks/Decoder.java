@@ -17,7 +17,7 @@ import org.apache.hadoop.hive.serde2.typeinfo.BaseCharTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.CharTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 
-/** Hive's own readers of what Hive has serialized: a reducer's keys, and its values or some of them. */
+/** Reads what Hive has serialized, with Hive's own readers: the keys, and any values that are not packed. */
 final class Decoder {
     /** Reads some columns of one row into a batch. */
     static final class Values {
@@ -40,11 +40,11 @@ final class Decoder {
 
     final Cargo cargo;
     final Values key;
-    /** Null if there is only the key. */
+    /** Reads all of a row's values. Null if the rows have only a key. */
     final Values whole;
     final Kind[] kinds;
 
-    /** For each value: the length of a varchar, less that of a char, or 0. */
+    /** For each value: n for a varchar(n), -n for a char(n), and 0 for any other type. */
     private final int[] lengths;
     private final Map<ByteBuffer, Values> rests = new HashMap<>();
 
@@ -65,7 +65,7 @@ final class Decoder {
         whole = rest(ByteBuffer.allocate(kinds.length));
     }
 
-    /** For the values that have a 0 in {@code layout}. Null if none has. */
+    /** The reader of the values that Hive serialized, which have a 0 in {@code layout}. Null if none has. */
     Values rest(ByteBuffer layout) throws IOException {
         Values known = rests.get(layout);
         if (known != null || rests.containsKey(layout)) {
@@ -84,7 +84,9 @@ final class Decoder {
         return known;
     }
 
-    /** The bytes of a text that Hive's own reader would keep. */
+    /**
+     * How many of a text's bytes Hive's own reader would keep, once it is cut to its char or varchar type.
+     */
     int fit(int value, byte[] bytes, int start, int length) {
         int most = lengths[value];
         return most == 0 ? length : most > 0 ? StringExpr.truncate(bytes, start, length, most)

@@ -7,8 +7,9 @@ import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.mapred.OutputCollector;
 
 /**
- * Gives one feeder's parcels to the shuffle. A parcel's key is that of its first row, then the feeder's
- * number and its own. So the rows of a partition reach its writer feeder by feeder, and as they came.
+ * Sends one feeder's {@linkplain Parcel parcels} into the shuffle. A parcel's key is the key of its first
+ * row, followed by the numbers of the reduce sink, the feeder and the parcel. So the rows of a partition
+ * reach its writer feeder by feeder, in the order in which they came.
  */
 final class Dispatch implements Span.Receiver {
     private static final byte[] UNSEALED = new byte[Parcel.START];
@@ -34,7 +35,7 @@ final class Dispatch implements Span.Receiver {
             end)));
     }
 
-    /** For a feeder that has no kernel. */
+    /** Sends one row as a parcel of its own, for a feeder that could not load the kernel. */
     void sendRow(HiveKey key, BytesWritable value) throws IOException {
         row.reset().write(UNSEALED);
         Rows.write(row, key.getBytes(), 0, key.getLength(), value.getBytes(), value.getLength());

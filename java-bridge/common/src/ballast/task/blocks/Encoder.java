@@ -27,7 +27,7 @@ final class Encoder {
         writer.setOutput(output);
     }
 
-    /** The answer is overwritten by the next call. */
+    /** Serializes the row at {@code place}. The next call overwrites the result. */
     ByteStream.Output write(VectorizedRowBatch batch, int place) throws IOException {
         if (!empty) {
             format.reset();

@@ -7,18 +7,18 @@ import org.apache.hadoop.hive.ql.metadata.HiveException;
 
 /** Fills batches, in the layout that Hive's reducer has, with the rows that a merge gives it. */
 final class Filler {
-    /** Takes a full batch, and keeps none of it. */
+    /** Takes a batch that is filled. It must keep no reference to it, since the batch is used again. */
     interface Reader {
         void read(VectorizedRowBatch batch) throws HiveException;
     }
 
-    /** The blocks that a batch may keep alive, or the rows that it may copy. */
+    /** A batch is passed on early once the blocks and rows that it refers to have this many bytes. */
     private static final int MOST_BYTES = 8 << 20;
 
     private final Decoder decoder;
     private final Reader reader;
     private final VectorizedRowBatch batch;
-    /** That of all the batch's rows, where the table is not sorted. */
+    /** The key of all the batch's rows. It is used only if the key has no columns to sort by. */
     private byte[] key = new byte[0];
     private long bytes;
 
@@ -29,7 +29,7 @@ final class Filler {
         batch.reset();
     }
 
-    /** Takes some of the rows that are ready. */
+    /** Moves rows of one key from the front of {@code run} to the batch, as many as there is room for. */
     void take(Run run) throws IOException, HiveException {
         boolean sorted = decoder.cargo.sorted;
         if (!sorted && batch.size > 0 && run.compareKey(key, 0, key.length) != 0) {

@@ -17,18 +17,24 @@ import org.apache.hadoop.hive.serde2.ByteStream;
 import org.apache.hadoop.hive.serde2.typeinfo.DecimalTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 
-/** Puts the values of a feeder's batches into a span: as columns where the kernel knows their vectors. */
+/**
+ * Puts the values of a feeder's batches into a span. The kernel stores a value as a column if it knows its
+ * kind of vector, and Hive serializes the others.
+ */
 final class Loading {
     final Span span;
-    /** Takes the rows that were added, for their columns. It must be flushed before the span is drained. */
+    /** Stores the packed columns of rows that {@link #add} has added. Flush it before draining the span. */
     final Tray tray;
 
-    /** These are for each value: its place in a batch, the sender's type, and how it may be packed. */
+    /**
+     * These arrays have an item for each value: its column in a batch, its type in the feeder, how it may be
+     * packed, and 1 if it is packed.
+     */
     private final int[] places;
     private final TypeInfo[] types;
     private final Kind[] kinds;
     private final byte[] layout;
-    /** The values that are packed. */
+    /** The indexes of the values that are packed. */
     private final int[] packed;
     private final Encoder rest;
     private final Column column = new Column();
@@ -81,7 +87,10 @@ final class Loading {
             kinds[value] == Kind.DECIMAL ? ((DecimalTypeInfo) types[value]).getPrecision() : 0);
     }
 
-    /** Weighs each row of a batch, so that a span of long rows ends in time. */
+    /**
+     * Measures the text in each row of a batch. A span's memory must count that before the text is stored, or
+     * a span of long rows would end too late.
+     */
     void begin(VectorizedRowBatch batch) {
         if (texts.length < batch.size) {
             texts = new long[batch.size];

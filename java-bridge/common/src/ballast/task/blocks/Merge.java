@@ -21,9 +21,9 @@ import org.apache.hadoop.hive.serde2.ByteStream;
  * span, however large the bucket. If even those take too much, it writes them to the local disk as one run.
  */
 final class Merge implements Closeable {
-    /** With more runs than this on the disk, they are written again as one. */
+    /** Once this many runs are on the disk, the next spill merges them all into one. */
     private static final int MOST_FILES = 32;
-    /** What the batch through which rows go to the disk may hold. */
+    /** Rows go to the disk through a batch, which is emptied when it has this many bytes. */
     private static final int MOST_SCRATCH_BYTES = 1 << 20;
 
     /** How often it has written to the disk. */
@@ -98,7 +98,7 @@ final class Merge implements Closeable {
             files.add(run);
             runs.add(run);
         } finally {
-            Files.delete(file); // its bytes last while it is open
+            Files.delete(file); // the open stream can still read it
         }
         memory = 0;
         spills++;

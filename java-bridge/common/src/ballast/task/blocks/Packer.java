@@ -35,11 +35,14 @@ public final class Packer extends KernelOperator implements Outlet {
     private int sender;
     private transient Dispatch dispatch;
     private transient long mostMemory;
-    /** Null where the sink serializes the values itself. */
+    /** Where a batch has the values. Null if the sink serializes them itself. */
     private transient VectorReduceSinkInfo columns;
     private transient Loading loading;
     private transient Span span;
-    /** The batch that the sink is sending, the rows that it has sent, and those whose columns are put. */
+    /**
+     * The batch that the sink is sending; how many of its rows the sink has sent; and of those, how many have
+     * had their columns passed on to the span.
+     */
     private transient VectorizedRowBatch batch;
     private transient int seen;
     private transient int put;
@@ -48,7 +51,7 @@ public final class Packer extends KernelOperator implements Outlet {
     Packer() {
     }
 
-    /** {@code sender} is the place of {@code sink} among those of the shuffle. */
+    /** {@code sender} is the index of {@code sink} among the reduce sinks that feed the shuffle. */
     public Packer(Operator<?> sink, int sender, Cargo cargo, Allowance memory, int blockBytes, Path faults) {
         super(sink, faults);
         this.sender = sender;
@@ -76,7 +79,10 @@ public final class Packer extends KernelOperator implements Outlet {
         return sink().getReduceOutputName();
     }
 
-    /** The sink is initialized after this, and as Hive planned it, even if a container has run it before. */
+    /**
+     * The sink is initialized after this operator. It must then be as Hive planned it, so this undoes any
+     * change from an earlier task that ran the same plan in this container.
+     */
     @Override
     protected void initializeOp(Configuration conf) throws HiveException {
         super.initializeOp(conf);
@@ -107,7 +113,7 @@ public final class Packer extends KernelOperator implements Outlet {
     @Override
     @SuppressWarnings({"rawtypes", "unchecked"})
     public void setOutputCollector(OutputCollector shuffle) {
-        if (dispatch == null) { // Hive calls this once for each way that leads here
+        if (dispatch == null) { // Hive calls this once for each path to this operator
             dispatch = new Dispatch(shuffle, sender, Attempt.tez().getTaskIndex());
             sink().setOutputCollector(this);
             takeValues(span != null);
@@ -179,7 +185,10 @@ public final class Packer extends KernelOperator implements Outlet {
         span.drain(!cargo.sorted, blockBytes, dispatch);
     }
 
-    /** Hive 3 closes a task that has failed as if it had not. A batch is then left half taken. */
+    /**
+     * Sends the last span. Hive 3 closes a task that has failed as if it had not, so this also fails if a
+     * batch was left half sent.
+     */
     @Override
     protected void closeOp(boolean abort) throws HiveException {
         try {

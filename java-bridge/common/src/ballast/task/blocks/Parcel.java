@@ -5,25 +5,29 @@ import java.nio.ByteBuffer;
 import java.util.zip.CRC32;
 
 /**
- * The value of one record of the shuffle. To Hive it is a struct of one binary. That holds a byte for
- * what it is, a {@link Block} or a single row as {@link Rows} reads it, and a checksum.
+ * The value of one record of the shuffle. To Hive it is a struct with one binary field. The binary has a byte
+ * that says {@link #BLOCK} or {@link #ROW}, then a {@link Block} or a single row as {@link Rows} reads it,
+ * and then a CRC-32.
  */
 final class Parcel {
     static final byte ROW = 0;
     static final byte BLOCK = 1;
-    /** Where the contents begin in a record, and in its binary. */
+    /** Where the block or the row begins, counted from the start of the record, and of its binary. */
     static final int START = 7;
     static final int START_IN_BINARY = 1;
     static final int CHECKSUM = Integer.BYTES;
 
-    /** LazyBinary's byte for a struct whose first field is there, and for a length of four bytes. */
+    /** LazyBinary's bytes for "only the first field is not NULL", and for "a length of 4 bytes follows". */
     private static final byte ONE_FIELD = 1;
     private static final byte FOUR_BYTES = -116;
 
     private Parcel() {
     }
 
-    /** Writes all but the contents, which end at {@code end}. Returns the record's length. */
+    /**
+     * Writes the header and the checksum around the contents, which {@code record} already has from {@link
+     * #START} up to {@code end}. Returns the record's length.
+     */
     static int seal(byte[] record, byte what, int end) {
         int binary = START - START_IN_BINARY;
         ByteBuffer out = ByteBuffer.wrap(record);

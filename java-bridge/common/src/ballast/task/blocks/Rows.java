@@ -16,7 +16,7 @@ final class Rows extends Run {
     private long left;
     private int valueLength;
 
-    /** Takes the stream, which has {@code count} rows. */
+    /** Reads {@code count} rows from {@code in}, which {@link #close} closes. */
     Rows(DataInputStream in, long count, Decoder decoder) throws IOException {
         this.in = in;
         this.decoder = decoder;

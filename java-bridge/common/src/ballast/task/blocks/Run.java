@@ -4,9 +4,9 @@ import java.io.IOException;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.hadoop.io.WritableComparator;
 
-/** Rows in the order of their keys, which are taken from the front. */
+/** One input of a {@link Merge}: rows in the order of their keys, which are taken from the front. */
 abstract class Run implements Comparable<Run> {
-    /** The next row's key. */
+    /** The next row's key is in this array, at {@link #keyStart}. */
     byte[] keys;
     int keyStart;
     int keyLength;
@@ -16,7 +16,10 @@ abstract class Run implements Comparable<Run> {
     /** How many rows may be taken at once, all of one key. 0 at the end. */
     abstract int ready();
 
-    /** Writes the values of {@code count} rows after the last row of the batch, and leaves its size. */
+    /**
+     * Takes {@code count} rows, and writes their values after the last row of the batch. The caller writes
+     * their keys, and raises the batch's size.
+     */
     abstract void take(int count, VectorizedRowBatch batch) throws IOException;
 
     /** The bytes that it holds. */

@@ -18,14 +18,18 @@ final class Span {
     private static final int KEY = 1;
     private static final int REST = 2;
     private static final int FIRST_COLUMN = 3;
-    /** The longs that sorting takes for a row, of which the second is its number. */
+    /**
+     * The kernel's sort needs 4 longs a row. An entry of its result is 2, and the second is a row's index.
+     */
     private static final int SORTING = 4;
     private static final int ENTRY = 2;
-    /** The most that a block takes for one value beside its text, and for one column beside its values. */
+    /**
+     * The most bytes that a block needs for one value, without its text, and for the header of one column.
+     */
     private static final int MOST_BYTES = 9;
     private static final int MOST_COLUMN_BYTES = 12;
 
-    /** The rows that have all their columns. */
+    /** How many of the rows have had their columns stored. */
     int filled;
 
     private final byte[] kinds;
@@ -37,11 +41,13 @@ final class Span {
     private byte[] record = new byte[0];
     private int rows;
     private int textUsed;
-    /** Of the rows that are added, and whose columns are yet to be put. */
+    /** The bytes of text that {@link #put} has yet to store, for rows that are already added. */
     private long textOwed;
     private int heaviest;
 
-    /** {@code layout} starts each block, and {@code kinds} are of its columns. */
+    /**
+     * {@code layout} is written before each {@link Block}. {@code kinds} has a kind for each packed column.
+     */
     Span(byte[] layout, byte[] kinds) {
         this.layout = layout;
         this.kinds = kinds;
@@ -56,7 +62,10 @@ final class Span {
         return (long) rows * (stride + SORTING) * Long.BYTES + textUsed + textOwed;
     }
 
-    /** {@code texts} is the length of those that {@link #put} will bring. */
+    /**
+     * Adds a row without its packed columns. {@code rest} is the values that Hive serialized, and {@code
+     * texts} is the bytes of text that {@link #put} will store for the row.
+     */
     void add(HiveKey key, byte[] rest, int restLength, long texts) {
         if (words.length < (rows + 1) * stride) {
             words = Arrays.copyOf(words, (rows + rows / 4 + 1) * stride);
@@ -91,7 +100,10 @@ final class Span {
         return join(textUsed - length, length);
     }
 
-    /** Gives the rows after those that are {@link #filled} their values in one column. */
+    /**
+     * Stores the rows {@code from} to {@code end} of {@code column} in the span's column {@code place},
+     * beginning at the first row that is not {@link #filled}.
+     */
     void put(int place, Column column, int from, int end) {
         makeRoom(textOwed);
         int before = textUsed;

@@ -4,14 +4,14 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
 
-/** One column of a block, as native/kernel/block.h has it. It is read from its first row to its last. */
+/** Reads one column of a block, from its first row to its last. native/kernel/block.h has the format. */
 final class Strip {
     private static final int HAS_NULLS = 0x80;
-    /** The bits of a byte of the least number, and the one that says that another follows. */
+    /** The column's base is a varint: each byte has 7 bits of it, and a bit that says that more follow. */
     private static final int BITS = 7;
     private static final int MORE = 1 << BITS;
 
-    /** Where it ends in the block. */
+    /** Where the column ends in the block. */
     final int end;
     /** Where the next text starts. */
     int text;
@@ -22,7 +22,7 @@ final class Strip {
     private final int nulls;
     private int next;
 
-    /** Throws unless all of it lies before the limit of {@code block}. */
+    /** Throws unless the whole column lies before the limit of {@code block}. */
     Strip(ByteBuffer block, int start, int rows, boolean texts) throws IOException {
         this.block = block;
         next = start;
@@ -67,7 +67,10 @@ final class Strip {
         return nulls >= 0;
     }
 
-    /** If the row is NULL, makes it so at {@code place}. Such a row has no number to be read. */
+    /**
+     * Returns whether the row is NULL, and if so marks {@code place} of {@code to} as NULL. Do not call
+     * {@link #read} for such a row: it has no number.
+     */
     boolean takeNull(int row, ColumnVector to, int place) {
         if (nulls < 0 || (block.get(nulls + row / Byte.SIZE) >> row % Byte.SIZE & 1) == 0) {
             return false;

@@ -80,7 +80,7 @@ public final class Unpacker extends AddedOperator {
         }
     }
 
-    /** A vectorized reducer is told of no groups, and these are of blocks. */
+    /** Passes on no groups. Hive's groups here are of parcels, and a vectorized reducer is told of none. */
     @Override
     public void startGroup() {
     }

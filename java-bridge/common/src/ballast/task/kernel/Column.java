@@ -8,7 +8,7 @@ import org.apache.hadoop.hive.ql.exec.vector.DoubleColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 
-/** Shows the kernel one column of a batch. Rows are counted as the batch's selection has them. */
+/** Hands one column of a batch to the kernel. Row n here is the n-th of the batch's selected rows. */
 public final class Column {
     private int[] everyPlace = new int[0];
     private int[] firstPlace = new int[0];
@@ -16,10 +16,10 @@ public final class Column {
     private Object values;
     private boolean[] nulls;
     private int[] places;
-    /** Null for numbers. */
+    /** The vector if it has texts, or else null. */
     private BytesColumnVector text;
 
-    /** {@code precision} is that to which a decimal is held. */
+    /** Turns this view to another column, and returns it. {@code precision} matters only for a decimal. */
     public Column show(VectorizedRowBatch batch, int column, Kind kind, int precision) {
         ColumnVector vector = batch.cols[column];
         if (everyPlace.length < batch.size) {
@@ -36,12 +36,15 @@ public final class Column {
         return this;
     }
 
-    /** The bytes of a row of a text column. */
+    /** The length in bytes of a row of a text column, or 0 for NULL. */
     public int length(int row) {
         return nulls != null && nulls[places[row]] ? 0 : text.length[places[row]];
     }
 
-    /** The kernel takes one array at a call. Returns where the rows end that share that of the first. */
+    /**
+     * The rows of a text vector may lie in several arrays, and the kernel takes one at a call. This sets
+     * {@link #values} to the first row's array, and returns where the rows that share it end.
+     */
     private int takeRun(int from, int end) {
         if (text == null) {
             return end;
@@ -61,7 +64,7 @@ public final class Column {
         return row;
     }
 
-    /** Stores rows in a span, from its row {@code first} on. Returns the span's text that is then used. */
+    /** Stores rows in a span, from its row {@code first} on. Returns the new {@code textUsed}. */
     public int put(long[] words, int columns, byte[] spanText, int textUsed, int place, int first, int from,
                    int end) {
         int used = textUsed;
@@ -74,7 +77,10 @@ public final class Column {
         return used;
     }
 
-    /** Adds some rows, from {@code from} on. Answers with the pages used and the rows added, in halves. */
+    /**
+     * Adds rows to the summaries, from {@code from} on, and may stop before {@code end}. Returns the count of
+     * pages in use in the high 32 bits, and the count of rows that it added in the low 32.
+     */
     public long summarize(long[] summaries, long[] pages, int pagesUsed, int[] groups, int from, int end) {
         int stop = takeRun(from, end);
         return Kernel.check(Kernel.summarize(summaries, pages, pagesUsed, groups, shape, values, nulls,

@@ -12,7 +12,10 @@ import org.slf4j.LoggerFactory;
  * arrays that it is given, so there is nothing to free. native/kernel/jni.c explains the arguments.
  */
 public final class Kernel {
-    /** Null once the library is loaded. Without it, tasks leave the work to Hive's own operators. */
+    /**
+     * Why the library could not be loaded, or null if it was. Without it, tasks leave the work to Hive's own
+     * operators.
+     */
     public static final String FAULT = load();
 
     private static final String FILE = "libballast-kernel.so";
@@ -33,7 +36,7 @@ public final class Kernel {
                                  Object values, boolean[] nulls, int[] starts, int[] lengths, int[] places,
                                  int from, int end);
 
-    /** Returns the answer of one of the methods above, unless that is a refusal. */
+    /** Returns the answer of one of the native methods, or throws if the kernel refused the call. */
     public static long check(long answer) {
         if (answer < 0) {
             throw new IllegalStateException("Ballast's kernel was given a value that lies outside its batch");
@@ -41,7 +44,7 @@ public final class Kernel {
         return answer;
     }
 
-    /** The copy has a name of its own, since a JVM gives one file to one class loader only. */
+    /** Loads a copy of the library from a new folder, since a JVM gives one file to one class loader only. */
     private static String load() {
         try (InputStream packed = Kernel.class.getResourceAsStream(FILE)) {
             Path folder = Files.createTempDirectory("ballast");

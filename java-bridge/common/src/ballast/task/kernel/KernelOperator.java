@@ -6,7 +6,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.slf4j.LoggerFactory;
 
-/** An operator that works with the kernel, and tells HiveServer2 if its worker cannot load that. */
+/** An operator that uses the kernel, and tells HiveServer2 if its worker cannot load the kernel. */
 public abstract class KernelOperator extends AddedOperator {
     private static final long serialVersionUID = 1L;
 
@@ -16,7 +16,7 @@ public abstract class KernelOperator extends AddedOperator {
     protected KernelOperator() {
     }
 
-    /** A worker without the kernel makes the folder {@code faults}. Its own log has the cause. */
+    /** A worker without the kernel says so by making the folder {@code faults}. Its log has the cause. */
     protected KernelOperator(Operator<?> next, Path faults) {
         super(next);
         this.faults = faults.toString();

@@ -9,11 +9,12 @@ import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 
 /**
- * Passes rows on to the kernel in their order, and first collects those of short batches. A window gives a
- * batch for each of its partitions, often of one row, and a call to the kernel costs as much as many values.
+ * Passes rows on to the kernel in their order, but collects the rows of short batches into one batch first. A
+ * call to the kernel costs as much as many values do, and a window function gives a batch for each of its
+ * partitions, often of one row.
  */
 public final class Tray {
-    /** Takes some rows of a batch, counted as its selection has them, and keeps none. */
+    /** Takes the selected rows {@code from} to {@code end} of a batch. It must keep no reference to them. */
     public interface Reader {
         void read(VectorizedRowBatch batch, int from, int end);
     }
@@ -24,12 +25,12 @@ public final class Tray {
 
     private final int[] columns;
     private final Reader reader;
-    /** It has only {@link #columns}, in their places. Null until a batch is short. */
+    /** The collected rows. It has vectors only at {@link #columns}. Null until a short batch comes. */
     private VectorizedRowBatch held;
     private byte[] text;
     private int textUsed;
 
-    /** {@code columns} are the places of vectors of longs, doubles or bytes. */
+    /** {@code columns} are the indexes in a batch of the vectors to pass, of longs, doubles or bytes. */
     public Tray(int[] columns, Reader reader) {
         this.columns = IntStream.of(columns).distinct().toArray();
         this.reader = reader;
@@ -70,7 +71,7 @@ public final class Tray {
         }
     }
 
-    /** Of a row's value; -1 for NULL. */
+    /** The index in its vector of a row's value, or -1 for NULL. */
     private static int place(VectorizedRowBatch batch, int column, int row) {
         ColumnVector vector = batch.cols[column];
         int at = vector.isRepeating ? 0 : batch.selectedInUse ? batch.selected[row] : row;
@@ -88,7 +89,7 @@ public final class Tray {
         return bytes;
     }
 
-    /** A reader may give a vector the scale of the file that it has come to. */
+    /** A vector's scale can change between batches: a reader may give it that of the file it is reading. */
     private boolean hasScalesOf(VectorizedRowBatch batch) {
         for (int column : columns) {
             if (scale(held.cols[column]) != scale(batch.cols[column])) {
@@ -102,7 +103,7 @@ public final class Tray {
         return vector instanceof Decimal64ColumnVector ? ((Decimal64ColumnVector) vector).scale : -1;
     }
 
-    /** {@code own} may be null. */
+    /** A vector of the same kind and scale as {@code model}: {@code own} if that will do. It may be null. */
     private static ColumnVector prepare(ColumnVector own, ColumnVector model) {
         ColumnVector vector = own != null && scale(own) == scale(model) ? own
             : model instanceof BytesColumnVector ? new BytesColumnVector(MOST_ROWS)
@@ -124,7 +125,7 @@ public final class Tray {
             ((DoubleColumnVector) to).vector[row] = ((DoubleColumnVector) from).vector[at];
         } else {
             BytesColumnVector value = (BytesColumnVector) from;
-            if (value.length[at] > 0) { // an empty one may have no bytes to be cut from
+            if (value.length[at] > 0) { // an empty text may have no array at all
                 System.arraycopy(value.vector[at], value.start[at], text, textUsed, value.length[at]);
             }
             ((BytesColumnVector) to).setRef(row, text, textUsed, value.length[at]);

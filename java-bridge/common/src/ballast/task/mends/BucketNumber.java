@@ -6,9 +6,10 @@ import org.apache.hadoop.hive.ql.exec.vector.expressions.BucketNumExpression;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 
 /**
- * Hive's sorted shuffle writes each row's bucket into a spare vector, and keeps the marks that a function
- * has left there. After {@code WHERE upper(k) IS NULL OR ...}, some rows then have NULL for a bucket, and
- * are lost. This clears those marks first.
+ * Replaces Hive's expression for a row's bucket in a vectorized sorted shuffle. Hive's writes the bucket into
+ * a scratch vector, and keeps the {@code isNull} and {@code isRepeating} that an earlier function has left
+ * there. After {@code WHERE upper(k) IS NULL OR ...}, some rows then have NULL for a bucket, and are lost.
+ * This one clears both first.
  */
 public final class BucketNumber extends BucketNumExpression {
     private static final long serialVersionUID = 1L;

@@ -9,10 +9,13 @@ import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 
 /**
- * Keeps numRows right where Ballast gave a bucketed table the sorted shuffle. That file sink finds a
- * file's partition by cutting "k=1000000/000000_0" where the bucket's digits first occur, and so
- * credits k=1. This sibling closes just before it, and pads the digits until no folder can hold them.
- * By then the sink uses those names for nothing else.
+ * Keeps numRows right where Ballast gave a bucketed table the sorted shuffle. The file sink finds a file's
+ * partition by cutting its name where the bucket's digits first occur. It cuts "k=1000000/000000_0" after
+ * "k=1", and so credits the rows to the wrong partition.
+ *
+ * <p>This operator is the sink's sibling, and closes just before it. It pads the bucket's digits in the
+ * sink's map of files with zeros, until they are too long to occur in the folder's name. By then the sink
+ * uses those names for nothing else.
  */
 public final class RowCountOperator extends AddedOperator {
     private static final long serialVersionUID = 1L;

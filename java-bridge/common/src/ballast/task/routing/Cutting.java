@@ -1,6 +1,9 @@
 package ballast.task.routing;
 
-/** The library's leave to cut a feeder's rows of a partition, which takes proof that rows repeat. */
+/**
+ * The library's permission for a feeder to cut its rows of one partition among several reducers, and the
+ * limits on that. It is given only with proof that the rows repeat when a task runs twice.
+ */
 public final class Cutting {
     final String folder;
     final double slack;

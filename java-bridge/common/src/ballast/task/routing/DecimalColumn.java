@@ -7,11 +7,12 @@ import org.apache.hadoop.hive.serde2.ByteStream;
 import org.apache.hadoop.hive.serde2.binarysortable.BinarySortableSerDe;
 
 /**
- * A decimal: its sign, the count of digits before the point, then the digits. A vectorized cast may
- * leave more of them than the type has. The reducer rounds such a value, or takes it for NULL.
+ * A decimal column of a shuffle key. It is encoded as its sign, the count of digits before the point, and
+ * then the digits. A vectorized cast may leave more digits than the type has. The reducer rounds such a
+ * value, or takes it for NULL, so {@link #fold} does the same.
  */
 public final class DecimalColumn extends KeyColumn {
-    private static final int HEAD = 6; // the mark, the sign and the count
+    private static final int HEAD = 6; // bytes of the NULL mark, the sign and the count
 
     private final int precision;
     private final int scale;

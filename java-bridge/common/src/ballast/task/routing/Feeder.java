@@ -7,19 +7,28 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.tez.runtime.api.ProcessorContext;
 
 /**
- * A task that sends rows to the table's writers: a mapper, or the reducer of a join or a window.
- * Every attempt of the task has the same number among the same count.
+ * A task that sends rows to the table's writers: a mapper, or the reducer of a join or a window. Every
+ * attempt of the task has the same index among the same count of feeders.
+ *
+ * <p>The feeders own equal stretches of a line from 0 to 1. The {@link Pieces} of a spread partition divide
+ * the same line, and that decides which reducer gets a feeder's rows.
  */
 public final class Feeder {
     private static final double GOLDEN = (Math.sqrt(5) - 1) / 2;
 
     final int index;
     final int count;
-    /** The index, reordered so that neighbours lie far apart: a key may be in only a few of them. */
+    /**
+     * Which stretch is this feeder's. Neighbouring feeders get stretches far apart, because a partition's
+     * rows may be in only a few neighbours, and should still reach all of its reducers.
+     */
     private final long place;
     private final double phase;
 
-    /** {@code phase}, from 0 to 1, keeps the feeders of a union's branches from falling together. */
+    /**
+     * {@code phase}, from 0 to 1, says where in its stretch the feeder's {@link #point} is. It keeps the
+     * feeders of a union's branches from all choosing the same reducers.
+     */
     public Feeder(int index, int count, double phase) {
         this.index = index;
         this.count = count;
@@ -37,12 +46,12 @@ public final class Feeder {
         return new Feeder(task.getTaskIndex(), task.getVertexParallelism(), phase);
     }
 
-    /** The feeders own equal stretches of a line from 0 to 1. This is where this one's begins. */
+    /** Where this feeder's stretch of the line begins. */
     double start() {
         return (double) place / count;
     }
 
-    /** The point of its stretch that stands for all of it. */
+    /** The one point of its stretch that chooses a reducer when its rows are not cut. */
     double point() {
         return (place + phase) / count;
     }

@@ -42,7 +42,10 @@ public final class Journal {
         return rows;
     }
 
-    /** The digest has a second hash of the row, so that two rows with one hash cannot swap unseen. */
+    /**
+     * Records that a row was moved to {@code reducer}. The digest also takes in a CRC of the row, so that two
+     * rows with the same hash cannot change places unnoticed.
+     */
     void add(BinaryComparable key, BinaryComparable value, int reducer) throws IOException {
         long hash = hash(key, value);
         if (precedent == null) {
@@ -57,8 +60,11 @@ public final class Journal {
     }
 
     /**
-     * An attempt that moved no row leaves nothing: with the same rows, no other moves one. After a restart
-     * of the master a feeder may have other input, but then no reducer keeps anything of the old attempts.
+     * Publishes the journal, or checks that this attempt moved the same rows as the earlier one.
+     *
+     * <p>An attempt that moved no row publishes nothing: given the same rows, no other attempt moves one. The
+     * check is skipped after a restart of the application master. A feeder may then have other input, but no
+     * reducer keeps anything of the old attempts.
      */
     void publish() throws IOException {
         String name = Long.toHexString(digest) + "-" + rows;

@@ -9,7 +9,7 @@ import org.apache.hive.common.util.Murmur3;
  * the value, with every bit inverted if the column is descending.
  */
 public class KeyColumn {
-    /** Widths of values that end with a zero byte. */
+    /** These two stand in for a width, for values of any length that end with a zero byte. */
     public static final int TEXT = -1;
     public static final int BINARY = -2;
 
@@ -65,12 +65,15 @@ public class KeyColumn {
         return end - start > 2 ? number : -1;
     }
 
-    /** Whether this is the one spelling of its folder that {@link #fold} gives. */
+    /** Whether {@link #fold} would leave the value as it is. */
     boolean isFolded(byte[] key, int start, int end) {
         return !isAlias(key, start, end) && (width != TEXT || isUtf8(key, start + 1, end - 1));
     }
 
-    /** Aliases become NULL, and broken UTF-8 is mended as it is when the folder gets its name. */
+    /**
+     * Gives all values that share a folder one encoding. Aliases become NULL, and broken UTF-8 is repaired as
+     * it is when the folder gets its name.
+     */
     byte[] fold(byte[] key, int start, int end) {
         if (isAlias(key, start, end)) {
             return new byte[] {nullMark};
@@ -106,7 +109,7 @@ public class KeyColumn {
         return false;
     }
 
-    /** By the table of well-formed sequences in the Unicode Standard, and without allocating. */
+    /** Checks against the Unicode Standard's table of well-formed sequences, without allocating. */
     private boolean isUtf8(byte[] key, int start, int end) {
         int at = start;
         while (at < end) {

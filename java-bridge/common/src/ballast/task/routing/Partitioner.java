@@ -23,7 +23,7 @@ public final class Partitioner implements OutputCollector<HiveKey, BytesWritable
     private final OutputCollector<HiveKey, BytesWritable> shuffle;
     private final HiveKey folded = new HiveKey();
     private final BytesWritable lastUnfolded = new BytesWritable();
-    /** For each spread partition: this feeder's own reducer, and its runs or null. */
+    /** For each spread partition: the reducer that this feeder's rows go to, and the runs if they are cut. */
     private final int[] own;
     private final Runs[] runs;
     /** Null if nothing is cut. */
@@ -45,7 +45,7 @@ public final class Partitioner implements OutputCollector<HiveKey, BytesWritable
         journal = folder == null ? null : new Journal(folder.getFileSystem(job), folder);
     }
 
-    /** Whether it tells rows apart by their values, for its journal. */
+    /** Whether it cuts a partition. Its journal then needs each row's serialized value. */
     boolean cuts() {
         return journal != null;
     }
@@ -55,7 +55,7 @@ public final class Partitioner implements OutputCollector<HiveKey, BytesWritable
         HiveKey sent = key;
         int found = routing.find(key.getBytes());
         if (found == Routing.UNFOLDED) {
-            if (!lastUnfolded.equals(key)) { // '' may well be the hot key
+            if (!lastUnfolded.equals(key)) { // keep the last fold, since '' may well be the hot key
                 byte[] bytes = routing.fold(key.getBytes(), key.getLength());
                 folded.set(bytes, 0, bytes.length);
                 lastUnfolded.set(key);
@@ -80,7 +80,7 @@ public final class Partitioner implements OutputCollector<HiveKey, BytesWritable
         return reducer;
     }
 
-    /** After the last row. If it throws, the attempt must fail. */
+    /** Call this after the last row. If it throws, the attempt must fail. */
     public void finish(boolean abort) throws IOException {
         if (journal != null && abort) {
             journal.abandon();

@@ -10,7 +10,7 @@ public final class Pieces {
     static final int UNITS = 1 << 16;
 
     final int[] reducers;
-    /** What each branch of the statement is expected to send. */
+    /** How many rows of the partition each reduce sink is expected to send, over all its feeders. */
     final long rows;
     private final int[] shares;
     private final int enoughFeeders;
@@ -45,7 +45,10 @@ public final class Pieces {
         return piece;
     }
 
-    /** Whether whole feeders overfill no piece by more than {@code slack} of the largest. */
+    /**
+     * Whether the feeders can fill the pieces without cutting their rows. There must be enough of them, and
+     * no piece may get more than its share plus {@code slack} times the largest share.
+     */
     boolean suit(int feeders, double slack) {
         double allowed = slack * Arrays.stream(shares).max().orElse(0) / UNITS;
         double end = 0;

@@ -16,7 +16,9 @@ final class Precedent {
     private static final int ONE_ROW = 1 << REDUCER_BITS;
 
     private final long[] hashes;
-    /** A count of rows above the reducer's number plus one. 0 is a free slot. */
+    /**
+     * Each has the reducer's number plus one in its low bits, and a count of rows above. 0 is a free slot.
+     */
     private final int[] entries;
 
     Precedent(FileSystem files, FileStatus journal) throws IOException {
@@ -49,7 +51,10 @@ final class Precedent {
         entries[slot] = Math.max(entries[slot], reducer + 1) + ONE_ROW;
     }
 
-    /** The reducer that such a row was moved to. Each row of the journal answers once. */
+    /**
+     * The reducer to which the earlier attempt moved a row with this hash, or {@link #NOT_MOVED}. Each call
+     * uses up one row of the journal.
+     */
     int take(long hash) {
         for (int slot = first(hash); entries[slot] != 0; slot = (slot + 1) % hashes.length) {
             if (hashes[slot] == hash && entries[slot] > ONE_ROW) {

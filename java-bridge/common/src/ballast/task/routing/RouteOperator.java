@@ -46,7 +46,7 @@ public final class RouteOperator extends AddedOperator {
         return sink;
     }
 
-    /** MapReduce finds the children that get its collector by their name. */
+    /** MapReduce gives its collector only to children with a reduce sink's name, so this takes that name. */
     @Override
     public String getName() {
         return mapReduce ? sink.getName() : super.getName();
@@ -66,14 +66,14 @@ public final class RouteOperator extends AddedOperator {
     protected void initializeOp(Configuration conf) throws HiveException {
         super.initializeOp(conf);
         feeder = mapReduce ? Feeder.ofMapReduce(conf, phase) : Feeder.ofTez(phase);
-        partitioner = null; // a container runs a cached plan again
+        partitioner = null; // a reused container runs the same operator objects again
     }
 
     @Override
     @SuppressWarnings({"rawtypes", "unchecked"})
     public void setOutputCollector(OutputCollector shuffle) {
         try {
-            if (partitioner == null) { // Hive calls this once for each way that leads here
+            if (partitioner == null) { // Hive calls this once for each path to this operator
                 Object before = sink.getParentOperators().get(0);
                 partitioner = new Partitioner(routing, feeder, cutting, getConfiguration(),
                     before instanceof Outlet ? (Outlet) before : shuffle);

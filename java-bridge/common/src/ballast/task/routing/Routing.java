@@ -23,7 +23,7 @@ public final class Routing {
     private final KeyColumn[] columns;
     private final KeyColumn bucket;
     private final int anyValue;
-    /** These two are an open hash table, at most half full. A free slot has no targets. */
+    /** An open hash table from a partition's hash to its targets, at most half full. A free slot has null. */
     private final long[] partitions;
     private final int[][] targets;
 
@@ -51,7 +51,10 @@ public final class Routing {
         return slot;
     }
 
-    /** The key's reducer; or, counting on from the last reducer, its place in {@link #spread}. */
+    /**
+     * The key's reducer, which is chosen by hash if the key is not listed. For a spread partition, it returns
+     * {@link #reducers} plus its index in {@link #spread}.
+     */
     int find(byte[] key) {
         long listed = 0;
         long cell = 0;
@@ -124,7 +127,9 @@ public final class Routing {
             this.reducers = reducers;
         }
 
-        /** {@code values} has each key, encoded, and {@code targets} a reducer for each cell. */
+        /**
+         * Lists a partition. {@code values} has its encoded keys, and {@code targets} each cell's reducer.
+         */
         public void add(byte[][] values, int[] targets) {
             require(bucket != null || targets.length == 1, "a partition without its one reducer");
             checkReducers(targets);

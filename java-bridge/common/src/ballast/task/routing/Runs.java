@@ -1,11 +1,12 @@
 package ballast.task.routing;
 
 /**
- * Cuts one feeder's rows of one partition into long runs, so that rows which came together stay
- * together: the table then compresses as well, and a range query skips as much.
+ * Cuts one feeder's rows of one partition into long runs, so that rows which came together stay together: the
+ * table then compresses as well, and a range query skips as much.
  *
- * <p>The rows that the feeder is expected to have go, in order, to the pieces under its stretch of
- * the line. Any further rows are dealt among all pieces, in runs that grow with their number.
+ * <p>The rows that the feeder is expected to have go, in order, to the pieces that its stretch of the line
+ * overlaps (see {@link Feeder}). Any <em>further</em> rows, beyond the estimate, are dealt among all pieces,
+ * in runs that grow with their number.
  */
 final class Runs {
     /** A run of further rows is this share of what a piece gets. */
@@ -46,7 +47,7 @@ final class Runs {
         return Math.max((long) (perPiece * FURTHER_RUN), 1);
     }
 
-    /** The last of them goes on a little, so that a good estimate gives each piece just one run. */
+    /** The last expected run goes a little past the estimate, so that a good one gives each piece one run. */
     private void beginExpectedRun() {
         piece++;
         runEnd = Math.round((pieces.end(piece) - feeder.start()) * feeder.count * expected);
@@ -55,7 +56,7 @@ final class Runs {
         }
     }
 
-    /** Goes to the piece that is furthest behind its share, of several to the next in turn. */
+    /** Begins a run for the piece that is furthest behind its share. Pieces that tie take turns. */
     private void beginFurtherRun() {
         long length = furtherRun();
         int from = piece + 1;

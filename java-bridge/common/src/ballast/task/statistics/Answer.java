@@ -15,8 +15,9 @@ import org.apache.hadoop.hive.ql.exec.vector.expressions.aggregates.VectorAggreg
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFEvaluator;
 
 /**
- * Takes the place of one of Hive's aggregates, and gives the same result from a column's summary. The first
- * in a group-by <em>leads</em>: it makes the groups, and has each batch summarized for them all.
+ * Takes the place of one of Hive's vectorized aggregates, and gives the same result from the kernel's summary
+ * of its column. The first Answer in a group-by <em>leads</em>: it makes the groups, and has each batch
+ * summarized for all the Answers.
  */
 final class Answer extends VectorAggregateExpression {
     private static final long serialVersionUID = 1L;
@@ -37,7 +38,7 @@ final class Answer extends VectorAggregateExpression {
         this.leads = leads;
     }
 
-    /** Hive asks the aggregates in their order. */
+    /** Hive asks the aggregates in their order, so the leader makes a group and the others then share it. */
     @Override
     public AggregationBuffer getNewAggregationBuffer() {
         return leads ? groups.add() : groups.latest;
@@ -63,7 +64,7 @@ final class Answer extends VectorAggregateExpression {
         groups.of(buffer).reset();
     }
 
-    /** Hive has reckoned with the size of its own aggregate, which is no smaller. */
+    /** Adds nothing: Hive has already allowed for the buffer of its own aggregate, which is no smaller. */
     @Override
     public long getAggregationBufferFixedSize() {
         return 0;
@@ -102,7 +103,10 @@ final class Answer extends VectorAggregateExpression {
         }
     }
 
-    /** A serialized sketch begins with its estimate. That is slow to work out, and a reducer ignores it. */
+    /**
+     * A serialized sketch begins with its estimate, which is slow to work out and which a reducer ignores. So
+     * a partial result is given a dummy estimate.
+     */
     private byte[] serialize(HyperLogLog sketch) {
         if (mode == GenericUDAFEvaluator.Mode.PARTIAL1 && ESTIMATE != null && IS_STALE != null) {
             try {
@@ -115,7 +119,10 @@ final class Answer extends VectorAggregateExpression {
         return sketch.serialize();
     }
 
-    /** A part of a mean is a count, a sum and a field that only carries a type. NULLs count as empty. */
+    /**
+     * The partial result of avg() is a count, a sum, and a field that only carries a type. A NULL counts as a
+     * text of length 0.
+     */
     private void assignMean(ColumnVector[] fields, int row, int group) {
         ((LongColumnVector) fields[AVERAGE_COUNT_FIELD_INDEX]).vector[row] =
             summaries.get(group, Summaries.VALUES) + summaries.get(group, Summaries.NULLS);

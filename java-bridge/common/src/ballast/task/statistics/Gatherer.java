@@ -27,13 +27,13 @@ public abstract class Gatherer extends KernelOperator {
         super(groupBy, faults);
     }
 
-    /** Returns what counts the rows that the new aggregates get. */
+    /** Replaces the aggregates. Returns a supplier of how many rows the new ones have been given. */
     abstract LongSupplier takeOver(Operator<?> groupBy) throws ReflectiveOperationException;
 
     @Override
     protected final void initializeOp(Configuration conf) throws HiveException {
         super.initializeOp(conf);
-        begun = false; // a container runs a cached plan again
+        begun = false; // a reused container runs the same operator objects again
         gathered = null;
     }
 

@@ -17,7 +17,10 @@ final class Groups {
         private static final long serialVersionUID = 1L;
 
         final int number = count++;
-        /** Whether it had a whole batch. Hive then gives an empty sketch for a column of NULLs, not NULL. */
+        /**
+         * Whether a whole batch came for this group alone. For a column of only NULLs, Hive's sketch is then
+         * empty, and otherwise NULL.
+         */
         boolean hadBatch;
         private boolean used;
 
@@ -38,12 +41,12 @@ final class Groups {
     }
 
     long rows;
-    /** The last one that was made. Before any other, it is the one group of a statement with no key. */
+    /** The group that was made last. At first it is the one group of a group-by with no key. */
     Group latest;
 
     private final List<Summaries> columns = new ArrayList<>();
     private final Column view = new Column();
-    /** The group of each row that is {@link #waiting}: those on the tray, and then those of a batch. */
+    /** The group of each row that is yet to be summarized: those on the tray, and then those of a batch. */
     private int[] numbers = new int[0];
     private int waiting;
     private Tray tray;
@@ -58,12 +61,18 @@ final class Groups {
         return latest;
     }
 
-    /** With no key, Hive has made the buffers before Ballast took over. */
+    /**
+     * The group that a buffer stands for. A group-by with no key has made its buffers before Ballast took
+     * over, so those are Hive's own, and stand for the one group.
+     */
     Group of(AggregationBuffer buffer) {
         return buffer instanceof Group ? (Group) buffer : latest;
     }
 
-    /** With no {@code kind}, any that the column has already; or null. */
+    /**
+     * The summaries of a column, which are made if there are none of that kind. With a null {@code kind}, it
+     * returns any that the column has already, or null.
+     */
     Summaries find(int column, Kind kind) {
         for (Summaries known : columns) {
             if (known.column == column && (kind == null || known.kind == kind)) {
@@ -77,7 +86,7 @@ final class Groups {
         return null;
     }
 
-    /** A batch of one group. */
+    /** Adds a batch whose rows all belong to {@code group}. */
     void gather(VectorizedRowBatch batch, Group group) {
         makeRoom(batch);
         Arrays.fill(numbers, waiting, waiting + batch.size, group.number);
@@ -86,7 +95,10 @@ final class Groups {
         gather(batch);
     }
 
-    /** A batch with the buffers of each row, among which {@code place} is that of a {@link Group}. */
+    /**
+     * Adds a batch of several groups. {@code buffers} has each row's buffers, and the one at {@code place} is
+     * its {@link Group}.
+     */
     void gather(VectorizedRowBatch batch, VectorAggregationBufferRow[] buffers, int place) {
         makeRoom(batch);
         for (int row = 0; row < batch.size; row++) {
@@ -97,7 +109,7 @@ final class Groups {
         gather(batch);
     }
 
-    /** Before a summary is read. */
+    /** Summarizes the rows that are still on the tray. Call this before reading a summary. */
     void settle() {
         if (waiting > 0) {
             tray.flush();

@@ -17,7 +17,7 @@ final class Question {
 
     final Asks asks;
     final int column;
-    /** Null for a count, which is the same of any. */
+    /** How the column's vector holds its values. Null for a count, which works on any kind. */
     final Kind kind;
 
     private Question(Asks asks, int column, Kind kind) {

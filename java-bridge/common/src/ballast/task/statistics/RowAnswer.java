@@ -24,7 +24,10 @@ final class RowAnswer extends GenericUDAFEvaluator {
     private static final int MOST_ROWS = 256;
     private static final int MOST_TEXT = 16 << 10;
 
-    /** Hive's own buffer, and the number of a summary while that has something to add to it. */
+    /**
+     * Wraps Hive's own buffer for a group. {@code number} is the group's summary, or -1 while no values wait
+     * to be added to that buffer.
+     */
     private final class Group extends AbstractAggregationBuffer {
         private final AbstractAggregationBuffer own;
         private int number = -1;
@@ -47,7 +50,7 @@ final class RowAnswer extends GenericUDAFEvaluator {
     private final VectorizedRowBatch held = new VectorizedRowBatch(1, MOST_ROWS);
     private final int[] numbers = new int[MOST_ROWS];
     private final byte[] text;
-    /** Numbers are used again, since Hive drops groups to save memory. */
+    /** The numbers of summaries that are free again. Hive flushes groups to save memory, so they recur. */
     private final Deque<Integer> unused = new ArrayDeque<>();
     private int textUsed;
     private int groups;
@@ -81,7 +84,10 @@ final class RowAnswer extends GenericUDAFEvaluator {
         iterate(buffer, arguments);
     }
 
-    /** Where hashing does not pay, Hive turns to a buffer that it made before Ballast took over. */
+    /**
+     * The buffer may not be a {@link Group}: where hash aggregation does not pay, Hive turns to a buffer that
+     * it made before Ballast took over. Hive's own function then gets the row.
+     */
     @Override
     public void iterate(AggregationBuffer buffer, Object[] arguments) throws HiveException {
         rows++;
@@ -92,7 +98,8 @@ final class RowAnswer extends GenericUDAFEvaluator {
         Group group = (Group) buffer;
         if (group.number < 0) {
             group.number = unused.isEmpty() ? groups++ : unused.pop();
-            // This makes its sketch, by whose size Hive decides when to flush.
+            // A NULL has Hive's buffer make its sketch, by whose size Hive decides when to flush. Totals
+            // takes that NULL off the count again.
             original.iterate(group.own, new Object[] {null, arguments[1]});
         }
         numbers[held.size++] = group.number;
@@ -105,7 +112,7 @@ final class RowAnswer extends GenericUDAFEvaluator {
         return buffer instanceof Group ? ((Group) buffer).own : buffer;
     }
 
-    /** Puts it in the next row of the vector, if the kernel is to have it. */
+    /** Puts the value in the next row of {@link #held}. Returns false for one that is left to Hive. */
     private boolean hold(Object value) {
         ColumnVector vector = held.cols[0];
         if (value != null && summaries.kind == Kind.BIGINT) {
@@ -149,7 +156,7 @@ final class RowAnswer extends GenericUDAFEvaluator {
         textUsed = 0;
     }
 
-    /** Returns Hive's own buffer, which then has all that the group was given. */
+    /** Adds the group's summary to Hive's own buffer, and returns that buffer. */
     private AggregationBuffer settle(AggregationBuffer buffer) throws HiveException {
         if (buffer instanceof Group && ((Group) buffer).number >= 0) {
             Group group = (Group) buffer;

@@ -12,9 +12,9 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.PrimitiveObjectInspector;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.StringObjectInspector;
 
-/** For Hive 3, which gathers row by row. It puts a {@link RowAnswer} in the place of compute_stats(). */
+/** The gatherer for Hive 3, which works row by row. It replaces compute_stats() with a {@link RowAnswer}. */
 public final class RowGatherer extends Gatherer {
-    /** How the names of that function's classes begin. */
+    /** How the names of the classes behind compute_stats() begin. */
     public static final String FUNCTION =
         "org.apache.hadoop.hive.ql.udf.generic.GenericUDAFComputeStats$GenericUDAF";
 
@@ -24,7 +24,7 @@ public final class RowGatherer extends Gatherer {
     private static final Field INSPECTORS =
         FieldUtils.getField(GroupByOperator.class, "aggregationParameterObjectInspectors", true);
 
-    /** For each aggregate; null for one that is left to Hive. */
+    /** The kind of each aggregate's column, or null for an aggregate that is left to Hive. */
     private Kind[] kinds;
 
     /** For Kryo. */
@@ -46,7 +46,8 @@ public final class RowGatherer extends Gatherer {
         ObjectInspector[][] inspectors = (ObjectInspector[][]) INSPECTORS.get(groupBy);
         LongSupplier rows = null;
         for (int i = 0; i < aggregates.length; i++) {
-            // Hive converts what it gets, which is not always of the type in the plan.
+            // Check the inspector too: a value is not always of the type in the plan, and Hive would convert
+            // it.
             if (kinds[i] != null
                 && (kinds[i] != Kind.TEXT || inspectors[i][0] instanceof StringObjectInspector)) {
                 RowAnswer answer =

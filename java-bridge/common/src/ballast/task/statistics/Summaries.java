@@ -10,7 +10,7 @@ import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 
 /** One column's summary for each group, as native/kernel/summary.h and sketch.h have them. */
 final class Summaries {
-    /** The words of a summary. */
+    /** The index of each field in a KernelSummary, counted in longs. */
     static final int VALUES = 0;
     static final int NULLS = 1;
     static final int LEAST = 2;
@@ -27,7 +27,7 @@ final class Summaries {
     final Kind kind;
 
     private long[] summaries = new long[0];
-    /** Null if no sketch is wanted. */
+    /** The pool of pages for the sketches, or null if no sketch is wanted. */
     private long[] pages;
     private int pagesUsed;
 
@@ -40,7 +40,7 @@ final class Summaries {
         pages = new long[0];
     }
 
-    /** {@code groups} has a number below {@code count} for each of the batch's rows. */
+    /** Adds a batch's rows. {@code groups} has each row's group, which is a number below {@code count}. */
     void add(VectorizedRowBatch batch, int[] groups, int count, Column view) {
         if (summaries.length < count * WORDS) {
             summaries = Arrays.copyOf(summaries, (count + count / 4) * WORDS);
@@ -60,7 +60,7 @@ final class Summaries {
         return group * WORDS < summaries.length ? summaries[group * WORDS + word] : 0;
     }
 
-    /** The group keeps its page. */
+    /** Empties a group's summary. Its sketch keeps its page, since the pool cannot take one back. */
     void clear(int group) {
         if (group * WORDS < summaries.length) {
             Arrays.fill(summaries, group * WORDS, group * WORDS + SKETCH, 0);
@@ -74,13 +74,13 @@ final class Summaries {
         return bytes;
     }
 
-    /** In the form that Hive's has with so many entries. */
+    /** An empty sketch of Hive's, which is sparse or dense as Hive's would be with this many entries. */
     static HyperLogLog emptySketch(long entries) {
         return HyperLogLog.builder().setSizeOptimized().setEncoding(
             entries > MOST_SPARSE ? HyperLogLog.EncodingType.DENSE : HyperLogLog.EncodingType.SPARSE).build();
     }
 
-    /** As Hive's own would be, had it been given the same values. */
+    /** The group's sketch, as Hive's own would be had it been given the same values. */
     HyperLogLog sketch(int group) {
         int entries = (int) get(group, SKETCH);
         int page = (int) (get(group, SKETCH) >>> Integer.SIZE) - 1;

@@ -9,10 +9,10 @@ final class Totals {
     private final Summaries summaries;
     private final Field nulls;
     private final Field sketch;
-    /** Of a text, these are the sum of the lengths and the longest. */
+    /** The fields for the least and the greatest number; for texts, the sum of lengths and the longest. */
     private final Field low;
     private final Field high;
-    /** Null for numbers. */
+    /** The field for the count of texts, or null for a column of numbers. */
     private final Field count;
 
     Totals(Summaries summaries) throws ReflectiveOperationException {
@@ -27,7 +27,10 @@ final class Totals {
         count = text ? buffer.getField("count") : null;
     }
 
-    /** Whether it has those fields, and its sketch turns dense by the count of values, distinct or not. */
+    /**
+     * Whether this Hive's buffers have the fields that are used, and its sketch turns dense after a fixed
+     * count of values, whether they are distinct or not.
+     */
     static boolean fitsHive() {
         try {
             new Totals(new Summaries(0, Kind.TEXT));
@@ -43,7 +46,10 @@ final class Totals {
         return added == Summaries.MOST_SPARSE + 1;
     }
 
-    /** The buffer has had one NULL too many, which made its sketch. It has had no number. */
+    /**
+     * {@link RowAnswer} gave the buffer one extra NULL, to have it make its sketch, so that is taken off
+     * here. The buffer may have had texts, but no numbers, so their least and greatest are simply set.
+     */
     void add(int group, Object buffer) throws IllegalAccessException {
         long values = summaries.get(group, Summaries.VALUES);
         long least = summaries.get(group, Summaries.LEAST);

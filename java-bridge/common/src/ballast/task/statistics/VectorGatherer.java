@@ -11,7 +11,7 @@ import org.apache.hadoop.hive.ql.exec.vector.VectorGroupByOperator;
 import org.apache.hadoop.hive.ql.exec.vector.expressions.aggregates.VectorAggregateExpression;
 import org.apache.hadoop.hive.ql.plan.VectorGroupByDesc;
 
-/** For Hive 4's vectorized group-by. It puts an {@link Answer} in the place of an aggregate. */
+/** The gatherer for Hive 4's vectorized group-by. It replaces aggregates with an {@link Answer} each. */
 public final class VectorGatherer extends Gatherer {
     private static final long serialVersionUID = 1L;
     private static final Field AGGREGATES =
@@ -29,7 +29,9 @@ public final class VectorGatherer extends Gatherer {
         return (VectorGroupByDesc) ((VectorGroupByOperator) groupBy).getVectorDesc();
     }
 
-    /** Whether it is a group-by of this Hive in which the kernel would make a sketch. */
+    /**
+     * Whether this class can take over the group-by, and the kernel would make at least one sketch for it.
+     */
     public static boolean serves(Operator<?> groupBy) {
         return AGGREGATES != null && groupBy.getClass() == VectorGroupByOperator.class
             && Arrays.asList(VectorGroupByDesc.ProcessingMode.HASH, VectorGroupByDesc.ProcessingMode.GLOBAL,

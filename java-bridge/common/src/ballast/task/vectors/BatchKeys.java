@@ -10,7 +10,7 @@ import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.hadoop.hive.serde2.io.HiveDecimalWritable;
 
-/** The partition keys in a batch, and any bucket number, compared as they lie in their vectors. */
+/** Compares the rows of a batch by their partition keys and any bucket number, straight from the vectors. */
 public final class BatchKeys {
     private final int[] columns;
     private boolean[] starts = {};
@@ -23,14 +23,14 @@ public final class BatchKeys {
         return !vector.noNulls && vector.isNull[at];
     }
 
-    /** A row's place in the vector is its place in the batch, under this mask. */
+    /** A row's index in the vector is its index in the batch AND this mask: 0 for a repeating vector. */
     public static int mask(ColumnVector vector) {
         return vector.isRepeating ? 0 : -1;
     }
 
     /**
-     * For each of the batch's rows, whether it starts a run. The rows of a run belong to one file, and those
-     * of two runs still may. The array is used again.
+     * For each of the batch's rows, whether it starts a run: neighbouring rows that go to one file. Two runs
+     * may still go to the same file. The next call overwrites the array.
      */
     public boolean[] starts(VectorizedRowBatch batch, int[] places) {
         if (starts.length <= batch.size) {
@@ -89,7 +89,10 @@ public final class BatchKeys {
         return at == 0;
     }
 
-    /** Rows with one spelling belong to one partition. It takes only keys that are text or whole numbers. */
+    /**
+     * Writes a row's keys as bytes. Rows that give the same bytes belong to one partition. The keys must be
+     * texts or whole numbers.
+     */
     public void spell(VectorizedRowBatch batch, int row, DataOutput out) throws IOException {
         for (int column : columns) {
             ColumnVector vector = batch.cols[column];

@@ -18,7 +18,7 @@ public final class BatchRows {
     public final int[] columns;
     public final ObjectInspector[] inspectors;
     public final SinkColumn[] types;
-    /** The files have the columns before this one. */
+    /** The index of the first partition key. Only the columns before it are written to the files. */
     public final int firstKey;
     private final VectorExtractRow[] extractors;
     private final Object[] row;
@@ -42,12 +42,15 @@ public final class BatchRows {
         return ((ConstantObjectInspector) constant.getWritableObjectInspector()).getWritableConstantValue();
     }
 
-    /** Null for a constant. */
+    /** The vector of one of the sink's columns, or null for a constant. */
     public ColumnVector vector(VectorizedRowBatch batch, int column) {
         return columns[column] < 0 ? null : batch.cols[columns[column]];
     }
 
-    /** A vector may hold a decimal that is too long for its type. A shuffle rounds it, or makes it NULL. */
+    /**
+     * One value, as a file sink takes it. A vector may hold a decimal that is too long for its type. That is
+     * rounded, or made NULL, as a shuffle would do.
+     */
     public Object value(VectorizedRowBatch batch, int at, int column) {
         if (columns[column] < 0) {
             return row[column];
@@ -57,7 +60,7 @@ public final class BatchRows {
             ? ((HiveDecimalObjectInspector) inspectors[column]).getPrimitiveWritableObject(slot[0]) : slot[0];
     }
 
-    /** With the columns from {@code first} on. The array is used again. */
+    /** The row at {@code at}, with its columns from {@code first} on. The next call overwrites the array. */
     public Object[] row(VectorizedRowBatch batch, int at, int first) {
         for (int column = first; column < row.length; column++) {
             row[column] = value(batch, at, column);

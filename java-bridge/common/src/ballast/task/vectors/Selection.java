@@ -5,12 +5,12 @@ import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 
-/** Shows an operator some of a batch's rows. The batch is left as it was, for the next to read it. */
+/** Sends some of a batch's rows to an operator. The batch is left as it was, for the next operator. */
 public final class Selection {
     private int[] everyRow = new int[0];
     private int[] shown = new int[0];
 
-    /** The places of the batch's rows. */
+    /** The index in the vectors of each of the batch's rows, whether or not it has a selection. */
     public int[] of(VectorizedRowBatch batch) {
         int most = Math.max(batch.size, batch.selected.length);
         if (everyRow.length < most) {

@@ -19,15 +19,15 @@ import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
  * lie in their vector, so that a writer may take those directly.
  */
 public final class SinkColumn {
-    /** From {@link #unscaled}, for a decimal that needs Hive's conversion. */
+    /** What {@link #unscaled} returns for a decimal that needs Hive's conversion. */
     public static final long UNFIT = Long.MIN_VALUE;
     private static final int LONG_DIGITS = 18;
 
-    /** Of a decimal, or the length of a char or varchar. */
+    /** A decimal's precision, or the length of a char or varchar. 0 for any other type. */
     public final int precision;
     public final int scale;
     private final PrimitiveCategory category;
-    /** A vector holds every whole number in 64 bits, and a cast leaves them all there. */
+    /** The high bits that the type lacks. A vector holds any integer in 64, and a cast leaves them all. */
     private final int spareBits;
     private final long tooLarge;
 
@@ -70,7 +70,7 @@ public final class SinkColumn {
         }
     }
 
-    /** Of a whole number or a date. */
+    /** Cuts a whole number or a date to the width of its type. */
     public long narrow(long value) {
         return value << spareBits >> spareBits;
     }
@@ -81,7 +81,10 @@ public final class SinkColumn {
             && decimal.precision() - decimal.scale() <= precision - scale;
     }
 
-    /** A decimal's digits at the type's scale, if it fits its type and that fits a long. */
+    /**
+     * A decimal's digits at the type's scale: 150 for 1.5 in a decimal(9,2). {@link #UNFIT} unless the value
+     * fits its type, and the type fits a long.
+     */
     public long unscaled(ColumnVector vector, int at) {
         if (vector instanceof Decimal64ColumnVector) {
             long value = ((Decimal64ColumnVector) vector).vector[at];

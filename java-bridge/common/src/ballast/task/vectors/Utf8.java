@@ -24,7 +24,7 @@ public final class Utf8 {
         return count;
     }
 
-    /** The bytes after this one that belong to its character, or 0 if that is broken. */
+    /** How many bytes after {@code at} belong to its character, or 0 if the character is broken. */
     private static int following(byte[] bytes, int at, int end) {
         int more = Integer.numberOfLeadingZeros(~bytes[at] << 24) - 1;
         if (more < 1 || more >= LEAST.length || more >= end - at) {

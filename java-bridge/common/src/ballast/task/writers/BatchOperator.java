@@ -19,9 +19,10 @@ import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 
 /**
- * Stands in front of a vectorized file sink that writes ORC or Parquet. Of each run of rows with one file,
- * the sink gets the first, so that it opens the file and makes its checks. {@link Batches} adds the rest.
- * After the sorted shuffle, a bucket's number is one more column behind the partition keys.
+ * Stands in front of a vectorized file sink that writes ORC or Parquet, and splits each batch into runs of
+ * rows that go to one file. The sink gets the first row of a run, so that it opens the file and makes its
+ * checks. {@link Batches} adds the rest. After the sorted shuffle, a bucket's number is one more column
+ * behind the partition keys.
  */
 public final class BatchOperator extends AddedOperator {
     private static final long serialVersionUID = 1L;
@@ -47,7 +48,7 @@ public final class BatchOperator extends AddedOperator {
         rows = null;
     }
 
-    /** The sink is initialized after this operator. */
+    /** Runs at the first batch, because the sink is initialized only after this operator. */
     private void prepare(VectorFileSinkOperator sink) throws HiveException {
         TypeInfo[] types = ((StructObjectInspector) sink.getInputObjInspectors()[0]).getAllStructFieldRefs()
             .stream().map(field -> field.getFieldObjectInspector().getTypeName())
@@ -84,7 +85,8 @@ public final class BatchOperator extends AddedOperator {
                 sent = batches.append(sink, rows, batch, all, next + 1, end);
             }
         }
-        if (sent < batch.size) { // a file that gets only short runs is prepared when it has a batch's last
+        // The empty append() tunes the last row's file, which may get only short runs.
+        if (sent < batch.size) {
             selection.send(sink, batch, all, sent, batch.size);
             batches.append(sink, rows, batch, all, batch.size, batch.size);
         }

@@ -35,7 +35,7 @@ public abstract class Batches {
         this.format = format;
     }
 
-    /** For a sink of ORC or Parquet. */
+    /** {@code sink} must write ORC or Parquet. */
     public static Batches of(FileSinkDesc sink) throws HiveException {
         try {
             return Writers.writesOrc(sink) ? new OrcBatches(sink) : new ParquetBatches(sink);
@@ -54,12 +54,13 @@ public abstract class Batches {
         }
     }
 
-    /** Writes the first of these rows, as many as it can, and returns how many that is. */
+    /** Writes as many rows as it can from the front of the slice, and returns how many that is. */
     abstract int write(FileSinkOperator sink, BatchRows rows, Slice slice) throws Throwable;
 
     /**
-     * Adds the rows at {@code places[from]} and on, up to {@code end}. It may stop short, and returns where
-     * it did: the sink must then get the next row itself. With no rows, it only prepares the file.
+     * Adds the rows from {@code places[from]} up to {@code places[end]}. It may stop short, and returns the
+     * index at which it stopped: the sink must then get that row itself. With no rows, it only tunes the file
+     * (see {@link OrcTuning}).
      */
     public final int append(FileSinkOperator sink, BatchRows rows, VectorizedRowBatch batch, int[] places,
                             int from, int end) throws HiveException {
@@ -76,7 +77,10 @@ public abstract class Batches {
         }
     }
 
-    /** Hive 3's Parquet writer has no counts of its own, and its SerDe gives every row the same size. */
+    /**
+     * Adds the rows to the sink's counts. Hive 3's Parquet writer keeps no statistics of its own, so the sink
+     * takes them from the SerDe, which gives every row the same size.
+     */
     private void count(FileSinkOperator sink, long added) throws ReflectiveOperationException {
         taken += added;
         written.setLong(sink, written.getLong(sink) + added);

@@ -9,11 +9,12 @@ import org.apache.hadoop.hive.ql.exec.FileSinkOperator;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 
 /**
- * The rows that an open file has in memory: an ORC stripe, or a Parquet row group. Text and Avro hold only
- * a block of a fixed size. Apache's writers show none of this, so it is reached through private members.
+ * Measures and writes out the rows that an open file has in memory: an ORC stripe, or a Parquet row group.
+ * Text and Avro hold only a block of a fixed size, which counts as nothing. ORC and Parquet offer none of
+ * this in public, so it is reached through private members.
  */
 public abstract class Buffer {
-    /** Apache's writer. */
+    /** ORC's or Parquet's own writer of the file. */
     Object file;
     private Writers writers;
 
@@ -21,7 +22,7 @@ public abstract class Buffer {
 
     public abstract void writeOut() throws ReflectiveOperationException;
 
-    /** It throws if this Hive's writer lacks a member. */
+    /** A buffer for the sink's format, with no file yet. Throws if this Hive lacks a member that is used. */
     public static Buffer of(FileSinkDesc sink) throws ReflectiveOperationException {
         Buffer buffer = Writers.writesOrc(sink) ? new Stripe()
             : Writers.writesParquet(sink) ? new RowGroup() : new Block();
@@ -55,7 +56,7 @@ public abstract class Buffer {
         Stripe() throws ReflectiveOperationException {
         }
 
-        /** Hive gathers 1,024 rows before ORC sees any. */
+        /** Hive gathers 1,024 rows before ORC sees any, so those are handed over first. */
         @Override
         public long bytes() throws ReflectiveOperationException {
             flushBatch.invoke(file);
@@ -87,7 +88,7 @@ public abstract class Buffer {
             return rows.getLong(file) == 0 ? 0 : (Long) memory.invoke(columns.get(file));
         }
 
-        /** Parquet sets both anew as it ends the row group. */
+        /** Makes Parquet's own check find the row group full. Parquet resets both fields as it ends it. */
         @Override
         public void writeOut() throws ReflectiveOperationException {
             nextCheck.setLong(file, 0);

@@ -15,15 +15,18 @@ import org.apache.orc.impl.StringRedBlackTree;
  * tree, so the file has the same bytes. It extends the tree, which is the one type that every ORC accepts.
  */
 final class HashDictionary extends StringRedBlackTree {
-    /** In a page of the tree's links, of which a key has two, and in a page of the table. */
+    /** The ints in a page of the table, and in a page of the tree's links, of which each key has two. */
     private static final int PAGE = 8192;
     private static final Field LINKS = FieldUtils.getField(StringRedBlackTree.class, "data", true);
     private static final Field LINK_PAGE = FieldUtils.getField(DynamicIntArray.class, "chunkSize", true);
 
-    /** No choice of keys collides in every run. The file does not depend on it. */
+    /** Random, so that no set of keys collides in every run. The file's bytes do not depend on it. */
     private final long seed = ThreadLocalRandom.current().nextLong();
     private final KeyPages keys;
-    /** A slot is 0, or a key plus 1 under {@link #mask} and some of its hash above. Null until needed. */
+    /**
+     * The hash table, in pages; null until it is needed. A free slot is 0. Any other has a key's number plus
+     * 1 in the bits of {@link #mask}, and some of the key's hash in the bits above.
+     */
     private int[][] table;
     private int mask;
     private SortedKeys sorted;
@@ -35,7 +38,9 @@ final class HashDictionary extends StringRedBlackTree {
         root = size == 0 ? SortedKeys.NONE : 0;
     }
 
-    /** Takes over the keys that a dictionary has so far. Null if it is not the tree that is known. */
+    /**
+     * A dictionary that takes over the keys so far. Null if {@code dictionary} is not a tree that is known.
+     */
     static HashDictionary inPlaceOf(Object dictionary) throws IllegalAccessException {
         if (dictionary.getClass() != StringRedBlackTree.class) {
             return null;
@@ -82,12 +87,12 @@ final class HashDictionary extends StringRedBlackTree {
         return table[at / PAGE][at & PAGE - 1];
     }
 
-    /** So a key has 5 to 11 bytes of the table, where it had 8 of the tree. */
+    /** The table doubles when it is 3/4 full. So a key takes 5 to 11 bytes of it, and took 8 of the tree. */
     private boolean isCrowded() {
         return size > mask / 4 * 3;
     }
 
-    /** From the keys, so that an old table and a new one are never in memory together. */
+    /** Rebuilds the table from the keys, so that an old table and a new one are never in memory together. */
     private void fillTable() {
         sorted = null;
         mask = PAGE - 1;
@@ -123,7 +128,10 @@ final class HashDictionary extends StringRedBlackTree {
         return sorted().child(key, true);
     }
 
-    /** For a column whose dictionary did not pay. Hive 3's ORC has another way, and never calls this. */
+    /**
+     * ORC calls this for a column that it writes with no dictionary after all. Hive 3's ORC has another way,
+     * and never calls it.
+     */
     @Override
     public int writeTo(OutputStream out, int key) throws IOException {
         return keys.write(key, out);
@@ -136,7 +144,7 @@ final class HashDictionary extends StringRedBlackTree {
         sorted = null;
     }
 
-    /** ORC ends a stripe by this, so it counts the links that the tree would have had. */
+    /** ORC ends a stripe by this size, so it includes the links that the tree would have had. */
     @Override
     public long getSizeInBytes() {
         return super.getSizeInBytes() + (2L * size + PAGE - 1) / PAGE * PAGE * Integer.BYTES;

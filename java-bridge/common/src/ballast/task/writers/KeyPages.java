@@ -115,7 +115,7 @@ final class KeyPages {
         return hash(whole, 0, length, seed);
     }
 
-    /** Every byte and the seed reach every bit. */
+    /** A hash in which every byte, and the seed, can change every bit. */
     static long hash(byte[] bytes, int start, int length, long seed) {
         long hash = mix(seed + length);
         int end = start + length;

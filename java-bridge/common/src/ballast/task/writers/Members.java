@@ -27,7 +27,9 @@ final class Members {
         return method;
     }
 
-    /** For a method that is called once a value. Every object that it takes or gives is typed Object. */
+    /**
+     * A handle, for a method that is called for every value. All its reference types are erased to Object.
+     */
     static MethodHandle handle(String owner, String name, Class<?>... parameters)
         throws ReflectiveOperationException {
         MethodHandle handle = MethodHandles.lookup().unreflect(method(owner, name, parameters));

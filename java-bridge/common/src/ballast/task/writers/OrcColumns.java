@@ -22,7 +22,7 @@ final class OrcColumns {
     private static final byte[] EMPTY = {};
     private static final int NANOS_IN_MILLI = 1_000_000;
     private static final int MILLIS = 1000;
-    /** Some 35,000 years. */
+    /** Some 35,000 years. A timestamp further from 1970 than this is left to Hive's conversion. */
     private static final long MOST_MILLIS = 1L << 50;
 
     private final MethodHandle set = Members.handle(Members.IO + "orc.WriterImpl", "setColumn", int.class,
@@ -31,7 +31,7 @@ final class OrcColumns {
     OrcColumns() throws ReflectiveOperationException {
     }
 
-    /** To the rows of {@code to} from {@code first} on. */
+    /** Copies one column of the slice to the rows of {@code to} from {@code first} on. */
     void copy(BatchRows rows, int column, Slice slice, ColumnVector to, int first) throws Throwable {
         ColumnVector from = rows.vector(slice.batch, column);
         SinkColumn type = rows.types[column];
@@ -40,7 +40,7 @@ final class OrcColumns {
             copyNulls(from, slice, to, first);
             return;
         }
-        // With a date or a timestamp, Hive also tells the vector which calendar it is in.
+        // The first date or timestamp goes through Hive, which also tells the vector which calendar it is in.
         boolean direct = kind != PrimitiveCategory.DATE && kind != PrimitiveCategory.TIMESTAMP;
         for (int i = 0; i < slice.count; i++) {
             i = direct ? copyFrom(i, from, type, kind, slice, to, first) : i;
@@ -68,7 +68,10 @@ final class OrcColumns {
         return true;
     }
 
-    /** It also copies what lies under a NULL, which ORC never reads. False for another kind of column. */
+    /**
+     * Copies a column of numbers, or returns false for any other kind. It also copies whatever a vector holds
+     * at a NULL, which ORC never reads.
+     */
     private static boolean copyNumbers(ColumnVector from, SinkColumn type, PrimitiveCategory kind,
                                        Slice slice, ColumnVector to, int first) {
         switch (kind) {
@@ -120,7 +123,10 @@ final class OrcColumns {
         }
     }
 
-    /** Copies the slice's values from {@code start} on, and returns at the first that needs Hive. */
+    /**
+     * Copies the slice's values from {@code start} on. Returns the index of the first that needs Hive's
+     * conversion, or the slice's count.
+     */
     private static int copyFrom(int start, ColumnVector from, SinkColumn type, PrimitiveCategory kind,
                                 Slice slice, ColumnVector to, int first) {
         switch (kind) {
@@ -140,7 +146,10 @@ final class OrcColumns {
         }
     }
 
-    /** Hive decodes a char or a varchar, and not a string. It pads a char too, but so does ORC. */
+    /**
+     * Hive decodes a char or a varchar, which may change it, and leaves a string's bytes alone. It also pads
+     * a char, which is not needed here because ORC does so too.
+     */
     private static int copyText(int start, BytesColumnVector from, SinkColumn type, Slice slice,
                                 BytesColumnVector to, int first) {
         int mask = BatchKeys.mask(from);
@@ -172,7 +181,9 @@ final class OrcColumns {
         return slice.count;
     }
 
-    /** A vector has the milliseconds twice, and Hive believes those among the nanoseconds. */
+    /**
+     * A vector has the milliseconds twice, in {@code time} and in {@code nanos}. Hive believes the latter.
+     */
     private static int copyTimes(int start, TimestampColumnVector from, Slice slice, TimestampColumnVector to,
                                  int first) {
         int mask = BatchKeys.mask(from);

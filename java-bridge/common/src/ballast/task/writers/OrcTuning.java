@@ -17,15 +17,19 @@ import org.apache.orc.impl.StringRedBlackTree;
 import org.slf4j.LoggerFactory;
 
 /**
- * Puts a {@link HashDictionary} and a {@link SmallStream} wherever an open ORC file has a tree or a stream.
- * That is safe between any two rows. What is not recognised stays as it is.
+ * Speeds up an open ORC file's writer. It puts a {@link HashDictionary} in place of each red-black tree, and
+ * a {@link SmallStream} in front of each stream. That is safe between any two rows. What is not recognised
+ * stays as it is.
  */
 final class OrcTuning {
     /** The classes that hold a file's streams and dictionaries, or hold those that do. */
     private static final Pattern HOLDERS = Pattern.compile(
         "org\\.apache\\.orc\\.impl\\.(writer\\.\\w+TreeWriter|RunLength\\w+Writer(V2)?|BitFieldWriter"
             + "|PhysicalFsWriter)|.*\\.protobuf\\.CodedOutputStream(\\$\\w+)?");
-    /** A holder that was missed would write past its stream's stand-in, so only these versions get any. */
+    /**
+     * Only the versions of ORC whose holders are all known get small streams. A holder that was missed would
+     * write straight to its stream, ahead of the bytes that the small stream holds back.
+     */
     private static final boolean SMALL_STREAMS = orcVersion().matches("(1\\.8|2\\.1)\\.\\d+");
 
     private final Field columns = Members.field(Members.ORC + "WriterImpl", "treeWriter");
@@ -78,7 +82,7 @@ final class OrcTuning {
         }
     }
 
-    /** Several holders may share a stream. */
+    /** The replacement for a tree or a stream, or null. Holders that share a stream get the same one. */
     private Object standIn(Object value, Map<Object, Object> standIns) throws IllegalAccessException {
         if (value instanceof StringRedBlackTree) {
             Object dictionary = HashDictionary.inPlaceOf(value);

@@ -17,8 +17,9 @@ import org.apache.parquet.column.impl.ColumnWriteStoreV2;
 import org.apache.parquet.schema.MessageType;
 
 /**
- * Gives rows to Parquet's column writers, a column at a time. Parquet decides after certain rows whether to
- * end a page or a row group. Every column is filled up to such a row before it does, so it decides alike.
+ * Gives rows to Parquet's column writers, a column at a time. After certain rows, Parquet checks whether to
+ * end a page or a row group. Every column is filled up to such a row before the check, so Parquet decides as
+ * it would row by row.
  */
 final class ParquetBatches extends Batches {
     private static final String WRITER = Members.PARQUET + "InternalParquetRecordWriter";
@@ -31,7 +32,7 @@ final class ParquetBatches extends Batches {
     private final Field pageRows = pageField("rowCount");
     private final Field pageCheck = pageField("rowCountForNextSizeCheck");
     private final ParquetValues values = new ParquetValues();
-    /** Every file of a sink has the same. */
+    /** The schema's columns, which are the same for every file of a sink. */
     private List<ColumnDescriptor> leaves;
 
     ParquetBatches(FileSinkDesc sink) throws ReflectiveOperationException {
@@ -46,7 +47,7 @@ final class ParquetBatches extends Batches {
         return field;
     }
 
-    /** It stops where a row group ends, since Hive prepares for the next with its first row. */
+    /** Stops where a row group ends, since Hive must write the first row of the next to set it up. */
     @Override
     int write(FileSinkOperator sink, BatchRows rows, Slice slice) throws Throwable {
         if (slice.count == 0) {
@@ -80,7 +81,10 @@ final class ParquetBatches extends Batches {
         return done;
     }
 
-    /** In Hive 3's Parquet, each column of the first format ends its own pages. */
+    /**
+     * How many rows may be added before Parquet checks its pages. There is no limit for format version 1 in
+     * Hive 3's Parquet, where each column ends its own pages.
+     */
     private long rowsToPageCheck(ColumnWriteStore group) throws IllegalAccessException {
         return pageRows.getDeclaringClass().isInstance(group)
             ? pageCheck.getLong(group) - pageRows.getLong(group) : Integer.MAX_VALUE;
@@ -91,7 +95,7 @@ final class ParquetBatches extends Batches {
             && leaf.getMaxRepetitionLevel() == 0;
     }
 
-    /** Null unless there are so many columns, of the kind that is known. */
+    /** The column writers, or null unless there are {@code count} flat, optional columns in a known store. */
     private ColumnWriter[] columns(ColumnWriteStore group, int count) {
         if (leaves.size() != count || !leaves.stream().allMatch(ParquetBatches::isFlatAndOptional)
             || group.getClass() != ColumnWriteStoreV1.class && group.getClass() != ColumnWriteStoreV2.class) {

@@ -17,11 +17,11 @@ import org.apache.parquet.io.api.Binary;
  * goes through that conversion, as does every timestamp.
  */
 final class ParquetColumn {
-    /** Parquet's levels: a value starts its row, and is there or is NULL. */
+    /** The repetition level of every flat value, and the definition levels of a value and of NULL. */
     private static final int FIRST = 0;
     private static final int PRESENT = 1;
     private static final int ABSENT = 0;
-    /** 1583-01-01. From then on, both calendars give a day the same number. */
+    /** 1583-01-01. From then on, the hybrid and the proleptic calendar give a day the same number. */
     private static final long ONE_CALENDAR = -141_349;
     private static final Binary EMPTY = Binary.fromConstantByteArray(new byte[0]);
 
@@ -97,7 +97,7 @@ final class ParquetColumn {
         return true;
     }
 
-    /** In two's complement, with the highest byte first. */
+    /** Parquet stores a decimal's digits in two's complement, with the highest byte first. */
     private boolean writeDecimal(long digits) {
         if (digits == SinkColumn.UNFIT) {
             return false;

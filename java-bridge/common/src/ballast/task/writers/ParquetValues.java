@@ -20,7 +20,7 @@ final class ParquetValues {
     private final Field valueWriters = field(HIVE + "$GroupDataWriter", "structWriters");
     private final MethodHandle write = Members.handle(HIVE + "$DataWriter", "write", Object.class);
     private final Class<?> timestamps = Class.forName(TIMESTAMPS);
-    /** Null on Hive 3, which has a place for every timestamp. */
+    /** Hive 4's test of whether a timestamp can be written. Null on Hive 3, which writes every timestamp. */
     private final MethodHandle hasPlace = rangeCheck();
     private RecordConsumer consumer;
     private Object[] writers;
@@ -36,7 +36,10 @@ final class ParquetValues {
         }
     }
 
-    /** To the file's open row group. False if Hive has written no row to that, or Parquet checks each row. */
+    /**
+     * Attaches this to the file's open row group. Returns false if Hive has written no row to that group yet,
+     * or if Parquet is set to validate each row.
+     */
     boolean attach(Object file) throws IllegalAccessException {
         Object group = groupWriter.get(support.get(file));
         Object row = rowWriter.get(group);
@@ -48,7 +51,7 @@ final class ParquetValues {
         return true;
     }
 
-    /** So that a row group that has ended is not kept in memory. */
+    /** Lets go of the row group, so that it is not kept in memory once it has ended. */
     void detach() {
         consumer = null;
         writers = null;

@@ -22,7 +22,7 @@ import org.apache.hadoop.io.LongWritable;
 final class RowIds {
     private static final String UPDATER = Members.IO + "orc.OrcRecordUpdater";
     private static final int INSERT = 0;
-    /** The columns of such a file. */
+    /** The six columns of a full ACID file. */
     private static final int OPERATION = 0;
     private static final int FIRST_WRITE = 1;
     private static final int BUCKET = 2;
@@ -46,12 +46,12 @@ final class RowIds {
         }
     }
 
-    /** The table's own columns. */
+    /** The vectors of the table's own columns, within the batch of a full ACID file. */
     static ColumnVector[] data(VectorizedRowBatch file) {
         return ((StructColumnVector) file.cols[ROW]).fields;
     }
 
-    /** For the next {@code count} rows of the file's batch, before ORC gets them. */
+    /** Gives ids to the next {@code count} rows of the file's batch. Call this before ORC gets them. */
     void give(Object updater, VectorizedRowBatch file, int count) throws Throwable {
         long write = ((LongWritable) writeId.get(updater)).get();
         int ownBucket = ((IntWritable) bucket.get(updater)).get();

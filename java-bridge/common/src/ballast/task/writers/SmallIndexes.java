@@ -9,8 +9,9 @@ import org.apache.orc.PhysicalWriter;
 import org.apache.orc.impl.writer.StreamOptions;
 
 /**
- * ORC opens a stream for each column's index as it ends a stripe. While it writes one that is shorter than
- * a compression buffer, this makes the buffers just that long, which gives the same chunk.
+ * Stands in front of ORC's PhysicalWriter, to save allocating large buffers for small indexes. ORC opens a
+ * stream for each column's index as it ends a stripe. If the index is shorter than a compression buffer, this
+ * makes the buffers just long enough for it. The compressed bytes are the same.
  */
 final class SmallIndexes implements InvocationHandler {
     private final PhysicalWriter file;

@@ -26,7 +26,7 @@ final class SmallStream extends OutStream {
     private final boolean compresses;
     private byte[] held = NOTHING;
     private int count;
-    /** The stream has got this stripe's bytes, and gets the rest at once. */
+    /** Whether this stripe's bytes have outgrown {@link #held}, so that they go straight to the stream. */
     private boolean passes;
 
     private SmallStream(OutStream stream) throws IllegalAccessException {
@@ -41,7 +41,10 @@ final class SmallStream extends OutStream {
         return SIZE == null || CODEC == null ? stream : new SmallStream(stream);
     }
 
-    /** Whether so many more bytes are held back. If not, the stream has all before them. */
+    /**
+     * Makes room to hold back {@code more} bytes. If that would be too many, it passes all that it holds to
+     * the stream, and returns false.
+     */
     private boolean makeRoom(int more) throws IOException {
         if (passes) {
             return false;
@@ -108,7 +111,7 @@ final class SmallStream extends OutStream {
         recorder.addPosition(count);
     }
 
-    /** ORC ends a stripe by this, so it counts the buffer that the stream would have had. */
+    /** ORC ends a stripe by this size, so it includes the buffer that the stream would have had. */
     @Override
     public long getBufferSize() {
         return held == NOTHING ? stream.getBufferSize() : wholeBuffer + (compresses ? HEADER_SIZE : 0);

@@ -12,11 +12,16 @@ final class SortedKeys {
     static final int NONE = -1;
     private static final int COUNT_BITS = 3;
 
-    /** At a rank, the low half is its key. At a key, the high half is its rank. */
+    /**
+     * Two maps in one array. A key's rank is its position in sorted order. The low half of {@code
+     * order[rank]} is that key's number, and the high half of {@code order[key]} is its rank.
+     */
     private final long[] order;
     private final KeyPages keys;
     private final int keyBits;
-    /** How many bytes of a key fit into a number, beside their count and the key. */
+    /**
+     * How many bytes of a key are sorted by at a time: what fits in a long beside their count and its number.
+     */
     private final int width;
 
     /** Keys that agree in their first {@code depth} bytes, and are sorted by the next few. */
@@ -84,8 +89,9 @@ final class SortedKeys {
     }
 
     /**
-     * A side of the root is numbered from 1, in order. A number's lowest set bit is its height there, so
-     * its children lie half of that bit before and after it.
+     * The left or right child of a key, or {@link #NONE}. The keys on each side of the root are numbered from
+     * 1, in order. A number's lowest set bit gives its height in that side's tree, so its children lie half
+     * of that bit before and after it.
      */
     int child(int key, boolean right) {
         int root = (int) (order[0] >>> Integer.SIZE);

@@ -14,7 +14,7 @@ final class Writers {
 
     private final Field folder = field(SINK, "fpaths");
     private final Field writers;
-    /** The way from the sink's writer to Apache's. */
+    /** The chain of private fields that leads from the sink's writer to ORC's or Parquet's own. */
     private final Field[] inward;
 
     Writers(FileSinkDesc sink) throws ReflectiveOperationException {
@@ -39,7 +39,7 @@ final class Writers {
         return sink.getTableInfo().getOutputFileFormatClassName().startsWith(IO + "parquet.");
     }
 
-    /** Whether its table is full ACID. */
+    /** Whether the sink's table is full ACID, so that its writer gives each row an id. */
     static boolean givesIds(FileSinkDesc sink) {
         return sink.getWriteType() != AcidUtils.Operation.NOT_ACID && !sink.isMmTable();
     }
@@ -53,7 +53,7 @@ final class Writers {
         return ((Object[]) writers.get(folder(sink)))[0];
     }
 
-    /** ORC's or Parquet's own. */
+    /** ORC's or Parquet's own writer. */
     Object inner(FileSinkOperator sink) throws IllegalAccessException {
         Object writer = outer(sink);
         for (Field step : inward) {
