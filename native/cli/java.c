@@ -14,19 +14,24 @@ static const gchar *variable(const gchar *name)
 }
 
 /* Looks for the jar where the release archive, `meson install` and the build put it in relation to
- * this command, and on Hive's aux path. Of several, it takes the one whose path sorts first. */
+ * this command, and on Hive's aux path. The first is taken, so that during an upgrade the command
+ * runs the jar of its own release. */
 static gchar *find_jar(GError **error)
 {
     g_autofree gchar *self = g_file_read_link("/proc/self/exe", error);
     if (!self)
         return NULL;
     g_autofree gchar *bin = g_path_get_dirname(self);
-    g_autofree gchar *places =
-        g_strdup_printf("%s/../auxlib,%s/../lib/ballast,%s/../..,%s/auxlib,%s", bin, bin, bin,
-                        variable("HIVE_HOME"), variable("HIVE_AUX_JARS_PATH"));
-    g_autoptr(BallastAuxPath) found = ballast_aux_path_search(places);
-    if (found->jars->len > 0)
-        return g_strdup(found->jars->pdata[0]);
+    g_autofree gchar *own =
+        g_strdup_printf("%s/../auxlib,%s/../lib/ballast,%s/../..", bin, bin, bin);
+    g_autofree gchar *hives =
+        g_strdup_printf("%s/auxlib,%s", variable("HIVE_HOME"), variable("HIVE_AUX_JARS_PATH"));
+    const gchar *const places[] = {own, hives};
+    for (gsize i = 0; i < G_N_ELEMENTS(places); i++) {
+        g_autoptr(BallastAuxPath) found = ballast_aux_path_search(places[i]);
+        if (found->jars->len > 0)
+            return g_strdup(found->jars->pdata[0]);
+    }
     g_set_error(error, BALLAST_ERROR, BALLAST_ERROR_NOT_FOUND,
                 "ballast.jar is not beside this command, in $HIVE_HOME/auxlib or on "
                 "$HIVE_AUX_JARS_PATH");

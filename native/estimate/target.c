@@ -201,6 +201,8 @@ gboolean ballast_target_weigh(BallastFacts *facts, const GPtrArray *names, guint
         ballast_profile_expect_unforeseen(profile);
     profile->bytes = input.bytes;
     profile->rows_doubt = input.doubt;
+    if (request->keys_vary)
+        profile->shares_doubt = "its keys may not repeat, so they need not fall as they did before";
     profile->count = count_past(partitions->len, loads);
     gboolean alike = by_rows && !input.sure && trust_fit(past_rows, &input) > 0.5;
     ballast_profile_finish(profile, alike ? past_rows : MAX(input.rows, 1));

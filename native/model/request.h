@@ -179,6 +179,7 @@ typedef struct {
     gboolean overwrites;
     gboolean in_place;    /* its files are not renamed into it */
     gboolean renumbers;   /* its files must not keep the numbers of other writers than Hive's */
+    gboolean keys_vary;   /* a row may get another key in another run, as from rand() */
     gboolean varies;      /* its rows or their keys may not repeat */
     gboolean sorts_files; /* its sorted shuffle also orders the rows of each partition */
     gboolean distributes; /* it has a DISTRIBUTE BY that the move `sort` would replace */

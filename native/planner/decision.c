@@ -4,6 +4,7 @@
 #include "cost/costs.h"
 #include "cost/predict.h"
 #include "cost/price.h"
+#include "doubt.h"
 
 void ballast_decision_init(BallastDecision *self, const BallastRequest *request,
                            const BallastHost *host)
@@ -173,6 +174,12 @@ gdouble ballast_decision_gain(const BallastDecision *self)
                    !ballast_feed_guesses(&chosen->feed)
                ? own->price.seconds / chosen->price.seconds
                : 0;
+}
+
+const BallastCandidate *ballast_decision_promised(const BallastDecision *self)
+{
+    return ballast_feed_guesses(&self->chosen->feed) ? ballast_doubt_own_at_best(self->candidates)
+                                                     : self->chosen;
 }
 
 gboolean ballast_decision_wants_sample(const BallastDecision *self)

@@ -38,6 +38,11 @@ gboolean ballast_decision_needs_moves(const BallastDecision *self);
  * such figure to tell. */
 gdouble ballast_decision_gain(const BallastDecision *self);
 
+/* The candidate whose time may be promised. That is the chosen one, unless its lanes are a guess.
+ * Then it is Hive's own writers with the moves that keep their files, whose gain needs no evidence.
+ */
+const BallastCandidate *ballast_decision_promised(const BallastDecision *self);
+
 /* Whether a sample might yet change what the analyzer hook should do. */
 gboolean ballast_decision_wants_sample(const BallastDecision *self);
 

@@ -25,8 +25,7 @@ static gboolean beats(const BallastJob *job, const BallastCandidate *candidate,
            own->price.work_seconds;
 }
 
-/* Hive's own writers, with the moves that keep their files. */
-static const BallastCandidate *find_own_at_best(const GPtrArray *candidates)
+const BallastCandidate *ballast_doubt_own_at_best(const GPtrArray *candidates)
 {
     const BallastCandidate *best = candidates->pdata[0];
     for (guint i = 1; i < candidates->len; i++) {
@@ -43,7 +42,7 @@ static const BallastCandidate *find_own_at_best(const GPtrArray *candidates)
 void ballast_doubt_weigh(const BallastJob *job, const GPtrArray *candidates)
 {
     const BallastCandidate *own = candidates->pdata[0];
-    const BallastCandidate *own_at_best = find_own_at_best(candidates);
+    const BallastCandidate *own_at_best = ballast_doubt_own_at_best(candidates);
     for (guint i = 1; i < candidates->len; i++) {
         BallastCandidate *candidate = candidates->pdata[i];
         candidate->gains = !candidate->keeps_files

@@ -116,18 +116,18 @@ static void describe_prediction(BallastOutlook *self, const BallastRecall *recal
                                 const GPtrArray *decisions)
 {
     gdouble fixed = 0, own = 0, chosen = 0, own_tasks = 0, chosen_tasks = 0, stranger = 0;
-    gboolean needed = FALSE, guessed = FALSE;
+    gboolean needed = FALSE;
     for (guint i = 0; i < decisions->len; i++) {
         const BallastDecision *decision = decisions->pdata[i];
         const BallastCandidate *stock = ballast_decision_own(decision);
+        const BallastCandidate *promised = ballast_decision_promised(decision);
         fixed = MAX(fixed, stock->price.seconds - stock->price.work_seconds);
         own += stock->price.work_seconds;
-        chosen += decision->chosen->price.work_seconds;
+        chosen += promised->price.work_seconds;
         own_tasks += stock->price.task_seconds;
-        chosen_tasks += decision->chosen->price.task_seconds;
+        chosen_tasks += promised->price.task_seconds;
         stranger += ballast_price_with(stock, &recall->others);
         needed |= ballast_decision_needs_moves(decision);
-        guessed |= ballast_feed_guesses(&decision->chosen->feed);
     }
     if (chosen <= 0)
         return;
@@ -138,7 +138,7 @@ static void describe_prediction(BallastOutlook *self, const BallastRecall *recal
     gdouble modelled = fixed + (changed ? chosen : own);
     gdouble known = ballast_past_forecast(&recall->past, self->run.moves).seconds;
     self->seconds = known > 0 ? known : modelled;
-    if (chosen < own && !needed && !guessed)
+    if (chosen < own && !needed)
         self->other_seconds = (fixed + (changed ? own : chosen)) * self->seconds / modelled;
     self->task_gain = own_tasks / MAX(chosen_tasks, G_MINFLOAT);
 }

@@ -36,6 +36,7 @@ typedef struct {
     const gchar *fixed;
     const gchar *no_shuffle; /* NULL, or why no shuffle may be added, or be given other keys */
     const gchar *garbled;    /* NULL, or why adding or removing a shuffle may change a value */
+    gboolean keys_vary;      /* a row may get another key in another run, as from rand() */
     gboolean varies;         /* its rows or their keys may differ when a task is run again */
     gboolean reads_target;
     gboolean overwrites; /* this insert, or another of the statement, is an INSERT OVERWRITE */

@@ -195,6 +195,7 @@ BallastDescription *ballast_describe_insert(const BallastReading *reading,
     request->staged_on_s3a = g_str_has_prefix(request->location, "s3a:") &&
                              !branch->transactional && !creates &&
                              !ballast_reading_lacks(reading, "router");
+    request->keys_vary = branch->keys_vary;
     request->varies = branch->varies;
     request->renumbers = branch->renumbers;
     request->no_more_files = branch->compacts ? BALLAST_COMPACTS : NULL;

@@ -215,6 +215,7 @@ static void judge(const BallastReading *reading, BallastBranch *self)
     self->garbled =
         ballast_definition_shuffle_fault(self->table, ballast_json_flag(self->json, "vectorized"));
     self->no_shuffle = BALLAST_OR(self->fixed, why_rows_stay(reading, moving));
+    self->keys_vary = variation.keys != NULL;
     self->varies = moving != NULL;
     self->reads_target = reads_target(reading, self);
     self->overwrites = overwrites(reading->syntax);

@@ -1,4 +1,6 @@
 /* Help, version and exit statuses. */
+#include <glib/gstdio.h>
+
 #include "spawn.h"
 
 START_TEST(help_lists_the_commands_and_each_has_its_own)
@@ -52,11 +54,31 @@ START_TEST(output_that_is_lost_is_a_failure)
 }
 END_TEST
 
+/* As during an upgrade. The `java` here only prints its arguments. */
+START_TEST(the_jar_beside_the_command_comes_before_hives)
+{
+    g_autofree gchar *command = NULL;
+    gsize length = 0;
+    ck_assert(g_file_get_contents(g_getenv("BALLAST_COMMAND"), &command, &length, NULL));
+    write_bytes("new/bin/ballast", command, length);
+    write_text("new/auxlib/ballast.jar", "");
+    write_text("hive/auxlib/ballast.jar", "");
+    write_text("jdk/java", "#!/bin/sh\necho \"$@\"\n");
+    ck_assert(g_chmod("new/bin/ballast", 0755) == 0 && g_chmod("jdk/java", 0755) == 0);
+    g_setenv("BALLAST_COMMAND", "new/bin/ballast", TRUE);
+    g_setenv("HIVE_HOME", "hive", TRUE);
+    g_setenv("PATH", "jdk", TRUE);
+    ck_assert_int_eq(ballast("verify --url jdbc:hive2://"), 0);
+    assert_has(last.out, "new/auxlib/ballast.jar");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     use_scratch_folder(tests);
     tcase_add_test(tests, help_lists_the_commands_and_each_has_its_own);
     tcase_add_test(tests, version_is_the_projects);
     tcase_add_loop_test(tests, misuse_is_status_2_and_says_why, 0, G_N_ELEMENTS(misuses));
+    tcase_add_test(tests, the_jar_beside_the_command_comes_before_hives);
     tcase_add_test(tests, output_that_is_lost_is_a_failure);
 }

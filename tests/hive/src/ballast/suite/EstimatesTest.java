@@ -181,6 +181,15 @@ class EstimatesTest extends HiveCase {
     }
 
     @Test
+    void theTargetsOldHotPartitionIsNotNamedForARandomKey() throws Exception {
+        String table = create(PLAIN + "; insert into $t select id, k from " + skewed);
+        Run run = hive.run("explain insert into " + table + " select id, string(int(rand() * 5)) from "
+            + skewed);
+        assertEquals("target-partitions", run.decision().get("evidence").asText());
+        assertTrue(run.lines().get(0).contains("how they are divided is unknown"), run.lines()::toString);
+    }
+
+    @Test
     void noColumnStatisticsAreAskedForOfAMap() throws Exception {
         hive.sql("set hive.stats.column.autogather=false; set hive.stats.autogather=false");
         String source = create("create external table $t stored as orc as select id, map('day', k) tags from "

@@ -139,6 +139,16 @@ class LanesTest extends HiveCase {
     }
 
     @Test
+    void adviseModePromisesTheSureGainWhereLanesAreAGuess() throws Exception {
+        hive.sql("set ballast.mode=advise; set ballast.history=true; set ballast.sample.bytes=0");
+        List<JsonNode> records = hive.run(insert.replace("$t", create(ORC))).records();
+        assertTrue(moves(records.get(0)).contains("lanes"), records::toString);
+        assertEquals("none", records.get(0).get("evidence").asText());
+        JsonNode predicted = records.get(1).get("predicted");
+        assertTrue(predicted.get("advised_seconds").asDouble() < predicted.get("seconds").asDouble());
+    }
+
+    @Test
     void aRunawayKeyStillFails() throws Exception {
         hive.sql("set ballast.sample.bytes=0");
         String runaway = "insert into " + create(ORC) + " select id, v, if(n = 0, 'hot', v) from " + skewed;

@@ -28,6 +28,7 @@ import org.junit.jupiter.api.TestFactory;
 /** Seeded cases of each {@link RandomKind}, loaded into two tables alike with Ballast off and on. */
 @Tag("random")
 class RandomTest extends OwnServerCase {
+    private static final int ATTEMPTS = 4;
     private static final String REWRITTEN = "rewritten";
     private static final String RAN_TWICE = "feeders ran twice";
 
@@ -46,7 +47,7 @@ class RandomTest extends OwnServerCase {
             "fs.file.impl", FaultyFileSystem.class.getName(),
             "tez.test.recovery-service-class", AttemptWatcher.class.getName(),
             "tez.am.inline.task.execution.max-tasks", "8",
-            "tez.am.task.max.failed.attempts", "4")).start(Sandbox.QUICK);
+            "tez.am.task.max.failed.attempts", "" + ATTEMPTS)).start(Sandbox.QUICK);
     }
 
     private void prepare() throws Exception {
@@ -131,6 +132,9 @@ class RandomTest extends OwnServerCase {
         try {
             table = load(draw, name, "apply");
         } catch (SQLException e) {
+            if (draw.rerun && Seeds.neverFetched(e, ATTEMPTS)) {
+                return false;
+            }
             throw new AssertionError("check of the load: it fails: " + Seeds.brief(e), e);
         }
         RandomTable.check(decisions.size() >= draw.inserts.size() && !decided("error"), "decisions",

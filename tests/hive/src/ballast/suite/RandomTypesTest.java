@@ -16,7 +16,6 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
@@ -104,10 +103,7 @@ class RandomTypesTest extends OwnServerCase {
                 + (dynamic ? "k" : "k=1") + (second.isEmpty() ? "" : ", j") + ") " + query, rerun);
     }
 
-    /**
-     * Null if a reducer spent all its attempts on the output that the fault deleted. In Tez's local mode, one
-     * with a single input may fail before it hears that the input was made again.
-     */
+    /** Null if the fault left it {@linkplain Seeds#neverFetched no result}. */
     private Run load(Draw draw, String table) throws Exception {
         if (!draw.rerun) {
             return hive.run(draw.insert.replace("$t", table));
@@ -120,10 +116,9 @@ class RandomTypesTest extends OwnServerCase {
             tally.merge("ran twice", Files.exists(log.resolve("ran-twice")) ? 1 : 0, Integer::sum);
             return run;
         } catch (SQLException e) {
-            if (StringUtils.countMatches(e.getMessage(), "error in shuffle in Fetcher") < ATTEMPTS - 1) {
+            if (!Seeds.neverFetched(e, ATTEMPTS)) {
                 throw e;
             }
-            System.out.println("         no result: a reducer never fetched the new output");
             return null;
         } finally {
             Files.deleteIfExists(log.resolve("rerun"));

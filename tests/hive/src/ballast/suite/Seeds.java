@@ -25,6 +25,19 @@ final class Seeds {
         return StringUtils.abbreviate(cause.replaceAll("\\s+", " "), 300);
     }
 
+    /**
+     * Whether a reducer spent all its other attempts on the output that the fault deleted. In Tez's local
+     * mode, one with a single input may fail before it hears that the input was made again. Such a case has
+     * no result.
+     */
+    static boolean neverFetched(Throwable failure, int attempts) {
+        if (StringUtils.countMatches(failure.getMessage(), "error in shuffle in Fetcher") < attempts - 1) {
+            return false;
+        }
+        System.out.println("         no result: a reducer never fetched the new output");
+        return true;
+    }
+
     /** {@code coverage} is checked only in a run that is long enough to have every kind of case. */
     static Stream<DynamicTest> tests(IntFunction<Object> kind, ThrowingConsumer<Integer> run, String covered,
                                      Executable coverage) {
