@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 public final class Bench {
     static final String TENFOLD = "hot-x10";
     static final List<String> PARTS = Stream.concat(Arrays.stream(Workload.values()).map(Workload::toString),
-        Stream.of("replay", "tuning", "overheads", TENFOLD, "profile", "waits", FirstInsert.PART,
+        Stream.of("replay", "overheads", TENFOLD, "profile", "waits", FirstInsert.PART,
             SurveyTime.PART)).toList();
 
     private static final long START = System.nanoTime();
@@ -174,9 +174,6 @@ public final class Bench {
             try (Session oneSlot = oneSlot()) {
                 Calibration.check(replay, track(Workload.HOT), oneSlot, choices.rounds(), sheet);
             }
-        }
-        if (choices.has("tuning")) {
-            race("tuning", track(Workload.NULLS), Race::enterTuning, choices.rounds());
         }
         Overheads overheads = new Overheads(sandbox, hive, sheet);
         if (choices.has("overheads")) {

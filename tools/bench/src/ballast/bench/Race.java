@@ -141,20 +141,6 @@ final class Race {
         enter(track.plans.unsorted());
     }
 
-    /** The first round of what is left once the writers are even, one setting at a time. */
-    void enterTuning() throws SQLException, IOException {
-        Plan.Maker plans = track.plans;
-        String threads = "hive.load.dynamic.partitions.thread";
-        enter(plans.forCluster("", Map.of()));
-        enter(plans.forCluster(", 1 load thread", Map.of(threads, "1")));
-        enter(plans.forCluster(", 60 load threads", Map.of(threads, "60")));
-        enter(plans.forCluster(", no column statistics", Map.of("hive.stats.column.autogather", "false")));
-        enter(plans.forCluster(", merge skipped", Map.of("hive.merge.tezfiles", "true")));
-        // Ballast does not overrule a size that the session sets, even if it is the default.
-        enter(plans.forCluster(", merge kept",
-            Map.of("hive.merge.tezfiles", "true", "hive.merge.smallfiles.avgsize", "16000000")));
-    }
-
     /** The quickest safe peer, however many files it writes. */
     Optional<String> bestPeer(String measure) {
         return laps.keySet().stream().filter(peer -> peer.kind() == Plan.Kind.PEER).map(Plan::name)
@@ -201,7 +187,6 @@ final class Race {
     void finish() throws SQLException, IOException {
         List<Plan> order = new ArrayList<>(laps.keySet());
         order.removeIf(plan -> isBeaten(plan) || plan.name().endsWith(Plan.FOR_CLUSTER)
-            && !name.equals("tuning")
             || plan.kind() == Plan.Kind.FLOOR && !Targets.FLOORED.contains(name)
             || plan.kind() == Plan.Kind.SPARK && !Targets.DOUBLED.contains(name));
         for (int round = 1; round < rounds; round++) {
