@@ -61,7 +61,6 @@ run_java() {
 
 bench() {
     need_toolchain
-    need_packages time
     need_tool tpcds
     need_tool profiler
     [[ " $* " != *" --spark "* ]] || need_tool spark

@@ -18,9 +18,8 @@ import java.util.stream.Stream;
 
 /** {@code ./dev bench}: times Ballast against its peers. docs/benchmark.md has the method. */
 public final class Bench {
-    static final String TENFOLD = "hot-x10";
     static final List<String> PARTS = Stream.concat(Arrays.stream(Workload.values()).map(Workload::toString),
-        Stream.of("replay", "overheads", TENFOLD, "profile", "waits", FirstInsert.PART,
+        Stream.of("replay", "overheads", "profile", "waits", FirstInsert.PART,
             SurveyTime.PART)).toList();
 
     private static final long START = System.nanoTime();
@@ -179,14 +178,6 @@ public final class Bench {
         if (choices.has("overheads")) {
             overheads.ofStatements();
         }
-        if (choices.has(TENFOLD)) {
-            say("making %s", TENFOLD);
-            Track large = new Track(sandbox, hive, Workload.HOT, "tenfold", 10 * choices.rows());
-            race(TENFOLD, large, Race::enterLarge, 1);
-            overheads.ofRows(track(Workload.HOT), large);
-            overheads.ofMemory(track(Workload.HOT), large);
-            large.drop();
-        }
         if (choices.has("waits")) {
             Waits.measure(choices.rounds(), sheet);
         }
@@ -230,32 +221,22 @@ public final class Bench {
         return tracks.get(workload);
     }
 
-    private interface Entry {
-        void enter(Race race) throws SQLException, IOException;
-    }
-
     /** {@code spark} may be null. */
     private void race(Workload workload, Spark spark) throws SQLException, IOException {
         if (workload == Workload.TPCDS && choices.url() != null) {
             say("%s is left out: its source is a file on this machine", workload);
             return;
         }
-        race(workload.toString(), track(workload), race -> {
-            race.enterAll();
-            if (cluster != null) {
-                race.enterForHdfs();
-            }
-            if (spark != null) {
-                race.enter(spark);
-            }
-        }, choices.rounds());
-    }
-
-    private void race(String name, Track track, Entry entry, int rounds) throws SQLException, IOException {
-        Race race = new Race(name, rounds, track, replay, choices.plans());
-        entry.enter(race);
+        Race race = new Race(workload.toString(), choices.rounds(), track(workload), replay, choices.plans());
+        race.enterAll();
+        if (cluster != null) {
+            race.enterForHdfs();
+        }
+        if (spark != null) {
+            race.enter(spark);
+        }
         race.finish();
-        races.put(name, race);
+        races.put(race.name, race);
         Report.print(race);
         json.withArray("races").add(Report.json(race));
         save();

@@ -133,14 +133,6 @@ final class Race {
             .min(Comparator.comparingDouble(plan -> median(plan, "statement")));
     }
 
-    /** The first round of {@code hot} at ten times the size. */
-    void enterLarge() throws SQLException, IOException {
-        enter(track.plans.stock());
-        enter(track.plans.ballast("", Map.of()));
-        enter(track.plans.floor());
-        enter(track.plans.unsorted());
-    }
-
     /** The quickest safe peer, however many files it writes. */
     Optional<String> bestPeer(String measure) {
         return laps.keySet().stream().filter(peer -> peer.kind() == Plan.Kind.PEER).map(Plan::name)

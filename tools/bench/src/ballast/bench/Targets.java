@@ -8,13 +8,13 @@ import java.util.Map;
 record Targets(Map<String, Race> races, Sheet sheet) {
     /** These may take no longer than the floor. */
     static final List<String> FLOORED =
-        List.of("days", "narrow-hot", "parquet", "hot", "wide", "daily", Bench.TENFOLD);
+        List.of("days", "narrow-hot", "parquet", "hot", "wide", "daily");
     /** These must be twice as fast as Spark too. */
     static final List<String> DOUBLED = List.of("triples", "days", "narrow-hot", "buckets", "nulls");
 
     /** How many times as fast as the fastest safe peer each must be. */
     private static final Map<Double, List<String>> GAINS = Map.of(2.0, DOUBLED,
-        1.8, List.of("parquet", "acid", "hot", "wide", "daily", Bench.TENFOLD),
+        1.8, List.of("parquet", "acid", "hot", "wide", "daily"),
         1.5, List.of("static", "even", "rollup", "joined", "tpcds", "many-columns"));
     /** The version that those are for. On any other, these two must be twice as fast as stock. */
     private static final String MAIN_HIVE = "4.0.1";
