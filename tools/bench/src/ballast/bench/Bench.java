@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 /** {@code ./dev bench}: times Ballast against its peers. docs/benchmark.md has the method. */
 public final class Bench {
     static final List<String> PARTS = Stream.concat(Arrays.stream(Workload.values()).map(Workload::toString),
-        Stream.of("replay", "overheads", "profile", "waits", FirstInsert.PART,
+        Stream.of("replay", "profile", "waits", FirstInsert.PART,
             SurveyTime.PART)).toList();
 
     private static final long START = System.nanoTime();
@@ -173,10 +173,6 @@ public final class Bench {
             try (Session oneSlot = oneSlot()) {
                 Calibration.check(replay, track(Workload.HOT), oneSlot, choices.rounds(), sheet);
             }
-        }
-        Overheads overheads = new Overheads(sandbox, hive, sheet);
-        if (choices.has("overheads")) {
-            overheads.ofStatements();
         }
         if (choices.has("waits")) {
             Waits.measure(choices.rounds(), sheet);

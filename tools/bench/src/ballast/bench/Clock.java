@@ -38,11 +38,6 @@ record Clock(List<String> log) {
         return sum(HOOK) / 1e3;
     }
 
-    /** With the analyzer hook. */
-    double compile() {
-        return first("Completed compiling command.*Time taken: ([\\d.]+)");
-    }
-
     int jobs() {
         return all("Run DAG" + SECONDS).length;
     }
