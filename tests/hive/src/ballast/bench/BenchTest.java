@@ -7,7 +7,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ballast.sandbox.Sandbox;
 import ballast.sandbox.Session;
-import ballast.sandbox.TaskRecord;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,20 +19,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The benchmark's own arithmetic and guards. Nothing here is timed. */
 class BenchTest {
-    private static TaskRecord task(String vertex, int seconds, String... inputs) {
-        return new TaskRecord("q", vertex, 0, "", 0, 1000L * seconds, List.of(inputs));
-    }
-
-    @Test
-    void aReplayWaitsForInputsAndForSlots() {
-        List<TaskRecord> tasks = List.of(task("Map", 4), task("Map", 2), task("Map", 3),
-            task("Reducer", 10, "Map"), task("Reducer", 1, "Map"));
-        assertEquals(20, new Replay(0, 0).seconds(tasks, 1, 1));
-        assertEquals(15, new Replay(0, 0).seconds(tasks, 1, 2));
-        assertEquals(14, new Replay(0, 0).seconds(tasks, 1, 256));
-        assertEquals(14 + 2 * 0.5 + 3, new Replay(0.5, 3).seconds(tasks, 1, 256));
-    }
-
     @Test
     void aSpreadHasTheMedian() {
         assertEquals(new Spread(2, 1, 9), Spread.of(DoubleStream.of(9, 1, 2)));

@@ -19,8 +19,7 @@ import java.util.stream.Stream;
 /** {@code ./dev bench}: times Ballast against its peers. docs/benchmark.md has the method. */
 public final class Bench {
     static final List<String> PARTS = Stream.concat(Arrays.stream(Workload.values()).map(Workload::toString),
-        Stream.of("replay", "profile", "waits", FirstInsert.PART,
-            SurveyTime.PART)).toList();
+        Stream.of("profile", "waits", FirstInsert.PART, SurveyTime.PART)).toList();
 
     private static final long START = System.nanoTime();
     /** Between them, these run the code of every plan. */
@@ -44,8 +43,7 @@ public final class Bench {
     private final Map<Workload, Track> tracks = new LinkedHashMap<>();
     private final Map<String, Race> races = new LinkedHashMap<>();
     private final Sheet sheet = new Sheet();
-    private final ObjectNode json = Report.JSON.createObjectNode().put("version", 1);
-    private Replay replay;
+    private final ObjectNode json = Report.JSON.createObjectNode().put("version", 2);
 
     private Bench(Choices choices, Sandbox sandbox, MiniCluster cluster, Session hive) {
         this.choices = choices;
@@ -138,14 +136,8 @@ public final class Bench {
         Track.requireBallast(hive.run("select 1"));
         if (choices.rounds() > 1 && cluster == null) {
             Track small = new Track(sandbox, hive, Workload.HOT, "warm", choices.rows() / 3);
-            new Race("warming up", 1, small, null, WARMING).enterAll();
+            new Race("warming up", 1, small, WARMING).enterAll();
             small.drop();
-        }
-        if (sandbox != null && choices.simulates()) {
-            try (Session oneSlot = oneSlot()) {
-                replay = Calibration.measure(oneSlot, Math.min(choices.rounds() + 2, 5));
-            }
-            json.putPOJO("replay", replay);
         }
         try (Spark spark = choices.spark() ? new Spark(sandbox.home().resolve("spark")) : null) {
             for (Workload workload : Workload.values()) {
@@ -169,11 +161,6 @@ public final class Bench {
 
     /** The parts that need to see into the server. */
     private void examine() throws Exception {
-        if (choices.has("replay")) {
-            try (Session oneSlot = oneSlot()) {
-                Calibration.check(replay, track(Workload.HOT), oneSlot, choices.rounds(), sheet);
-            }
-        }
         if (choices.has("waits")) {
             Waits.measure(choices.rounds(), sheet);
         }
@@ -198,12 +185,6 @@ public final class Bench {
         json.putPOJO("profile", profile.print());
     }
 
-    private Session oneSlot() throws SQLException {
-        Session session = sandbox.connect();
-        session.sql(choices.setup() + "; set tez.am.inline.task.execution.max-tasks=1");
-        return session;
-    }
-
     private Track track(Workload workload) throws SQLException {
         if (!tracks.containsKey(workload)) {
             say("making %s", workload);
@@ -223,7 +204,7 @@ public final class Bench {
             say("%s is left out: its source is a file on this machine", workload);
             return;
         }
-        Race race = new Race(workload.toString(), choices.rounds(), track(workload), replay, choices.plans());
+        Race race = new Race(workload.toString(), choices.rounds(), track(workload), choices.plans());
         race.enterAll();
         if (cluster != null) {
             race.enterForHdfs();
@@ -242,6 +223,6 @@ public final class Bench {
     private void save() throws IOException {
         Path out = choices.out();
         Report.JSON.writeValue(out.resolve("bench.json").toFile(), json.putPOJO("figures", sheet.rows()));
-        Files.writeString(out.resolve("bench.svg"), new Plot(races, replay != null).svg());
+        Files.writeString(out.resolve("bench.svg"), new Plot(races).svg());
     }
 }

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
-import java.util.stream.Stream;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 
@@ -96,12 +95,6 @@ record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, b
 
     boolean has(String part) {
         return parts.matcher(part).matches();
-    }
-
-    /** Whether anything that is asked for needs the replay's costs. */
-    boolean simulates() {
-        return has("replay") || Stream.of(Plan.BALLAST, Plan.SORTED)
-                .anyMatch(plan -> plans.matcher(plan + Plan.FOR_CLUSTER).matches());
     }
 
     /** What every session sets first. With no history, each round meets its statement for the first time. */

@@ -38,10 +38,6 @@ record Clock(List<String> log) {
         return sum(HOOK) / 1e3;
     }
 
-    int jobs() {
-        return all("Run DAG" + SECONDS).length;
-    }
-
     /** From submitting to the end, of each Tez job. */
     double job() {
         return sum("(?:Submit Plan|Start DAG|Run DAG)" + SECONDS);

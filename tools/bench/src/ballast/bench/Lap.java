@@ -14,8 +14,6 @@ import java.util.Map;
  * @param cpu seconds of the whole sandbox, or of the tasks on another server; 0 if Tez counts none
  */
 record Lap(Run run, Instant start, double cpu, long files, long bytes) {
-    static final int[] SLOTS = {8, Plan.CLUSTER, 256};
-
     /** Spark has none. */
     boolean hasLog() {
         return !run.log().isEmpty();
@@ -25,12 +23,11 @@ record Lap(Run run, Instant start, double cpu, long files, long bytes) {
         return new Clock(run.log());
     }
 
-    /** By the names that the JSON has. {@code replay} is null where nothing is simulated. */
-    Map<String, Double> measures(Replay replay) {
+    /** By their names in bench.json. */
+    Map<String, Double> measures() {
         Clock clock = clock();
-        double statement = run.millis() / 1e3;
         Map<String, Double> all = new LinkedHashMap<>();
-        all.put("statement", statement);
+        all.put("statement", run.millis() / 1e3);
         if (hasLog()) {
             all.put("hook", clock.hook());
             all.put("job", clock.job());
@@ -51,19 +48,6 @@ record Lap(Run run, Instant start, double cpu, long files, long bytes) {
         }
         all.put("writers", (double) writers.size());
         all.put("slowest_writer", writers.stream().mapToLong(TaskRecord::millis).max().orElseThrow() / 1e3);
-        if (replay == null) {
-            return all;
-        }
-        for (int slots : new int[] {1, 2, 8, Plan.CLUSTER, 256}) {
-            double job = replay.seconds(run.tasks(), clock.jobs(), slots);
-            all.put(simulated("write", slots), replay.seconds(writers, 0, slots));
-            all.put(simulated("job", slots), job);
-            all.put(simulated("statement", slots), statement - clock.job() + job);
-        }
         return all;
-    }
-
-    static String simulated(String measure, int slots) {
-        return "simulated_" + measure + "_" + slots;
     }
 }

@@ -21,10 +21,6 @@ record Plan(String name, Kind kind, Map<String, String> settings, String stateme
     /** The start of the name of a candidate that is timed by turning the other moves off. */
     static final String ONLY = ", only ";
     static final String REDUCERS = "mapreduce.job.reduces";
-    /** The cluster that the headline figures are replayed on. */
-    static final int CLUSTER = 32;
-    static final String FOR_CLUSTER = ", for " + CLUSTER + " slots";
-    static final String ON_16 = ", 16 reducers";
     static final String SORTED = "sorted shuffle";
     static final String MERGED = "no shuffle, files merged";
     /** Without Ballast, someone has to raise this limit: Hive counts buckets as partitions. */
@@ -54,20 +50,11 @@ record Plan(String name, Kind kind, Map<String, String> settings, String stateme
                 insert() + workload.query(source));
         }
 
-        /** The plan that Ballast would make on a cluster, for the replay. */
-        Plan forCluster(String suffix, Map<String, String> settings) {
-            return ballast(FOR_CLUSTER + suffix, and(settings, Map.of("ballast.slots", "" + CLUSTER)));
-        }
-
         /** {@code known} has the moves to choose from. Any other stays on. */
         Plan only(List<String> moves, List<String> known) {
             return ballast(ONLY + (moves.isEmpty() ? "what keeps the files" : String.join(" and ", moves)),
                 Map.of("ballast.moves.off",
                     known.stream().filter(move -> !moves.contains(move)).collect(Collectors.joining(","))));
-        }
-
-        Plan ballastOn16() {
-            return ballast(ON_16, Map.of("ballast.reducers", "16"));
         }
 
         /** As Ballast sets them. */
@@ -81,8 +68,8 @@ record Plan(String name, Kind kind, Map<String, String> settings, String stateme
         }
 
         /** With 0, on Hive's own count of reducers. */
-        Plan sorted(String suffix, int reducers) {
-            return peer(SORTED + suffix,
+        Plan sorted(int reducers) {
+            return peer(SORTED,
                 and(sorting(true), reducers > 0 ? Map.of(REDUCERS, "" + reducers) : Map.of()));
         }
 

@@ -31,17 +31,15 @@ final class Race {
     final Map<String, String> notApplicable = new LinkedHashMap<>();
 
     private final int rounds;
-    private final Replay replay;
     private final Pattern only;
     private final Map<List<Object>, String> shapes = new HashMap<>();
     private Spark spark;
 
-    /** {@code replay} is null where nothing is simulated. {@code only} matches the plans to run. */
-    Race(String name, int rounds, Track track, Replay replay, Pattern only) {
+    /** {@code only} matches the plans to run. */
+    Race(String name, int rounds, Track track, Pattern only) {
         this.name = name;
         this.rounds = rounds;
         this.track = track;
-        this.replay = replay;
         this.only = only;
     }
 
@@ -59,14 +57,10 @@ final class Race {
             return;
         }
         enterUnsorted(plans.unsorted());
-        enter(plans.sorted("", chosen == stock ? 0 : chosen));
+        enter(plans.sorted(chosen == stock ? 0 : chosen));
         enter(plans.random());
         if (track.hasRun()) {
             enter(plans.multiInsert(track.keyValues()));
-        }
-        if (replay != null) {
-            chosen = enter(plans.forCluster("", Map.of()));
-            enter(plans.sorted(Plan.FOR_CLUSTER, chosen == stock ? 0 : chosen));
         }
     }
 
@@ -134,10 +128,9 @@ final class Race {
     }
 
     /** The quickest safe peer, however many files it writes. */
-    Optional<String> bestPeer(String measure) {
+    Optional<String> bestPeer() {
         return laps.keySet().stream().filter(peer -> peer.kind() == Plan.Kind.PEER).map(Plan::name)
-            .filter(peer -> median(peer, measure) > 0)
-            .min(Comparator.comparingDouble(peer -> median(peer, measure)));
+            .min(Comparator.comparingDouble(peer -> median(peer, "statement")));
     }
 
     /** Returns the reducers that it ran on, or 0. */
@@ -173,12 +166,12 @@ final class Race {
     }
 
     /**
-     * Each round starts one plan further on, and every other one goes backwards. A plan that is only replayed
-     * runs once, and so does a floor, or Spark, that no figure is held to.
+     * Each round starts one plan further on, and every other one goes backwards. A floor, or Spark, that no
+     * figure is held to runs once.
      */
     void finish() throws SQLException, IOException {
         List<Plan> order = new ArrayList<>(laps.keySet());
-        order.removeIf(plan -> isBeaten(plan) || plan.name().endsWith(Plan.FOR_CLUSTER)
+        order.removeIf(plan -> isBeaten(plan)
             || plan.kind() == Plan.Kind.FLOOR && !Targets.FLOORED.contains(name)
             || plan.kind() == Plan.Kind.SPARK && !Targets.DOUBLED.contains(name));
         for (int round = 1; round < rounds; round++) {
@@ -197,7 +190,7 @@ final class Race {
     private boolean isBeaten(Plan plan) {
         double seconds = median(plan.name(), "statement");
         if (plan.kind() == Plan.Kind.PEER && !plan.name().equals(Plan.STOCK)) {
-            return seconds > BEATEN * median(bestPeer("statement").orElseThrow(), "statement");
+            return seconds > BEATEN * median(bestPeer().orElseThrow(), "statement");
         }
         return plan.kind() == Plan.Kind.UNSAFE || plan.name().startsWith(Plan.BALLAST + Plan.ONLY)
             && seconds > BEATEN * median(Plan.BALLAST, "statement");
@@ -222,7 +215,7 @@ final class Race {
 
     /** Each measure of a plan, over its rounds. */
     Map<String, Spread> measures(Plan plan) {
-        List<Map<String, Double>> each = laps.get(plan).stream().map(lap -> lap.measures(replay)).toList();
+        List<Map<String, Double>> each = laps.get(plan).stream().map(Lap::measures).toList();
         Map<String, Spread> all = new LinkedHashMap<>();
         each.get(0).keySet().forEach(measure -> all.put(measure, Spread.of(each.stream()
             .filter(round -> round.containsKey(measure)).mapToDouble(round -> round.get(measure)))));

@@ -3,7 +3,6 @@ package ballast.bench;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.Collectors;
 
@@ -17,18 +16,15 @@ final class Report {
     static void print(Race race) {
         System.out.printf("%n### `%s`, %,d rows%n%n", race.name, race.track.rows);
         System.out.println("| plan | statement, s (range) | hook | job | loading | slowest writer | CPU "
-            + "| writers | files | MB | simulated statement on 8 / 32 / 256 slots |\n|"
-            + " --- |".repeat(11));
+            + "| writers | files | MB |\n|" + " --- |".repeat(10));
         for (Plan plan : race.laps.keySet()) {
             Map<String, Spread> all = race.measures(plan);
             Spread whole = all.get("statement");
-            System.out.printf("| %s | %.1f (%.1f-%.1f) | %s | %s | %s | %s | %s | %s | %s | %.0f | %s |%n",
+            System.out.printf("| %s | %.1f (%.1f-%.1f) | %s | %s | %s | %s | %s | %s | %s | %.0f |%n",
                 plan.name(), whole.median(), whole.least(), whole.most(), show(all, "hook", 2),
                 show(all, "job", 1), show(all, "loading", 1), show(all, "slowest_writer", 1),
                 show(all, "cpu", 0), show(all, "writers", 0), show(all, "files", 0),
-                all.get("bytes").median() / 1e6,
-                Arrays.stream(Lap.SLOTS).mapToObj(slots -> show(all, Lap.simulated("statement", slots), 1))
-                    .collect(Collectors.joining(" / ")));
+                all.get("bytes").median() / 1e6);
         }
         if (!race.sameAs.isEmpty()) {
             System.out.println(race.sameAs.entrySet().stream()
@@ -55,7 +51,7 @@ final class Report {
                 .put("safe", plan.kind() != Plan.Kind.UNSAFE)
                 .putPOJO("settings", plan.settings()).put("statement", plan.statement())
                 .putPOJO("measures", race.measures(plan)).putArray("runs");
-            laps.forEach(lap -> runs.addObject().putPOJO("measures", lap.measures(null))
+            laps.forEach(lap -> runs.addObject().putPOJO("measures", lap.measures())
                 .putPOJO("tasks", lap.run().tasks()).putPOJO("records", lap.run().records()));
         });
         return json;

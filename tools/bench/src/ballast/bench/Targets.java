@@ -28,9 +28,7 @@ record Targets(Map<String, Race> races, Sheet sheet) {
                 againstCandidates(race);
                 size(race);
             }
-            predicted(race, Plan.BALLAST, "statement", "");
-            predicted(race, Plan.BALLAST + Plan.FOR_CLUSTER, Lap.simulated("statement", Plan.CLUSTER),
-                ", simulated on " + Plan.CLUSTER + " slots");
+            predicted(race);
         }
     }
 
@@ -38,7 +36,7 @@ record Targets(Map<String, Race> races, Sheet sheet) {
         boolean main = Sandbox.HIVE_VERSION.equals(MAIN_HIVE);
         double gain = GAINS.keySet().stream().filter(least -> main && GAINS.get(least).contains(race.name))
             .findFirst().orElse(NO_TARGET);
-        race.bestPeer("statement").ifPresent(best -> faster(race, "the fastest safe peer", best, gain));
+        race.bestPeer().ifPresent(best -> faster(race, "the fastest safe peer", best, gain));
         faster(race, "stock Hive", Plan.STOCK, !main && ON_ANY_HIVE.contains(race.name) ? 2 : NO_TARGET);
         faster(race, Spark.NAME, Spark.NAME, main && DOUBLED.contains(race.name) ? 2 : NO_TARGET);
         if (main && FLOORED.contains(race.name)) {
@@ -124,11 +122,11 @@ record Targets(Map<String, Race> races, Sheet sheet) {
         }
     }
 
-    private void predicted(Race race, String plan, String measure, String where) {
-        double measured = race.median(Plan.STOCK, measure) / race.median(plan, measure);
-        double predicted = race.median(plan, "predicted_gain");
+    private void predicted(Race race) {
+        double measured = race.median(Plan.STOCK, "statement") / race.median(Plan.BALLAST, "statement");
+        double predicted = race.median(Plan.BALLAST, "predicted_gain");
         if (!Double.isNaN(measured + predicted)) {
-            sheet.note(race.name + where + ": the gain over stock",
+            sheet.note(race.name + ": the gain over stock",
                 "predicted %.2fx, measured %.2fx: %+.0f%%", predicted, measured,
                 100 * (predicted / measured - 1));
         }

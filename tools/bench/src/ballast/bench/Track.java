@@ -93,24 +93,19 @@ final class Track {
         }
     }
 
-    Lap run(Plan plan) throws SQLException, IOException {
-        return run(plan, hive);
-    }
-
     Lap run(Plan plan, Spark spark) throws SQLException, IOException {
         return spark.run(plan, plans, hive, Long.parseLong(selected.split("\t")[0]));
     }
 
-    /** {@code runner} may be another session of the same server. */
-    Lap run(Plan plan, Session runner) throws SQLException, IOException {
+    Lap run(Plan plan) throws SQLException, IOException {
         pause.run();
         double[] cpu = {0};
         Instant[] start = {null};
         long stored = ObjectStore.WANTED ? ObjectStore.shared().bytesWritten() : 0;
-        Run run = runner.with(plan.settings(), () -> {
+        Run run = hive.with(plan.settings(), () -> {
             double before = serverCpu();
             start[0] = Instant.now();
-            Run done = runner.run(plan.statement());
+            Run done = hive.run(plan.statement());
             cpu[0] = sandbox == null ? new Clock(done.log()).taskCpu() : serverCpu() - before;
             return done;
         });
