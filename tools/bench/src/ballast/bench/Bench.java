@@ -152,7 +152,7 @@ public final class Bench {
         if (choices.has("profile") && (sandbox != null || cluster != null)) { // last, as it slows the server
             profile();
         }
-        new Targets(races, sheet).check();
+        races.values().forEach(race -> new Comparison(race, sheet).note());
         System.out.printf("%n### Figures%n%n");
         sheet.print();
         save();

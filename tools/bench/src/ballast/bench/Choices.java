@@ -23,7 +23,7 @@ record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, b
     private static final int LEAST_ROWS = 700_000;
     /** Enough for that even in ORC or gzip. */
     private static final int SUITE_ROWS = 1_100_000;
-    /** The plans that the targets of speed compare. */
+    /** The plans that --targets chooses. */
     private static final String TARGETED = String.join("|", Plan.STOCK, Plan.BALLAST, Plan.FLOOR, Plan.MERGED,
         Plan.UNSORTED, Plan.SORTED, Plan.MULTI_INSERT);
 

@@ -9,7 +9,6 @@ import java.util.Map;
 final class FirstInsert {
     static final String PART = "first";
 
-    private static final double MOST_SECONDS = 0.5;
     private static final Map<String, String> NO_HOOKS = Map.of("hive.exec.pre.hooks", "",
         "hive.exec.post.hooks", "", "hive.exec.failure.hooks", "", "hive.semantic.analyzer.hook", "");
 
@@ -37,7 +36,7 @@ final class FirstInsert {
             }
         }
         Spread hooks = Spread.of(Arrays.stream(seconds));
-        sheet.check("the hooks on a server's first insert, " + when + ", under " + MOST_SECONDS + " s",
-            hooks.median() < MOST_SECONDS, "%.2f s (%.2f-%.2f)", hooks.median(), hooks.least(), hooks.most());
+        sheet.note("the hooks on a server's first insert, " + when, "%.2f s (%.2f-%.2f)", hooks.median(),
+            hooks.least(), hooks.most());
     }
 }

@@ -112,7 +112,7 @@ final class Race {
     }
 
     /** Those that choose who writes which rows. */
-    static List<String> shaping(List<String> moves) {
+    private static List<String> shaping(List<String> moves) {
         return moves.stream().filter(move -> !KEEPING_FILES.contains(move)).toList();
     }
 
@@ -165,15 +165,11 @@ final class Race {
         return causes[causes.length - 1].lines().findFirst().orElse("");
     }
 
-    /**
-     * Each round starts one plan further on, and every other one goes backwards. A floor, or Spark, that no
-     * figure is held to runs once.
-     */
+    /** Runs the remaining rounds, each in another order. */
     void finish() throws SQLException, IOException {
         List<Plan> order = new ArrayList<>(laps.keySet());
-        order.removeIf(plan -> isBeaten(plan)
-            || plan.kind() == Plan.Kind.FLOOR && !Targets.FLOORED.contains(name)
-            || plan.kind() == Plan.Kind.SPARK && !Targets.DOUBLED.contains(name));
+        order.removeIf(plan -> isBeaten(plan) || plan.kind() == Plan.Kind.FLOOR
+            || plan.kind() == Plan.Kind.SPARK && !Spark.REPEATED.contains(name));
         for (int round = 1; round < rounds; round++) {
             Collections.reverse(order);
             Collections.rotate(order, -1);

@@ -26,6 +26,8 @@ import org.apache.commons.io.FileUtils;
  */
 final class Spark implements AutoCloseable {
     static final String NAME = "Spark";
+    /** The workloads on which Spark runs in every round. On the others it is timed once. */
+    static final List<String> REPEATED = List.of("triples", "days", "narrow-hot", "buckets", "nulls");
 
     private static final String TABLE = "target";
     /** The threads, the heap and the file system are the sandbox's, and the codecs are Hive's defaults. */

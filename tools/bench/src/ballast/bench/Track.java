@@ -63,11 +63,6 @@ final class Track {
             .get(0);
     }
 
-    /** The partitions, or bucket files, that the insert writes, once a plan has run. */
-    int cells() {
-        return first.cells().size();
-    }
-
     /**
      * Whether the sandbox's heap is too small for tasks that each keep a file open for every partition. They
      * would not fail soon, but stall the server, which shares that heap. An ORC column has at least two

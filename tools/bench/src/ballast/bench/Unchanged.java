@@ -16,7 +16,6 @@ import java.util.stream.Stream;
 
 /** {@code ./dev bench --suite unchanged}: what Ballast costs the statements that it cannot speed up. */
 record Unchanged(Choices choices, Sandbox sandbox, Session hive) {
-    private static final double MOST_RATIO = 1.03;
     private static final double MOST_MILLIS = 50;
     private static final int PARTITIONS = 12_000;
     private static final int BRANCHES = 500;
@@ -100,16 +99,15 @@ record Unchanged(Choices choices, Sandbox sandbox, Session hive) {
         }
         Track.requireBallast(hooked.get(0));
         double before = Spread.of(Arrays.stream(millis(stock))).median();
-        double allowed = Math.max((MOST_RATIO - 1) * before, MOST_MILLIS);
         Difference cost = Difference.of(millis(hooked), millis(stock));
         double hooks = Spread.of(hooked.stream().mapToDouble(run -> new Clock(run.log()).hook())).median();
         List<String> moves = hooked.get(0).decisions().stream()
             .flatMap(decision -> Race.names(decision.get("moves")).stream()).distinct().toList();
-        sheet.check("`%s`: at most %.2fx stock Hive's time, or %.0f ms more"
-                .formatted(statement.name(), MOST_RATIO, MOST_MILLIS), cost.median() <= allowed,
+        sheet.check("`%s`: under %.0f ms more than stock Hive".formatted(statement.name(), MOST_MILLIS),
+            cost.median() < MOST_MILLIS,
             "%s on %.0f ms, with %.0f in the hooks; stock against itself %s%s%s", cost, before, 1e3 * hooks,
             Difference.of(millis(control), millis(stock)),
-            cost.straddles(allowed) ? "; too noisy to be sure" : "",
+            cost.straddles(MOST_MILLIS) ? "; too noisy to be sure" : "",
             moves.isEmpty() ? "" : "; it got " + String.join(", ", moves));
     }
 
