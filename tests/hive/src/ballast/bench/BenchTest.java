@@ -48,6 +48,11 @@ class BenchTest {
         assertFalse(Choices.parse(new String[0]).has("kept-back"));
     }
 
+    @Test
+    void theManualsRowsForAnotherServerAreAccepted() {
+        assertEquals(300_000_000, Choices.parse(new String[] {"--rows", "300000000"}).rows());
+    }
+
     @Tag("slow")
     @Test
     void aPlanThatWritesOtherRowsIsCaught() throws Exception {

@@ -20,9 +20,9 @@ record Arguments(int rows, CommandLine line) {
         try {
             CommandLine line = new DefaultParser().parse(known, args);
             String rows = line.getOptionValue("rows", "" + defaultRows);
-            if (!line.getArgList().isEmpty() || !rows.matches("[1-9]\\d{3,7}")) {
+            if (!line.getArgList().isEmpty() || !rows.matches("[1-9]\\d{3,8}")) {
                 throw new ParseException(
-                    "--rows takes a number from 1000 to 99999999, and there are no other arguments");
+                    "--rows takes a number from 1000 to 999999999, and there are no other arguments");
             }
             return new Arguments(Integer.parseInt(rows), line);
         } catch (ParseException e) {
