@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Linters, tests and figures.
+# Linters and tests.
 
 # Prints the project's files that match the given name patterns.
 sources() {
@@ -85,10 +85,4 @@ fuzz() {
             -max_total_time="$seconds" -timeout=20 -print_final_stats=1 \
             -artifact_prefix="$BUILD/fuzz/$reader-" "$BUILD/fuzz/corpus/$reader"
     done
-}
-
-figures() {
-    build_product
-    meson test -C "$BUILD/native" --benchmark --verbose
-    run_java ballast.bench.Figures "$@"
 }

@@ -7,7 +7,7 @@ import org.apache.commons.cli.Option;
 import org.apache.commons.cli.Options;
 import org.apache.commons.cli.ParseException;
 
-/** The command line of the demo, the figures and the benchmark. */
+/** The command line of the demo and the benchmark. */
 record Arguments(int rows, CommandLine line) {
     static Option valued(String name) {
         return new Option(null, name, true, "");

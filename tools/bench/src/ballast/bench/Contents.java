@@ -9,7 +9,7 @@ import java.util.List;
  *
  * @param cells a line for each partition, or each bucket file: its path, rows and checksum
  */
-record Contents(List<String> cells, long rows, long checksum, long largestCell, long partitions, long files) {
+record Contents(List<String> cells, long rows, long checksum, long partitions, long files) {
     static Contents of(Session hive, String table, boolean bucketed) throws SQLException {
         return of(hive, table, "true", bucketed);
     }
@@ -24,14 +24,8 @@ record Contents(List<String> cells, long rows, long checksum, long largestCell, 
         return new Contents(lines.stream().map(line -> line[0] + " " + line[1] + " " + line[2]).toList(),
             lines.stream().mapToLong(line -> Long.parseLong(line[1])).sum(),
             lines.stream().mapToLong(line -> Long.parseLong(line[2])).sum(),
-            lines.stream().mapToLong(line -> Long.parseLong(line[1])).max().orElse(0),
             lines.stream().map(line -> bucketed ? line[0].replaceAll("/[^/]*$", "") : line[0]).distinct()
                 .count(),
             lines.stream().mapToLong(line -> Long.parseLong(line[3])).sum());
-    }
-
-    /** The least that the busiest writer could get. */
-    double bound(int reducers, boolean bucketed) {
-        return Math.max((double) rows / reducers, bucketed ? largestCell : 0);
     }
 }

@@ -35,7 +35,9 @@ enum Workload {
         @Override
         void createTarget(Session hive, String table, String from) throws SQLException {
             super.createTarget(hive, table, from);
-            addEarlierDays(hive, table, from, 0);
+            hive.with(Map.of("ballast.mode", "off", "hive.exec.max.dynamic.partitions.pernode", "1000"),
+                () -> hive.sql("insert into " + table + " select 0, '', concat('2024-01-0', id % 3 + 5), "
+                    + "advertiser from " + from + " where advertiser not like 'new%'"));
         }
 
         @Override
@@ -135,13 +137,6 @@ enum Workload {
     void resetTarget(Session hive, String table, String from) throws SQLException {
         hive.sql("drop table " + table);
         createTarget(hive, table, from);
-    }
-
-    /** Gives each of three days a third of the source. {@code turn} chooses which third. */
-    static void addEarlierDays(Session hive, String table, String from, int turn) throws SQLException {
-        hive.with(Map.of("ballast.mode", "off", "hive.exec.max.dynamic.partitions.pernode", "1000"),
-            () -> hive.sql("insert into " + table + " select 0, '', concat('2024-01-0', (id + " + turn
-                + ") % 3 + 5), advertiser from " + from + " where advertiser not like 'new%'"));
     }
 
     /** The condition on the target for what the insert writes. */
