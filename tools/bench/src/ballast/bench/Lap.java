@@ -3,7 +3,6 @@ package ballast.bench;
 import ballast.sandbox.Run;
 import ballast.sandbox.TaskRecord;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +12,7 @@ import java.util.Map;
  *
  * @param cpu seconds of the whole sandbox, or of the tasks on another server; 0 if Tez counts none
  */
-record Lap(Run run, Instant start, double cpu, long files, long bytes) {
+record Lap(Run run, double cpu, long files, long bytes) {
     /** Spark has none. */
     boolean hasLog() {
         return !run.log().isEmpty();

@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -91,7 +90,6 @@ final class Spark implements AutoCloseable {
         Target target = plans.workload().target;
         sql(create(TABLE, target.format(), target.columns(), target.keys()) + target.bucketing());
         double cpu = Track.cpuSeconds(process.pid());
-        Instant start = Instant.now();
         long nanos = System.nanoTime();
         sql(plan.statement());
         Run run = new Run(null, (System.nanoTime() - nanos) / 1_000_000, -1, List.of(), List.of(), List.of());
@@ -102,7 +100,7 @@ final class Spark implements AutoCloseable {
         long[] sizes = FileUtils.listFiles(home.resolve(TABLE).toFile(), null, true).stream()
             .filter(file -> file.getName().startsWith("part-")).mapToLong(File::length).toArray();
         sql("drop table " + TABLE);
-        return new Lap(run, start, cpu, sizes.length, Arrays.stream(sizes).sum());
+        return new Lap(run, cpu, sizes.length, Arrays.stream(sizes).sum());
     }
 
     /** Gives Spark a table over the files of Hive's. */

@@ -6,7 +6,6 @@ import ballast.sandbox.Sandbox;
 import ballast.sandbox.Session;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -95,11 +94,9 @@ final class Track {
     Lap run(Plan plan) throws SQLException, IOException {
         pause.run();
         double[] cpu = {0};
-        Instant[] start = {null};
         long stored = ObjectStore.WANTED ? ObjectStore.shared().bytesWritten() : 0;
         Run run = hive.with(plan.settings(), () -> {
             double before = serverCpu();
-            start[0] = Instant.now();
             Run done = hive.run(plan.statement());
             cpu[0] = sandbox == null ? new Clock(done.log()).taskCpu() : serverCpu() - before;
             return done;
@@ -108,7 +105,7 @@ final class Track {
             requireBallast(run);
         }
         if (plan.kind() == Plan.Kind.FLOOR) {
-            return finishFloor(run, start[0], cpu[0]);
+            return finishFloor(run, cpu[0]);
         }
         if (plan.kind() == Plan.Kind.BALLAST || !verified.containsKey(plan)) {
             verified.put(plan, verify(plan));
@@ -119,7 +116,7 @@ final class Track {
                 (ObjectStore.shared().bytesWritten() - stored) / (double) bytes);
         }
         reset();
-        return new Lap(run, start[0], cpu[0], verified.get(plan).files(), bytes);
+        return new Lap(run, cpu[0], verified.get(plan).files(), bytes);
     }
 
     /** The caller must {@link #reset} the target. */
@@ -127,12 +124,12 @@ final class Track {
         requireBallast(hive.with(plan.settings(), () -> hive.run(plan.statement())));
     }
 
-    private Lap finishFloor(Run run, Instant start, double cpu) throws SQLException {
+    private Lap finishFloor(Run run, double cpu) throws SQLException {
         String table = plans.flatTable();
         if (!selected.equals(sum(table))) {
             throw new Refusal(workload + ", " + Plan.FLOOR + ": THE TABLE IS WRONG");
         }
-        Lap lap = new Lap(run, start, cpu, size(table, "totalNumberFiles:"), size(table, "totalFileSize:"));
+        Lap lap = new Lap(run, cpu, size(table, "totalNumberFiles:"), size(table, "totalFileSize:"));
         hive.sql("drop table " + table);
         workload.createFlatTarget(hive, table);
         return lap;
