@@ -13,7 +13,7 @@ record Arguments(int rows, CommandLine line) {
         return new Option(null, name, true, "");
     }
 
-    /** Exits with a message if it is wrong. */
+    /** Exits with a message if the command line is wrong. */
     static Arguments parse(String[] args, int defaultRows, Option... options) {
         Options known = new Options().addOption(valued("rows"));
         Arrays.stream(options).forEach(known::addOption);

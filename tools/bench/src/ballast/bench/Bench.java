@@ -16,28 +16,31 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** {@code ./dev bench}: times Ballast against its peers. docs/benchmark.md has the method. */
+/**
+ * {@code ./dev bench}: times Ballast against the other ways to write a table. docs/benchmark.md has the
+ * method.
+ */
 public final class Bench {
     static final List<String> PARTS = Stream.concat(Arrays.stream(Workload.values()).map(Workload::toString),
         Stream.of("profile", "waits", FirstInsert.PART, SurveyTime.PART)).toList();
 
     private static final long START = System.nanoTime();
-    /** Between them, these run the code of every plan. */
+    /** The plans that warm the server up. Together they run the code that the other plans need. */
     private static final Pattern WARMING =
         Pattern.compile(String.join("|", Plan.STOCK, Plan.BALLAST, Plan.MERGED));
     /**
-     * A session may wait long for its turn, and the hand-written multi-insert of 11 branches has more
-     * counters than the default limit allows; Ballast's own plans keep to whatever limit there is. The
-     * size is Tez's default, which a session can set back only if the site has it.
+     * Additions to hive-site.xml. Tez must not end a session that is idle for long. The multi-insert of 11
+     * branches has more counters than the default limit allows; Ballast's own plans keep to any limit. The
+     * grouping size is Tez's default, which a session can restore only if the site names it.
      */
     private static final Map<String, String> SITE = Map.of("tez.session.am.dag.submit.timeout.secs", "100000",
         "tez.counters.max", "2000", "mapreduce.job.counters.max", "2000",
         "tez.grouping.max-size", "" + (1 << 30));
 
     private final Choices choices;
-    /** Null for another server. */
+    /** Null with --url or --yarn. */
     private final Sandbox sandbox;
-    /** Null unless it runs on the small YARN. */
+    /** Null without --yarn. */
     private final MiniCluster cluster;
     private final Session hive;
     private final Map<Workload, Track> tracks = new LinkedHashMap<>();
@@ -115,7 +118,7 @@ public final class Bench {
         }
     }
 
-    /** In a database of its own, which it drops. */
+    /** Measures the server at {@code url} in a new database, and then drops that database. */
     private static void elsewhere(Choices choices, String url, MiniCluster cluster) throws Exception {
         String database = "ballast_bench_" + System.currentTimeMillis();
         try (Session hive = Session.connect(url)) {
@@ -159,7 +162,7 @@ public final class Bench {
         say("wrote bench.json and bench.svg in %s", choices.out());
     }
 
-    /** The parts that need to see into the server. */
+    /** Runs the parts that need a sandbox, and so are left out with --url and --yarn. */
     private void examine() throws Exception {
         if (choices.has("waits")) {
             Waits.measure(choices.rounds(), sheet);
@@ -219,7 +222,7 @@ public final class Bench {
         save();
     }
 
-    /** After each race, so that a run which is stopped leaves what it has. */
+    /** Called after each race too, so that a run which is stopped leaves its results so far. */
     private void save() throws IOException {
         Path out = choices.out();
         Report.JSON.writeValue(out.resolve("bench.json").toFile(), json.putPOJO("figures", sheet.rows()));

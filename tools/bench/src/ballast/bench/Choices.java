@@ -21,7 +21,7 @@ record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, b
                String suite, int lag, Path out) {
     /** A source of fewer rows is under Ballast's default for ballast.min.bytes. */
     private static final int LEAST_ROWS = 700_000;
-    /** Enough for that even in ORC or gzip. */
+    /** Enough rows to pass ballast.min.bytes even in ORC or gzip. */
     private static final int SUITE_ROWS = 1_100_000;
     /** The plans that --targets chooses. */
     private static final String TARGETED = String.join("|", Plan.STOCK, Plan.BALLAST, Plan.FLOOR, Plan.MERGED,
@@ -97,7 +97,7 @@ record Choices(int rows, int rounds, Pattern parts, Pattern plans, String url, b
         return parts.matcher(part).matches();
     }
 
-    /** What every session sets first. With no history, each round meets its statement for the first time. */
+    /** The settings that a session starts with. The history is off, so every run is a first load. */
     String setup() {
         return Clock.SETUP + "; set hive.exec.dynamic.partition.mode=nonstrict; set ballast.history=false"
             + (rows < LEAST_ROWS ? "; set ballast.min.bytes=" + 20L * rows : "");

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 
 /** Where one statement's time went, in seconds, from the log that any HiveServer2 sends its client. */
 record Clock(List<String> log) {
-    /** Makes Hive, and Ballast, say these times. */
+    /** The settings that make Hive and Ballast log these times. */
     static final String SETUP =
         "set hive.tez.exec.print.summary=true; set hive.server2.in.place.progress=false";
 
@@ -38,7 +38,7 @@ record Clock(List<String> log) {
         return sum(HOOK) / 1e3;
     }
 
-    /** From submitting to the end, of each Tez job. */
+    /** The time of all Tez jobs, each from its submission to its end. */
     double job() {
         return sum("(?:Submit Plan|Start DAG|Run DAG)" + SECONDS);
     }
@@ -49,7 +49,7 @@ record Clock(List<String> log) {
             - first("Prepare Plan" + SECONDS) - sum("Get Query Coordinator \\(AM\\)" + SECONDS);
     }
 
-    /** Of the tasks, by Tez's counter. */
+    /** The tasks' CPU time, from Tez's summary. */
     double taskCpu() {
         return sum("^\\S+ +: +(?:Map|Reducer|File Merge) ?\\d* +[\\d.]+ +([\\d,]+) ") / 1e3;
     }

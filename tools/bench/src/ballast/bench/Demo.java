@@ -82,7 +82,7 @@ public final class Demo {
             hive.with(settings, () -> hive.sql("insert overwrite table warming select * from ("
                 + workload.query(source) + ") q where modified % 5 = 0"));
         }
-        // The JVM is still getting faster, and that must not count for Ballast.
+        // Ballast runs first, so that it gains nothing from a JVM that is still warming up.
         Load on = Load.of(hive, workload, "on", Map.of());
         Load off = Load.of(hive, workload, "off", Plan.OFF);
         System.out.printf("%-12s %8s %6s%n", "", "seconds", "files");

@@ -6,7 +6,7 @@ import java.util.stream.IntStream;
 /**
  * How much longer one thing takes than another, from pairs of runs that were made close together: the median
  * of the pairs' differences, and the range that holds the true median with 95% confidence, by the sign test.
- * With under 6 pairs no range has that confidence, and it is that of all the pairs.
+ * With under 6 pairs no range has that confidence, and the range of all the pairs is given.
  */
 record Difference(double median, double low, double high) {
     private static final double TAIL = 0.025;
@@ -15,7 +15,7 @@ record Difference(double median, double low, double high) {
         int count = times.length;
         double[] sorted = IntStream.range(0, count).mapToDouble(i -> times[i] - others[i]).sorted().toArray();
         int dropped = -1;
-        double chance = Math.pow(0.5, count); // that just so many pairs lie under the true median
+        double chance = Math.pow(0.5, count); // that exactly dropped + 1 pairs lie under the true median
         for (double tail = chance; tail <= TAIL; tail += chance) {
             dropped++;
             chance *= (count - dropped) / (dropped + 1.0);
@@ -25,7 +25,7 @@ record Difference(double median, double low, double high) {
             sorted[count - 1 - dropped]);
     }
 
-    /** Whether the runs cannot tell on which side of {@code limit} it lies. */
+    /** Whether the range includes {@code limit}, so that the true median may be on either side of it. */
     boolean straddles(double limit) {
         return low <= limit && limit < high;
     }

@@ -28,7 +28,10 @@ final class Etl {
     private int shuffled;
     private String arrivals;
 
-    /** {@code contents} has a count and a checksum for each partition. The statement added the files. */
+    /**
+     * One run. {@code contents} has a count and a checksum for each partition. {@code files} is how many the
+     * statement added, or 0 if they were not counted.
+     */
     private record Load(Run run, List<String> contents, long files) {
     }
 
@@ -86,7 +89,7 @@ final class Etl {
         sheet.print();
     }
 
-    /** With no column statistics, as files that have just arrived. */
+    /** The sources get no column statistics, like files that have just arrived. */
     private void createSources() throws SQLException {
         Bench.say("making the sources");
         hive.with(Plan.and(Plan.OFF, Map.of("hive.stats.column.autogather", "false")), () -> {
@@ -138,7 +141,7 @@ final class Etl {
         }
     }
 
-    /** Those that hold rows. */
+    /** The target's files that hold rows. */
     private List<String> listFiles() throws SQLException {
         return hive.with(Plan.OFF, () -> hive.sql("select distinct input__file__name from " + TABLE));
     }

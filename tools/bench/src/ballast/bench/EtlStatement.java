@@ -4,8 +4,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * One statement of the suite etl. $t is its target, which has the columns id, payload and x, and the key k.
- * $arrivals is the folder of that table. {@code before} prepares a new target, with Ballast off.
+ * One statement of the suite etl or unchanged. $t is its target, which has the columns id, payload and x, and
+ * the key k. $arrivals is the folder of the table arrivals. {@code before} prepares a new target, with
+ * Ballast off.
  */
 record EtlStatement(String name, String storage, String before, Map<String, String> settings, String sql) {
     private static final String ORC = "stored as orc tblproperties ('external.table.purge'='true')";
@@ -20,7 +21,7 @@ record EtlStatement(String name, String storage, String before, Map<String, Stri
         + "set x = 'new' when not matched then insert values (e.id, e.payload, '', e.k)";
     private static final Map<String, String> UNSORTED =
         Map.of("hive.optimize.sort.dynamic.partition.threshold", "-1");
-    /** Hive counts buckets as partitions, and Ballast does not raise this for the writers of deletes. */
+    /** Hive counts buckets against this limit, and Ballast does not raise it for the writers of deletes. */
     private static final Map<String, String> ROOMY =
         Map.of("hive.exec.max.dynamic.partitions.pernode", "2000");
 
@@ -113,12 +114,12 @@ record EtlStatement(String name, String storage, String before, Map<String, Stri
         return new EtlStatement(name, ORC, "", Map.of(), sql);
     }
 
-    /** As migration tools set their sessions. */
+    /** A statement whose session has the sorted shuffle off, as migration tools set it. */
     private static EtlStatement unsorted(String name, String sql) {
         return new EtlStatement(name, ORC, "", UNSORTED, sql);
     }
 
-    /** Empty if the statement makes its own target. */
+    /** The SQL that makes the target; empty if the statement makes its own. */
     String create() {
         return storage == null ? "" : "create " + (storage.contains("transactional") ? "" : "external ")
             + "table $t (id bigint, payload string, x string) partitioned by (k string) " + storage + ";"

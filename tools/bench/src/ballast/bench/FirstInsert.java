@@ -5,7 +5,7 @@ import ballast.sandbox.Session;
 import java.util.Arrays;
 import java.util.Map;
 
-/** What the hooks take of a new server's first insert, with and without earlier statements. */
+/** The time of Ballast's hooks in a new server's first insert, with and without earlier statements. */
 final class FirstInsert {
     static final String PART = "first";
 

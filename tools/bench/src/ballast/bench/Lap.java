@@ -10,10 +10,11 @@ import java.util.Map;
 /**
  * One run of one plan.
  *
- * @param cpu seconds of the whole sandbox, or of the tasks on another server; 0 if Tez counts none
+ * @param cpu CPU seconds of the whole sandbox, or of Spark. With --url or --yarn they are the tasks', and 0
+ *            if Tez counts none
  */
 record Lap(Run run, double cpu, long files, long bytes) {
-    /** Spark has none. */
+    /** Whether the run has HiveServer2's log. A run of Spark has none. */
     boolean hasLog() {
         return !run.log().isEmpty();
     }
@@ -22,7 +23,7 @@ record Lap(Run run, double cpu, long files, long bytes) {
         return new Clock(run.log());
     }
 
-    /** By their names in bench.json. */
+    /** The run's measures, by their names in bench.json. Times are in seconds. */
     Map<String, Double> measures() {
         Clock clock = clock();
         Map<String, Double> all = new LinkedHashMap<>();

@@ -51,7 +51,9 @@ final class Nightly {
             : query;
     }
 
-    /** Into an empty target, but for {@code daily}, which gains a day. */
+    /**
+     * Runs one night's insert. The target is emptied first, except that of {@code daily}, which gains a day.
+     */
     Run run(int night) throws SQLException, IOException {
         if (workload != Workload.DAILY) {
             workload.resetTarget(hive, table, source);
@@ -60,7 +62,7 @@ final class Nightly {
             + workload.target.spec().replace(FIRST.toString(), date(night)) + ") " + query(night));
     }
 
-    /** Of the run that has just ended. */
+    /** Checks that the target has the rows of this night's query. Call it before the source grows. */
     void verify(int night) throws SQLException {
         String sum = "select count(*), sum(murmur_hash(" + workload.columnNames() + ")) from ";
         String written = workload.written().replace(FIRST.toString(), date(night));
@@ -70,8 +72,8 @@ final class Nightly {
     }
 
     /**
-     * Adds copies of its first rows. A source with partitions gets them all, so it does so every third
-     * night.
+     * Grows the source by 3% a night, with copies of its first rows. A partitioned source gains a file in
+     * each partition, so it grows only every third night, by three times as much.
      */
     void grow(int night) throws SQLException {
         int every = workload.source.keys().all().isEmpty() ? 1 : 3;

@@ -179,7 +179,9 @@ final class Nights {
             night <= THIRD && !next.contains("lanes"), "on night %d; it then has %s", night, next);
     }
 
-    /** Each workload's first and third night, from an empty history. */
+    /**
+     * Runs three nights from an empty history, with wrong costs. Returns the first and third nights' runs.
+     */
     private List<List<Run>> start(String costs) throws SQLException, IOException {
         useHistory("misled-" + costs.replaceAll("\\W", ""));
         hive.sql("set ballast.costs=" + costs);
@@ -194,7 +196,10 @@ final class Nights {
         return List.of(nights.get(0), nights.get(THIRD - 1));
     }
 
-    /** The fastest plan is the quickest that any start led to, by the median of its runs. */
+    /**
+     * Measures how well the history corrects wrong costs. Each plan is compared with the fastest that any of
+     * the wrong costs led to, by the median of its runs.
+     */
     private void mislead() throws SQLException, IOException {
         Map<String, List<List<Run>>> starts = new LinkedHashMap<>();
         for (String costs : WRONG) {
@@ -216,7 +221,10 @@ final class Nights {
         }
     }
 
-    /** The other statements' files are copies of one that Ballast wrote, under random names. */
+    /**
+     * Times the hooks with a small and a large history. Each is filled with copies of a file that Ballast
+     * wrote, under random names.
+     */
     private void crowd() throws SQLException, IOException {
         Map<Integer, List<Double>> hooks = new TreeMap<>(Map.of(100, new ArrayList<>(), CROWD,
             new ArrayList<>()));

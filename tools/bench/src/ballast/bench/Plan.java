@@ -9,7 +9,10 @@ import java.util.stream.Collectors;
 
 /** One way to write a workload's table. */
 record Plan(String name, Kind kind, Map<String, String> settings, String statement) {
-    /** An unsafe plan can lose rows when a task is run again. The floor writes a table with no partitions. */
+    /**
+     * A PEER is stock Hive, by default or with settings by hand. An UNSAFE plan can lose rows when a task is
+     * run again. The FLOOR writes the same rows with no partitions, to show what partitioning costs.
+     */
     enum Kind { PEER, UNSAFE, BALLAST, FLOOR, SPARK }
 
     static final String STOCK = "stock";
@@ -18,12 +21,15 @@ record Plan(String name, Kind kind, Map<String, String> settings, String stateme
     static final String SHORT_WAITS = "short waits for HDFS";
     static final String MULTI_INSERT = "multi-insert of 11";
     static final String BALLAST = "Ballast";
-    /** The start of the name of a candidate that is timed by turning the other moves off. */
+    /**
+     * Follows "Ballast" in the name of a candidate: a plan that Ballast weighed and did not choose, which is
+     * timed by turning the other moves off.
+     */
     static final String ONLY = ", only ";
     static final String REDUCERS = "mapreduce.job.reduces";
     static final String SORTED = "sorted shuffle";
     static final String MERGED = "no shuffle, files merged";
-    /** Without Ballast, someone has to raise this limit: Hive counts buckets as partitions. */
+    /** Turns Ballast off, and raises the limit that stock Hive would hit: it counts buckets as partitions. */
     static final Map<String, String> OFF = Map.of("ballast.mode", "off",
         "hive.exec.max.dynamic.partitions.pernode", "2000");
 
@@ -50,14 +56,14 @@ record Plan(String name, Kind kind, Map<String, String> settings, String stateme
                 insert() + workload.query(source));
         }
 
-        /** {@code known} has the moves to choose from. Any other stays on. */
+        /** Ballast with every move of {@code known} turned off, except {@code moves}. */
         Plan only(List<String> moves, List<String> known) {
             return ballast(ONLY + (moves.isEmpty() ? "what keeps the files" : String.join(" and ", moves)),
                 Map.of("ballast.moves.off",
                     known.stream().filter(move -> !moves.contains(move)).collect(Collectors.joining(","))));
         }
 
-        /** As Ballast sets them. */
+        /** Stock Hive with the shorter waits for HDFS that Ballast sets. */
         Plan shortWaits() {
             String hdfs = "dfs.client.block.write.locateFollowingBlock.";
             return peer(SHORT_WAITS, Map.of(hdfs + "initial.delay.ms", "7", hdfs + "retries", "11"));
@@ -67,7 +73,7 @@ record Plan(String name, Kind kind, Map<String, String> settings, String stateme
             return peer(UNSORTED, sorting(false));
         }
 
-        /** With 0, on Hive's own count of reducers. */
+        /** The sorted shuffle. If {@code reducers} is 0, Hive chooses their number. */
         Plan sorted(int reducers) {
             return peer(SORTED,
                 and(sorting(true), reducers > 0 ? Map.of(REDUCERS, "" + reducers) : Map.of()));
@@ -83,7 +89,7 @@ record Plan(String name, Kind kind, Map<String, String> settings, String stateme
                     + workload.target.keys().names() + ", rand()");
         }
 
-        /** Each branch takes as many of the last key's {@code values}. */
+        /** A multi-insert whose branches share the last key's {@code values} evenly, in ranges. */
         Plan multiInsert(List<String> values) {
             List<Columns.Column> keys = workload.target.keys().all();
             String key = keys.get(keys.size() - 1).name();
@@ -104,8 +110,8 @@ record Plan(String name, Kind kind, Map<String, String> settings, String stateme
         }
 
         /**
-         * A bucketed table's writers are locked to its buckets, as they were when people learned these
-         * remedies. Hive 4's sorted shuffle also fails on DISTRIBUTE BY rand() into buckets.
+         * The settings of the rewritten statements. For a bucketed table the sorted shuffle is off, as it was
+         * when these rewrites became common. With it on, Hive 4 fails on DISTRIBUTE BY rand() into buckets.
          */
         private Map<String, String> byHand() {
             return (workload.buckets() > 0 ? unsorted() : stock()).settings();

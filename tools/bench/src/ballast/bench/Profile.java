@@ -28,7 +28,7 @@ final class Profile {
     private static final String TASK_OPTIONS = "hive.tez.java.opts";
     private static final String START = "start,event=itimer,interval=4ms";
     private static final double SAMPLE_SECONDS = 0.004;
-    /** A sample counts for its innermost frame that is listed. */
+    /** Kinds of work, with their frames. A sample counts for the innermost frame that matches one. */
     private static final List<Map.Entry<String, Pattern>> KINDS = List.of(
         kind("loading classes", "ClassLoader\\.loadClass|URLClassPath|^(Verifier|ClassFileParser)::"),
         kind("starting the container", "TezChild\\.main"),
@@ -78,7 +78,7 @@ final class Profile {
             .orElse(OTHER);
     }
 
-    /** A first run is not counted. */
+    /** Profiles the sandbox during one insert, after another that warms it up. */
     void record(Track track, Sandbox server) throws Exception {
         Plan plan = track.plans.ballast("", Map.of());
         track.runUnverified(plan);
@@ -119,13 +119,13 @@ final class Profile {
             Collectors.summingLong(line -> Long.parseLong(line.substring(line.lastIndexOf(' ') + 1))))));
     }
 
-    /** Not through jcmd, which cannot load an agent into Hive 3's JDK 8. */
+    /** Sends the profiler a command. jcmd would not do: it cannot load an agent into Hive 3's JDK 8. */
     private void tell(Sandbox sandbox, String command) throws Exception {
         VirtualMachine server = VirtualMachine.attach("" + sandbox.pid());
         try {
             server.loadAgentPath(agent.toString(), command);
         } catch (AgentLoadException e) {
-            if (!"0".equals(e.getMessage())) { // which is how JDK 8 says that it did
+            if (!"0".equals(e.getMessage())) { // JDK 8 reports success with this message
                 throw e;
             }
         } finally {

@@ -16,14 +16,14 @@ import java.util.regex.Pattern;
 /** The plans of one workload, run in turn for several rounds. */
 final class Race {
     private static final double BEATEN = 1.2;
-    /** These go with any plan, so they make no candidate of their own. */
+    /** These moves keep each row in its file and go with any plan, so they make no candidate of their own. */
     private static final List<String> KEEPING_FILES = List.of("blocks", "statistics", "batch", "load");
 
     final String name;
     final Track track;
-    /** In the order of the first round. */
+    /** Each plan's runs. The plans are in the order of the first round. */
     final Map<Plan, List<Lap>> laps = new LinkedHashMap<>();
-    /** A peer that Hive plans as it does an earlier one is not run again. By name. */
+    /** Maps the name of a plan that was not run to that of an earlier one, which Hive compiles alike. */
     final Map<String, String> sameAs = new LinkedHashMap<>();
     /** Hive's error, for a peer that it could not run. */
     final Map<String, String> failed = new LinkedHashMap<>();
@@ -43,7 +43,7 @@ final class Race {
         this.only = only;
     }
 
-    /** The first round. Some peers are made from what earlier plans did. */
+    /** Runs the first round. Some plans are built from the results of earlier ones. */
     void enterAll() throws SQLException, IOException {
         Plan.Maker plans = track.plans;
         int stock = enter(plans.stock());
@@ -72,7 +72,10 @@ final class Race {
         }
     }
 
-    /** Adds to the first round what a table on HDFS allows. Hive plans it as it does stock. */
+    /**
+     * Adds stock Hive with short waits for HDFS to the first round. {@code enter} would skip it, since it
+     * compiles as stock does.
+     */
     void enterForHdfs() throws SQLException, IOException {
         Plan plan = track.plans.shortWaits();
         if (only.matcher(plan.name()).matches()) {
@@ -94,7 +97,7 @@ final class Race {
         run(plan);
     }
 
-    /** Each other choice of who writes the rows, which Ballast takes once the other moves are off. */
+    /** Runs the candidates that Ballast did not choose, where turning other moves off leads to them. */
     private void enterCandidates() throws SQLException, IOException {
         for (JsonNode decision : laps.get(plan(Plan.BALLAST)).get(0).run().decisions()) {
             List<String> chosen = shaping(names(decision.get("moves")));
@@ -111,7 +114,7 @@ final class Race {
         }
     }
 
-    /** Those that choose who writes which rows. */
+    /** Keeps the moves that choose which task writes which rows. */
     private static List<String> shaping(List<String> moves) {
         return moves.stream().filter(move -> !KEEPING_FILES.contains(move)).toList();
     }
@@ -133,7 +136,10 @@ final class Race {
             .min(Comparator.comparingDouble(peer -> median(peer, "statement")));
     }
 
-    /** Returns the reducers that it ran on, or 0. */
+    /**
+     * Runs a plan for the first time, unless it is not wanted or repeats an earlier one. Returns the number
+     * of reducers that it ran on, or 0.
+     */
     private int enter(Plan plan) throws SQLException, IOException {
         if (!only.matcher(plan.name()).matches()) {
             return 0;
@@ -203,7 +209,7 @@ final class Race {
         return lap;
     }
 
-    /** Null if it did not run. */
+    /** The plan of this name, or the one that ran in its place; null if neither ran. */
     Plan plan(String plan) {
         return laps.keySet().stream().filter(ran -> ran.name().equals(sameAs.getOrDefault(plan, plan)))
             .findFirst().orElse(null);

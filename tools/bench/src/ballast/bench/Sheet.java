@@ -7,7 +7,7 @@ import java.util.List;
 final class Sheet {
     private static final String MISSED = "MISSED";
 
-    /** {@code verdict} is empty for a figure that has no limit. */
+    /** One figure. {@code verdict} is empty if it has no limit. */
     record Row(String what, String measured, String verdict) {
     }
 

@@ -10,8 +10,8 @@ import java.util.regex.Pattern;
  * id is the row's number. $u and $v are two uniform draws from 0 to 1 that the row's columns share, and each
  * $r is a draw of its own.
  *
- * @param shops    the columns of a table of 100 rows, named as the source with _shops
- * @param thinning it has one row for this many that are asked for
+ * @param shops    the columns of SOURCE_shops, a table of 100 rows to join with; empty if there is none
+ * @param thinning the number of rows that is asked for is divided by this
  */
 record Source(Format format, Columns columns, Columns keys, Columns shops, int thinning) {
     private static final int BLOCK = 1000;
@@ -33,7 +33,7 @@ record Source(Format format, Columns columns, Columns keys, Columns shops, int t
         return new Source(format, columns, keys, shops, by);
     }
 
-    /** With the statistics that Hive gathers of what it writes, or with none. */
+    /** Makes and fills the table. {@code statistics} says whether it gets table and column statistics. */
     void create(Session hive, String table, String seed, int rows, boolean statistics) throws SQLException {
         hive.sql(format.create(table, columns, keys.partitioning()));
         if (this == StoreSales.SOURCE) {

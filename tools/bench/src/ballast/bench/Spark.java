@@ -67,7 +67,10 @@ final class Spark implements AutoCloseable {
         return workload.target.format() == Format.ACID ? "Spark cannot write a full ACID table" : null;
     }
 
-    /** Left alone, each task would write a file for each bucket. The hint gives a bucket one, as in Hive. */
+    /**
+     * Spark's insert. Without the hint, each task would write a file for each bucket. With it, each bucket
+     * gets one file, as in Hive.
+     */
     static Plan plan(Plan.Maker plans) {
         Target target = plans.workload().target;
         String hint = target.buckets() == 0 ? ""
@@ -77,7 +80,9 @@ final class Spark implements AutoCloseable {
             + plans.workload().query(plans.source()) + ") q");
     }
 
-    /** The table must then have {@code rows}. A plan's first run only warms Spark up, and is repeated. */
+    /**
+     * Runs the plan, and checks that it wrote {@code rows}. The first call runs it twice, to warm Spark up.
+     */
     Lap run(Plan plan, Plan.Maker plans, Session hive, long rows) throws SQLException, IOException {
         if (warm.add(plan)) {
             Source source = plans.workload().source;

@@ -16,7 +16,7 @@ final class Suggestions {
     private final Choices choices;
     private final Sandbox sandbox;
     private final List<String> failed = new ArrayList<>();
-    /** These come last, since they change what is known of a source. */
+    /** Advice for the sources. It is run last, since it changes what Ballast knows of them. */
     private final Set<String> forSources = new LinkedHashSet<>();
     private int count;
 
@@ -25,7 +25,7 @@ final class Suggestions {
         this.sandbox = sandbox;
     }
 
-    /** The run's target must still be there. */
+    /** Runs the advice for the run's target, which must still exist, and keeps the other advice for later. */
     void followAdvice(String name, Run run) throws SQLException, IOException {
         for (JsonNode decision : run.decisions()) {
             for (JsonNode piece : decision.get("advice")) {
@@ -52,7 +52,7 @@ final class Suggestions {
         return plans;
     }
 
-    /** In a session of their own, since some are SET. */
+    /** Runs the statements and records any failure. They get a new session, since some are SET. */
     void attempt(String what, List<String> statements) throws SQLException, IOException {
         try (Session other = sandbox.connect()) {
             other.sql(choices.setup() + "; set ballast.mode=off");

@@ -25,7 +25,7 @@ record Target(Format format, Columns columns, Columns keys, String constant, Str
         return new Target(format, columns, keys, constant, column, settings);
     }
 
-    /** For more partitions than Hive's default limit. */
+    /** The same table, with Hive's limit on dynamic partitions raised. */
     Target allowing(int partitions) {
         return new Target(format, columns, keys, constant, sortedBy,
             Map.of("hive.exec.max.dynamic.partitions", "" + partitions));

@@ -17,7 +17,9 @@ record Tool(String name) {
         return Files.readString(home().resolve("classpath")).trim();
     }
 
-    /** The command that runs it from its source, with the sandbox's classes. JVM options go in at 1. */
+    /**
+     * The command that runs it from its source, with the sandbox's classes. Insert JVM options at index 1.
+     */
     List<String> command(String source, String... arguments) throws IOException {
         List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java", "-cp",
             classpath() + ":" + Sandbox.jar("server"),

@@ -15,7 +15,7 @@ final class Track {
     private static final long HEAP = 4L << 30;
     private static final int SLOTS = 2;
     private static final long ORC_BUFFER = 256 << 10;
-    /** For many columns, ORC makes its buffers smaller: this twentieth of a stripe, over the columns. */
+    /** For many columns, ORC shrinks its buffers to this twentieth of a stripe, divided by the columns. */
     private static final long ORC_BUFFERS_OF_A_FILE = (64 << 20) / 20;
 
     final Plan.Maker plans;
@@ -25,12 +25,12 @@ final class Track {
     private final Session hive;
     private final Workload workload;
     private final String selected;
-    /** Only Ballast's tables are read back after every run. */
+    /** What each plan wrote. Ballast's tables are read back after every run, and the others only once. */
     private final Map<Plan, Contents> verified = new HashMap<>();
     private Contents first;
     private Runnable pause = () -> { };
 
-    /** {@code sandbox} is null for another server. */
+    /** {@code sandbox} is null with --url or --yarn. */
     Track(Sandbox sandbox, Session hive, Workload workload, String name, int rows) throws SQLException {
         this(sandbox, hive, workload, name, rows, null);
     }
@@ -63,9 +63,9 @@ final class Track {
     }
 
     /**
-     * Whether the sandbox's heap is too small for tasks that each keep a file open for every partition. They
-     * would not fail soon, but stall the server, which shares that heap. An ORC column has at least two
-     * streams, and each takes a whole buffer. It is not known until a plan has run.
+     * Whether the sandbox's heap is too small for tasks that each keep a file open for every partition. Such
+     * tasks would stall the server, which shares that heap, long before they fail. An ORC column has at least
+     * two streams, and each takes a whole buffer. False until a plan has run.
      */
     boolean overflowsUnsorted() {
         if (sandbox == null || !hasRun() || workload.target.format() == Format.PARQUET) {
@@ -145,7 +145,10 @@ final class Track {
         workload.resetTarget(hive, plans.table(), plans.source());
     }
 
-    /** In all, the rows of the SELECT. In each partition and bucket, the rows that the first plan wrote. */
+    /**
+     * Checks that the table has the rows of the SELECT, and that each partition and bucket has the rows that
+     * the first plan wrote there.
+     */
     private Contents verify(Plan plan) throws SQLException {
         Contents written = Contents.of(hive, plans.table(), workload.written(), workload.buckets() > 0);
         first = first == null ? written : first;
@@ -167,7 +170,7 @@ final class Track {
             hive.with(plan.settings(), () -> hive.plan(plan.statement())));
     }
 
-    /** Those that Ballast would make. */
+    /** The moves that Ballast would make for this plan, by EXPLAIN. */
     List<String> moves(Plan plan) throws SQLException, IOException {
         return hive.with(plan.settings(), () -> hive.run("explain " + plan.statement())).decisions().stream()
             .flatMap(decision -> Race.names(decision.get("moves")).stream()).toList();

@@ -78,7 +78,7 @@ record Unchanged(Choices choices, Sandbox sandbox, Session hive) {
         return run;
     }
 
-    /** The control is stock Hive once more, so all that sets it apart from stock is noise. */
+    /** Times stock Hive, Ballast, and stock Hive again as a control, which shows the size of the noise. */
     private void race(EtlStatement statement, Sheet sheet) throws SQLException, IOException {
         int rounds = SLOW.contains(statement.name()) ? (choices.rounds() + 1) / 2 : choices.rounds();
         for (int warming = 0; warming < (rounds + 2) / 3; warming++) {

@@ -40,7 +40,7 @@ final class Waits {
         }
     }
 
-    /** On a server of its own, whose metastore can be slowed. */
+    /** Starts a sandbox of its own, whose metastore can be slowed. */
     static void measure(int rounds, Sheet sheet) throws Exception {
         Bench.say("timing SELECT 1 beside %d loading sessions", SESSIONS);
         try (Sandbox sandbox = new Sandbox(Map.of("tez.runtime.io.sort.mb", "8"));
@@ -90,7 +90,10 @@ final class Waits {
         return worst / 1e9;
     }
 
-    /** The analyzer hook must have done all of its work: two trial compilations and a decision. */
+    /**
+     * Runs one session's inserts. If {@code reshaped}, Ballast must have reshaped each, so that the waits
+     * include all of the analyzer hook's work.
+     */
     private static Void load(Session loader, String insert, boolean reshaped) throws Exception {
         for (int i = 0; i < LOADS; i++) {
             Run run = loader.run(insert);

@@ -11,8 +11,8 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * The benchmark's inserts: a source, a target and what follows SELECT. There, $c stands for the target's
- * columns less its keys, and $s for the source.
+ * The benchmark's inserts. Each has a source, a target and the text after SELECT. In that text, $c stands for
+ * the target's columns without its keys, and $s for the source.
  */
 enum Workload {
     /** 61 partitions, one with 90% of the rows. */
@@ -116,19 +116,19 @@ enum Workload {
         return "(select posexplode(split(space(" + (count - 1) + "), ' ')))";
     }
 
-    /** With the statistics that Hive gathers of what it writes, or with none. Sharers get the same rows. */
+    /** Makes the source, with or without statistics. Workloads that share a source get the same rows. */
     void createSource(Session hive, String table, int rows, boolean statistics) throws SQLException {
         Workload first = List.of(values()).stream().filter(one -> one.source == source).findFirst().get();
         source.create(hive, table, first.toString(), rows, statistics);
     }
 
-    /** The table as it is before the insert. */
+    /** Makes the target as it is before the insert. */
     void createTarget(Session hive, String table, String from) throws SQLException {
         hive.sql(target.format().create(table, target.columns(),
             target.keys().partitioning() + target.bucketing()));
     }
 
-    /** The floor's table, where the keys are columns like the others. */
+    /** Makes a target with no partitions or buckets, in which the keys are plain columns. */
     void createFlatTarget(Session hive, String table) throws SQLException {
         hive.sql(target.format().create(table, target.selected(), ""));
     }
@@ -139,7 +139,7 @@ enum Workload {
         createTarget(hive, table, from);
     }
 
-    /** The condition on the target for what the insert writes. */
+    /** A WHERE condition for the target's rows that the insert writes. */
     String written() {
         return "true";
     }
