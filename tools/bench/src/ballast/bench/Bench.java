@@ -16,37 +16,37 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** {@code ./dev bench}: times Ballast against its peers. docs/benchmark.md has the method. */
+/**
+ * {@code ./dev bench}: times Ballast against the other ways to write a table. docs/benchmark.md has the
+ * method.
+ */
 public final class Bench {
-    static final String TENFOLD = "hot-x10";
     static final List<String> PARTS = Stream.concat(Arrays.stream(Workload.values()).map(Workload::toString),
-        Stream.of("replay", "tuning", "overheads", TENFOLD, "profile", "waits", FirstInsert.PART,
-            SurveyTime.PART)).toList();
+        Stream.of("profile", "waits", FirstInsert.PART, SurveyTime.PART)).toList();
 
     private static final long START = System.nanoTime();
-    /** Between them, these run the code of every plan. */
+    /** The plans that warm the server up. Together they run the code that the other plans need. */
     private static final Pattern WARMING =
         Pattern.compile(String.join("|", Plan.STOCK, Plan.BALLAST, Plan.MERGED));
     /**
-     * A session may wait long for its turn, and the hand-written multi-insert of 11 branches has more
-     * counters than the default limit allows; Ballast's own plans keep to whatever limit there is. The
-     * size is Tez's default, which a session can set back only if the site has it.
+     * Additions to hive-site.xml. Tez must not end a session that is idle for long. The multi-insert of 11
+     * branches has more counters than the default limit allows; Ballast's own plans keep to any limit. The
+     * grouping size is Tez's default, which a session can restore only if the site names it.
      */
     private static final Map<String, String> SITE = Map.of("tez.session.am.dag.submit.timeout.secs", "100000",
         "tez.counters.max", "2000", "mapreduce.job.counters.max", "2000",
         "tez.grouping.max-size", "" + (1 << 30));
 
     private final Choices choices;
-    /** Null for another server. */
+    /** Null with --url or --yarn. */
     private final Sandbox sandbox;
-    /** Null unless it runs on the small YARN. */
+    /** Null without --yarn. */
     private final MiniCluster cluster;
     private final Session hive;
     private final Map<Workload, Track> tracks = new LinkedHashMap<>();
     private final Map<String, Race> races = new LinkedHashMap<>();
     private final Sheet sheet = new Sheet();
-    private final ObjectNode json = Report.JSON.createObjectNode().put("version", 1);
-    private Replay replay;
+    private final ObjectNode json = Report.JSON.createObjectNode().put("version", 2);
 
     private Bench(Choices choices, Sandbox sandbox, MiniCluster cluster, Session hive) {
         this.choices = choices;
@@ -118,7 +118,7 @@ public final class Bench {
         }
     }
 
-    /** In a database of its own, which it drops. */
+    /** Measures the server at {@code url} in a new database, and then drops that database. */
     private static void elsewhere(Choices choices, String url, MiniCluster cluster) throws Exception {
         String database = "ballast_bench_" + System.currentTimeMillis();
         try (Session hive = Session.connect(url)) {
@@ -139,14 +139,8 @@ public final class Bench {
         Track.requireBallast(hive.run("select 1"));
         if (choices.rounds() > 1 && cluster == null) {
             Track small = new Track(sandbox, hive, Workload.HOT, "warm", choices.rows() / 3);
-            new Race("warming up", 1, small, null, WARMING).enterAll();
+            new Race("warming up", 1, small, WARMING).enterAll();
             small.drop();
-        }
-        if (sandbox != null && choices.simulates()) {
-            try (Session oneSlot = oneSlot()) {
-                replay = Calibration.measure(oneSlot, Math.min(choices.rounds() + 2, 5));
-            }
-            json.putPOJO("replay", replay);
         }
         try (Spark spark = choices.spark() ? new Spark(sandbox.home().resolve("spark")) : null) {
             for (Workload workload : Workload.values()) {
@@ -161,35 +155,15 @@ public final class Bench {
         if (choices.has("profile") && (sandbox != null || cluster != null)) { // last, as it slows the server
             profile();
         }
-        new Targets(races, sheet).check();
+        races.values().forEach(race -> new Comparison(race, sheet).note());
         System.out.printf("%n### Figures%n%n");
         sheet.print();
         save();
         say("wrote bench.json and bench.svg in %s", choices.out());
     }
 
-    /** The parts that need to see into the server. */
+    /** Runs the parts that need a sandbox, and so are left out with --url and --yarn. */
     private void examine() throws Exception {
-        if (choices.has("replay")) {
-            try (Session oneSlot = oneSlot()) {
-                Calibration.check(replay, track(Workload.HOT), oneSlot, choices.rounds(), sheet);
-            }
-        }
-        if (choices.has("tuning")) {
-            race("tuning", track(Workload.NULLS), Race::enterTuning, choices.rounds());
-        }
-        Overheads overheads = new Overheads(sandbox, hive, sheet);
-        if (choices.has("overheads")) {
-            overheads.ofStatements();
-        }
-        if (choices.has(TENFOLD)) {
-            say("making %s", TENFOLD);
-            Track large = new Track(sandbox, hive, Workload.HOT, "tenfold", 10 * choices.rows());
-            race(TENFOLD, large, Race::enterLarge, 1);
-            overheads.ofRows(track(Workload.HOT), large);
-            overheads.ofMemory(track(Workload.HOT), large);
-            large.drop();
-        }
         if (choices.has("waits")) {
             Waits.measure(choices.rounds(), sheet);
         }
@@ -214,12 +188,6 @@ public final class Bench {
         json.putPOJO("profile", profile.print());
     }
 
-    private Session oneSlot() throws SQLException {
-        Session session = sandbox.connect();
-        session.sql(choices.setup() + "; set tez.am.inline.task.execution.max-tasks=1");
-        return session;
-    }
-
     private Track track(Workload workload) throws SQLException {
         if (!tracks.containsKey(workload)) {
             say("making %s", workload);
@@ -233,41 +201,31 @@ public final class Bench {
         return tracks.get(workload);
     }
 
-    private interface Entry {
-        void enter(Race race) throws SQLException, IOException;
-    }
-
     /** {@code spark} may be null. */
     private void race(Workload workload, Spark spark) throws SQLException, IOException {
         if (workload == Workload.TPCDS && choices.url() != null) {
             say("%s is left out: its source is a file on this machine", workload);
             return;
         }
-        race(workload.toString(), track(workload), race -> {
-            race.enterAll();
-            if (cluster != null) {
-                race.enterForHdfs();
-            }
-            if (spark != null) {
-                race.enter(spark);
-            }
-        }, choices.rounds());
-    }
-
-    private void race(String name, Track track, Entry entry, int rounds) throws SQLException, IOException {
-        Race race = new Race(name, rounds, track, replay, choices.plans());
-        entry.enter(race);
+        Race race = new Race(workload.toString(), choices.rounds(), track(workload), choices.plans());
+        race.enterAll();
+        if (cluster != null) {
+            race.enterForHdfs();
+        }
+        if (spark != null) {
+            race.enter(spark);
+        }
         race.finish();
-        races.put(name, race);
+        races.put(race.name, race);
         Report.print(race);
         json.withArray("races").add(Report.json(race));
         save();
     }
 
-    /** After each race, so that a run which is stopped leaves what it has. */
+    /** Called after each race too, so that a run which is stopped leaves its results so far. */
     private void save() throws IOException {
         Path out = choices.out();
         Report.JSON.writeValue(out.resolve("bench.json").toFile(), json.putPOJO("figures", sheet.rows()));
-        Files.writeString(out.resolve("bench.svg"), new Plot(races, replay != null).svg());
+        Files.writeString(out.resolve("bench.svg"), new Plot(races).svg());
     }
 }

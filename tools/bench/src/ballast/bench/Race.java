@@ -16,14 +16,14 @@ import java.util.regex.Pattern;
 /** The plans of one workload, run in turn for several rounds. */
 final class Race {
     private static final double BEATEN = 1.2;
-    /** These go with any plan, so they make no candidate of their own. */
+    /** These moves keep each row in its file and go with any plan, so they make no candidate of their own. */
     private static final List<String> KEEPING_FILES = List.of("blocks", "statistics", "batch", "load");
 
     final String name;
     final Track track;
-    /** In the order of the first round. */
+    /** Each plan's runs. The plans are in the order of the first round. */
     final Map<Plan, List<Lap>> laps = new LinkedHashMap<>();
-    /** A peer that Hive plans as it does an earlier one is not run again. By name. */
+    /** Maps the name of a plan that was not run to that of an earlier one, which Hive compiles alike. */
     final Map<String, String> sameAs = new LinkedHashMap<>();
     /** Hive's error, for a peer that it could not run. */
     final Map<String, String> failed = new LinkedHashMap<>();
@@ -31,21 +31,19 @@ final class Race {
     final Map<String, String> notApplicable = new LinkedHashMap<>();
 
     private final int rounds;
-    private final Replay replay;
     private final Pattern only;
     private final Map<List<Object>, String> shapes = new HashMap<>();
     private Spark spark;
 
-    /** {@code replay} is null where nothing is simulated. {@code only} matches the plans to run. */
-    Race(String name, int rounds, Track track, Replay replay, Pattern only) {
+    /** {@code only} matches the plans to run. */
+    Race(String name, int rounds, Track track, Pattern only) {
         this.name = name;
         this.rounds = rounds;
         this.track = track;
-        this.replay = replay;
         this.only = only;
     }
 
-    /** The first round. Some peers are made from what earlier plans did. */
+    /** Runs the first round. Some plans are built from the results of earlier ones. */
     void enterAll() throws SQLException, IOException {
         Plan.Maker plans = track.plans;
         int stock = enter(plans.stock());
@@ -59,14 +57,10 @@ final class Race {
             return;
         }
         enterUnsorted(plans.unsorted());
-        enter(plans.sorted("", chosen == stock ? 0 : chosen));
+        enter(plans.sorted(chosen == stock ? 0 : chosen));
         enter(plans.random());
         if (track.hasRun()) {
             enter(plans.multiInsert(track.keyValues()));
-        }
-        if (replay != null) {
-            chosen = enter(plans.forCluster("", Map.of()));
-            enter(plans.sorted(Plan.FOR_CLUSTER, chosen == stock ? 0 : chosen));
         }
     }
 
@@ -78,7 +72,10 @@ final class Race {
         }
     }
 
-    /** Adds to the first round what a table on HDFS allows. Hive plans it as it does stock. */
+    /**
+     * Adds stock Hive with short waits for HDFS to the first round. {@code enter} would skip it, since it
+     * compiles as stock does.
+     */
     void enterForHdfs() throws SQLException, IOException {
         Plan plan = track.plans.shortWaits();
         if (only.matcher(plan.name()).matches()) {
@@ -100,7 +97,7 @@ final class Race {
         run(plan);
     }
 
-    /** Each other choice of who writes the rows, which Ballast takes once the other moves are off. */
+    /** Runs the candidates that Ballast did not choose, where turning other moves off leads to them. */
     private void enterCandidates() throws SQLException, IOException {
         for (JsonNode decision : laps.get(plan(Plan.BALLAST)).get(0).run().decisions()) {
             List<String> chosen = shaping(names(decision.get("moves")));
@@ -117,8 +114,8 @@ final class Race {
         }
     }
 
-    /** Those that choose who writes which rows. */
-    static List<String> shaping(List<String> moves) {
+    /** Keeps the moves that choose which task writes which rows. */
+    private static List<String> shaping(List<String> moves) {
         return moves.stream().filter(move -> !KEEPING_FILES.contains(move)).toList();
     }
 
@@ -133,36 +130,16 @@ final class Race {
             .min(Comparator.comparingDouble(plan -> median(plan, "statement")));
     }
 
-    /** The first round of {@code hot} at ten times the size. */
-    void enterLarge() throws SQLException, IOException {
-        enter(track.plans.stock());
-        enter(track.plans.ballast("", Map.of()));
-        enter(track.plans.floor());
-        enter(track.plans.unsorted());
-    }
-
-    /** The first round of what is left once the writers are even, one setting at a time. */
-    void enterTuning() throws SQLException, IOException {
-        Plan.Maker plans = track.plans;
-        String threads = "hive.load.dynamic.partitions.thread";
-        enter(plans.forCluster("", Map.of()));
-        enter(plans.forCluster(", 1 load thread", Map.of(threads, "1")));
-        enter(plans.forCluster(", 60 load threads", Map.of(threads, "60")));
-        enter(plans.forCluster(", no column statistics", Map.of("hive.stats.column.autogather", "false")));
-        enter(plans.forCluster(", merge skipped", Map.of("hive.merge.tezfiles", "true")));
-        // Ballast does not overrule a size that the session sets, even if it is the default.
-        enter(plans.forCluster(", merge kept",
-            Map.of("hive.merge.tezfiles", "true", "hive.merge.smallfiles.avgsize", "16000000")));
-    }
-
     /** The quickest safe peer, however many files it writes. */
-    Optional<String> bestPeer(String measure) {
+    Optional<String> bestPeer() {
         return laps.keySet().stream().filter(peer -> peer.kind() == Plan.Kind.PEER).map(Plan::name)
-            .filter(peer -> median(peer, measure) > 0)
-            .min(Comparator.comparingDouble(peer -> median(peer, measure)));
+            .min(Comparator.comparingDouble(peer -> median(peer, "statement")));
     }
 
-    /** Returns the reducers that it ran on, or 0. */
+    /**
+     * Runs a plan for the first time, unless it is not wanted or repeats an earlier one. Returns the number
+     * of reducers that it ran on, or 0.
+     */
     private int enter(Plan plan) throws SQLException, IOException {
         if (!only.matcher(plan.name()).matches()) {
             return 0;
@@ -194,16 +171,11 @@ final class Race {
         return causes[causes.length - 1].lines().findFirst().orElse("");
     }
 
-    /**
-     * Each round starts one plan further on, and every other one goes backwards. A plan that is only replayed
-     * runs once, and so does a floor, or Spark, that no figure is held to.
-     */
+    /** Runs the remaining rounds, each in another order. */
     void finish() throws SQLException, IOException {
         List<Plan> order = new ArrayList<>(laps.keySet());
-        order.removeIf(plan -> isBeaten(plan) || plan.name().endsWith(Plan.FOR_CLUSTER)
-            && !name.equals("tuning")
-            || plan.kind() == Plan.Kind.FLOOR && !Targets.FLOORED.contains(name)
-            || plan.kind() == Plan.Kind.SPARK && !Targets.DOUBLED.contains(name));
+        order.removeIf(plan -> isBeaten(plan) || plan.kind() == Plan.Kind.FLOOR
+            || plan.kind() == Plan.Kind.SPARK && !Spark.REPEATED.contains(name));
         for (int round = 1; round < rounds; round++) {
             Collections.reverse(order);
             Collections.rotate(order, -1);
@@ -220,7 +192,7 @@ final class Race {
     private boolean isBeaten(Plan plan) {
         double seconds = median(plan.name(), "statement");
         if (plan.kind() == Plan.Kind.PEER && !plan.name().equals(Plan.STOCK)) {
-            return seconds > BEATEN * median(bestPeer("statement").orElseThrow(), "statement");
+            return seconds > BEATEN * median(bestPeer().orElseThrow(), "statement");
         }
         return plan.kind() == Plan.Kind.UNSAFE || plan.name().startsWith(Plan.BALLAST + Plan.ONLY)
             && seconds > BEATEN * median(Plan.BALLAST, "statement");
@@ -237,7 +209,7 @@ final class Race {
         return lap;
     }
 
-    /** Null if it did not run. */
+    /** The plan of this name, or the one that ran in its place; null if neither ran. */
     Plan plan(String plan) {
         return laps.keySet().stream().filter(ran -> ran.name().equals(sameAs.getOrDefault(plan, plan)))
             .findFirst().orElse(null);
@@ -245,7 +217,7 @@ final class Race {
 
     /** Each measure of a plan, over its rounds. */
     Map<String, Spread> measures(Plan plan) {
-        List<Map<String, Double>> each = laps.get(plan).stream().map(lap -> lap.measures(replay)).toList();
+        List<Map<String, Double>> each = laps.get(plan).stream().map(Lap::measures).toList();
         Map<String, Spread> all = new LinkedHashMap<>();
         each.get(0).keySet().forEach(measure -> all.put(measure, Spread.of(each.stream()
             .filter(round -> round.containsKey(measure)).mapToDouble(round -> round.get(measure)))));

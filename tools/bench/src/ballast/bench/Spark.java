@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -26,6 +25,8 @@ import org.apache.commons.io.FileUtils;
  */
 final class Spark implements AutoCloseable {
     static final String NAME = "Spark";
+    /** The workloads on which Spark runs in every round. On the others it is timed once. */
+    static final List<String> REPEATED = List.of("triples", "days", "narrow-hot", "buckets", "nulls");
 
     private static final String TABLE = "target";
     /** The threads, the heap and the file system are the sandbox's, and the codecs are Hive's defaults. */
@@ -66,7 +67,10 @@ final class Spark implements AutoCloseable {
         return workload.target.format() == Format.ACID ? "Spark cannot write a full ACID table" : null;
     }
 
-    /** Left alone, each task would write a file for each bucket. The hint gives a bucket one, as in Hive. */
+    /**
+     * Spark's insert. Without the hint, each task would write a file for each bucket. With it, each bucket
+     * gets one file, as in Hive.
+     */
     static Plan plan(Plan.Maker plans) {
         Target target = plans.workload().target;
         String hint = target.buckets() == 0 ? ""
@@ -76,7 +80,9 @@ final class Spark implements AutoCloseable {
             + plans.workload().query(plans.source()) + ") q");
     }
 
-    /** The table must then have {@code rows}. A plan's first run only warms Spark up, and is repeated. */
+    /**
+     * Runs the plan, and checks that it wrote {@code rows}. The first call runs it twice, to warm Spark up.
+     */
     Lap run(Plan plan, Plan.Maker plans, Session hive, long rows) throws SQLException, IOException {
         if (warm.add(plan)) {
             Source source = plans.workload().source;
@@ -89,7 +95,6 @@ final class Spark implements AutoCloseable {
         Target target = plans.workload().target;
         sql(create(TABLE, target.format(), target.columns(), target.keys()) + target.bucketing());
         double cpu = Track.cpuSeconds(process.pid());
-        Instant start = Instant.now();
         long nanos = System.nanoTime();
         sql(plan.statement());
         Run run = new Run(null, (System.nanoTime() - nanos) / 1_000_000, -1, List.of(), List.of(), List.of());
@@ -100,7 +105,7 @@ final class Spark implements AutoCloseable {
         long[] sizes = FileUtils.listFiles(home.resolve(TABLE).toFile(), null, true).stream()
             .filter(file -> file.getName().startsWith("part-")).mapToLong(File::length).toArray();
         sql("drop table " + TABLE);
-        return new Lap(run, start, cpu, sizes.length, Arrays.stream(sizes).sum());
+        return new Lap(run, cpu, sizes.length, Arrays.stream(sizes).sum());
     }
 
     /** Gives Spark a table over the files of Hive's. */

@@ -6,7 +6,6 @@ import ballast.sandbox.Sandbox;
 import ballast.sandbox.Session;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +15,7 @@ final class Track {
     private static final long HEAP = 4L << 30;
     private static final int SLOTS = 2;
     private static final long ORC_BUFFER = 256 << 10;
-    /** For many columns, ORC makes its buffers smaller: this twentieth of a stripe, over the columns. */
+    /** For many columns, ORC shrinks its buffers to this twentieth of a stripe, divided by the columns. */
     private static final long ORC_BUFFERS_OF_A_FILE = (64 << 20) / 20;
 
     final Plan.Maker plans;
@@ -26,12 +25,12 @@ final class Track {
     private final Session hive;
     private final Workload workload;
     private final String selected;
-    /** Only Ballast's tables are read back after every run. */
+    /** What each plan wrote. Ballast's tables are read back after every run, and the others only once. */
     private final Map<Plan, Contents> verified = new HashMap<>();
     private Contents first;
     private Runnable pause = () -> { };
 
-    /** {@code sandbox} is null for another server. */
+    /** {@code sandbox} is null with --url or --yarn. */
     Track(Sandbox sandbox, Session hive, Workload workload, String name, int rows) throws SQLException {
         this(sandbox, hive, workload, name, rows, null);
     }
@@ -63,15 +62,10 @@ final class Track {
             .get(0);
     }
 
-    /** The partitions, or bucket files, that the insert writes, once a plan has run. */
-    int cells() {
-        return first.cells().size();
-    }
-
     /**
-     * Whether the sandbox's heap is too small for tasks that each keep a file open for every partition. They
-     * would not fail soon, but stall the server, which shares that heap. An ORC column has at least two
-     * streams, and each takes a whole buffer. It is not known until a plan has run.
+     * Whether the sandbox's heap is too small for tasks that each keep a file open for every partition. Such
+     * tasks would stall the server, which shares that heap, long before they fail. An ORC column has at least
+     * two streams, and each takes a whole buffer. False until a plan has run.
      */
     boolean overflowsUnsorted() {
         if (sandbox == null || !hasRun() || workload.target.format() == Format.PARQUET) {
@@ -93,24 +87,17 @@ final class Track {
         }
     }
 
-    Lap run(Plan plan) throws SQLException, IOException {
-        return run(plan, hive);
-    }
-
     Lap run(Plan plan, Spark spark) throws SQLException, IOException {
         return spark.run(plan, plans, hive, Long.parseLong(selected.split("\t")[0]));
     }
 
-    /** {@code runner} may be another session of the same server. */
-    Lap run(Plan plan, Session runner) throws SQLException, IOException {
+    Lap run(Plan plan) throws SQLException, IOException {
         pause.run();
         double[] cpu = {0};
-        Instant[] start = {null};
         long stored = ObjectStore.WANTED ? ObjectStore.shared().bytesWritten() : 0;
-        Run run = runner.with(plan.settings(), () -> {
+        Run run = hive.with(plan.settings(), () -> {
             double before = serverCpu();
-            start[0] = Instant.now();
-            Run done = runner.run(plan.statement());
+            Run done = hive.run(plan.statement());
             cpu[0] = sandbox == null ? new Clock(done.log()).taskCpu() : serverCpu() - before;
             return done;
         });
@@ -118,7 +105,7 @@ final class Track {
             requireBallast(run);
         }
         if (plan.kind() == Plan.Kind.FLOOR) {
-            return finishFloor(run, start[0], cpu[0]);
+            return finishFloor(run, cpu[0]);
         }
         if (plan.kind() == Plan.Kind.BALLAST || !verified.containsKey(plan)) {
             verified.put(plan, verify(plan));
@@ -129,7 +116,7 @@ final class Track {
                 (ObjectStore.shared().bytesWritten() - stored) / (double) bytes);
         }
         reset();
-        return new Lap(run, start[0], cpu[0], verified.get(plan).files(), bytes);
+        return new Lap(run, cpu[0], verified.get(plan).files(), bytes);
     }
 
     /** The caller must {@link #reset} the target. */
@@ -137,12 +124,12 @@ final class Track {
         requireBallast(hive.with(plan.settings(), () -> hive.run(plan.statement())));
     }
 
-    private Lap finishFloor(Run run, Instant start, double cpu) throws SQLException {
+    private Lap finishFloor(Run run, double cpu) throws SQLException {
         String table = plans.flatTable();
         if (!selected.equals(sum(table))) {
             throw new Refusal(workload + ", " + Plan.FLOOR + ": THE TABLE IS WRONG");
         }
-        Lap lap = new Lap(run, start, cpu, size(table, "totalNumberFiles:"), size(table, "totalFileSize:"));
+        Lap lap = new Lap(run, cpu, size(table, "totalNumberFiles:"), size(table, "totalFileSize:"));
         hive.sql("drop table " + table);
         workload.createFlatTarget(hive, table);
         return lap;
@@ -158,7 +145,10 @@ final class Track {
         workload.resetTarget(hive, plans.table(), plans.source());
     }
 
-    /** In all, the rows of the SELECT. In each partition and bucket, the rows that the first plan wrote. */
+    /**
+     * Checks that the table has the rows of the SELECT, and that each partition and bucket has the rows that
+     * the first plan wrote there.
+     */
     private Contents verify(Plan plan) throws SQLException {
         Contents written = Contents.of(hive, plans.table(), workload.written(), workload.buckets() > 0);
         first = first == null ? written : first;
@@ -180,7 +170,7 @@ final class Track {
             hive.with(plan.settings(), () -> hive.plan(plan.statement())));
     }
 
-    /** Those that Ballast would make. */
+    /** The moves that Ballast would make for this plan, by EXPLAIN. */
     List<String> moves(Plan plan) throws SQLException, IOException {
         return hive.with(plan.settings(), () -> hive.run("explain " + plan.statement())).decisions().stream()
             .flatMap(decision -> Race.names(decision.get("moves")).stream()).toList();
