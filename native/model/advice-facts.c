@@ -1,3 +1,4 @@
+/* Builds and frees BallastAdviceFacts, and reads the Hive settings that advice rules use. */
 #include "advice-facts.h"
 
 #define MOST_BYTES 1e18

@@ -22,17 +22,17 @@ typedef struct {
     gboolean on_tez;
     gboolean on_mapreduce;
     gboolean combines_splits;    /* input goes through CombineHiveInputFormat */
-    gboolean forbids_dynamic;    /* partitions */
+    gboolean forbids_dynamic;    /* dynamic partitions are turned off */
     gboolean strict;             /* an insert must give its first partition key a value */
     gboolean serial;             /* MapReduce jobs run one at a time */
-    gboolean gathers;            /* column statistics, as it writes */
-    gboolean no_map_joins;       /* which hold the smaller side in each task's memory */
-    gboolean no_bucket_joins;    /* which hold only the matching bucket of it */
-    gboolean distrusts_external; /* tables' buckets */
+    gboolean gathers;            /* an insert gathers column statistics as it writes */
+    gboolean no_map_joins;       /* a map join holds the smaller side in each task's memory */
+    gboolean no_bucket_joins;    /* a bucket map join holds only the matching bucket of that side */
+    gboolean distrusts_external; /* Hive does not rely on the buckets of external tables */
     gdouble map_join_bytes;      /* the most that such a side, or bucket, may have */
 } BallastSession;
 
-/* Takes note of one of Hive's settings, if it is one of those. */
+/* Records one of Hive's settings. Any that BallastSession has no member for is ignored. */
 void ballast_session_set(BallastSession *self, const gchar *name, const gchar *value);
 
 /* A part of the statement that a rule may rewrite: bytes of `text`, from `start` to before `end`.
@@ -61,7 +61,7 @@ typedef struct {
     BallastTextSpan name; /* db.events */
     gboolean has_where;   /* the table is alone in its FROM, and a WHERE follows */
     BallastTextSpan where;
-    BallastTextSpan condition; /* the same, without the keyword */
+    BallastTextSpan condition; /* the WHERE clause without its keyword */
 } BallastReference;
 
 /* A filter `column = constant`, or `column IN (constants)`. */
@@ -71,7 +71,7 @@ typedef struct {
     gdouble values; /* how many constants */
 } BallastEquality;
 
-/* A table that the statement reads. If it does so twice, this is of the first time. */
+/* A table that the statement reads. If it is read twice, this describes the first scan. */
 typedef struct {
     const gchar *label; /* db.name */
     const gchar *db;
@@ -85,8 +85,8 @@ typedef struct {
 
     gdouble bytes; /* of the partitions that are read */
     gdouble rows;
-    gdouble partitions;   /* that are read */
-    gdouble column_share; /* of the table's columns, those that are read */
+    gdouble partitions;   /* how many are read */
+    gdouble column_share; /* the share of the table's columns that are read */
     gboolean stops_early; /* its rows meet a LIMIT before anything that needs them all */
 
     gboolean partitioned;
@@ -111,7 +111,7 @@ typedef enum {
 typedef struct {
     const BallastScan *scan;
     GPtrArray *keys; /* the table's columns that are compared; "" for any other expression */
-    gboolean cast;   /* one of them, to another type */
+    gboolean cast;   /* one of the keys is cast to another type */
     gdouble bytes;   /* these two are Hive's guess at what reaches the join */
     gdouble rows;
 } BallastJoinSide;
@@ -152,7 +152,7 @@ typedef struct {
 typedef struct {
     gboolean present;
     gdouble limit;
-    gboolean any_rows;      /* it gives many rows, and in no order */
+    gboolean any_rows;      /* it returns many rows, in no particular order */
     gboolean random_order;  /* ORDER BY rand() */
     gboolean random_filter; /* WHERE rand() < 0.01 */
     gboolean sampled;       /* it has a TABLESAMPLE already */
@@ -183,13 +183,16 @@ typedef struct {
     GPtrArray *random_distributions; /* BallastRandomClause */
     BallastQuery query;
 
-    /* Of an insert. */
+    /* These four are filled in for an insert. */
     BallastWritten target;
     BallastSelect select;
     GPtrArray *constant_keys; /* the values of the leading dynamic keys that are constants */
     gboolean appends;         /* INSERT INTO, and not OVERWRITE */
 
-    /* Of a statement that is about to fail. It has no plan, so no scans or joins either. */
+    /*
+     * These two are filled in for a statement that Hive is about to refuse. Such a statement has no
+     * plan, so no scans or joins either.
+     */
     BallastPartitionSpec partition_spec;
     BallastCreate create;
 } BallastAdviceFacts;
@@ -199,7 +202,10 @@ BallastAdviceFacts *ballast_advice_facts_new(void);
 void ballast_advice_facts_free(BallastAdviceFacts *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastAdviceFacts, ballast_advice_facts_free)
 
-/* Each adds an empty one to its list, and lends it. */
+/*
+ * Each of these appends an empty item to its list in the facts, and returns it. The facts own the
+ * item.
+ */
 BallastScan *ballast_advice_facts_add_scan(BallastAdviceFacts *self);
 BallastJoin *ballast_advice_facts_add_join(BallastAdviceFacts *self);
 BallastRandomClause *ballast_advice_facts_add_random(BallastAdviceFacts *self);

@@ -1,4 +1,4 @@
-/* Why a decision went as it did. docs/log.md explains each. */
+/* The causes: the log's one word for why a decision went as it did. docs/log.md explains each. */
 #pragma once
 
 #include <glib.h>

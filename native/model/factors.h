@@ -1,5 +1,8 @@
-/* The kinds of work in the cost function. Each has a factor on its constants, which is 1 until
- * ballast.costs or the cluster's own runs say otherwise. */
+/*
+ * The kinds of work that the cost function prices, and a factor for each. With shuffle=2, for
+ * example, a shuffle costs twice what cost/costs.h says. A factor is 1 until ballast.costs, or a
+ * fit to the cluster's own runs, changes it.
+ */
 #pragma once
 
 #include <glib.h>
@@ -28,19 +31,22 @@ typedef struct {
     gdouble of[BALLAST_PHASES][BALLAST_COSTS];
 } BallastTerms;
 
-/* A run that the factors are fitted to. */
+/*
+ * A lesson is one finished run as cost/fit.c learns from it: the price of each phase, beside the
+ * seconds that it took.
+ */
 typedef struct {
-    const gchar *statement; /* lent; or NULL */
+    const gchar *statement; /* which statement ran, or NULL; borrowed */
     BallastTerms terms;
     gboolean measured[BALLAST_PHASES];
     gdouble seconds[BALLAST_PHASES];
 } BallastLesson;
 
-#define BALLAST_MOST_FACTOR 100.0 /* and its inverse is the least */
+#define BALLAST_MOST_FACTOR 100.0 /* the largest factor; the smallest is its inverse */
 
 typedef struct {
     gdouble of[BALLAST_COSTS];
 } BallastFactors;
 
-/* It ends with NULL. */
+/* The name of each BallastCost in ballast.costs, and then NULL. */
 extern const gchar *const ballast_cost_names[BALLAST_COSTS + 1];

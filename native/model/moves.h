@@ -1,4 +1,4 @@
-/* The moves, by number. What each one does is in moves/. */
+/* The moves' numbers and names, and sets of moves. What each move does is in moves/. */
 #pragma once
 
 #include <glib.h>
@@ -21,11 +21,11 @@
 #define BALLAST_NUMBER_MOVE(constant, file, name) BALLAST_MOVE_##constant,
 typedef enum {
     BALLAST_MOVES(BALLAST_NUMBER_MOVE)
-    /* Any move of another release, as a stored run or a saved request may name one. */
+    /* Stands for a move of another release, which a stored run or a saved request may name. */
     BALLAST_MOVE_UNKNOWN,
 } BallastMoveId;
 
-/* A bit for each. The empty set is Hive's own plan. */
+/* A set of moves, with a bit for each. The empty set is Hive's own plan. */
 typedef guint32 BallastMoveSet;
 G_STATIC_ASSERT(BALLAST_MOVE_UNKNOWN < 32);
 
@@ -44,19 +44,19 @@ BallastMoveId ballast_moves_next(BallastMoveSet set, guint from);
 const gchar *ballast_move_name(BallastMoveId id);
 BallastMoveId ballast_move_named(const gchar *name);
 
-/* A new vector of the names of its known moves. */
+/* The names of the set's known moves, as a new vector. */
 GStrv ballast_moves_list(BallastMoveSet set);
 /* New text: "sort, route", or "Hive's own plan". */
 gchar *ballast_moves_name(BallastMoveSet set);
 
-/* NULL, or a new sentence that names the first of `names` that is no move's. */
+/* Returns NULL if all of `names` are moves, or else a new sentence about the first that is not. */
 gchar *ballast_moves_check_names(GStrv names);
 
-/* For each move, NULL or why it may not be made. The texts are lent. */
+/* For each move, why it may not be made, or NULL if it may. The texts are borrowed. */
 typedef struct {
     const gchar *of[BALLAST_MOVE_UNKNOWN];
 } BallastRefusals;
 
-/* Adds those of `more` that are for moves which `self` does not refuse yet. */
+/* Copies the refusals of `more` into `self`. Where both refuse a move, `self` keeps its reason. */
 void ballast_refusals_add(BallastRefusals *self, const BallastRefusals *more);
 BallastMoveSet ballast_refusals_moves(const BallastRefusals *self);

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-#define SKEWED 2.0 /* times the mean */
+#define SKEWED 2.0 /* a partition is skewed above this many times the mean */
 
 static void free_part(gpointer data)
 {
@@ -137,7 +137,10 @@ gboolean ballast_profile_is_skewed(const BallastProfile *self)
 {
     if (self->parts->len == 0)
         return FALSE;
-    /* A few partitions cannot be far above their mean, yet one of them is half of the job. */
+    /*
+     * Of two partitions, neither can have over twice the mean. So more than half of all rows counts
+     * as skew too.
+     */
     gdouble share = ballast_profile_part(self, 0)->rows / self->rows;
     gdouble partitions = self->any_value ? self->parts->len : self->count.likely;
     return share > 0.5 || share * partitions > SKEWED;

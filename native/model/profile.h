@@ -4,31 +4,37 @@
 #include <glib.h>
 
 typedef struct {
-    /* Of the dynamic keys, as in a folder's name before escaping. NULL is the default partition's
-     * name, and a key in the profile's `any_value` is "". */
+    /*
+     * A part is one partition of the profile. These are the values of its dynamic keys, as in a
+     * folder's name before escaping. SQL's NULL is given as the default partition's name, and a key
+     * in the profile's `any_value` as "".
+     */
     GStrv values;
     gdouble rows;
-    gdouble seen; /* in how many independent observations */
+    gdouble seen; /* how many independent observations met this partition */
 } BallastPart;
 
 /* How many partitions the insert writes. */
 typedef struct {
-    gdouble least;  /* surely */
+    gdouble least;  /* it is sure to write this many */
     gdouble likely; /* 0 when nothing is known */
-    gdouble most;   /* with the estimate's error; INFINITY when the count is only a floor */
+    gdouble most;   /* allows for the estimate's error; INFINITY if nothing bounds it */
 } BallastCount;
 
 typedef struct {
-    const gchar *evidence; /* static; the log's word for it */
+    const gchar *evidence; /* the log's word for the kind of evidence; a static text */
     gchar *origin;         /* for people: "from the last 7 loads" */
-    gdouble confidence;    /* in the shares, from 0 to 1 */
+    gdouble confidence;    /* how far the partitions' shares can be trusted, from 0 to 1 */
     gboolean complete;     /* an even profile means even data, so dearer evidence is not needed */
-    /* Each is NULL, or why the figure is only a guess. They are static, or lent by the request. */
+    /*
+     * Why the count of rows, or their division among partitions, is only a guess; or NULL if it is
+     * not. The texts are static, or borrowed from the request.
+     */
     const gchar *rows_doubt;
     const gchar *shares_doubt;
     gboolean of_groups; /* its rows are the groups of a GROUP BY, and not what goes into them */
     GPtrArray *parts;   /* BallastPart; once finished, the largest first */
-    guint32 any_value;  /* a mask of the keys that are new each time, and so are not listed */
+    guint32 any_value;  /* a bit for each key that is new in each load, and so not listed */
     gdouble unforeseen_rows;
     gdouble rows; /* listed and unforeseen */
     gdouble bytes;
@@ -40,7 +46,7 @@ BallastProfile *ballast_profile_new(const gchar *evidence, gdouble confidence);
 void ballast_profile_free(BallastProfile *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastProfile, ballast_profile_free)
 
-/* Takes `values`. Equal values add up. */
+/* Adds rows to the partition with these `values`, which may be listed already. Takes `values`. */
 void ballast_profile_add(BallastProfile *self, GStrv values, gdouble rows, gdouble seen);
 
 /* For a profile drawn from observations: keys that were never seen are expected to hold as many
@@ -50,7 +56,10 @@ void ballast_profile_expect_unforeseen(BallastProfile *self);
 /* Sorts the parts, and scales them so that they total `rows`. */
 void ballast_profile_finish(BallastProfile *self, gdouble rows);
 
-/* Adds a finished profile of other rows of the same insert. Finish `self` again afterwards. */
+/*
+ * Adds the finished profile of another source of the same insert, as in a union. Call
+ * ballast_profile_finish() on `self` again afterwards.
+ */
 void ballast_profile_merge(BallastProfile *self, const BallastProfile *other);
 
 /* The distinct values that are listed for one key; 0 if `self` is NULL. */

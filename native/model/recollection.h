@@ -1,13 +1,16 @@
-/* What a statement's earlier runs say of one of its inserts. It is all 0 without a history. */
+/*
+ * What the history remembers of one insert, from its statement's earlier runs. Without a history,
+ * every member is 0.
+ */
 #pragma once
 
 #include "factors.h"
 #include "moves.h"
 
-/* When a run is, and what it reads. */
+/* When a run takes place, and how much it reads. */
 typedef struct {
     gdouble time; /* in milliseconds */
-    gdouble date; /* the latest in the statement, in days; or 0 */
+    gdouble date; /* the latest date that the statement names, in days; or 0 */
     gdouble bytes;
 } BallastOccasion;
 
@@ -28,7 +31,10 @@ typedef struct {
     GArray *keys; /* BallastPastKey, the largest first; NULL if there is no such load */
 } BallastPastLoad;
 
-/* What a plan is expected to take today, by its own runs. It is all 0 if there is none. */
+/*
+ * What a plan is expected to take today, judging by the earlier runs that used the same moves. It
+ * is all 0 if there was no such run.
+ */
 typedef struct {
     BallastMoveSet moves;
     gdouble seconds;
@@ -40,8 +46,8 @@ typedef struct {
 typedef struct {
     BallastOccasion today;
     BallastPastLoad last;
-    BallastPastLoad before; /* there is none without the last */
+    BallastPastLoad before; /* the load before `last`; empty if `last` is */
     GArray *forecasts;      /* BallastForecast, one for each plan that has run; or NULL */
-    BallastRefusals barred; /* by the guard */
-    gboolean outgrew;       /* a recent run needed the limit on partitions for one task raised */
+    BallastRefusals barred; /* the moves that the guard forbids: see history/guard.h */
+    gboolean outgrew;       /* a recent run needed a higher per-node limit on partitions */
 } BallastRecollection;

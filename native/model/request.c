@@ -1,9 +1,10 @@
+/* Builds and frees a BallastRequest, and works out a few figures from its facts. */
 #include "request.h"
 
 #include <math.h>
 
 #define FEW_ROWS 10000
-/* As of VALUES, or of a table with a row or two. */
+/* An input this small is a VALUES clause, or a table with a row or two. */
 #define FEW_BYTES 4096
 #define LEAST_FILE_COSTS 64 /* times ballast.file.cost.bytes */
 

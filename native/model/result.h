@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-/* Each has its name in the log's `predicted` and `actual`. */
+/* The figures that are compared, each with its name in the log's `predicted` and `actual`. */
 #define BALLAST_FIGURE_LIST(FIGURE)                                                                \
     FIGURE(ROWS, "rows")                                                                           \
     FIGURE(BUSIEST_ROWS, "busiest_rows")                                                           \
@@ -20,5 +20,5 @@ typedef struct {
     gdouble predicted[BALLAST_FIGURES];
     gdouble actual[BALLAST_FIGURES];
     gboolean rows_guessed;   /* the log marks the predicted rows as a guess */
-    gboolean shares_guessed; /* or how they fall among partitions */
+    gboolean shares_guessed; /* the same, for the rows' division among partitions */
 } BallastResult;

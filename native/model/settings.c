@@ -131,7 +131,10 @@ static gboolean choose(const gchar *name, const gchar *word, const gchar *const 
     return refuse(name, word, wanted, error);
 }
 
-/* A name with no database would match nothing, and so deny nothing. */
+/*
+ * A name without a database is refused: it would match no table, so a deny list would silently deny
+ * nothing.
+ */
 gboolean ballast_tables_parse(GStrv *list, const gchar *name, const gchar *value, GError **error)
 {
     g_autofree gchar *valid = g_utf8_make_valid(value, -1);

@@ -12,18 +12,18 @@ typedef struct {
     BallastSplitMode split;
     gint64 min_bytes;
     gint64 reducers; /* 0 lets Ballast choose */
-    gint64 slots;    /* 0 takes the host's word */
+    gint64 slots;    /* 0 uses the count that the bridge reports */
     gint64 file_cost;
     gint64 sample_bytes;
     gint64 max_partitions;
     gint64 timeout_ms;
     gboolean history;
     gboolean measures;     /* each recurring statement gets one run with Hive's own plan */
-    gboolean own_prices;   /* the session has other slots or another cost of a file than the site */
-    BallastFactors costs;  /* before any run is measured */
+    gboolean own_prices;   /* the session changed ballast.slots or the cost of a file */
+    BallastFactors costs;  /* ballast.costs: the factors before they are fitted to any run */
     gchar *request_dir;    /* or NULL */
     GStrv silenced;        /* ids of advice rules; never NULL */
-    GStrv admins_silenced; /* the same, which hold whatever a session sets */
+    GStrv admins_silenced; /* the rules that the admin has silenced, whatever a session sets */
     GStrv moves_off;       /* names of moves; never NULL */
     GStrv allowed;         /* patterns for db.table, in lower case; never NULL */
     GStrv denied;
@@ -35,8 +35,10 @@ void ballast_settings_copy(BallastSettings *self, const BallastSettings *from);
 void ballast_settings_clear(BallastSettings *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastSettings, ballast_settings_clear)
 
-/* Letter case and spaces round `value` do not matter, and an empty one means the default. The error
- * names the setting, and what it takes. */
+/*
+ * Parses one setting. Letter case and spaces round `value` do not matter, and an empty value means
+ * the default. An error names the setting, and the values that it takes.
+ */
 gboolean ballast_settings_set(BallastSettings *self, const gchar *name, const gchar *value,
                               GError **error);
 

@@ -1,5 +1,7 @@
-/* A statement rewritten over ranges of its partitions. docs/log.md explains the fields. One that
- * the analyzer hook applies travels to the pre-execution hook in the memo. */
+/*
+ * A split plan: a statement rewritten over ranges of its partitions. docs/log.md explains the
+ * fields. If the analyzer hook applies the plan, it travels to the pre-execution hook in the memo.
+ */
 #pragma once
 
 #include <glib.h>
@@ -42,7 +44,10 @@ typedef struct {
         gdouble files;
     } limits;
 
-    /* What is told once all candidates are priced. Without `reducers`, nothing is predicted. */
+    /*
+     * For the log; filled in once all candidates are priced. If `reducers` is 0, there is no
+     * prediction.
+     */
     struct {
         gdouble reducers;
         gdouble busiest_share;
@@ -58,7 +63,7 @@ typedef struct {
 } BallastSplitPlan;
 
 BallastSplitPlan *ballast_split_plan_new(void);
-/* Both take NULL. */
+/* Both accept NULL. */
 BallastSplitPlan *ballast_split_plan_ref(BallastSplitPlan *self);
 void ballast_split_plan_unref(BallastSplitPlan *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastSplitPlan, ballast_split_plan_unref)
