@@ -62,7 +62,7 @@ void ballast_candidate_set_writers(BallastCandidate *self, guint writers, const 
     ballast_loads_sort(self->write.shares, writers);
 }
 
-/* Candidates that are derived from this one share it. */
+/* The routing is reference-counted, so that candidates derived from this one can share it. */
 void ballast_candidate_set_routing(BallastCandidate *self, BallastRouting *routing)
 {
     self->exchange.routing = g_rc_box_dup(sizeof *routing, routing);

@@ -12,16 +12,19 @@ typedef struct {
     BallastTerms terms;
     gdouble seconds;
     gdouble task_seconds;
-    gdouble work_seconds;  /* less what every candidate takes */
-    gdouble write_seconds; /* the stage that writes the table */
-    gdouble files;         /* that the table gets */
+    gdouble work_seconds;  /* `seconds` without starting the job and loading partitions */
+    gdouble write_seconds; /* the time of the stage that writes the table */
+    gdouble files;         /* how many the table gets, after any merge */
 } BallastPrice;
 
 typedef struct BallastCandidate {
-    const struct BallastCandidate *from; /* the one without its last move, or without those that
-                                            keep the files; NULL for Hive's own */
+    /*
+     * The candidate that this one was made from: without its last move, or without all the moves
+     * that keep the files. NULL for Hive's own plan.
+     */
+    const struct BallastCandidate *from;
     BallastMoveSet moves;
-    gboolean keeps_files; /* it differs from that one only by moves that keep the files */
+    gboolean keeps_files; /* it differs from `from` only by moves that keep the files */
 
     /* What a move may change. */
     BallastPlan plan;
@@ -30,20 +33,20 @@ typedef struct BallastCandidate {
     BallastWriteStage write;
     BallastStatisticsStage statistics;
     BallastLoadStage load;
-    gdouble doubt;   /* seconds that it must gain, beyond what every candidate must */
+    gdouble doubt;   /* seconds that it must gain, on top of the usual doubt */
     gboolean wanted; /* the settings ask for it, so it need beat only Hive's own plan */
-    gboolean closed; /* no other move builds on it */
+    gboolean closed; /* no further move is offered this candidate */
 
     gchar *refused;     /* NULL, or why it may not run */
-    BallastCause cause; /* the log's word for that; none if it is not worth telling */
-    gboolean barred;    /* a move refused it, and not for want of evidence */
+    BallastCause cause; /* the log's word for the refusal; none if not worth telling */
+    gboolean barred;    /* a move refused it, for a reason other than lack of evidence */
 
     BallastPrice price;
-    gboolean gains; /* on Hive's own plan, beyond doubt, were it not refused */
+    gboolean gains; /* it beats Hive's own plan by more than the doubt, even if it is refused */
 } BallastCandidate;
 
 BallastCandidate *ballast_candidate_new(const BallastPlan *plan);
-/* A copy, refused if that is, with one more move. */
+/* A copy of `from` with one more move. If `from` is refused, so is the copy. */
 BallastCandidate *ballast_candidate_derive(const BallastCandidate *from, BallastMoveId move);
 void ballast_candidate_free(BallastCandidate *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastCandidate, ballast_candidate_free)
@@ -51,18 +54,24 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastCandidate, ballast_candidate_free)
 #define ballast_candidate_has(self, move) ballast_moves_have((self)->moves, move)
 #define ballast_candidate_is_own(self) ((self)->moves == 0)
 
-/* Whether its files are those of Hive's own plan. */
+/* Whether the candidate writes the same files as Hive's own plan. */
 gboolean ballast_candidate_keeps_files(const BallastCandidate *self);
 
-/* Whether Tez, which counts reducers by the shuffle's bytes, may run fewer than for Hive's rows. */
+/*
+ * Whether Tez may run fewer reducers than for Hive's own plan. That can happen where it counts them
+ * by the shuffle's bytes as the job runs, since blocks change those bytes.
+ */
 #define ballast_candidate_may_regroup(self)                                                        \
     ((self)->exchange.blocks && (self)->plan.most_reducers > 0)
 
-/* The first refusal stands. */
+/* Marks the candidate as one that may not run. If it is refused already, the first reason stays. */
 void ballast_candidate_refuse(BallastCandidate *self, BallastCause cause, const gchar *format, ...)
     G_GNUC_PRINTF(3, 4);
 
-/* `loads` is NULL for even writers, and otherwise adds up to `total`. */
+/*
+ * Sets the writers' shares from `loads`, the part of `total` that each writer gets. With NULL, the
+ * shares are equal.
+ */
 void ballast_candidate_set_writers(BallastCandidate *self, guint writers, const gdouble *loads,
                                    gdouble total);
 /* Takes the routing. */

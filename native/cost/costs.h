@@ -14,7 +14,10 @@
 /* What a new container on YARN takes to start its JVM and load its classes. */
 #define BALLAST_CONTAINER_SECONDS 3.0
 
-/* What a job took beyond so many times its price is work that no move changes, such as a join. */
+/*
+ * A statement's own history may scale its price by at most this factor. Any time beyond that is
+ * taken for work that no move changes, such as a join.
+ */
 #define BALLAST_MOST_STATEMENT_FACTOR 2.5
 
 /* What a mapper spends to read a byte, with its column statistics. */
@@ -28,7 +31,7 @@
 #define BALLAST_BUCKET_SEND_COST 0.3
 #define BALLAST_BUCKET_RECEIVE_COST 0.15
 
-/* What a gate adds to each byte that a feeder reads. */
+/* What the gate, which picks out the rows for lanes, adds to each byte that passes it. */
 #define BALLAST_GATE_COST 0.02
 /* What whole batches save a writer, and what the kernel's statistics save a mapper. */
 #define BALLAST_BATCH_SAVING 0.2
@@ -36,29 +39,46 @@
 /* Sending and merging one feeder's sketch of one column of one partition, as a share of
  * ballast.file.cost.bytes. */
 #define BALLAST_SKETCH_FILE_SHARE 0.03
-/* The share of a shuffle's cost that is left with blocks. Rows that are cut are serialized all the
- * same, for their journal. */
+/*
+ * The share of a shuffle's cost that is left with blocks. Little is saved where a feeder cuts its
+ * rows among reducers, since each row must still be serialized for the journal.
+ */
 #define BALLAST_BLOCKS_SHARE 0.6
 #define BALLAST_CUT_BLOCKS_SHARE 0.95
 
-/* A span takes this share of Tez's sort buffer, up to so many bytes and this share of the heap. A
- * reducer's merge takes as much, so it holds the blocks of so many spans before it needs the disk.
+/*
+ * A span is the rows that a feeder holds back to sort and pack into blocks. It takes this share of
+ * Tez's sort buffer, but at most so many bytes and this share of the heap. A block is sized so that
+ * a span makes BALLAST_BLOCKS_IN_SPAN of them. A reducer's merge has a span's worth of memory, so
+ * it can hold one block from each of that many spans before it needs the disk.
  */
 #define BALLAST_SPAN_SORT_SHARE 0.25
 #define BALLAST_MOST_SPAN_BYTES (64.0 * (1 << 20))
 #define BALLAST_SPAN_HEAP_SHARE 0.05
 #define BALLAST_BLOCKS_IN_SPAN 256
-/* That share is of what the hash tables of map joins leave, which is taken to be at least this. */
+/*
+ * The span's share of the heap applies to what the hash tables of map joins leave free. At least
+ * this share of the heap is taken to be free.
+ */
 #define BALLAST_LEAST_HEAP_LEFT 0.1
 
 /* A feeder considers a lane for a partition that has at least this share of its rows. */
 #define BALLAST_LEAST_LANE_SHARE 0.05
 #define BALLAST_MOST_LANES 16
-/* With no evidence. The gate costs little where it finds nothing, so it is worth trying. */
+/*
+ * The share of the rows that is assumed to get lanes when no evidence shows it. The gate costs
+ * little where it finds no heavy partition, so it is worth trying.
+ */
 #define BALLAST_GUESSED_LANE_SHARE 0.5
-/* Rows that wait for their lane may take so many times their bytes, as Java's objects. */
+/*
+ * While rows wait for their lane to open they are Java objects, which may take this many times the
+ * rows' bytes.
+ */
 #define BALLAST_HELD_ROWS_MEMORY 12
-/* Of their memory, what lanes' files may buffer. Writing a stripe out copies it once more. */
+/*
+ * The share of the lanes' memory that their open files may fill with buffered rows. The rest is
+ * needed because writing a stripe out copies it once more.
+ */
 #define BALLAST_BUFFERED_SHARE 0.5
 /* Of a task's heap, the most that Tez gives its sort buffers. */
 #define BALLAST_MOST_SORT_SHARE 0.7
@@ -67,17 +87,26 @@
 #define BALLAST_LEAST_TASK_BYTES (8.0 * (1 << 20))
 /* A hot partition is not cut into files much smaller than this. */
 #define BALLAST_GOOD_FILE_BYTES (32.0 * (1 << 20))
-/* A spread partition goes to its reducers by whole feeders if that overfills none by more than this
- * share, and there are so many feeders for each piece. A key that lies in only some needs more. */
+/*
+ * Say that a partition is spread over 4 reducers, so in 4 pieces. Each feeder sends all its rows of
+ * that partition to one piece, if that overfills no piece by more than the slack, and there are
+ * this many feeders for each piece. A clustered key, whose rows lie in only some feeders, needs
+ * more.
+ */
 #define BALLAST_FEEDER_SLACK 0.2
 #define BALLAST_FEEDERS_PER_PIECE 1.5
 #define BALLAST_FEEDERS_PER_PIECE_CLUSTERED 4.0
-/* Otherwise feeders' rows are cut. An attempt that repeats a cut holds this much for each row that
- * was moved, in at most this share of its heap. */
+/*
+ * Otherwise each feeder cuts its rows among the pieces. A later attempt must repeat that cut, and
+ * holds this many bytes for each row that was moved, in at most this share of its heap.
+ */
 #define BALLAST_MOVED_ROW_BYTES 16.0
 #define BALLAST_MOVED_ROWS_MEMORY_SHARE 0.125
-/* A count of rows is taken at its word from this confidence on. Below, feeders expect fewer: too
- * few costs a range query a little, and too many leaves reducers idle. */
+/*
+ * A feeder that cuts its rows is told how many to expect. From this confidence on, it is told the
+ * estimate. Below that, or for a clustered key, it is told fewer: too few costs a range query a
+ * little, but too many leaves reducers idle.
+ */
 #define BALLAST_SURE_CONFIDENCE 0.85
 #define BALLAST_EXPECTED_SHARE_CLUSTERED 0.1
 
@@ -101,13 +130,19 @@
 #define BALLAST_MERGED_FILE_BYTES 256e6
 /* The size of a written file, for each byte of plain text. */
 #define BALLAST_YIELD 0.3
-/* Where Hive merges small files, a piece of a partition must be expected to pass the size that is
- * asked for so many times over. It must also pass it if each row takes only one byte. */
+/*
+ * Where Hive merges small files, a piece of a partition is cut only if its file is expected to be
+ * this many times hive.merge.smallfiles.avgsize. It must also reach that size if each row takes
+ * only one byte on disk.
+ */
 #define BALLAST_MERGE_MARGIN 4
 
-/* A candidate must beat Hive's own plan by this share of that plan's time. On even data the whole
- * gain of routing is a guess at how unluckily Hive's hash will fall, so there it must also gain the
- * second share of the write stage. With ballast.min.bytes=0 it needs only the third. */
+/*
+ * The doubt: a candidate must beat Hive's own plan by BALLAST_DOUBT of that plan's time. On even
+ * data the whole gain of routing is a guess at how unluckily Hive's hash will fall, so there it
+ * must also gain BALLAST_DOUBT_EVEN of the write stage. With ballast.min.bytes=0 it needs only
+ * BALLAST_DOUBT_LEAST.
+ */
 #define BALLAST_DOUBT 0.05
 #define BALLAST_DOUBT_EVEN 0.25
 #define BALLAST_DOUBT_LEAST 0.001
@@ -139,10 +174,11 @@
 /* Moving files and registering partitions, after the job. The metastore's part is serial. These are
  * for a metastore and a file system across a network, so they are above what the sandbox takes. */
 #define BALLAST_LOAD_MILLIS_PER_PARTITION 10.0
-#define BALLAST_BULK_LOAD_SHARE 0.5        /* of that, with the move `load` */
+#define BALLAST_BULK_LOAD_SHARE 0.5        /* the share of that left with the move `load` */
 #define BALLAST_LOAD_MILLIS_PER_FILE 15.0  /* shared among the load threads */
 #define BALLAST_LOAD_MILLIS_PER_SKETCH 0.1 /* a column's statistics, of one partition */
-#define BALLAST_HIVES_POOL 15 /* its default for those, and for the threads that move files */
+/* Hive's default count of threads that load partitions, and of threads that move files. */
+#define BALLAST_HIVES_POOL 15
 
-/* The routing that is shipped to each task lists at most this many cells. The rest hash. */
+/* The routing that is shipped to each task lists at most this many cells. The rest are hashed. */
 #define BALLAST_MAX_LISTED_CELLS 65536

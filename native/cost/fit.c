@@ -1,7 +1,12 @@
-/* Least squares on logarithms, by Gauss-Newton, since errors are shares of a time and factors must
- * stay positive. A statement's bytes may be dearer than another's in every kind of work, as ORC's
- * are. So the phases of one job share an unknown offset, and tell mostly how they stand to each
- * other. The factors of the tasks' work share one too, for a faster or slower cluster. */
+/*
+ * Fits the factors by least squares on logarithms, with Gauss-Newton steps. Logarithms suit because
+ * errors are proportional to a time, and factors must stay positive.
+ *
+ * One statement's bytes may cost more than another's in every kind of work, as compressed ORC's do.
+ * So the phases of one job share an unknown offset, and a run mostly tells how its phases compare
+ * with each other. The factors for the tasks' work share an offset too, which stands for a faster
+ * or slower cluster.
+ */
 #include "fit.h"
 
 #include <math.h>
@@ -9,13 +14,19 @@
 #define ROUNDS 12
 #define SWEEPS 60
 #define MOST_STEP 1.0
-/* A stage's time is known only to one of Hive's polls, so a short one says little. */
+/*
+ * Hive polls a job for progress, so a stage's time is only known to within one poll. This is added
+ * to both predicted and measured times, so that a short stage counts for little.
+ */
 #define BLUR_SECONDS 0.3
-/* Each is the variance of a measurement, over that of the unknown. */
+/*
+ * How firmly each unknown is held to its prior: a factor, a statement's offset and the cluster's
+ * offset. Each is the variance of a measurement divided by that of the unknown.
+ */
 #define PRIOR_WEIGHT 0.04
 #define STATEMENT_WEIGHT 0.15
 #define CLUSTER_WEIGHT 0.01
-/* A run that is further off than this counts for less and less. */
+/* A run whose logarithmic error is larger than this gets less weight, the larger the error is. */
 #define OUTLIER 0.4
 
 typedef struct {
@@ -38,7 +49,10 @@ static void add_row(System *self, const Row *row, gdouble weight)
     }
 }
 
-/* Adds rows that share an offset. Taking their sum away again is what solving for it comes to. */
+/*
+ * Adds rows that share an unknown offset. Solving for the offset and substituting it comes to the
+ * same as subtracting a weighted sum of the rows.
+ */
 static void add_group(System *self, const Row *rows, guint count, gdouble weight,
                       gdouble offset_weight)
 {
@@ -98,7 +112,10 @@ static void add_prior(System *self, const BallastFactors *factors, const Ballast
               CLUSTER_WEIGHT / PRIOR_WEIGHT);
 }
 
-/* By Gauss-Seidel. The prior makes the system positive definite. */
+/*
+ * Solves the system by Gauss-Seidel, and moves the factors by the result. The prior makes the
+ * system positive definite, so that converges.
+ */
 static void take_step(const System *system, BallastFactors *factors)
 {
     gdouble step[BALLAST_COSTS] = {0};

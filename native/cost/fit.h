@@ -3,7 +3,10 @@
 
 #include "model/factors.h"
 
-/* Starts from `prior`, and stays near it in whatever the BallastLesson do not tell apart. It leaves
- * out those of the statement `without`, which may be NULL. */
+/*
+ * Returns the factors that best explain `lessons`, an array of BallastLesson. Where the lessons
+ * cannot tell kinds of work apart, the factors stay near `prior`. Lessons of the statement
+ * `without` are left out; it may be NULL.
+ */
 BallastFactors ballast_fit(const GArray *lessons, const gchar *without,
                            const BallastFactors *prior);

@@ -4,15 +4,21 @@
 
 #include "predict.h"
 
-/* The most that one of `reducers` gets of `cells` that hash, with room for bad luck. */
+/*
+ * The most cells that one reducer gets when `cells` are hashed over `reducers`, allowing for bad
+ * luck.
+ */
 static gdouble luckless_share(gdouble cells, gdouble reducers)
 {
     gdouble mean = cells / reducers;
     return MIN(cells, ceil(mean + 5 * sqrt(mean)) + 5);
 }
 
-/* What the busiest writer of the changed plan meets, if there turn out to be `partitions`. In a
- * sorted shuffle Hive counts (partition, bucket) pairs against its limit, closed ones too. */
+/*
+ * The per-node limit that the busiest writer of a changed plan needs, if the insert turns out to
+ * write `partitions`. In a sorted shuffle Hive counts (partition, bucket) pairs against that limit,
+ * even those whose files are closed.
+ */
 static gdouble need_when_changed(const BallastJob *job, const BallastCandidate *candidate,
                                  gdouble partitions)
 {
@@ -73,7 +79,9 @@ static gdouble raise_to(const BallastLimit *limit, gdouble need)
     return need > limit->value && !limit->users ? MIN(ceil(need), G_MAXINT32) : 0;
 }
 
-/* The partitions that the limits are to allow for, or 0. */
+/*
+ * How many partitions the limits should allow for, or 0 if the estimate is no reason to raise them.
+ */
 static gdouble expect_partitions(const BallastJob *job)
 {
     const BallastCount *count = &job->estimate.count;

@@ -55,8 +55,11 @@ static gboolean find_runaway(BallastJob *self, GError **error)
     return TRUE;
 }
 
-/* In bytes of rows, which are priced as writing; a store's calls are priced as loading. Whoever
- * sets the cost to 0 does not want files counted at all. */
+/*
+ * The cost of one file, as the bytes of rows that take as long to write. An object store adds the
+ * time of its calls, which is scaled by the factor for loading. That is left out with
+ * ballast.file.cost.bytes=0, since whoever sets that does not want files counted at all.
+ */
 static gdouble find_file_cost(const BallastJob *self)
 {
     const BallastRequest *request = self->request;
@@ -124,7 +127,7 @@ gdouble ballast_job_largest_cell(const BallastJob *self)
     return self->load.partitions > 0 ? self->load.bytes[0] / MAX(self->load.buckets, 1) : 0;
 }
 
-/* For each byte on disk. */
+/* The bytes of plain text that are written for each byte of input on disk. */
 static gdouble find_expansion(const BallastJob *self)
 {
     const BallastFacts *facts = self->facts;

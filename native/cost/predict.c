@@ -29,9 +29,11 @@ static gdouble count_splits(const BallastRequest *request, gdouble wanted)
     return bulk->files * MAX(ceil(request->input_bytes / bulk->files / split - 0.1), 1);
 }
 
-/* Tez wants some waves of groups, each within its least and largest size. A group takes only whole
- * splits that fit, so there are often more. Of a few ORC files, it weighs the columns that are
- * read.
+/*
+ * Tez groups splits, one group for each mapper. It aims at BALLAST_MAPPER_WAVES groups for each
+ * slot, within its least and largest size of a group. A group takes only whole splits that fit, so
+ * there are often more groups than that. Where there are only a few ORC files, their size is that
+ * of the columns that are read.
  */
 gdouble ballast_predict_mappers(const BallastRequest *request, gdouble slots)
 {
@@ -62,7 +64,7 @@ guint ballast_predict_writers(const BallastRequest *request, const BallastPlan *
 {
     if (plan->shape == BALLAST_SHAPE_MAP_ONLY)
         return (guint)ballast_predict_mappers(request, request->hive.slots);
-    /* Tez starts with the most, and merges them down to what their input needs. */
+    /* Tez starts with `most_reducers`, and merges them down to as many as their input needs. */
     gdouble needed = ceil(request->input_bytes / MAX(request->hive.bytes_per_reducer, 1));
     return (guint)CLAMP(MAX(plan->reducers, MIN(needed, plan->most_reducers)), 1,
                         BALLAST_MAX_REDUCERS);
@@ -74,8 +76,11 @@ guint ballast_predict_feeders(const BallastRequest *request, const BallastPlan *
                                      : ballast_predict_mappers(request, request->hive.slots));
 }
 
-/* Reducers take over the feeders' containers. More than those pay only if the first are so busy
- * that a new container would end its smaller share sooner. */
+/*
+ * Reducers reuse the feeders' containers, and any further reducer must wait for a new one. So there
+ * are more reducers than feeders only if a new container would still finish sooner, given the
+ * smaller share that each then has.
+ */
 static gdouble mind_containers(const BallastJob *job, const BallastPlan *plan, gdouble wanted)
 {
     gdouble warm = ballast_predict_feeders(job->request, plan);
@@ -100,7 +105,7 @@ static gdouble choose_reducers(const BallastJob *job, const BallastPlan *plan, g
         piece = MAX(piece, largest / ballast_predict_feeders(request, plan));
     if (spread)
         wanted = MIN(wanted, total / piece);
-    /* Hive's own count keeps a reducer's input within bounds, so it is the least. */
+    /* Hive's own count keeps each reducer's input within bounds, so it is the lower limit. */
     gdouble least = request->stock.shape == BALLAST_SHAPE_MAP_ONLY
                         ? ceil(total / MAX(hive->bytes_per_reducer, 1))
                         : request->stock.reducers;

@@ -1,18 +1,26 @@
-/* What a plan's tasks will do with the estimated rows. */
+/*
+ * Predicts how Hive and Tez will run a plan on the estimated rows: its tasks, its files and their
+ * memory.
+ */
 #pragma once
 
 #include "candidate.h"
 
-/* The slots that plans are judged on; 0 for as many as they want. A user who fixes the reducer
- * count is taken to know that they can all run. */
+/*
+ * The slots that plans are priced on, or 0 for no limit. A user who fixes the reducer count is
+ * taken to know that they can all run at once.
+ */
 gdouble ballast_predict_slots(const BallastRequest *request);
-/* Those that an UPDATE's deletes leave to the reducers that insert: at least half. */
+/*
+ * The slots for the reducers that insert rows. In an UPDATE, the tasks that delete the old rows
+ * take some, but at most half.
+ */
 gdouble ballast_predict_writer_slots(const BallastRequest *request);
 
-/* On so many slots, or on any number for 0. */
+/* How many mappers Tez makes when it has `slots`; 0 means no limit. */
 gdouble ballast_predict_mappers(const BallastRequest *request, gdouble slots);
 
-/* The tasks that write the table in `plan`, and those that feed its sorted shuffle. */
+/* How many tasks write the table in `plan`, and how many feed its sorted shuffle. */
 guint ballast_predict_writers(const BallastRequest *request, const BallastPlan *plan);
 guint ballast_predict_feeders(const BallastRequest *request, const BallastPlan *plan);
 
@@ -25,10 +33,10 @@ gboolean ballast_predict_follows_source(const BallastRequest *request);
 /* Whether whole partitions go to reducers by a hash of their key. */
 gboolean ballast_plan_hashes_keys(const BallastPlan *plan);
 
-/* How many files one writer holds open at once, in a plan that does not. */
+/* How many files one writer holds open at once, in a plan that does not hash keys to reducers. */
 gdouble ballast_predict_open_files(const BallastJob *job, const BallastPlan *plan);
 
-/* What one writer needs for `open` files, with `bytes` of input between them. */
+/* The memory that one writer needs for `open` files, with `bytes` of input between them. */
 gdouble ballast_predict_writer_memory(const BallastRequest *request, gdouble open, gdouble bytes);
 
 /* Sets the candidate's writers and files as Hive would run its plan, with no routing. */
@@ -36,10 +44,13 @@ void ballast_predict_unrouted(const BallastJob *job, BallastCandidate *candidate
 
 gdouble ballast_predict_load_millis(const BallastJob *job, gdouble partitions, gdouble files);
 
-/* The most that a feeder's span of rows takes, where the shuffle carries blocks. */
+/* The most bytes of rows that a feeder holds back at once, to pack them into blocks. */
 gdouble ballast_predict_span_bytes(const BallastRequest *request);
 
-/* Whether the move `load` may enlarge Hive's pools: not if someone has made either smaller, nor
- * on an object store, whose connections are few. Nor where each loader deletes old files before it
- * moves in the new: a cancel would then leave more partitions empty. */
+/*
+ * Whether the move `load` may enlarge Hive's thread pools for loading partitions and moving files.
+ * It may not if someone has made either pool smaller, or on an object store, which has few
+ * connections. Nor may it where each thread deletes a partition's old files before it moves the new
+ * ones in: with more threads, a cancel would leave more partitions empty.
+ */
 gboolean ballast_predict_sizes_pools(const BallastRequest *request);

@@ -10,7 +10,7 @@
 static void (*const STAGES[])(const BallastJob *, const BallastCandidate *,
                               BallastPrice *) = {BALLAST_STAGES(ENTRY)};
 
-/* What one file costs its loading and its readers. */
+/* The part of a file's cost that comes after the job: for loading it, and for its readers. */
 static gdouble price_later(gdouble file_cost)
 {
     return file_cost * (1 - BALLAST_WRITERS_FILE_SHARE) / BALLAST_LATER_FILE_THREADS;
@@ -45,7 +45,10 @@ void ballast_price(const BallastJob *job, BallastCandidate *candidate)
     gdouble later = price->files * price_later(job->load.file_cost) * BALLAST_SECONDS_PER_BYTE;
     price->write_seconds = price->terms.of[BALLAST_PHASE_FEED][BALLAST_COST_WRITE] * writing +
                            price_phase(candidate, BALLAST_PHASE_WRITE, &job->costs);
-    /* It is added up, and not what is left of the whole, so that the same work is an exact tie. */
+    /*
+     * This is summed from its parts, not subtracted from the total. So two candidates with the same
+     * work tie exactly, with no rounding error to part them.
+     */
     price->work_seconds = later * writing;
     for (guint phase = 0; phase < BALLAST_PHASE_REST; phase++)
         price->work_seconds += price_phase(candidate, phase, &job->costs);

@@ -10,11 +10,14 @@ void ballast_price(const BallastJob *job, BallastCandidate *candidate);
 /* A priced candidate's seconds under other factors, less what its files cost their readers. */
 gdouble ballast_price_with(const BallastCandidate *candidate, const BallastFactors *factors);
 
-/* Where one of the priced candidates has run before, scales them all so that it takes what it took.
- * Their order stays: whether one is really slower is for the guard to say. */
+/*
+ * If one of the priced candidates has run before, scales all their prices so that this one costs
+ * what it really took. Their order stays the same: only the guard (history/guard.h) concludes from
+ * measured times that a plan is slower.
+ */
 void ballast_price_recall(const BallastJob *job, const GPtrArray *candidates);
 
-/* The seconds that it waits for its busiest reducer, beyond an even share. */
+/* The seconds that the candidate waits for its busiest reducer, beyond an even share. */
 gdouble ballast_price_straggling(const BallastJob *job, const BallastCandidate *candidate);
 
 /* Of a task's heap, the share that the candidate's open files take; 0 if that is not known. */

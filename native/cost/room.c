@@ -3,13 +3,19 @@
 #include "base/text.h"
 #include "costs.h"
 
-/* The triggers that no move brings nearer. Other writers raise the counts of files and tasks. */
+/*
+ * The triggers that no move makes more likely to fire. Any other might fire, since a change of
+ * writers can raise the counts of files and tasks.
+ */
 #define INDIFFERENT "(?is)\\s*(ELAPSED_TIME|EXECUTION_TIME|HDFS_BYTES_READ)\\b.*"
 /* A partition has two folders while it is written, and one in the table. */
 #define PARTITION_NAMES 3
 
-/* The count of feeders is a guess, but each added file needs its share of the rows. Two attempts of
- * a task may have their files at once. */
+/*
+ * The most names that the candidate may use of HDFS's quota. The count of feeders is a guess, so
+ * the added files are bounded by bytes instead: each needs a least size. Files count twice, since
+ * two attempts of a task may have theirs at once.
+ */
 static gdouble count_names(const BallastJob *job, const BallastCandidate *candidate)
 {
     gdouble added = ballast_job_most_bytes(job) / BALLAST_YIELD /

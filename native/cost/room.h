@@ -5,6 +5,8 @@
 
 #include "candidate.h"
 
-/* Refuses a priced candidate that has other writers than Hive's, if it might. This asks the host.
+/*
+ * Refuses a priced candidate that might pass the quota or set off a trigger. Call it only for one
+ * whose writers differ from Hive's, since it asks the host.
  */
 void ballast_room_respect(const BallastJob *job, BallastCandidate *candidate);

@@ -6,39 +6,39 @@
 
 /* The tasks that read the rows, and send them on. */
 typedef struct {
-    gboolean gated;     /* they look for heavy partitions, to write those themselves */
-    guint lanes;        /* the first parts of the profile, which they are expected to find */
-    gdouble lane_share; /* of the rows; a guess if there are no such parts */
-    gdouble lane_files; /* those of the write stage's that they write */
+    gboolean gated;     /* a gate looks for heavy partitions, which get lanes */
+    guint lanes;        /* how many of the profile's largest partitions should get one */
+    gdouble lane_share; /* the lanes' share of the rows; a guess if `lanes` is 0 */
+    gdouble lane_files; /* how many of the write stage's files the lanes write */
 } BallastFeedStage;
 
 #define ballast_feed_guesses(self) ((self)->lane_share > 0 && (self)->lanes == 0)
-/* What it leaves to the shuffle, as ballast_job_tail() gives that. */
+/* The part of the job that the lanes leave to the shuffle: see ballast_job_tail(). */
 #define ballast_feed_tail(self, job) ballast_job_tail(job, (self)->lanes, (self)->lane_share)
 
 /* The shuffle to the writers, if the plan has one. */
 typedef struct {
-    gboolean added;          /* Hive's own plan has no sorted one */
-    gboolean reshuffled;     /* other tasks than Hive's own choice get the rows */
+    gboolean added;          /* Ballast adds the sorted shuffle; Hive's own plan has none */
+    gboolean reshuffled;     /* rows go to other tasks than in Hive's own plan */
     BallastSplitPlan *split; /* or NULL; each of its ranges has a shuffle of its own */
-    BallastRouting *routing; /* or NULL; over the parts of the profile that have no lane */
+    BallastRouting *routing; /* or NULL; it covers the partitions that have no lane */
     gboolean spread;         /* the routing was free to cut a partition */
-    gboolean cuts_rows;      /* the feeders are too few to go whole to a partition's pieces */
-    gboolean even;           /* the partitions are, so the routing only undoes bad luck */
-    gboolean blocks;         /* it carries them, and not rows */
+    gboolean cuts_rows;      /* too few feeders to give each piece whole ones */
+    gboolean even;           /* the partitions are even, so routing only undoes an unlucky hash */
+    gboolean blocks;         /* the shuffle carries blocks, not single rows */
 } BallastExchangeStage;
 
 typedef struct {
     guint writers;
     gdouble *shares;        /* of the rows, for each writer, largest first */
     gdouble files;          /* before any merge */
-    gboolean adds_files;    /* a partition may get several, where the shuffle gives it one */
+    gboolean adds_files;    /* a partition may get several files, where Hive's shuffle gives one */
     gdouble file_limit;     /* the least that hive.exec.max.created.files must be; or 0 */
     gboolean takes_batches; /* the writers get whole batches of rows */
-    gboolean in_runs;       /* and each of those is for one file */
+    gboolean in_runs;       /* a batch's neighbouring rows go to the same file */
 } BallastWriteStage;
 
-/* Of the columns, which a branch of the plan gathers beside the writers. */
+/* Column statistics, which a branch of the plan gathers beside the writers. */
 typedef struct {
     gboolean sketches; /* the kernel gathers them */
 } BallastStatisticsStage;

@@ -1,7 +1,10 @@
-/* Sending the rows that have no lane, and receiving them. */
+/* Prices the exchange stage: sending the rows that have no lane, and receiving them. */
 #include "stage.h"
 
-/* The reducers that could write the table, and feed a second shuffle; or 0. */
+/*
+ * Where the plan has two shuffles in a row, the reducers between them: they could have written the
+ * table, and feed the second shuffle instead. Otherwise 0.
+ */
 static gdouble count_middle_reducers(const BallastRequest *request, const BallastPlan *plan)
 {
     if (plan->shape == BALLAST_SHAPE_FUSED)

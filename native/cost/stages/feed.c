@@ -1,4 +1,4 @@
-/* Reading the rows, and passing them through a gate. */
+/* Prices the feed stage: reading the rows, and passing them through the lanes' gate. */
 #include "stage.h"
 
 void ballast_price_feed(const BallastJob *job, const BallastCandidate *candidate,

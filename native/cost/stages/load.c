@@ -1,11 +1,11 @@
-/* What follows the job: Hive's merge of small files, and loading the partitions. */
+/* Prices the load stage: Hive's merge of small files, and loading the partitions. */
 #include <math.h>
 
 #include "stage.h"
 
-/* What Hive's job that merges small files does with those of a plan that has no sorted shuffle. */
+/* What Hive's job that merges small files does after a plan that has no sorted shuffle. */
 typedef struct {
-    gdouble removed; /* files */
+    gdouble removed; /* how many fewer files there are afterwards */
     gdouble seconds;
 } Merging;
 
@@ -17,7 +17,7 @@ static Merging price_merging(const BallastJob *job, const BallastCandidate *cand
         ballast_plan_hashes_keys(&candidate->plan) || job->load.buckets > 0 || pieces <= 1)
         return merging;
     gdouble tasks = 0;
-    /* Each listed partition stands for its share of those that are not. */
+    /* Each listed partition also stands for an equal share of the unlisted ones. */
     gdouble alike = job->partitions / MAX(job->load.partitions, 1);
     for (guint i = 0; i < job->load.partitions; i++) {
         gdouble bytes = job->load.bytes[i] * BALLAST_YIELD / alike;

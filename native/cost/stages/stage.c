@@ -15,8 +15,11 @@ gdouble ballast_stage_at_once(const BallastJob *job, gdouble tasks)
     return MAX(slots > 0 ? MIN(slots, tasks) : tasks, 1);
 }
 
-/* The count of mappers is a guess, so their waves are not modelled. A fixed reducer count is judged
- * as if slots were no limit, but mappers that write are those that the files were predicted for. */
+/*
+ * The count of mappers is a guess, so their waves are not modelled. Where the user fixes the
+ * reducer count, plans are priced as if slots were unlimited. Mappers that write the table are the
+ * exception: they are counted on the real slots, as they were when their files were predicted.
+ */
 gdouble ballast_stage_running_mappers(const BallastJob *job)
 {
     const BallastRequest *request = job->request;
@@ -64,7 +67,10 @@ static Longest find_longest(const BallastJob *job, const BallastCandidate *candi
     gdouble running = ballast_stage_at_once(job, slots > 0 ? MIN(slots, candidate->write.writers)
                                                            : candidate->write.writers);
     Longest longest = {(1 - candidate->feed.lane_share) / running, 1 / running};
-    /* Of the largest k * running + 1 tasks, some slot runs k + 1. */
+    /*
+     * With 4 running at once, some slot must run 2 of the largest 5 tasks, 3 of the largest 9, and
+     * so on.
+     */
     for (guint task = 0, waves = 1; task < candidate->write.writers;
          task += (guint)ceil(running), waves++) {
         Longest slot = {waves * candidate->write.shares[task],

@@ -11,7 +11,10 @@
                               BallastPrice *price);
 BALLAST_STAGES(BALLAST_DECLARE_STAGE)
 
-/* Adds work, in bytes, of which `share` is on the statement's longest path. */
+/*
+ * Adds `bytes` of work to the price. All of it counts as tasks' time, but only `share` of it delays
+ * the statement, since tasks run in parallel.
+ */
 void ballast_stage_add_work(const BallastJob *job, BallastPrice *price, BallastPhase phase,
                             BallastCost cost, gdouble bytes, gdouble share);
 
@@ -23,12 +26,15 @@ gdouble ballast_stage_running_mappers(const BallastJob *job);
 gdouble ballast_stage_send_work(const BallastJob *job, const BallastCandidate *candidate);
 gdouble ballast_stage_write_work(const BallastJob *job, const BallastCandidate *candidate);
 
-/* Reducers both receive and write, so two stages wait for the same last slot. */
+/*
+ * The reducers' work. They both receive and write, so the exchange and write stages both wait for
+ * the same slot, the last to finish.
+ */
 typedef struct {
-    gdouble received; /* these three are work, of all reducers */
+    gdouble received; /* these three are bytes of work, summed over all reducers */
     gdouble written;
     gdouble files;
-    gdouble rows_share; /* the shares of it that the last slot to finish works through */
+    gdouble rows_share; /* the last slot's shares of the work on rows, and on files */
     gdouble files_share;
 } BallastReducers;
 

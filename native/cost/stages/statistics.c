@@ -1,4 +1,4 @@
-/* Gathering, sending and storing the statistics of the columns. */
+/* Prices the statistics stage: gathering, sending and storing the statistics of the columns. */
 #include "stage.h"
 
 /* Each feeder sends a sketch of every column of every partition that it meets, and the metastore

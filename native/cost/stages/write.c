@@ -1,4 +1,4 @@
-/* Writing rows and opening files, in the feeders and in the reducers. */
+/* Prices the write stage: writing rows and opening files, in the feeders and in the reducers. */
 #include "stage.h"
 
 /* Mappers that write with no shuffle are priced as feeders with every row in a lane. */
