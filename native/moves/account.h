@@ -1,23 +1,26 @@
-/* What is said of a decision. Each move adds its part, from the candidates alone. */
+/*
+ * The account of a decision: the reason for the log, and the lines for Beeline. Each move's `tell`
+ * adds its part, working from the candidates alone.
+ */
 #pragma once
 
 #include "cost/candidate.h"
 
 typedef struct {
     const BallastJob *job;
-    const GPtrArray *candidates; /* as they were offered */
+    const GPtrArray *candidates; /* in the order in which they were offered */
     const BallastCandidate *own;
     const BallastCandidate *chosen;
-    gboolean acts; /* or else Ballast says what it would do */
+    gboolean acts; /* FALSE if Ballast only says what it would do */
     BallastCause cause;
     GString *reason;
-    BallastSplitPlan *split; /* NULL, or one for the log; lent */
+    BallastSplitPlan *split; /* a split plan for the log, or NULL; borrowed */
     GPtrArray *deeds;        /* what is done, for the one line of a statement that runs */
-    GPtrArray *lines;        /* the same with its figures, for EXPLAIN */
-    GPtrArray *remarks;      /* lines that follow those */
+    GPtrArray *lines;        /* the same deeds with their figures, for EXPLAIN */
+    GPtrArray *remarks;      /* what EXPLAIN shows after `lines` */
     GPtrArray *hints;        /* lines about what the user should do */
-    GString *savings;        /* one of them, for the moves that keep the files */
-    gboolean silent;         /* another decision has the lines for this one */
+    GString *savings;        /* what the moves that keep the files do, joined for one line */
+    gboolean silent;         /* show no lines: the first branch of the split plan has them */
 } BallastAccount;
 
 void ballast_account_init(BallastAccount *self, const BallastJob *job, const GPtrArray *candidates,
@@ -25,16 +28,21 @@ void ballast_account_init(BallastAccount *self, const BallastJob *job, const GPt
 void ballast_account_clear(BallastAccount *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastAccount, ballast_account_clear)
 
-/* The candidate that a move made of `from`; or NULL, as for a NULL `from`. */
+/*
+ * The candidate that has the moves of `from` and `move` too. NULL if there is none, or if `from` is
+ * NULL.
+ */
 const BallastCandidate *ballast_account_find(const BallastAccount *self,
                                              const BallastCandidate *from, BallastMoveId move);
 
-/* Adds a clause to the reason. The first cause stands. */
+/* Adds a clause to the reason. `cause` is taken only if the account has none yet. */
 void ballast_account_explain(BallastAccount *self, BallastCause cause, const gchar *format, ...)
     G_GNUC_PRINTF(3, 4);
 
-/* Adds to the `deeds`. It begins with `done` or with "would" and `verb`, as the account acts or
- * not. */
+/*
+ * Adds to the `deeds`. With `done` "packed" and `verb` "pack", the deed begins "packed" if Ballast
+ * acts, and "would pack" if it only advises.
+ */
 void ballast_account_tell_deed(BallastAccount *self, const gchar *done, const gchar *verb,
                                const gchar *format, ...) G_GNUC_PRINTF(4, 5);
 

@@ -5,7 +5,10 @@
 #include "cost/costs.h"
 #include "cost/predict.h"
 
-/* What a feeder needs to choose between going whole to one piece and cutting its rows. */
+/*
+ * Adds what a feeder needs to choose between sending all its rows of a spread partition to one
+ * reducer, and cutting them among several.
+ */
 static void describe_spread(BallastDirection *direction, const BallastJob *job, guint part)
 {
     guint pieces = direction->count;

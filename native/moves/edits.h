@@ -7,16 +7,16 @@
 #include "route/route.h"
 
 typedef enum {
-    /* Of the statement. */
+    /* These change the whole statement. */
     BALLAST_EDIT_SET,
     BALLAST_EDIT_DROP_CLAUSE,
     BALLAST_EDIT_SORT_BY_KEYS,
     BALLAST_EDIT_REWRITE,
     BALLAST_EDIT_JOIN_BRANCHES,
-    /* Of some file sinks. */
+    /* These change some of its file sinks. */
     BALLAST_EDIT_STATISTICS,
     BALLAST_EDIT_BATCH,
-    /* Of one insert. */
+    /* These change one insert. */
     BALLAST_EDIT_LIMIT_PARTITIONS,
     BALLAST_EDIT_RENUMBER,
     BALLAST_EDIT_SURVIVE_RESTART,
@@ -34,12 +34,14 @@ typedef struct {
     gdouble number;
 } BallastSetEdit;
 
-/* Each number is the place of a node among its parent's children. */
+/*
+ * Points at a clause in the parse tree. Each number is a node's place among its parent's children.
+ */
 typedef struct {
     guint branch;
     guint clause;
     guint keys;    /* the rest is for BALLAST_EDIT_SORT_BY_KEYS */
-    GArray *terms; /* guint; the edit's own */
+    GArray *terms; /* guint; owned by the edit */
     const gchar *nulls;
 } BallastClauseEdit;
 
@@ -48,22 +50,25 @@ typedef struct {
     GStrv values;
     const BallastPiece *pieces;
     guint count;
-    gboolean
-        spread; /* the pieces are shares of it, and not its buckets; it then has the next two */
+    gboolean spread; /* the pieces are shares, not buckets; only then are the next two set */
     gdouble rows;
     gdouble enough_feeders;
 } BallastDirection;
 
 typedef struct {
     guint reducers;
-    GArray *directions; /* BallastDirection; the edit's own. With NULL, keys are only folded */
+    /*
+     * BallastDirection, owned by the edit. With NULL nothing is routed, and tasks only fold the
+     * keys that share a folder.
+     */
+    GArray *directions;
     guint32 any_value;
-    gboolean cuts; /* a feeder may cut its rows; it then has the next two */
+    gboolean cuts; /* a feeder may cut its rows; only then are the next two used */
     gdouble slack;
     gdouble most_rows;
 } BallastRouteEdit;
 
-/* What the lanes of a feeder may have, if its heap is at least so large. */
+/* The limits on a feeder's lanes, if the task has at least `heap` bytes of heap. */
 typedef struct {
     gdouble heap;
     gdouble most_open;
@@ -74,7 +79,7 @@ typedef struct {
 
 typedef struct {
     const BallastProfile *profile; /* or NULL */
-    guint expected;                /* its first parts */
+    guint expected;                /* how many of its largest partitions should get lanes */
     gdouble least_share;
     gdouble least_bytes;
     gdouble span_bytes;
@@ -92,7 +97,10 @@ typedef struct {
 } BallastBlocksEdit;
 
 typedef struct {
-    /* The calls that are made for many partitions at once, beside those that fetch them. */
+    /*
+     * Which calls to the metastore are made for many partitions at once. Those that fetch
+     * partitions always are.
+     */
     gboolean alters;
     gboolean adds;
     gboolean announces;
@@ -122,10 +130,10 @@ typedef struct {
 /* A new, empty list of BallastEdit. */
 GPtrArray *ballast_edit_list_new(void);
 
-/* Those for one insert. */
+/* The edits for one insert. */
 typedef struct {
-    guint insert;   /* its place among the statement's */
-    GPtrArray *now; /* in the hook that asked */
+    guint insert;   /* its place among the statement's inserts */
+    GPtrArray *now; /* to be made by the hook that sent the request */
     /* The analyzer hook also has edits for the compiled plan. If they fail, the bridge compiles the
      * statement again as it was written. */
     GPtrArray *after;
@@ -135,7 +143,7 @@ void ballast_edits_init(BallastEdits *self, guint insert);
 void ballast_edits_clear(BallastEdits *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastEdits, ballast_edits_clear)
 
-/* Adds an empty edit to one of its lists, and lends it. */
+/* Appends an empty edit to `list`, which is `now` or `after`, and returns it. The list owns it. */
 BallastEdit *ballast_edits_add(const BallastEdits *self, GPtrArray *list, BallastEditKind kind);
 
 /* Sets one of Hive's settings for the statement. */

@@ -13,10 +13,12 @@
 
 #define SPECULATION "tez.am.speculation.enabled"
 #define PIPELINING "tez.runtime.pipelined-shuffle.enabled"
-/* Their folders are named alike with a shuffle and without, and a batch has them as longs or text.
+/*
+ * The types of key that lanes allow. Their folders get the same names with a shuffle and without,
+ * and a batch holds their values as longs or as text.
  */
 #define KEY_TYPES "string|(var)?char\\(\\d+\\)|(tiny|small|big)?int|boolean|date"
-#define MOST_WRITER 999999 /* a file's name has six digits for it */
+#define MOST_WRITER 999999 /* a file's name has six digits for its writer's number */
 
 static const gchar *hinder(const BallastReading *reading, const BallastBranch *branch,
                            const BallastSettings *settings G_GNUC_UNUSED)
@@ -25,14 +27,14 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
         return "lanes need Tez";
     if (ballast_setting_is(reading->hive, PIPELINING, "true"))
         return PIPELINING " lets reducers take rows before a task has settled its lanes";
-    /* It commits what a failed attempt wrote, and keeps every attempt's transactional files. */
+    /* Hive 3 commits what a failed attempt wrote, and keeps every attempt's transactional files. */
     if (ballast_hive_is_3(reading->hive) &&
         (branch->transactional || ballast_setting_is(reading->hive, SPECULATION, "true")))
         return "on Hive 3, a transactional table or speculation could keep the files of two "
                "attempts of one task";
     if (ballast_distribution_find(reading->syntax, branch).sort)
         return "the statement sorts the rows of each partition";
-    /* Its files are written in place. */
+    /* A transactional table's files are written straight into its folders. */
     if (branch->reads_target && branch->transactional)
         return "the statement reads the transactional table that it writes, and would see the "
                "files of its own lanes";
@@ -53,7 +55,10 @@ static gdouble find_writer_bytes(const BallastRequest *request)
                    BALLAST_HELD_ROWS_MEMORY * ballast_request_least_file_bytes(request)));
 }
 
-/* Tez holds its sort buffers to a share of the heap. */
+/*
+ * The heap that a feeder needs apart from lanes: hash tables, spans for blocks, and sort buffers,
+ * which Tez holds to a share of the heap.
+ */
 static gdouble find_reserved_bytes(const BallastRequest *request)
 {
     return request->hash_tables + request->senders_beside * ballast_predict_span_bytes(request) +
@@ -169,7 +174,10 @@ static void edit(const BallastJob *job, const BallastCandidate *chosen, BallastE
         .expected = chosen->feed.lanes,
         .least_share = BALLAST_LEAST_LANE_SHARE,
         .least_bytes = ballast_request_least_file_bytes(request),
-        /* By default that is some thousand rows, and copying them costs little. */
+        /*
+         * The rows that the gate holds back. By default that is some thousands, and copying them
+         * costs little.
+         */
         .span_bytes = ballast_request_least_file_bytes(request),
         .most_writer = find_most_writer(request),
         .writer_bytes = find_writer_bytes(request),

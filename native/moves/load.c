@@ -7,15 +7,20 @@
 #include "move.h"
 #include "read/hive.h"
 
-/* A call serves one partition for each loader. Each loader has a pool of threads that move files,
- * so Hive's own 15 may run 225 of those. */
+/*
+ * One call serves a partition for each loader thread, so more loaders mean fewer calls. Each loader
+ * has its own pool of movers, the threads that move files, so even Hive's 15 loaders may run 225
+ * movers.
+ */
 #define MOST_LOADERS 128
 #define MOST_MOVERS 256
 /* How long threads wait for one that is slow, or has failed. */
 #define PATIENCE_MILLIS 200
-/* A file cannot be closed before the NameNode has heard of its last block, which takes a few
+/*
+ * A file cannot be closed before the NameNode has heard of its last block, which takes a few
  * milliseconds. If it has not, HDFS's client sleeps 400 ms, and doubles that in each of 5 tries: 12
- * s in all. These are as patient. */
+ * s in all. These values start with a much shorter sleep, and wait as long in all.
+ */
 #define HDFS_DELAY_MILLIS 7
 #define HDFS_RETRIES 11
 
@@ -50,7 +55,10 @@ static BallastLoadEdit choose_calls(const BallastHive *hive)
         .alters = hive->loads_singly,
         .adds = hive->loads_singly && !hive->dml_events,
         .announces = !hive->loads_singly && hive->dml_events,
-        /* A sum is sent once the task has ended, which is too late to fail it. */
+        /*
+         * The partitions' counts would be sent together once the task has ended. That is too late
+         * to fail the task, as hive.stats.reliable demands.
+         */
         .counts = !hive->loads_singly && !hive->reliable_statistics,
         .patience_millis = PATIENCE_MILLIS,
     };
@@ -61,7 +69,10 @@ static gboolean shortens_naps(const BallastRequest *request)
     return request->hive.naps && g_str_has_prefix(request->location, "hdfs:");
 }
 
-/* Where most partitions have one file, the few that have many keep all their movers. */
+/*
+ * The movers are capped only in a plan where partitions have several files. Where most have one,
+ * the few that have many keep all their movers.
+ */
 static void edit(const BallastJob *job, const BallastCandidate *chosen, BallastEdits *edits)
 {
     const BallastHive *hive = &job->request->hive;

@@ -51,7 +51,10 @@ const gchar *ballast_move_hinder_sinks(const BallastMove *self, const BallastRea
     return obstacle;
 }
 
-/* A second run is without whatever Ballast put into the tasks of the first. */
+/*
+ * When Hive runs a failed statement again, it is left without the code that Ballast put into the
+ * tasks of the first run.
+ */
 static const gchar *find_obstacle(BallastMoveId id, const BallastReading *reading,
                                   const BallastBranch *branch, const GPtrArray *sinks,
                                   const BallastSettings *settings)

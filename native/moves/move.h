@@ -12,7 +12,11 @@
 #include "read/sink.h"
 #include "tested.h"
 
-/* An insert as it was compiled on trial with a move's edits, beside Hive's own plan for it. */
+/*
+ * A trial is a copy of the statement, compiled with a move's edits to see what plan comes of them.
+ * `tried` and `after` are that plan and one insert in it. `stock` and `before` are the same for
+ * Hive's own plan.
+ */
 typedef struct {
     const BallastReading *stock;
     const BallastReading *tried;
@@ -21,27 +25,33 @@ typedef struct {
     const BallastCandidate *chosen;
 } BallastTrial;
 
-/* Only `offer` and `tell` are needed. */
+/* What a move consists of. Only `offer` and `tell` are required. */
 typedef struct {
-    /* The Hive settings that it reads, beyond those in read/hive.c. It ends with NULL. */
+    /*
+     * The Hive settings that the move reads, beyond those in read/hive.c. The list ends with NULL.
+     */
     const gchar *const *settings;
     /* NULL, or the part of Ballast's code that it puts into tasks: see the bridge's Linkage. */
     const gchar *needs;
-    /* The decision's cause when Hive's plan stays only because this move was hindered. With none,
-     * that is told in the list of candidates alone. */
+    /*
+     * The cause that is logged when Hive's plan stays only because this move was hindered. With no
+     * cause, the hindrance shows only in the list of candidates.
+     */
     BallastCause cause;
-    BallastUse use; /* what it does with Hive's writers, which says the formats that it is for */
-    /* It does the same work for less, and leaves every row in the file that it had. So it needs no
-     * evidence, and every candidate gets it wherever it is allowed. */
+    BallastUse use; /* what it does with Hive's writers; that decides which formats allow it */
+    /*
+     * The move does the same work for less, and leaves every row in the file that it had. So it
+     * needs no evidence, and every candidate gets it wherever it is allowed.
+     */
     gboolean keeps_files;
-    gboolean serves_static; /* inserts too, which have no dynamic partition */
-    gboolean serves_tiny;   /* inserts too, of so few rows that no work on them could pay */
+    gboolean serves_static; /* it also applies to an insert with no dynamic partition */
+    gboolean serves_tiny;   /* it also applies to an insert with hardly any rows */
 
     /* NULL, or why the statement does not allow the move. There is no `branch` for a static insert,
      * nor when the analyzer hook asks first, before anything is compiled. */
     const gchar *(*hinder)(const BallastReading *reading, const BallastBranch *branch,
                            const BallastSettings *settings);
-    /* The same, of one of the insert's file sinks. The move needs them all. */
+    /* Like `hinder`, for one of the insert's file sinks. Every sink must allow the move. */
     const gchar *(*hinder_sink)(const BallastReading *reading, const BallastSink *sink);
 
     /* Turns a copy of a candidate into what it is after the move, or refuses it. Returns FALSE if
@@ -58,7 +68,7 @@ typedef struct {
     /* Adds what the pre-execution hook is to do. */
     void (*edit)(const BallastJob *job, const BallastCandidate *chosen, BallastEdits *edits);
 
-    /* It is called whether or not the move was chosen. */
+    /* Adds the move's part to the account. It is called whether or not the move was chosen. */
     void (*tell)(BallastAccount *account);
 } BallastMove;
 
@@ -68,9 +78,9 @@ BALLAST_MOVES(BALLAST_DECLARE_MOVE)
 /* By BallastMoveId. */
 extern const BallastMove *const ballast_moves[BALLAST_MOVE_UNKNOWN];
 
-/* Those that are made before the statement is compiled. */
+/* The moves that are made before the statement is compiled. */
 BallastMoveSet ballast_moves_early(void);
-/* Those whose `use` is among these. */
+/* The moves whose `use` is among `uses`. */
 BallastMoveSet ballast_moves_using(BallastUses uses);
 
 BallastMoveSet ballast_moves_off(const BallastSettings *settings);
@@ -81,7 +91,10 @@ BallastRefusals ballast_moves_hinder(BallastMoveSet moves, const BallastReading 
                                      const BallastBranch *branch, const GArray *sinks,
                                      const BallastSettings *settings);
 
-/* NULL, or the first answer of its `hinder_sink`. */
+/*
+ * Why one of the sinks does not allow the move, or NULL. A value of the wrong type in Hive's plan
+ * hinders every move; otherwise this is the first objection of the move's `hinder_sink`.
+ */
 const gchar *ballast_move_hinder_sinks(const BallastMove *self, const BallastReading *reading,
                                        const GPtrArray *sinks);
 
@@ -89,10 +102,13 @@ const gchar *ballast_move_hinder_sinks(const BallastMove *self, const BallastRea
 const gchar *ballast_kernel_hinder(const BallastReading *reading, const BallastBranch *branch,
                                    const BallastSettings *settings);
 
-/* NULL, or that a shuffle of the trial's plan would take a value for another type than it has. */
+/* NULL, or a sentence if a shuffle in the trial's plan would treat a value as the wrong type. */
 const gchar *ballast_trial_check_types(const BallastTrial *self);
 
-/* Checks that every move before compilation needs: NULL, or why the trial's plan will not do. */
+/*
+ * The checks that every move made before compiling needs. Returns NULL, or why the trial's plan
+ * will not do.
+ */
 const gchar *ballast_trial_check_alike(const BallastTrial *self);
 
 /* Whether the statement has a SORT, ORDER or CLUSTER BY, other than `but`, outside a window. */

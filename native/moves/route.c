@@ -20,7 +20,9 @@ static const gchar *why_whole(const BallastJob *job, const BallastPlan *plan)
     /* Under the user's DISTRIBUTE BY, writers compute the statistics of their whole partitions. */
     if (plan->shape != BALLAST_SHAPE_SORTED)
         return "its writer also computes statistics";
-    /* Only a statement's one merge can be skipped. A new key may stand for many small partitions.
+    /*
+     * The merge can be skipped only if it is for this insert alone. And where a key is new in each
+     * load, one large part of the profile may stand for many small partitions.
      */
     if (request->may_merge && (!request->merges || job->estimate.profile->any_value))
         return BALLAST_SETS_MERGE_OFF;
@@ -41,8 +43,10 @@ static gboolean is_even(const BallastJob *job, guint reducers)
            ballast_job_largest_cell(job) * reducers <= ballast_job_bytes(job);
 }
 
-/* Rows that may not be cut reach a partition's pieces a whole feeder at a time. Returns the count
- * of pieces that then get none. */
+/*
+ * Where feeders may not cut their rows, each piece of a partition gets a whole number of feeders.
+ * Corrects `loads` for that, and returns how many pieces then get no feeder.
+ */
 static guint round_to_feeders(const BallastJob *job, const BallastCandidate *candidate,
                               gdouble *loads)
 {
@@ -170,7 +174,10 @@ static void tell_gain(BallastAccount *account)
                        : 0;
     if (routed->plan.no_cut)
         pieces = MIN(pieces, ballast_predict_feeders(job->request, &routed->plan));
-    /* Tez chooses the count of feeders, and one that is not cut gives its rows to one reducer. */
+    /*
+     * It says "up to", since Tez chooses the count of feeders, and a feeder that does not cut its
+     * rows gives them all to one reducer.
+     */
     g_autofree gchar *largest = pieces > 1 ? ballast_job_name_part(job, 0) : NULL;
     g_autofree gchar *how =
         pieces > 1 ? g_strdup_printf("%s over up to %u reducers",

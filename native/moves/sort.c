@@ -70,7 +70,8 @@ static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
         return FALSE;
     if (job->estimate.count.likely <= 0 && !ballast_plan_hashes_keys(plan) &&
         request->buckets == 0) {
-        g_clear_pointer(&candidate->refused, g_free); /* this is what the admin can mend first */
+        /* Lack of evidence replaces any other reason, since the admin can mend it first. */
+        g_clear_pointer(&candidate->refused, g_free);
         ballast_candidate_refuse(
             candidate, BALLAST_CAUSE_NO_EVIDENCE, "%s",
             BALLAST_OR(job->estimate.lacking, "it is expected to write no partition"));
@@ -85,7 +86,8 @@ static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
     plan->no_lanes = NULL;
     plan->no_blocks = NULL;
     if (request->distributes && (plan->shape == BALLAST_SHAPE_FUSED || request->sorts_files))
-        plan->feeders = 0; /* they were the clause's own reducers, until the trial shows others */
+        /* The feeders were the clause's own reducers. Assume mappers until a trial shows others. */
+        plan->feeders = 0;
     if (ballast_moves_have(request->made, BALLAST_MOVE_SORT))
         *plan = request->shaped;
     plan->shape = BALLAST_SHAPE_SORTED;
@@ -97,9 +99,11 @@ static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
     return TRUE;
 }
 
-/* That shuffle's writer cannot go back to a file that it has closed, so keys that share a folder,
- * such as NULL and '', must be folded into one before the sort, whatever the pre-execution hook
- * does later. */
+/*
+ * The sorted shuffle's writer cannot go back to a file that it has closed. So keys that share a
+ * folder, such as NULL and '', must be folded into one before the sort, whatever the pre-execution
+ * hook does later.
+ */
 static void fold_keys(const BallastCandidate *chosen, const BallastBranch *branch,
                       BallastEdits *edits)
 {
@@ -124,8 +128,12 @@ static void add_sorted_shuffle(const BallastReading *reading, const BallastNode 
         ballast_edits_set(edits->now, "hive.cbo.enable", "false");
 }
 
-/* Hive would put a second shuffle behind this one. Or it would merge that of the column statistics
- * into it, and each partition would then need to stay on one reducer. */
+/*
+ * Makes the statement's own DISTRIBUTE BY ... SORT BY sort on the keys first. Two of Hive's
+ * optimizations are turned off for that. One would put a second shuffle behind this one. The other
+ * would merge the column statistics' shuffle into it, and each partition would then have to stay on
+ * one reducer.
+ */
 static void sort_own_shuffle(const BallastReading *reading, const BallastBranch *branch,
                              const BallastDistribution *own, BallastEdits *edits)
 {

@@ -21,7 +21,10 @@ static const gchar *hinder(const BallastReading *reading, const BallastBranch *b
 {
     if (settings->split != BALLAST_SPLIT_APPLY)
         return ONLY_SUGGESTED;
-    /* Masking goes back to the original text, by the places of the tree's tokens. */
+    /*
+     * To apply a mask, Hive edits the original text at the positions of the tree's tokens, which a
+     * rewritten statement would not match.
+     */
     if (reading->masks)
         return "a mask or a row filter applies";
     if (!ballast_hive_runs_tez(reading->hive))
@@ -80,8 +83,11 @@ static void predict(const BallastJob *job, const BallastSplit *split, BallastCan
         candidate->plan.shape = BALLAST_SHAPE_DISTRIBUTED;
 }
 
-/* One reducer of a branch may get what all of Hive's writers shared, and may count each bucket
- * where they did not. What stock Hive would run must not fail. */
+/*
+ * The per-node limit that the branches need, so that nothing fails which stock Hive would run. One
+ * reducer of a branch may get the partitions that all of Hive's writers shared, and may count each
+ * bucket against the limit where they did not.
+ */
 static gdouble need_per_node(const BallastRequest *request, const BallastRaises *raises)
 {
     gdouble width = MAX(request->buckets, 1);
@@ -130,7 +136,10 @@ static gboolean offer(const BallastJob *job, BallastCandidate *candidate)
     if (!split)
         return FALSE;
     candidate->exchange.split = ballast_split_plan_ref(split->plan);
-    /* It is yet to be compiled, and each branch is then weighed by itself. */
+    /*
+     * No other move is added now. Once the multi-insert is compiled, each branch gets its own
+     * decision.
+     */
     candidate->closed = TRUE;
     const gchar *obstacle = BALLAST_OR(split->plan->obstacle, split->plan->no_multi_insert);
     if (obstacle) {
@@ -181,7 +190,10 @@ static const gchar *check(const BallastTrial *trial)
                : ballast_trial_check_types(trial);
 }
 
-/* Adds how the multi-insert stands beside Hive's own plan and beside routing, and says so. */
+/*
+ * Records in the split plan how the multi-insert compares with Hive's own plan and with routing.
+ * Returns the same as a phrase.
+ */
 static const gchar *compare(const BallastAccount *account, const BallastCandidate *split)
 {
     BallastSplitPlan *plan = split->exchange.split;
@@ -215,7 +227,7 @@ static const gchar *compare(const BallastAccount *account, const BallastCandidat
                            : "it is not predicted to be faster";
 }
 
-/* The user wrote one insert, and is told of one. */
+/* The user wrote one insert, so only the first branch has lines for Beeline. */
 static void tell_made(BallastAccount *account, BallastSplitPlan *plan)
 {
     const BallastRequest *request = account->job->request;

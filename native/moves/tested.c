@@ -40,7 +40,10 @@ const BallastFormat ballast_tested_formats[] = {
      HADOOP_SETTINGS " hive.lazysimple.* hive.io.rcfile.* hive.exec.rcfile.*", SHUFFLED},
     {0}};
 
-/* Hive itself describes a table to its writer in these, so no case can choose them. */
+/*
+ * Hive itself sets these properties, to describe a table to its writer. No test case can choose
+ * them, so they are always allowed.
+ */
 static const gchar DESCRIPTION[] =
     "name location columns columns.types columns.comments column.name.delimiter partition_columns "
     "partition_columns.types partition.columns partition.columns.types partition.columns.comments "
@@ -80,7 +83,7 @@ const BallastOption ballast_tested_options[] = {
      "hive.exec.orc.encoding.strategy hive.exec.orc.compression.strategy "
      "hive.exec.orc.dictionary.key.size.threshold hive.orc.row.index.stride.dictionary.check "
      "hive.exec.orc.base.delta.ratio "
-     /* These are for its readers. */
+     /* The rest affect only ORC's readers. */
      "orc.proleptic.gregorian.default orc.force.positional.evolution "
      "orc.schema.evolution.case.sensitive hive.exec.orc.split.strategy hive.exec.orc.zerocopy "
      "hive.exec.orc.skip.corrupt.data hive.exec.orc.blob.storage.split.size hive.orc.splits.* "
@@ -95,7 +98,10 @@ const BallastOption ballast_tested_options[] = {
      "parquet.page.row.count.limit hive.parquet.date.proleptic.gregorian "
      "hive.parquet.write.int64.timestamp hive.parquet.timestamp.time.unit "
      "hive.parquet.timestamp.write.legacy.conversion.enabled "
-     /* A common slip for parquet.compression, which nothing reads; and those for its readers. */
+     /*
+      * parquet.compress is a common slip for parquet.compression, and nothing reads it. The rest
+      * affect only readers.
+      */
      "parquet.compress parquet.column.index.access hive.parquet.date.proleptic.gregorian.default "
      "hive.parquet.timestamp.skip.conversion hive.parquet.timestamp.legacy.conversion.enabled "
      "hive.parquet.infer.binary.as",
@@ -149,7 +155,7 @@ GStrv ballast_tested_list_settings(void)
     return g_strsplit(names->str, " ", -1);
 }
 
-/* One move, and the format of one file sink. */
+/* What is being checked: one move, with the format of one file sink. */
 typedef struct {
     const BallastReading *reading;
     BallastMoveId move;
@@ -202,7 +208,7 @@ static gboolean reads_setting(const Question *question, const gchar *name)
             ballast_setting_is(reading->hive, HADOOP_COMPRESSES, "true"));
 }
 
-/* Takes the options. */
+/* Checks a sink's properties, or the session's `settings`. Frees `taken`. */
 static const gchar *check_options(const Question *question, GArray *taken, gboolean settings)
 {
     g_autoptr(GArray) options = taken;
@@ -221,7 +227,7 @@ static const gchar *check_writer(Question *question, const BallastOperator *op)
 {
     BallastSink sink = ballast_sink_read(op);
     const BallastFormat *format = ballast_tested_formats;
-    if (!sink.output_format) /* a saved request is replayed as it was decided */
+    if (!sink.output_format) /* an older saved request lacks it; replay that as it was decided */
         return NULL;
     while (format->name && !g_str_equal(format->output, sink.output_format))
         format++;
