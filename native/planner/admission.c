@@ -6,7 +6,7 @@
 #include "cost/room.h"
 #include "moves/move.h"
 
-/* Hive's merge changes the rows of some tables, and no error tells. */
+/* Hive's merge changes the rows of some tables, with no error to show it. */
 static void refuse_merging(const BallastJob *job, BallastCandidate *candidate)
 {
     if (job->request->may_merge && candidate->write.adds_files && !candidate->load.skips_merge)

@@ -7,9 +7,15 @@
  * that the session has set. */
 void ballast_admission_refuse(const BallastJob *job, BallastCandidate *candidate);
 
-/* Once the statement is compiled, the moves that shape it are settled. */
+/*
+ * Whether the candidate is still possible. Once the statement is compiled, that needs exactly the
+ * early moves that the analyzer hook made.
+ */
 gboolean ballast_admission_fits(const BallastRequest *request, const BallastCandidate *candidate);
 
-/* A new list of those that are not refused and fit, one for each way of writing. It is called once
- * each candidate is known to gain or not, and refuses those that the cluster has no room for. */
+/*
+ * A new list of the candidates that fit and are not refused. A twin, which adds the moves that keep
+ * the files, replaces its plain candidate. Call this after `gains` is set on each. It also refuses
+ * those that a quota or a trigger leaves no room for.
+ */
 GPtrArray *ballast_admission_list(const BallastJob *job, const GPtrArray *candidates);

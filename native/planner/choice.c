@@ -4,7 +4,7 @@
 #include "doubt.h"
 #include "moves/move.h"
 
-/* NULL if there is none. Of two that tie, the one that was offered first. */
+/* NULL if there is none. In a tie, the candidate that was offered first wins. */
 static BallastCandidate *find_cheapest(const GPtrArray *admitted, gboolean must_gain)
 {
     BallastCandidate *cheapest = NULL;
@@ -17,8 +17,10 @@ static BallastCandidate *find_cheapest(const GPtrArray *admitted, gboolean must_
     return cheapest;
 }
 
-/* What runs if nothing gains: the plan as it is compiled. If the analyzer hook has given that a
- * shape which turns out slower than Hive's own, there is no going back, so the best is made of it.
+/*
+ * What runs if nothing gains: the plan as it is compiled. If the analyzer hook has changed that
+ * plan and it now looks slower than Hive's own, there is no going back, so the cheapest admitted
+ * candidate runs.
  */
 static BallastCandidate *find_fallback(const BallastJob *job, const GPtrArray *candidates,
                                        const GPtrArray *admitted)

@@ -68,7 +68,10 @@ BallastVerdict *ballast_verdict_new_comment(const BallastJob *job)
     return self;
 }
 
-/* A key that was built by mistake, from row_number() say, is named however small the statement. */
+/*
+ * Says why the statement is too small to change. However small it is, this also names a key that
+ * cannot be computed beforehand, such as one built by mistake from row_number().
+ */
 static void explain_small(BallastAccount *self)
 {
     const BallastRequest *request = self->job->request;
@@ -92,7 +95,9 @@ static void explain_small(BallastAccount *self)
     }
 }
 
-/* The admin's first question of a plan that stays is what stood in the way of a faster one. */
+/*
+ * When Hive's plan stays, an admin first asks what stood in the way of a faster one. This says so.
+ */
 static void explain_obstacle(BallastAccount *self)
 {
     const BallastCandidate *best = NULL;
@@ -134,12 +139,12 @@ static void say_profile(GPtrArray *lines, const BallastJob *job, const gchar *ta
     }
 }
 
-/* New text that lists them; it is empty if none is worth a word. */
+/* New text that lists the raised limits. It is empty if none is worth mentioning. */
 static gchar *list_raises(const BallastDecision *decision)
 {
     const BallastJob *job = &decision->job;
     GString *list = g_string_new(NULL);
-    /* After a run that fitted them, they are raised only in case today's data does not. */
+    /* The last run fitted the limits, so they are raised only in case today's data does not. */
     if (job->estimate.recalled && job->partitions * MAX(job->request->buckets, 1) <=
                                       job->request->hive.partitions_per_node.value)
         return g_string_free(list, FALSE);

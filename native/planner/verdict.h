@@ -12,25 +12,31 @@ typedef enum {
 
 typedef struct {
     const BallastRequest *request;
-    const BallastDecision *decision; /* NULL if it is not about candidates */
+    const BallastDecision *decision; /* NULL if no candidates were compared */
     BallastOutcome outcome;
     BallastCause cause;
-    BallastCause writers_cause; /* why only the moves that keep the files were made; or none */
+    BallastCause writers_cause; /* why no move that changes the files was made; or none */
     gchar *reason;
     BallastMoveSet moves;
     BallastSplitPlan *split;  /* or NULL */
-    guint changed_partitions; /* that the batches of a DELETE or an UPDATE read; or 0 */
+    guint changed_partitions; /* partitions that a DELETE's or UPDATE's batches read; or 0 */
     GPtrArray *lines;
 } BallastVerdict;
 
-/* Each borrows what it is of. This one is made from the chosen candidate. */
+/*
+ * The verdict on a decision's chosen candidate. Every verdict borrows the decision, request or job
+ * that it is made from.
+ */
 BallastVerdict *ballast_verdict_new(const BallastDecision *decision);
 
-/* For a statement that was not weighed. */
+/* For a statement whose candidates were never compared. */
 BallastVerdict *ballast_verdict_new_error(const BallastRequest *request, const GError *error);
 BallastVerdict *ballast_verdict_new_declined(const BallastRequest *request, BallastCause cause,
                                              const gchar *reason);
-/* With the batches of a DELETE or an UPDATE, if it has any. */
+/*
+ * For a statement that only gets a suggestion. A DELETE or an UPDATE may get a split plan of
+ * batches with it.
+ */
 BallastVerdict *ballast_verdict_new_comment(const BallastJob *job);
 
 void ballast_verdict_free(BallastVerdict *self);
