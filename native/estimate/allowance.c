@@ -2,8 +2,11 @@
 
 #include <math.h>
 
-/* For each ballast.min.bytes of input, which by default is about 2 s of work. A partition takes the
- * metastore half a millisecond, a name a thirtieth of that, and the least sample a few. */
+/*
+ * The allowances for each ballast.min.bytes of input, which by default is about 2 s of work. A
+ * partition takes the metastore half a millisecond, and a name a thirtieth of that. The smallest
+ * sample takes a few milliseconds.
+ */
 #define PARTITIONS 64
 #define NAMES 2048
 #define SAMPLES 8

@@ -21,7 +21,10 @@ static BallastCount count_partition_values(const BallastSourceSize *size, gint p
     return count > 0 ? (BallastCount){count, count, count} : UNKNOWN;
 }
 
-/* Partitions may share all of their values, or none. */
+/*
+ * A column's distinct values, from its statistics in each source partition. The partitions may have
+ * all their values in common, or none, so the count lies between the largest and the sum.
+ */
 static BallastCount count_data_values(const GPtrArray *stats, const gchar *type, gboolean fresh)
 {
     gdouble largest = 0;
@@ -86,7 +89,7 @@ static gboolean bound_steps(BallastFacts *facts, const BallastSource *source, gd
         low = MIN(low, one->low);
         high = MAX(high, one->high);
     }
-    /* A step may be cut at each end, and NULL is one more. */
+    /* The range may begin and end in the middle of a step, and NULL makes one more partition. */
     if (ballast_type_is_integer(only.column->type) && low <= high)
         *most = MIN(*most, floor((high - low) / step) + 3);
     return TRUE;

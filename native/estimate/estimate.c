@@ -7,13 +7,15 @@
 #include "base/text.h"
 #include "evidence.h"
 
-/* Below this a profile is not routed by. It is low because a wrong routing costs little: keys that
- * it misses hash as they do in stock Hive. */
+/*
+ * A profile with less confidence than this is not used for routing. The bar is low because a wrong
+ * routing costs little: keys that it misses are hashed, as in stock Hive.
+ */
 #define USABLE 0.2
-/* From here on, a profile that shows the skew makes dearer evidence needless. */
+/* From this confidence on, a profile that shows the skew makes dearer evidence needless. */
 #define CONVINCING 0.7
 #define MAX_UNFORESEEN 0.05
-/* Below this, the shares are told as a guess. */
+/* Below this confidence, the user is told that the shares are a guess. */
 #define TELLING 0.4
 /* A LIMIT keeps the shares of partitions only if it keeps this many rows for each. */
 #define ROWS_PER_PARTITION 10
@@ -34,7 +36,7 @@ typedef struct {
     BallastFacts *facts;
     BallastProfile *best;
     GPtrArray *of_sources; /* the best profile of each source so far, or NULL */
-    guint sampled;         /* the sources whose sample shows how many rows they give */
+    guint sampled;         /* how many sources have a sample that shows the rows they give */
     gchar *absence;        /* why the last kind to be tried gave nothing */
 } Search;
 
@@ -59,7 +61,10 @@ static gboolean is_convincing(const BallastProfile *profile, gdouble ceiling)
            (profile->complete || ballast_profile_is_skewed(profile));
 }
 
-/* Takes `offer`, which wins a tie: it is of a dearer kind. */
+/*
+ * Keeps the more confident of two profiles, and frees the other. `offer` wins a tie, since it comes
+ * from a dearer kind of evidence.
+ */
 static void keep_better(BallastProfile **best, BallastProfile *offer)
 {
     if (*best && (*best)->confidence > offer->confidence) {
@@ -112,7 +117,10 @@ static BallastProfile *try_source(BallastFacts *facts, const BallastEvidence *ki
     return profile;
 }
 
-/* Statistics may know the shares better, but only a sample has been through the filters. */
+/*
+ * Scales `profile` to the sample's count of rows. Statistics may know the shares better, but only a
+ * sample has been through the filters.
+ */
 static void take_size(BallastProfile *profile, const BallastProfile *sampled)
 {
     if (!profile || !profile->rows_doubt || sampled->rows <= 0)
@@ -122,7 +130,10 @@ static void take_size(BallastProfile *profile, const BallastProfile *sampled)
     profile->rows_doubt = sampled->rows_doubt;
 }
 
-/* Named after the source with the most rows. */
+/*
+ * One profile for all sources, or NULL if any lacks one. It names the evidence of the source with
+ * the most rows.
+ */
 static BallastProfile *merge_sources(const GPtrArray *profiles)
 {
     const BallastProfile *largest = NULL;
@@ -201,8 +212,11 @@ static gboolean try_kinds(Search *self, gboolean count_only, GError **error)
     return TRUE;
 }
 
-/* Of two counts of the same thing, the tighter bounds. What the target held before bounds nothing,
- * so there a real bound replaces it. */
+/*
+ * Combines the profile's count of partitions with the estimate's, keeping the tighter bounds. What
+ * the target held before does not truly bound today's insert, so such a profile's upper bound is
+ * used only if there is no other.
+ */
 static void add_count(BallastEstimate *self, const BallastProfile *profile)
 {
     BallastCount *count = &self->count;
@@ -226,8 +240,11 @@ static gboolean settles_limits(const BallastRequest *request, const BallastCount
            (count->likely > 0 && count->most <= MIN(ceiling, ROOM * count->likely));
 }
 
-/* A loose bound counts in full unless the data itself was seen, or good evidence of it. A last run
- * says nothing of a backfill that follows it. */
+/*
+ * The count of partitions that the limits must allow for. That is the whole upper bound, however
+ * loose, unless the data itself was seen or the evidence is convincing. The last run is not enough,
+ * since a backfill may follow it.
+ */
 static gdouble find_reach(const BallastEstimate *self)
 {
     const BallastProfile *profile = self->profile;
@@ -276,7 +293,10 @@ gboolean ballast_estimate(BallastFacts *facts, gboolean count_only, BallastEstim
     const BallastRequest *request = facts->request;
     *self = (BallastEstimate){.count = ballast_count_from_plan(request)};
     gdouble limit = ballast_request_most_rows(request);
-    /* A connection to the metastore is most of what a small statement would pay. */
+    /*
+     * Use the plan's own statistics if they suffice: a connection to the metastore would be most of
+     * what a small statement pays.
+     */
     gboolean known = count_only && self->count.likely > 0 && fits_as_it_is(request, &self->count);
     if (!known && !ballast_count_from_columns(facts, &self->count, error))
         return FALSE;
@@ -315,7 +335,7 @@ gboolean ballast_estimate(BallastFacts *facts, gboolean count_only, BallastEstim
     } else {
         self->lacking = describe_lack(request, &search);
     }
-    /* Each of those rows may have a partition of its own. */
+    /* Each row that passes a very selective filter may have a partition of its own. */
     self->count.likely = MAX(self->count.likely, facts->rare_rows > 0);
     self->reach = MAX(find_reach(self), MIN(facts->rare_rows, self->count.most));
     return TRUE;

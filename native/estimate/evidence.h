@@ -9,12 +9,15 @@
 #define BALLAST_NO_ROW_COUNT "the source has no count of its rows"
 #define BALLAST_FILTERED "statistics do not show how many rows a filter keeps"
 
-/* It has one of the two functions. */
+/* A kind of evidence has one of the two functions. */
 typedef struct {
-    /* Of the rows that one source gives. Every key is traced to it. */
+    /*
+     * The profile of the rows that one source gives. It is called only if every key can be computed
+     * from that source's columns.
+     */
     BallastProfile *(*of_source)(BallastFacts *facts, const BallastSource *source, GError **error);
     BallastProfile *(*of_insert)(BallastFacts *facts, GError **error);
-    gboolean sees_filters; /* its rows have been through the statement's */
+    gboolean sees_filters; /* its rows have been through the statement's filters */
     gboolean lists_target; /* it asks the metastore for the target's partitions */
 } BallastEvidence;
 

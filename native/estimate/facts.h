@@ -1,4 +1,6 @@
-/* What one decision can find out, each thing asked for once. Results are lent.
+/*
+ * Fetches what the metastore knows of an insert's sources, and keeps it, so that one decision asks
+ * for each thing only once. Results are borrowed from the BallastFacts.
  *
  * BALLAST_ERROR_NOT_FOUND means that there is nothing to know, and its message says why. Any other
  * error ends the decision.
@@ -17,11 +19,12 @@ typedef struct {
     gint64 deadline;
     BallastAllowance allowance;
     BallastMetastore *metastore;
-    guint samples;             /* that were read */
+    guint samples;             /* how many samples were read */
     BallastSampleSize sampled; /* their totals */
-    gboolean wants_sample;     /* one was left out, since the user is not yet authorized */
+    gboolean wants_sample;     /* a sample was skipped, since the user is not yet authorized */
     gdouble most_partitions;   /* by column statistics, once they have been read; or INFINITY */
-    gdouble rare_rows;         /* that may pass a filter of which a glance saw next to nothing */
+    /* How many rows may pass a filter that let almost none of a glance through: see sample.c. */
+    gdouble rare_rows;
     gdouble sampled_bytes; /* on disk, of the sources whose samples showed their columns' lengths */
     gdouble sampled_work;  /* the bytes that all their rows would take as written */
     GHashTable *sources;   /* private */

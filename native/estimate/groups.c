@@ -6,15 +6,18 @@
 
 #define CLOSE 2
 
-/* The estimator of Haas and Stokes: the more of the `looks` met a group that no other met, the more
- * groups were not met at all. The looks are the share `taken` of all that there could be. */
+/*
+ * The factor from groups seen to groups likely, by the estimator of Haas and Stokes. Of `looks`
+ * observations, `lone` met a group that no other met; the more did, the more groups were missed.
+ * The observations are the share `taken` of all that there could be.
+ */
 static gdouble scale_likely(gdouble looks, gdouble lone, gdouble taken)
 {
     lone = CLAMP(lone, 0, looks);
     return looks > 0 ? looks / (looks - lone + lone * taken) : 1;
 }
 
-/* As if each group that was met once could only ever be met once. */
+/* The largest such factor: as if every group that was met once has only that one occurrence. */
 static gdouble scale_most(gdouble groups, gdouble lone, gdouble taken)
 {
     return groups > 0 ? 1 + CLAMP(lone / groups, 0, 1) * (1 / taken - 1) : 1;

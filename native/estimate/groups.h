@@ -10,8 +10,10 @@ typedef struct {
     gdouble most;
 } BallastGroups;
 
-/* Adds one of the `keys` of a sample that read the share `coverage` of the source, and returns the
- * groups that this partition is likely to have. */
+/*
+ * Adds one partition, `key`, of a sample that read the share `coverage` of the source. Returns the
+ * groups that this partition is likely to have.
+ */
 gdouble ballast_groups_add(BallastGroups *self, const BallastSampleKey *key, gdouble coverage);
 
 /* Whether the likely count is within a factor of 2 of both bounds. */

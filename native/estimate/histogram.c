@@ -49,7 +49,10 @@ static BallastProfile *estimate(BallastFacts *facts, const BallastSource *source
         ballast_profile_new("histogram", exact && only.size->fresh ? 0.75 : 0.5);
     if (!ballast_mapping_run(&mapping, facts, source, profile, error))
         return NULL;
-    /* The NULL count is one observation, but an exact one. */
+    /*
+     * A partition seen once counts as a sign of unforeseen keys. The NULL count is a single
+     * observation but an exact one, so any partition with over 1% of the rows gets a second.
+     */
     for (guint i = 0; i < profile->parts->len; i++) {
         BallastPart *part = g_ptr_array_index(profile->parts, i);
         part->seen += part->rows > profile->rows / 100;

@@ -1,9 +1,11 @@
-/* The layout, little-endian:
+/*
+ * Parses a KLL sketch. Its layout is little-endian:
  *
- *   all     u8 preamble words, u8 version, u8 family, u8 flags, u16 k, u8 m, u8 unused
- *   single  f32 item
- *   full    u64 rows, u16 least k, u8 levels, u8 unused, u32 start of each level,
- *           f32 minimum, f32 maximum, f32 items
+ * - Every sketch begins with u8 preamble words, u8 version, u8 family, u8 flags, u16 k, u8 m and u8
+ *   unused.
+ * - A sketch of a single item then has that f32.
+ * - A full sketch then has u64 rows, u16 least k, u8 levels, u8 unused, the u32 start of each
+ *   level, f32 minimum, f32 maximum and the f32 items.
  *
  * An item of level i stands for 2^i rows. Starts are positions in the writer's buffer, whose free
  * front is not stored, so they count from the first start. The top level runs to the end.

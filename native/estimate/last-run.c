@@ -1,5 +1,7 @@
-/* A statement that has run before writes what it wrote then, grown with its input. A key that is a
- * date moves on.  */
+/*
+ * Evidence from the history: a statement that has run before is expected to write what it wrote
+ * then, scaled by the size of its input. A key that is a date is moved forward to today's load.
+ */
 #include <math.h>
 
 #include "base/dates.h"
@@ -14,7 +16,7 @@
 #define CONFIDENCE 0.92
 #define CONFIDENCE_UNSTEADY 0.5
 
-/* NULL for no load, or past its last key. */
+/* The load's partition at `place`, largest first. NULL if there is no load, or no such place. */
 static const BallastPastKey *get_key(const BallastPastLoad *load, guint place)
 {
     return load && place < load->keys->len ? &g_array_index(load->keys, BallastPastKey, place)
@@ -31,7 +33,7 @@ static gint count_days(gdouble days)
     return (gint)lround(CLAMP(days, -G_MAXINT16, G_MAXINT16));
 }
 
-/* By the dates in the two statements; 0 if one has none. */
+/* The days between the dates that the two runs' statements name; 0 if either names none. */
 static gint count_named_days(const BallastOccasion *from, const BallastOccasion *to)
 {
     return from->date > 0 && to->date > 0 ? count_days(to->date - from->date) : 0;
@@ -50,7 +52,7 @@ static gint find_step(const BallastPastLoad *before, const BallastPastLoad *last
     return first > 0 && second > 0 ? second - first : 0;
 }
 
-/* How far it has moved by today. `before` may be NULL. */
+/* How many days that date has moved from the last load to today's. `before` may be NULL. */
 static gint find_shift(const BallastPastLoad *before, const BallastPastLoad *last,
                        const BallastOccasion *today, guint column)
 {
@@ -63,7 +65,10 @@ static gint find_shift(const BallastPastLoad *before, const BallastPastLoad *las
     return count_passed_days(&last->when, today) > 0 ? count_passed_days(&last->when, today) : step;
 }
 
-/* A date with one value in the whole load stands for any day, if other keys tell partitions apart.
+/*
+ * A mask of the keys to treat as "any value". With keys (day, advertiser), say, a load that wrote
+ * only one day will write another next time, with the same advertisers. The mask is empty if it
+ * would cover every key, since nothing would then tell partitions apart.
  */
 static guint32 find_any_value(const BallastPastLoad *load, guint columns)
 {
@@ -80,7 +85,10 @@ static guint32 find_any_value(const BallastPastLoad *load, guint columns)
     return all ? 0 : mask;
 }
 
-/* Whether the largest partition of `load` had at least half of its share in `other` too. */
+/*
+ * Whether the largest partition of `load`, if it is hot, had at least half that share in `other`
+ * too.
+ */
 static gboolean recurs(const BallastPastLoad *load, const BallastPastLoad *other, guint columns)
 {
     gdouble share = (get_key(load, 0) ? get_key(load, 0)->rows : 0) / MAX(load->rows, 1);
@@ -102,7 +110,10 @@ static gdouble find_density(const BallastPastLoad *load)
     return load->rows / MAX(load->when.bytes, 1);
 }
 
-/* Behind a filter or a join, the input's size tells the rows only if it did so last time. */
+/*
+ * NULL, or why the count of rows is a guess. Behind a filter or a join, the input's size predicts
+ * the rows only if the last two runs wrote about as many rows for each byte.
+ */
 static const gchar *find_rows_doubt(const BallastRequest *request, const BallastPastLoad *before,
                                     const BallastPastLoad *last)
 {
@@ -135,8 +146,11 @@ static void add_keys(BallastProfile *profile, const BallastPastLoad *load, const
     profile->rows += profile->unforeseen_rows;
 }
 
-/* Without the sorted shuffle, a writer holds a file open for every partition. A backfill would then
- * take its memory, so something must rule that out. */
+/*
+ * Whether the last run may be trusted with no look at today's rows. Without the sorted shuffle, a
+ * writer holds a file open for every partition, so an unexpected backfill would exhaust its memory.
+ * Either the plan has a shuffle, or statistics must rule a backfill out.
+ */
 static gboolean is_safe_unseen(const BallastFacts *facts, const BallastPastLoad *last)
 {
     BallastShape shape = facts->request->stock.shape;

@@ -35,7 +35,9 @@ static gchar *new_value(const gchar *type, gdouble value)
 {
     gboolean date = g_str_equal(type, "date");
     if (date || g_str_equal(type, "timestamp")) {
-        /* A float may put a date's midnight a minute early. */
+        /*
+         * A float may put a date's midnight a minute early, and so on the day before. Noon is safe.
+         */
         gdouble seconds = CLAMP(value + (date ? 43200 : 0), -1e12, 1e12);
         g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(llround(seconds));
         return time ? g_date_time_format(time, date ? "%F" : "%F %T") : NULL;

@@ -1,4 +1,7 @@
-/* Turns weighted values of a source's columns into a profile, through Hive's own evaluator. */
+/*
+ * Turns values of a source's columns, each weighted by its rows, into a profile. Hive's own
+ * evaluator computes the partition keys from them.
+ */
 #pragma once
 
 #include "facts.h"
@@ -13,7 +16,10 @@ void ballast_mapping_init(BallastMapping *self);
 void ballast_mapping_clear(BallastMapping *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastMapping, ballast_mapping_clear)
 
-/* Adds a value, which may be NULL, to the row that the next weight ends. */
+/*
+ * A row is built by adding a value for each column, which may be NULL, and then ending it with its
+ * weight.
+ */
 void ballast_mapping_add_value(BallastMapping *self, const gchar *value);
 void ballast_mapping_end_row(BallastMapping *self, gdouble weight);
 
@@ -22,12 +28,14 @@ void ballast_mapping_add_number(BallastMapping *self, const BallastColumn *colum
                                 gdouble weight);
 void ballast_mapping_add_null(BallastMapping *self, gdouble weight);
 
-/* Adds the keys of the rows that pass the statement's filters to `profile`, and gives it its
- * share of the source's bytes. */
+/*
+ * Has Hive compute each row's keys, and adds those that pass the statement's filters to `profile`.
+ * The profile's bytes are set to those rows' share of the source's bytes.
+ */
 gboolean ballast_mapping_run(BallastMapping *self, BallastFacts *facts, const BallastSource *source,
                              BallastProfile *profile, GError **error);
 
-/* All lent. */
+/* Every member is borrowed. */
 typedef struct {
     const BallastColumn *column;
     const GPtrArray *stats;        /* as from ballast_facts_get_column() */

@@ -1,6 +1,9 @@
-/* A column's NULL count: the one hot key that every statistic shows. Of the other rows nothing is
- * known. They are taken to be even, and are listed where the column's range can be counted off,
- * because even a few hundred equal partitions hash unevenly. */
+/*
+ * Evidence from a column's NULL count: the one hot key that ordinary column statistics show.
+ * Nothing is known of the other rows, so they are taken to be even. Where the column's range is
+ * short enough to enumerate, its values are listed too, because even a few hundred equal partitions
+ * hash unevenly.
+ */
 #include <math.h>
 
 #include "evidence.h"

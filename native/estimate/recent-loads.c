@@ -1,6 +1,9 @@
-/* A recurring load: one part of the key is new each time, such as today's date, and the rest is
- * skewed as in the last few loads. The new part is the static keys, or else dynamic keys that are
- * dates or have one value in this statement. */
+/*
+ * Evidence from the target's last few loads. Say that a table has the keys (day, advertiser): the
+ * day is new in each load, and the advertisers are skewed as they were on recent days. The keys
+ * that are new are the static ones, and dynamic ones that are dates or have one value in this
+ * statement.
+ */
 #include <math.h>
 
 #include "evidence.h"
@@ -25,7 +28,11 @@ static gboolean find_new_keys(BallastFacts *facts, const GArray *past, guint32 *
     return TRUE;
 }
 
-/* Sorts as time does, for dates and for numbers without leading zeros. */
+/*
+ * A name for the load that a partition belongs to: the values of its new keys, or NULL if one is
+ * the default partition. The padding makes names sort in order of time, for dates and for numbers
+ * without leading zeros.
+ */
 static gchar *name_load(const BallastRequest *request, guint32 mask, GStrv values)
 {
     GString *load = g_string_new(NULL);

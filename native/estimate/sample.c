@@ -1,5 +1,8 @@
-/* Blocks from across the source, read by the host through the statement's filters and keys. It is
- * the dearest evidence, and the only kind that shows a hot string on a first load. */
+/*
+ * Evidence from a sample: the host reads blocks from across the source, and puts their rows through
+ * the statement's filters and keys. It is the dearest evidence, and the only kind that shows a hot
+ * string on a first load.
+ */
 #include <math.h>
 
 #include "base/text.h"
@@ -18,9 +21,9 @@
 /* A glance is a sample of so few blocks that it costs even a short statement next to nothing. */
 #define GLANCE_BLOCKS 64
 #define GLANCE_BYTES (1 << 20)
-/* The rows of a source that is ordered by the key make at most so many runs in a block. */
+/* If a source is ordered by the key, a block has at most this many runs of rows with one key. */
 #define ORDERED_RUNS 2
-/* A glance has met most keys if at most this share of those that it met, it met only once. */
+/* A glance is taken to have met most keys if at most this share of them were met only once. */
 #define MOST_LONE_KEYS 0.25
 
 static BallastSample *ask(BallastFacts *facts, const BallastSource *source, gboolean glance,
@@ -30,7 +33,9 @@ static BallastSample *ask(BallastFacts *facts, const BallastSource *source, gboo
     gdouble bytes = 0;
     for (guint i = 0; i < request->sources->len; i++)
         bytes += ballast_request_source(request, i)->bytes;
-    /* A union's sources share the budget, the small ones not too poorly. */
+    /*
+     * A union's sources share the budget: half equally and half by size, so small ones get enough.
+     */
     gdouble share = (1.0 / request->sources->len + (bytes > 0 ? source->bytes / bytes : 1)) / 2;
     gdouble millis_left = (gdouble)(facts->deadline - g_get_monotonic_time()) / 1000;
 
@@ -75,7 +80,10 @@ static void add_to_totals(BallastFacts *facts, const BallastSource *source,
     facts->sampled.millis += sample->read.millis;
 }
 
-/* It shows no partition, but it does show that the rows are few. */
+/*
+ * The profile of a sample in which no row passed the filters. It shows no partition, but it does
+ * show that the rows are few.
+ */
 static BallastProfile *new_empty(const BallastSource *source, const BallastSample *sample)
 {
     BallastProfile *profile = ballast_profile_new("sample", 0);
@@ -141,8 +149,11 @@ static BallastProfile *new_profile(const BallastRequest *request, const BallastS
     return g_steal_pointer(&profile);
 }
 
-/* The most that the source may give the table, in bytes of input. A stretch that passes the filters
- * may lie between the blocks: three times the gap would hardly be missed. */
+/*
+ * The most that the source may give the table, in bytes of input. Rows that pass the filters may
+ * lie unseen between two sampled blocks. This allows for a stretch of three such gaps, since a
+ * longer one would hardly be missed.
+ */
 static gdouble bound_bytes(const BallastSource *source, const BallastSample *sample)
 {
     BallastGroups groups = {0};
@@ -163,8 +174,10 @@ static gboolean has_most_keys(const BallastProfile *profile)
     return lone <= MOST_LONE_KEYS * profile->parts->len;
 }
 
-/* A statement that writes too little to gain by a move needs only its count of partitions. Returns
- * NULL unless a glance shows that, and gives the count. */
+/*
+ * A statement that writes too little to gain by a move needs only its count of partitions, and a
+ * glance may be enough for that. Returns the glance's profile, or NULL if a full sample is needed.
+ */
 static BallastProfile *take_glance(BallastFacts *facts, const BallastSource *source)
 {
     const BallastRequest *request = facts->request;

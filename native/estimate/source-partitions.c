@@ -1,4 +1,7 @@
-/* The row counts of the source partitions that are read, mapped through the keys' expressions. */
+/*
+ * Evidence for keys that are computed from the source's own partition keys: the row counts of the
+ * source partitions that are read, mapped through the keys' expressions.
+ */
 #include "evidence.h"
 #include "mapping.h"
 

@@ -1,4 +1,7 @@
-/* A reload: the insert writes the partitions that the target has, much as they are. */
+/*
+ * Evidence for a reload: the insert is expected to write the partitions that the target has, at
+ * about their present sizes.
+ */
 #include "evidence.h"
 #include "target.h"
 

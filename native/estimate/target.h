@@ -9,8 +9,10 @@ typedef struct {
     GStrv values; /* static keys, then dynamic ones */
 } BallastPastPartition;
 
-/* Lends the BallastPastPartition of the whole table, or says NOT_FOUND when there is none,
- * or too many. */
+/*
+ * All of the target's partitions, as an array of BallastPastPartition that `facts` owns. The error
+ * is NOT_FOUND if the table has none, or too many.
+ */
 const GArray *ballast_target_list(BallastFacts *facts, GError **error);
 
 /* Whether the partition lies under the statement's static keys. */
@@ -23,9 +25,12 @@ gboolean ballast_target_is_dated(const BallastRequest *request, const GArray *pa
 /* Whether the statement is known to give dynamic key `key` one value. */
 gboolean ballast_target_is_single(BallastFacts *facts, guint key, gboolean *single, GError **error);
 
-/* Fills `profile` with the named partitions, which are `loads` loads like this one, less the keys
- * in its `any_value`. It is finished, and loses confidence if stale or unlike this input in size.
- * It gets only their count where they are more than the statement may fetch, or it needs no more.
+/*
+ * Fills in and finishes `profile` from the named partitions, which make up `loads` earlier loads
+ * like this one. The keys in the profile's `any_value` are left out. It loses confidence if the
+ * partitions' statistics are stale, or their size is unlike this input's. If there are more
+ * partitions than the statement may fetch, or it needs only their count, the profile gets only that
+ * count.
  */
 gboolean ballast_target_weigh(BallastFacts *facts, const GPtrArray *names, guint loads,
                               BallastProfile *profile, GError **error);
