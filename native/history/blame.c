@@ -4,7 +4,10 @@
 
 #define HIVE "org.apache.hadoop.hive.ql."
 
-/* How the names of the methods begin that do the same under every plan. */
+/*
+ * Prefixes of the methods that do the same work under every plan, so that an error in one is not
+ * Ballast's doing.
+ */
 static const gchar *const USERS_WORK[] = {
     /* Functions, constraints and scripts. */
     HIVE "udf.",
@@ -30,8 +33,12 @@ static gboolean is_users_work(const gchar *method)
     return users;
 }
 
-/* A move may have taken the memory that a function then lacks, or have spoilt a row that it passed
- * on. What called the innermost operator says nothing: a table function calls the writer. */
+/*
+ * Whether one stack trace shows the statement's own error. It does not if memory ran out or
+ * Ballast's code is on the stack: a move may have taken the memory that a function then lacked, or
+ * spoilt a row that it passed on. Methods outside the innermost operator are ignored, since a table
+ * function, for one, calls the writer.
+ */
 static gboolean is_users(json_object *trace)
 {
     json_object *methods = ballast_json_get(trace, "methods");

@@ -31,8 +31,10 @@ typedef struct {
     gdouble start, end;
 } Period;
 
-/* From the start of the first vertex whose name begins so, to the end of the last. Both are 0 if
- * there is none. */
+/*
+ * From the start of the first vertex whose name has this prefix, to the end of the last. Both are 0
+ * if there is none.
+ */
 static Period find_period(const BallastEnding *self, const gchar *prefix)
 {
     Period period = {G_MAXDOUBLE, 0};
@@ -45,7 +47,10 @@ static Period find_period(const BallastEnding *self, const gchar *prefix)
     return (Period){MIN(period.start, period.end), period.end};
 }
 
-/* One measured figure of all the inserts into a table, or into any for NULL. */
+/*
+ * The sum of one measured figure over the inserts into `table`, or over all inserts if that is
+ * NULL.
+ */
 static gdouble add_up(const BallastEnding *self, BallastFigure figure, const gchar *table)
 {
     gdouble sum = 0;
@@ -57,8 +62,11 @@ static gdouble add_up(const BallastEnding *self, BallastFigure figure, const gch
     return sum;
 }
 
-/* Whether it might have failed, had its limits not been raised for an earlier run's sake. A hook is
- * not told of every table's partitions, so a count of none is no proof of few. */
+/*
+ * Whether the insert might have failed, had its limits not been raised because of an earlier run.
+ * Hive does not tell a hook the written partitions of every table, so a count of 0 does not prove
+ * that they were few.
+ */
 static gboolean needed_its_room(const BallastEndedInsert *insert)
 {
     gdouble partitions = fmax(insert->result.actual[BALLAST_FIGURE_PARTITIONS], 0);
@@ -89,7 +97,7 @@ void ballast_ending_complete(BallastEnding *self)
     if (run->failed) {
         run->outgrew = self->overflowed;
         run->blameless = self->users_fault;
-        run->control &= !self->users_fault; /* it is still owed */
+        run->control &= !self->users_fault; /* the control run is still to be made */
         return;
     }
     Period job = find_period(self, "");

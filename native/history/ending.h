@@ -12,13 +12,13 @@ typedef struct {
     gdouble seconds;
 } BallastVertexTime;
 
-/* What to look at in an insert, once it has run. */
+/* What to look at once an insert has run. */
 typedef struct {
-    gboolean remembered; /* the rows of its partitions go into the history, as the `load` there */
+    gboolean remembered; /* its partitions go into the history, as entry `load` of `loads` */
     guint load;
-    guint keys;       /* dynamic ones */
-    gboolean roomy;   /* its limits are raised for an earlier run's sake */
-    gdouble capacity; /* the partitions that it could write without that */
+    guint keys;       /* how many dynamic keys it has */
+    gboolean roomy;   /* its limits were raised because an earlier run outgrew them */
+    gdouble capacity; /* the partitions that it could write without that raise */
 } BallastWatch;
 
 typedef struct {
@@ -30,17 +30,20 @@ typedef struct {
 } BallastEndedInsert;
 
 typedef struct {
-    /* As it started, with whether it `failed`, and else its seconds, hooks' and tasks' seconds. */
+    /*
+     * The run as it was known at its start, plus whether it `failed`. If it did not, it also has
+     * `seconds`, `hook_seconds` and `task_seconds`.
+     */
     BallastRun run;
     GArray *inserts;  /* BallastEndedInsert; there is at least one, unless it failed */
     GArray *vertices; /* BallastVertexTime */
 
-    /* Of a failure. */
+    /* These two are for a failure. */
     gboolean
         overflowed; /* a task passed the limit on its partitions, as Ballast foresaw it might */
     gboolean users_fault; /* every plan would have met the error */
 
-    /* These are those of its BallastOutlook (protocol/outlook.h). */
+    /* These are copied from the run's BallastOutlook, and protocol/outlook.h explains them. */
     BallastMoveSet advised;
     gdouble other_seconds;
     gdouble task_gain;
@@ -50,7 +53,7 @@ typedef struct {
 
 #define ballast_ending_insert(self, i) (&g_array_index((self)->inserts, BallastEndedInsert, i))
 
-/* With no insert and no vertex. */
+/* An ending with no insert and no vertex yet. */
 BallastEnding ballast_ending_new(void);
 void ballast_ending_clear(BallastEnding *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastEnding, ballast_ending_clear)

@@ -2,8 +2,10 @@
 
 #include "base/text.h"
 
-/* Slower means: in so many runs in a row, by so many times the statement's noise, and at least by
- * this share and these seconds. */
+/*
+ * A plan counts as slower if SLOW_RUNS runs in a row exceed the baseline by a margin: DEVIATIONS
+ * times the statement's noise, and at least LEAST_MARGIN of the time and LEAST_SECONDS.
+ */
 #define SLOW_RUNS 2
 #define DEVIATIONS 3.0
 #define LEAST_MARGIN 0.1
@@ -11,28 +13,42 @@
 #define BASELINE_RUNS 3
 #define FAILURES 2
 
-/* Control runs are spaced out, and never end: there are at most so many among so many runs. Each
- * one in a row that fails or is cancelled makes the wait for the next so many times as long. */
+/*
+ * Control runs never stop for good, but are spaced out: at most MOST_CONTROLS among any
+ * CONTROL_SPAN runs. Each one in a row that fails or is cancelled makes the wait for the next
+ * BACKOFF times as long.
+ */
 #define MOST_CONTROLS 2
 #define CONTROL_SPAN 10
 #define BACKOFF 4
-/* Hive's own plan may have met a busy cluster. So its time speaks for another plan only until that
- * one has run for so many times as long as a new control run would lose. */
+/*
+ * A run of Hive's own plan may have met a busy cluster, and so flatter the other plan. It is
+ * trusted only until that plan has run for this many times the time that a new control run would
+ * lose.
+ */
 #define TRUSTED_LOSSES 20
 
-/* With no run of Hive's own plan to compare, there is only the time that the cluster's other
- * statements predict for it. The less that says against a plan, the longer its control run waits.
+/*
+ * With no run of Hive's own plan to compare, there is only its time as predicted from the cluster's
+ * other statements. The weaker the sign, the longer a control run waits: it follows 2 runs at over
+ * 1.5 times that prediction, or 7 that are merely over it. Each must be over by SUSPECT_SECONDS.
  */
 static const struct {
     guint runs;
     gdouble over_stock;
 } SUSPICIONS[] = {{SLOW_RUNS, 1.5}, {7, 1.0}};
 #define SUSPECT_SECONDS 2.0
-/* In the end, a plan that promises little is checked anyway, since that costs little. */
+/*
+ * After this many runs, a plan with a small predicted gain gets a control run anyway, since that
+ * loses little.
+ */
 #define UNCHECKED_RUNS 20
 #define SMALL_GAIN 1.5
 
-/* The median of `others`. Their time is not lowered for less data, since a part of it is fixed. */
+/*
+ * The time to hold `run` against: the median of `others`, scaled up if `run` read more data. It is
+ * not scaled down for less, since a part of the time is fixed.
+ */
 static gdouble find_baseline(const GPtrArray *others, const BallastRun *run)
 {
     g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(gdouble));
@@ -66,8 +82,11 @@ static gboolean is_later(const BallastRun *run, const BallastRun *other)
     return run->time > other->time;
 }
 
-/* A plan that used to beat Hive's own may only have waited for a busy cluster. That adds nothing to
- * its tasks' time. It is then judged once it has run again after the control. */
+/*
+ * Whether a plan that used to beat Hive's own may only have waited for a busy cluster. The sign is
+ * that its tasks' time has not grown. Such a plan is not judged until it has run again after the
+ * control run.
+ */
 static gboolean may_have_waited(const BallastPast *past, const GPtrArray *slow,
                                 const GPtrArray *own)
 {
@@ -81,7 +100,10 @@ static gboolean may_have_waited(const BallastPast *past, const GPtrArray *slow,
     return last->task_seconds <= usual * (1 + find_margin(past));
 }
 
-/* New text, or NULL. Only runs of Hive's own plan since the slow ones began count against them. */
+/*
+ * A new sentence if the plan is slower than Hive's own, or else NULL. Only runs of Hive's own plan
+ * since the slow ones began are compared with them.
+ */
 static gchar *judge_time(const BallastPast *past, const BallastRun *plan)
 {
     g_autoptr(GPtrArray) runs = ballast_past_select(past, plan->moves, SLOW_RUNS);
@@ -96,7 +118,10 @@ static gchar *judge_time(const BallastPast *past, const BallastRun *plan)
                            find_baseline(own, runs->pdata[1]));
 }
 
-/* New text, or NULL. A failure counts once Hive's own plan has succeeded after it. */
+/*
+ * A new sentence if the plan keeps failing, or else NULL. A failure counts only once Hive's own
+ * plan has succeeded after it.
+ */
 static gchar *judge_failures(const BallastPast *past, const BallastRun *plan)
 {
     guint failures = 0;
@@ -138,8 +163,11 @@ static const BallastRun *get_last_alike(const BallastPast *past)
     return past->alike->len > 0 ? past->alike->pdata[past->alike->len - 1] : NULL;
 }
 
-/* Without its moves, a statement that needed them is expected to fail. A plan that this release
- * cannot make again needs no judging. */
+/*
+ * Whether the guard may judge this run's plan, and put Hive's own in its place. It may not if
+ * Hive's own is expected to fail (`needed`). Nor need it judge a plan with a move that this release
+ * does not have.
+ */
 static gboolean may_hold(const BallastRun *run)
 {
     return run && run->moves != 0 && !run->needed &&
@@ -158,8 +186,11 @@ static BallastMoveSet narrow(BallastMoveSet suspects, BallastMoveSet to)
     return suspects & to ? suspects & to : suspects;
 }
 
-/* A move that has run well in another plan is cleared, and one that other bad plans have too is
- * the likelier. Where that leaves several, the first goes, since the others build on it. */
+/*
+ * Picks the move to drop from a bad plan. A move that has run well in another plan is cleared, and
+ * one that other bad plans share is more suspect. If several are left, the first is picked, since
+ * the others build on it.
+ */
 static BallastMoveId blame(const BallastPast *past, const GPtrArray *plans, gchar *const *faults,
                            BallastMoveSet suspects)
 {
@@ -181,7 +212,7 @@ void ballast_guard_find_drops(const BallastPast *past, BallastDrops *drops)
     *drops = (BallastDrops){0};
     const BallastRun *last = get_last_alike(past);
     if (last && last->failed && last->moves == 0)
-        return; /* it may need what was dropped */
+        return; /* Hive's own plan failed, so the statement may need what was dropped */
     g_autoptr(GPtrArray) plans = list_plans(past);
     g_autoptr(GPtrArray) faults = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < plans->len; i++) {
@@ -241,7 +272,7 @@ static gboolean is_trusted(const BallastPast *past, const BallastRun *own, const
     return ballast_past_count_since(past, own) < MAX(CONTROL_SPAN, TRUSTED_LOSSES * loss);
 }
 
-/* Static text, or NULL. `last` has moves. */
+/* Why the plan of `last`, which has moves, deserves a control run; or NULL. The text is static. */
 static const gchar *find_suspicion(const BallastPast *past, const BallastRun *last)
 {
     g_autoptr(GPtrArray) slow = ballast_past_select(past, last->moves, SLOW_RUNS);
@@ -263,7 +294,10 @@ static const gchar *find_suspicion(const BallastPast *past, const BallastRun *la
                                               : NULL;
 }
 
-/* A control run is stored as failed until it ends, which is how one that is cancelled stays. */
+/*
+ * Whether enough runs have passed to allow another control run. One is stored as failed until it
+ * ends, so one that was cancelled counts as failed.
+ */
 static gboolean may_control(const BallastPast *past)
 {
     guint recent = 0;
@@ -282,7 +316,10 @@ static gboolean may_control(const BallastPast *past)
     return recent < MOST_CONTROLS && (!failed || ballast_past_count_since(past, failed) >= wait);
 }
 
-/* The store keeps the last runs of each plan, so a control run is never forgotten. */
+/*
+ * Whether the statement has never had a control run, nor a comparable run of Hive's own plan. The
+ * store keeps the last runs of each plan, so a control run is never forgotten.
+ */
 static gboolean lacks_measure(const BallastPast *past)
 {
     g_autoptr(GPtrArray) own = ballast_past_select(past, 0, 1);

@@ -1,15 +1,17 @@
-/* The guard keeps a statement from staying slower with a move than without. It has no state of its
+/*
+ * The guard keeps a statement from staying slower with a move than without. It has no state of its
  * own: every server draws the same conclusions from the same runs.
  *
- * Two slow runs may be a busy cluster. So they only earn a control run, with Hive's own plan, and
- * a move is dropped if that is clearly faster. */
+ * Two slow runs may only mean a busy cluster. So they lead to a control run, which uses Hive's own
+ * plan, and a move is dropped only if that run is clearly faster.
+ */
 #pragma once
 
 #include "past.h"
 
 typedef enum {
     BALLAST_GUARD_NONE,
-    BALLAST_GUARD_DROPPED, /* the `moves`, until the data changes */
+    BALLAST_GUARD_DROPPED, /* the `moves` are not made again until the data changes */
     BALLAST_GUARD_CONTROL, /* today's run has no move, to be compared with the plan `moves` */
     BALLAST_GUARD_FAILED,  /* today's run has no move, since that plan has just failed */
 } BallastGuardAction;
@@ -33,10 +35,12 @@ void ballast_guard_find_drops(const BallastPast *past, BallastDrops *drops);
 void ballast_drops_clear(BallastDrops *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastDrops, ballast_drops_clear)
 
-/* The dropped moves as one action, less those that were `told` of before. */
+/* The dropped moves as one action, leaving out those in `told`, which were reported before. */
 BallastGuard ballast_drops_tell(const BallastDrops *self, BallastMoveSet told);
 
-/* Whether today's run is to have no move at all. With `measures`, the admin wants one such run of
- * every statement. */
+/*
+ * Whether today's run must use Hive's own plan, as a control run or after a failure; this is called
+ * a hold. With `measures`, the admin wants one control run of every statement.
+ */
 BallastGuard ballast_guard_find_hold(const BallastPast *past, const BallastDrops *drops,
                                      gboolean measures);

@@ -29,12 +29,13 @@ gchar *ballast_identity_fingerprint(const BallastSyntax *syntax, const gchar *us
     add(sum, syntax->database);
     const BallastNode *root = syntax->root;
     g_autofree guint *depths = g_new0(guint, root->size);
-    const BallastNode *literal = NULL; /* what came just before, if it was one */
+    const BallastNode *literal = NULL; /* the previous node, if it was a literal */
     for (const BallastNode *node = root; node < root + root->size;
          node += literal ? node->size : 1) {
         gboolean follows = literal && literal->parent == node->parent;
         literal = is_literal(node) ? node : NULL;
-        if (literal && follows) /* as in an IN list of any length */
+        /* Neighbouring literals count as one, so an IN list may have any length. */
+        if (literal && follows)
             continue;
         guint depth = depths[node - root] = node == root ? 0 : depths[node->parent - root] + 1;
         g_autofree gchar *name =
@@ -46,7 +47,10 @@ gchar *ballast_identity_fingerprint(const BallastSyntax *syntax, const gchar *us
     return g_strndup(g_checksum_get_string(sum), FINGERPRINT_DIGITS);
 }
 
-/* The session's values, which no compilation changes. */
+/*
+ * This hashes the values that the session set, because compiling may change the statement's own
+ * copy.
+ */
 gchar *ballast_identity_setup(const BallastReading *reading)
 {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);

@@ -3,8 +3,10 @@
 
 #include "read/reading.h"
 
-/* 24 new hexadecimal digits for the statement, its session's database and its user. Literals, dates
- * in names, spacing, comments, letter case and EXPLAIN do not count. */
+/*
+ * A new text of 24 hexadecimal digits: a hash of the statement, its session's database and its
+ * user. Literals, dates in names, spacing, comments, letter case and EXPLAIN do not change it.
+ */
 gchar *ballast_identity_fingerprint(const BallastSyntax *syntax, const gchar *user);
 
 /* New digests of the session's settings: Hive's that the library reads, and Ballast's own. */
@@ -14,5 +16,5 @@ gchar *ballast_identity_options(const BallastReading *reading);
 /* The latest date in the statement, or else among the partitions that it reads; or 0. */
 gint ballast_identity_date(const BallastReading *reading);
 
-/* On disk, of all that it reads. */
+/* The bytes on disk of all that the statement reads. */
 gdouble ballast_identity_bytes(const BallastReading *reading);

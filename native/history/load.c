@@ -26,8 +26,10 @@ static gdouble add_up(const GArray *partitions, Measure *measure)
     return sum;
 }
 
-/* Hive 3 does not show a hook what a partition held before. So the measure is the one that adds up
- * to Hive's own count of the rows. */
+/*
+ * Hive 3 does not show a hook what a partition held before. So both measures are tried, and the one
+ * is chosen that adds up to Hive's own count of the rows.
+ */
 static Measure *choose_measure(const GArray *partitions, gdouble rows)
 {
     Measure *const measures[] = {measure_new, measure_all};

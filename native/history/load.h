@@ -13,9 +13,11 @@ typedef struct {
     gdouble files;
 } BallastWrittenPartition;
 
-/* `partitions` is an array of those. Each key of the load has the last `dynamic` of a partition's
- * values. `rows` is Hive's count of the rows written, or 0. The load's `keys` are new; or NULL,
- * where the statistics do not show what was added. */
+/*
+ * The load of an insert that wrote `partitions`, an array of BallastWrittenPartition. The last
+ * `dynamic` of a partition's values make its key. `rows` is Hive's count of the rows written, or 0.
+ * The caller owns the result's `keys`, which are NULL if the statistics do not show what was added.
+ */
 BallastPastLoad ballast_load_measure(const GArray *partitions, guint dynamic, gdouble rows);
 
 /* A new array for a load's `keys`, which frees their values. */

@@ -2,8 +2,10 @@
 
 #include <math.h>
 
-/* The data has changed once its size has by this factor, or its largest partition's share by so
- * much. */
+/*
+ * The data counts as changed if its size differs by this factor, or its largest partition's share
+ * by this much.
+ */
 #define CHANGED_SIZE 1.5
 #define CHANGED_SHARE 0.25
 /* Until a statement's runs show their own noise, it is taken to be this. */
@@ -12,8 +14,10 @@
 /* The median gap between two draws of a normal distribution, in standard deviations. */
 #define MEDIAN_GAP 0.954
 #define FORECAST_RUNS 5
-/* Limits stay raised for so many runs after the last that needed it, so that a load which is large
- * once a week fails only once. The store keeps as many. */
+/*
+ * Limits stay raised for this many runs after the last that needed it, so that a load which is
+ * large once a week fails only once. The store keeps the same number of runs.
+ */
 #define ROOMY_RUNS 20
 
 static gint compare_numbers(gconstpointer left, gconstpointer right)
@@ -44,7 +48,7 @@ static gboolean is_near(gdouble ratio)
     return ratio <= CHANGED_SIZE && ratio >= 1 / CHANGED_SIZE;
 }
 
-/* A filter's literal may change what is written, and not what is read. */
+/* Runs that read as much may still write different rows, as when a filter's literal has changed. */
 static gboolean wrote_alike(const BallastRun *run, const BallastRun *latest)
 {
     return (run->rows == 0 || latest->rows == 0 ||
@@ -53,7 +57,10 @@ static gboolean wrote_alike(const BallastRun *run, const BallastRun *latest)
             fabs(run->hottest - latest->hottest) <= CHANGED_SHARE);
 }
 
-/* From the gaps between each run and the one before it, so that a lasting change is no noise. */
+/*
+ * The noise is measured from the gap between each run and the one before it, so that a lasting
+ * change does not count as noise.
+ */
 static gdouble measure_noise(const GPtrArray *runs)
 {
     g_autoptr(GArray) gaps = g_array_new(FALSE, FALSE, sizeof(gdouble));

@@ -12,7 +12,10 @@ typedef struct {
     gdouble noise;    /* the standard deviation of one plan's time, as a share of it */
 } BallastPast;
 
-/* Takes `runs`. Until today's has been measured, it is taken to write what the latest one did. */
+/*
+ * Takes `runs`. Until `today` has been measured, it is assumed to write what the latest comparable
+ * run did.
+ */
 void ballast_past_init(BallastPast *self, GPtrArray *runs, const BallastRun *today);
 void ballast_past_clear(BallastPast *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastPast, ballast_past_clear)
@@ -23,24 +26,28 @@ const BallastRun *ballast_past_last(const BallastPast *self);
 /* Whether the statement may need the limits on partitions raised beyond what evidence shows. */
 gboolean ballast_past_has_outgrown(const BallastPast *self);
 
-/* How many runs there have been after one of them. */
+/* How many runs there have been since `run`. */
 gdouble ballast_past_count_since(const BallastPast *self, const BallastRun *run);
 
-/* A new list of at most so many of the latest runs that are alike, succeeded, and had just these
- * moves. */
+/*
+ * A new list of the latest runs that are alike, succeeded, and had exactly these moves. It has at
+ * most `most`.
+ */
 GPtrArray *ballast_past_select(const BallastPast *self, BallastMoveSet moves, guint most);
 
 BallastForecast ballast_past_forecast(const BallastPast *self, BallastMoveSet moves);
 
-/* A new array of the same, for each plan that has run. */
+/* A new array with the BallastForecast of each plan that has run. */
 GArray *ballast_past_forecast_all(const BallastPast *self);
 
-/* The medians of some runs, had each read so many bytes. */
+/* The median times of `runs`, each scaled as if it had read `bytes`. */
 BallastForecast ballast_runs_median(const GPtrArray *runs, gdouble bytes);
 
 /* The seconds that a run would have taken to read so many bytes. */
 gdouble ballast_run_seconds_at(const BallastRun *run, gdouble bytes);
 
-/* Sorts an array of doubles, and gives its middle one, or the lower of two: a run is more often
- * delayed than hurried. 0 if it is empty. */
+/*
+ * Sorts an array of doubles, and returns the middle one, or 0 if it is empty. Of two middle ones it
+ * returns the lower, since a run is more often delayed than hurried.
+ */
 gdouble ballast_median(GArray *numbers);

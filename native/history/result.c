@@ -3,12 +3,15 @@
 #include <math.h>
 
 #define CONTRADICTING 2.0
-/* A gap counts only beyond this share of all rows, or these partitions, files or seconds. */
+/*
+ * A figure is contradicted only if it is also off by more than this: a share of all rows, a count
+ * of partitions or files, or seconds.
+ */
 #define TELLING_SHARE 0.1
 #define TELLING_COUNT 10
 #define TELLING_SECONDS 2.0
 
-/* FALSE if either is NAN. */
+/* Whether the two are far enough apart to contradict each other. FALSE if either is NAN. */
 static gboolean differ(gdouble predicted, gdouble actual, gdouble telling)
 {
     return MAX(predicted, actual) > CONTRADICTING * MIN(predicted, actual) &&
@@ -46,8 +49,10 @@ gdouble ballast_result_bound_prediction(gdouble saving, gdouble seconds, gboolea
     return MIN(saving, contradicted ? 0 : seconds);
 }
 
-/* A run of Hive's own plan counts without the time of Ballast's hooks, which stock Hive would not
- * have spent. A run with moves counts whole. */
+/*
+ * The time of Ballast's hooks is taken off a run of Hive's own plan, since stock Hive would not
+ * have spent it. It is not taken off a run with moves.
+ */
 static BallastSavedTime measure_saving(const BallastEnding *ending, const BallastForecast *other)
 {
     const BallastRun *run = &ending->run;

@@ -11,7 +11,7 @@ typedef struct {
     const gchar *options;
     BallastMoveSet moves;
     gdouble bytes;
-    gboolean dated; /* the `date` may be kept */
+    gboolean dated; /* `date` may be stored */
     gdouble date;
     gdouble gain;
     gdouble stock_seconds;
@@ -23,7 +23,7 @@ typedef struct {
     /* What its end adds. */
     gdouble time;
     gdouble number;
-    gboolean measured; /* it has the next seven */
+    gboolean measured; /* the next seven members are set */
     gdouble seconds;
     gdouble job_seconds;
     gdouble task_seconds;
@@ -33,7 +33,7 @@ typedef struct {
     gdouble hottest;
     gboolean failed;
     gboolean blameless;
-    gboolean outgrew; /* it failed on the limit on partitions for one task, or might have */
+    gboolean outgrew; /* it passed the per-node limit, or might have without a raise */
 } BallastRun;
 
 #define ballast_run_at(runs, i) ((const BallastRun *)g_ptr_array_index(runs, i))

@@ -3,11 +3,11 @@
 #include "keys.h"
 #include "stored.h"
 
-/* Of a statement, its latest runs are kept, and a few older ones of each plan. */
+/* A statement keeps its latest runs, and a few older ones of each plan. */
 #define LATEST_RUNS 20
 #define RUNS_OF_PLAN 3
 #define MOST_RUNS 40
-/* Of the cluster, the latest runs too, but only a few of any one statement and plan. */
+/* The cluster keeps its latest runs too, but only a few of any one statement and plan. */
 #define MOST_CLUSTER_RUNS 48
 #define CLUSTER_RUNS_OF_PLAN 2
 /* A file that does not parse may be one that another server is still writing. */

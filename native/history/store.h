@@ -1,9 +1,12 @@
-/* The runs that are kept under one name: a statement's fingerprint, or the cluster's name.
- * docs/architecture.md has the format.
+/*
+ * Reads and writes the runs that are kept under one name: a statement's fingerprint, or the
+ * cluster's name. docs/architecture.md has the format.
  *
  * Nothing is locked or overwritten. A writer merges the files that it finds, adds its run, writes a
- * new file, and only then removes those that it merged. So two writers leave two files, which the
- * next one merges, and one that is killed leaves a file that does not parse. */
+ * new file, and only then removes those that it merged. So two writers at once leave two files,
+ * which the next one merges. A writer that is killed leaves a file that does not parse, and loses
+ * no earlier run.
+ */
 #pragma once
 
 #include "base/host.h"
@@ -16,10 +19,12 @@ typedef struct {
     const BallastHost *host;
     const gchar *name;
     json_object *runs;  /* the oldest first */
-    json_object *spent; /* the files that a new one replaces */
+    json_object *spent; /* the names of the files that the next save replaces */
 } BallastStore;
 
-/* Borrows both. What cannot be read is left out. */
+/*
+ * Reads the runs under `name`, leaving out any file that cannot be read. Borrows `host` and `name`.
+ */
 void ballast_store_open(BallastStore *self, const BallastHost *host, const gchar *name);
 void ballast_store_clear(BallastStore *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastStore, ballast_store_clear)
