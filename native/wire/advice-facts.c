@@ -1,6 +1,6 @@
 #include "advice-facts.h"
 
-/* From [start, end]. */
+/* A span is stored as [start, end]. */
 static BallastTextSpan read_span(json_object *pair)
 {
     gint64 start = json_object_get_int64(ballast_json_at(pair, 0));
@@ -70,7 +70,7 @@ static void read_scan(BallastScan *self, json_object *json)
                                          .condition = get_span(reference, "condition")};
 }
 
-/* A side has the place of its scan. A join is left out unless both places are there. */
+/* Each side names its scan by its place in the list. A join is left out unless both scans exist. */
 static void read_join(BallastAdviceFacts *facts, json_object *json)
 {
     BallastJoin *self = ballast_advice_facts_add_join(facts);

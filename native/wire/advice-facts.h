@@ -1,5 +1,7 @@
-/* The `advice` of a saved request of version 1, where Java had gathered the facts for the rules.
- * That format is closed, so a new fact needs nothing here. */
+/*
+ * Reads the `advice` of a saved request of version 1, in which Java had gathered the facts for the
+ * rules. That format no longer changes, so a new fact needs nothing here.
+ */
 #pragma once
 
 #include "base/json.h"

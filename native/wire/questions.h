@@ -1,13 +1,18 @@
-/* What a decision asks of its host, but for the metastore. docs/architecture.md has the formats. A
- * refusal is BALLAST_ERROR_NOT_FOUND, with the host's reason. */
+/*
+ * The questions that a decision asks of its host, the Java side, other than calls to the metastore.
+ * docs/architecture.md has the formats. A refusal is BALLAST_ERROR_NOT_FOUND, with the host's
+ * reason.
+ */
 #pragma once
 
 #include "base/host.h"
 #include "model/request.h"
 
-/* The keys that Hive computes from `rows` of the source's `columns`. `values` has the rows one
- * after another, with NULL for NULL. The new list has a GStrv for each, empty where a filter drops
- * it. */
+/*
+ * Has Hive compute the partition keys for `rows` rows of the source's `columns`. `values` has the
+ * rows one after another, with NULL for SQL's NULL. The new list has a GStrv for each row, which is
+ * empty if a filter drops the row.
+ */
 GPtrArray *ballast_ask_keys(const BallastHost *host, const BallastSource *source,
                             const gchar *const *values, guint rows, GError **error);
 
@@ -21,13 +26,13 @@ typedef struct {
 
 typedef struct {
     GStrv values;
-    gdouble rows; /* that it is taken to have in the whole source */
+    gdouble rows; /* the key's estimated rows in the whole source */
     gdouble seen;
-    /* Behind a GROUP BY. */
+    /* These four are set only behind a GROUP BY. */
     gdouble groups;
-    gdouble lone_groups;      /* that were seen in one row */
-    gdouble one_block_groups; /* in one block */
-    gdouble block_groups;     /* with each counted once for each block */
+    gdouble lone_groups;      /* groups that were seen in only one row */
+    gdouble one_block_groups; /* groups that were seen in only one block */
+    gdouble block_groups;     /* groups, each counted once for every block that has it */
 } BallastSampleKey;
 
 typedef struct {
@@ -37,7 +42,7 @@ typedef struct {
     gdouble source_rows;
     gdouble unlisted_rows;
     gdouble coverage; /* the share of the source that was read */
-    gdouble runs;     /* of neighbouring rows with one key */
+    gdouble runs;     /* how many runs of neighbouring rows with one key were seen */
     gboolean whole;
     gboolean grouped;
 } BallastSample;
@@ -51,10 +56,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastSample, ballast_sample_free)
 
 typedef struct {
     gdouble names;       /* that HDFS's quota leaves, or INFINITY */
-    GPtrArray *triggers; /* the conditions of those that are active */
+    GPtrArray *triggers; /* the conditions of the active workload triggers */
 } BallastRoom;
 
-/* For a table's folder. A host that cannot say sets no bounds. */
+/*
+ * Asks what the quota and the triggers allow in a table's folder. If the host cannot say, there are
+ * no bounds.
+ */
 BallastRoom ballast_ask_room(const BallastHost *host, const gchar *location);
 void ballast_room_clear(BallastRoom *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastRoom, ballast_room_clear)

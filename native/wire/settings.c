@@ -18,9 +18,11 @@ static gboolean read_settings(BallastSettings *settings, json_object *object,
     return TRUE;
 }
 
-/* A session may lower the admin's ceiling, but not raise it, and turn the history off, but not on.
- * Its values of the admin's other settings are not even read: they may be a copy of a typo that the
- * admin has since mended. */
+/*
+ * A session may lower the admin's ballast.max.partitions, but not raise it, and turn the history
+ * off, but not on. Its values of the admin's other settings are not even read: they may be a copy
+ * of a typo that the admin has since mended.
+ */
 static gboolean merge_settings(BallastSettings *settings, json_object *json, GError **error)
 {
     static const gchar *const none[] = {NULL};

@@ -1,5 +1,7 @@
-/* The types of model/ as JSON has them, in the memo, the log and the history. A reader lends the
- * texts of its JSON, and a writer returns a new value. */
+/*
+ * Converts the types of model/ to and from JSON, for the memo, the log and the history. What a
+ * reader returns borrows its texts from the JSON. A writer returns a new value.
+ */
 #pragma once
 
 #include "base/json.h"
@@ -16,6 +18,6 @@ json_object *ballast_refusals_write(const BallastRefusals *self);
 BallastPlan ballast_plan_read(json_object *json);
 json_object *ballast_plan_write(const BallastPlan *plan);
 
-/* Each factor that `json` lacks is that of `otherwise`. */
+/* A factor that `json` lacks is taken from `otherwise`. */
 BallastFactors ballast_factors_read(json_object *json, const BallastFactors *otherwise);
 json_object *ballast_factors_write(const BallastFactors *self);
