@@ -1,3 +1,9 @@
+/*
+ * Answers the analyzer hook, which runs before the statement is compiled. Java sends several
+ * requests in turn. The first replies ask for a trial compilation of the statement as it is, and
+ * then for one with the edits of the chosen moves. If that plan passes the moves' checks, the last
+ * reply has the edits. If not, the move at fault is refused and the planner chooses again.
+ */
 #include "edits.h"
 #include "hooks.h"
 #include "record.h"
@@ -7,7 +13,10 @@
 /* Each trial that fails rules a move out, so only evidence that keeps changing could need more. */
 #define MAX_TRIALS 4
 
-/* A trial is compiled as EXPLAIN is, which adds statistics that the real plan may lack. */
+/*
+ * A trial is compiled like an EXPLAIN, which adds statistics that the real plan may lack. Those
+ * must not change whether Hive sorts, so its setting for that is pinned where it always does.
+ */
 static json_object *ask_for_trial(const BallastAsking *self, const GPtrArray *edits)
 {
     json_object *hive = self->reading->hive;
@@ -27,13 +36,16 @@ static gboolean has_open_move(const BallastAsking *self, const BallastRefusals *
             ~ballast_moves_off(self->settings)) != 0;
 }
 
-/* The inserts of a statement are compiled together, so their moves are tried together. */
+/*
+ * One round of deciding. The inserts of a statement are compiled together, so their moves are tried
+ * together.
+ */
 typedef struct {
     GPtrArray *weighings; /* with NULL for an insert that was not weighed */
     GArray *notes;        /* a BallastNote for each */
     BallastMoveSet moves;
     GPtrArray *edits;
-    json_object *after;    /* the reply's */
+    json_object *after;    /* the reply's `after`: edits for the compiled plan */
     BallastReading *tried; /* the trial's plan, once that is judged */
     gboolean acts;
     gboolean wants_sample;
@@ -55,7 +67,10 @@ static void clear_round(Round *round)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Round, clear_round)
 
-/* Copies, since a trial that fails writes the memo's anew. */
+/*
+ * The moves that the memo has as refused. The texts are copied, since a failed trial overwrites
+ * those in the memo.
+ */
 static BallastRefusals recall_refusals(const BallastAsking *self)
 {
     BallastRefusals refusals = ballast_refusals_read(ballast_json_get(self->memo, "refused"));
@@ -84,7 +99,7 @@ static BallastWeighing *weigh(const BallastAsking *self, const BallastBranch *br
     if (!has_open_move(self, &note->refusals) ||
         request->input_bytes < (gdouble)self->settings->min_bytes)
         return NULL;
-    /* Even where Hive sorts after it, such a clause sends each partition to one reducer first. */
+    /* Even where Hive sorts after it, a DISTRIBUTE BY sends each partition to one reducer first. */
     if (!note->refusals.of[BALLAST_MOVE_SORT] && branch && branch->sorted && request->distributes)
         request->stock.shape = BALLAST_SHAPE_DISTRIBUTED;
     request->refusals = ballast_moves_hinder(~ballast_moves_early(), reading, branch,
@@ -181,7 +196,9 @@ static gboolean judge_trial(const BallastAsking *self, Round *round)
     gboolean sound = TRUE;
     BALLAST_EACH_MOVE (id, BALLAST_ALL_MOVES) {
         const BallastMove *move = ballast_moves[id];
-        /* A later move may be what the new shape is for. */
+        /*
+         * A move made after compiling is checked too, since the new shape may be only for its sake.
+         */
         gboolean later = !move->prepare && move->check && !failure && planned;
         if (!(sound || failure) || !(later || ballast_moves_have(round->moves, id)))
             continue;

@@ -1,5 +1,7 @@
-/* What each of Hive's hooks is told. These fill in `reply`, and keep what the statement's next
- * request needs in `memo`. */
+/*
+ * The answer to each of Hive's hooks. These functions fill in `reply`, and keep what the
+ * statement's next request needs in `memo`.
+ */
 #pragma once
 
 #include "memo.h"

@@ -1,3 +1,7 @@
+/*
+ * Answers the pre-execution hook: decides each insert of the compiled plan, and replies with the
+ * edits, the log's records, and what the post-execution hook is to compare with the result.
+ */
 #include "edits.h"
 #include "hooks.h"
 #include "read/advice/line.h"
@@ -9,10 +13,10 @@
 typedef struct {
     const BallastAsking *asking;
     GPtrArray *all;    /* BallastWeighing */
-    GPtrArray *judged; /* those that have a verdict */
-    GPtrArray *told;   /* those of them that have a decision of their own in the log */
+    GPtrArray *judged; /* those of `all` that have a verdict */
+    GPtrArray *told;   /* those of `judged` that get a record of their own in the log */
     GPtrArray *edits;
-    json_object *audits; /* the reply's */
+    json_object *audits; /* the reply's `audits` */
 } Launch;
 
 static void clear_launch(Launch *self)
@@ -24,7 +28,7 @@ static void clear_launch(Launch *self)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Launch, clear_launch)
 
-/* Why the analyzer hook left no word of an insert. */
+/* Why the analyzer hook left no note of an insert, and so made no early move. */
 static const gchar *explain_no_trial(const BallastAsking *self)
 {
     const gchar *said = ballast_json_text(self->reading->request, "no_trial",
@@ -42,8 +46,10 @@ static const gchar *explain_no_trial(const BallastAsking *self)
                : "that needs ballast.hive.BallastHook in " BALLAST_ANALYZER_HOOKS;
 }
 
-/* What the statement itself does not allow comes first: no setting would mend that. `note` is NULL
- * if the analyzer hook left none. */
+/*
+ * Finds why each move may not be made. A reason in the statement itself goes before the lack of a
+ * trial, since no setting would mend it. `note` is NULL if the analyzer hook left none.
+ */
 static void add_refusals(const BallastAsking *self, const BallastBranch *branch,
                          BallastRequest *request, const BallastNote *note)
 {
@@ -58,13 +64,18 @@ static void add_refusals(const BallastAsking *self, const BallastBranch *branch,
         request->refusals.of[id] = BALLAST_OR(request->refusals.of[id], explain_no_trial(self));
 }
 
-/* The plan at hand is Hive's own, unless the analyzer hook has changed it. The note has the other.
+/*
+ * Tells the request which early moves were chosen. The compiled plan is Hive's own, unless the
+ * analyzer hook has changed it. Whichever it is, the other plan comes from the note.
  */
 static void recall_moves(const BallastAsking *self, guint place, BallastRequest *request,
                          const BallastNote *note)
 {
     gboolean applied = ballast_json_flag(self->memo, "applied");
-    /* Another insert of the statement kept the hook from acting, or ballast.mode did so then. */
+    /*
+     * The analyzer hook did not act, because of another insert of the statement or because of
+     * ballast.mode at that time.
+     */
     if (!applied && self->settings->mode == BALLAST_MODE_APPLY && !request->no_change) {
         BALLAST_EACH_MOVE (id, note->made)
             request->refusals.of[id] = "the analyzer hook could only advise on this statement";
@@ -102,7 +113,10 @@ static gboolean is_audited(const BallastAsking *self)
            ballast_setting_names_hook(self->reading->hive, BALLAST_POST_HOOKS);
 }
 
-/* Only other writers than Hive's are worth a counter in the plan. */
+/*
+ * Adds what the post-execution hook needs to audit the insert. A tally of each task's rows goes
+ * into the plan only where the writers differ from Hive's.
+ */
 static void add_audit(Launch *self, const BallastWeighing *weighing, BallastEdits *edits)
 {
     const BallastReading *reading = self->asking->reading;
@@ -134,7 +148,9 @@ static BallastVerdict *find_told(const Launch *self, const gchar *table)
     return NULL;
 }
 
-/* An UPDATE may have a decision already, for the rows that it inserts. That then gets its batches.
+/*
+ * An UPDATE may have a verdict already, for the rows that it inserts. Its split plan of batches is
+ * then added to that verdict, and gets no record of its own.
  */
 static void add_verdict(Launch *self, BallastWeighing *weighing)
 {
@@ -149,7 +165,7 @@ static void add_verdict(Launch *self, BallastWeighing *weighing)
     ballast_lines_extend(earlier->lines, weighing->verdict->lines);
 }
 
-/* Takes the description, which may be NULL. */
+/* Decides one insert, and adds its edits. Takes `description`; with NULL it does nothing. */
 static void launch(Launch *self, BallastDescription *description, const BallastBranch *branch)
 {
     const BallastAsking *asking = self->asking;
@@ -216,8 +232,10 @@ static json_object *write_author(const Launch *self)
     return author;
 }
 
-/* Outside EXPLAIN, a run without moves says why in its one line. A dropped move was told of when it
- * was dropped. */
+/*
+ * Adds the guard's line. Outside EXPLAIN, it replaces the one line of a run that the guard left
+ * without moves. A dropped move gets no line there, since it was reported when it was dropped.
+ */
 static void say_guard(const Launch *self, const BallastGuard *guard)
 {
     BallastVerdict *first = ballast_weighing_at(self->told, 0)->verdict;
@@ -229,8 +247,10 @@ static void say_guard(const Launch *self, const BallastGuard *guard)
         g_ptr_array_remove_index_fast(first->lines, 0); /* the last line takes its place */
 }
 
-/* Tells what the guard did, and prepares the statement's run. `shared` gets what each of its
- * decisions is to have of that. */
+/*
+ * Reports what the guard did, and prepares the run for the history. `shared` gets the fields that
+ * every record of the statement is to have.
+ */
 static void add_history(Launch *self, json_object *shared, json_object *author)
 {
     const BallastAsking *asking = self->asking;

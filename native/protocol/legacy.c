@@ -6,7 +6,9 @@
 
 #define MERGE_UNDER 16e6 /* Hive's default */
 #define UNSAID "the saved request does not say whether the statement allows it"
-/* Of a plain insert under the default limit, for a request that does not say. */
+/*
+ * The spare counters of a plain insert under Tez's default limit, for a request that does not say.
+ */
 #define USUAL_SPARE_COUNTERS 80
 
 /* "tightened" was the name of "set_by_session" at first. */
@@ -110,7 +112,7 @@ static void read_insert(BallastRequest *self, json_object *insert)
         read_source(ballast_request_add_source(self), json);
 }
 
-/* A key or a term has the place of its column. */
+/* A key or a term names its column by its place in the list. */
 static const gchar *find_column(const BallastPieces *self, json_object *item)
 {
     gdouble place = ballast_json_number(item, "column");
@@ -211,7 +213,10 @@ void ballast_legacy_add_moves(BallastRequest *request, json_object *json)
         request->shaped = *plan;
         *plan = ballast_plan_read(ballast_json_get(insert, "replaced_plan"));
     } else if (ballast_json_get(insert, "unsorted")) {
-        /* The sorted shuffle had been taken away. Its reducers are counted as Hive counts them. */
+        /*
+         * An earlier release had removed Hive's sorted shuffle. Its reducers are worked out as Hive
+         * counts them.
+         */
         gdouble reducers = request->input_bytes / MAX(request->hive.bytes_per_reducer, 1);
         *plan = (BallastPlan){.shape = BALLAST_SHAPE_SORTED,
                               .reducers = ballast_json_round(reducers + 0.5)};

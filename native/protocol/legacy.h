@@ -1,5 +1,7 @@
-/* Saved requests of version 1. Each was of one insert, and already held the facts that read/ now
- * finds in a plan, with its `evidence` beside them. A description borrows from the JSON. */
+/*
+ * Reads saved requests of version 1. Each was for one insert, and held the facts that read/ now
+ * finds in a plan, with its `evidence` beside them. A description borrows from the JSON.
+ */
 #pragma once
 
 #include "base/json.h"

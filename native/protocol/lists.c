@@ -7,7 +7,7 @@ gchar *ballast_lists_exclude(const BallastSettings *settings, const gchar *targe
     if (*settings->allowed && !ballast_tables_list(settings->allowed, target))
         return g_strdup("it is not in ballast.tables.allow");
     for (GStrv table = reads; table && *table; table++) {
-        /* Unnamed, since it may be behind a view. */
+        /* The table is not named, since it may be behind a view. */
         if (ballast_tables_list(settings->denied, *table))
             return g_strdup("it reads a table that is in ballast.tables.deny");
     }

@@ -18,8 +18,10 @@ static gboolean may_overflow(const BallastDecision *decision)
     return most * MAX(decision->job.request->buckets, 1) > find_limit(decision);
 }
 
-/* Hive's error names no table. So these are the inserts that could have passed their limit; or all,
- * if the evidence was wrong and none could. */
+/*
+ * Hive's error names no table. So the suspects are the inserts that could have passed their limit.
+ * If none could, the evidence was wrong, and all are suspects.
+ */
 static GPtrArray *list_suspects(const GPtrArray *decisions)
 {
     GPtrArray *suspects = g_ptr_array_new();

@@ -13,7 +13,10 @@
 /* More evidence than this is gathered anew by the next hook, and not carried there. */
 #define MAX_MEMO_BYTES (4 << 20)
 
-/* What the bridge needs before it describes anything, or compiles it on trial. */
+/*
+ * Answers with what the bridge needs to know before it describes a statement, or compiles one on
+ * trial.
+ */
 static void answer_settings(json_object *request, const BallastSettings *settings,
                             json_object *reply)
 {
@@ -53,7 +56,10 @@ static void answer_saved(json_object *request, const BallastHost *host, json_obj
                               ballast_record_write(weighing->verdict, weighing->remarks));
 }
 
-/* A request holds the whole statement, so one insert that Ballast must keep out of bars it. */
+/*
+ * A request holds the whole statement, so it is not saved if Ballast must keep out of any one of
+ * its inserts.
+ */
 static gboolean may_save(const BallastAsking *asking)
 {
     json_object *request = asking->reading->request;
@@ -69,7 +75,10 @@ static gboolean may_save(const BallastAsking *asking)
     return may;
 }
 
-/* The request's memo is left as it came, but for its evidence, so that it can be saved. */
+/*
+ * Works on a copy of the request's memo, so that the request can be saved as it came. Only the
+ * evidence is shared, so a saved request has the new answers too.
+ */
 static void answer_hook(json_object *request, const BallastSettings *settings,
                         const BallastHost *host, json_object *reply)
 {

@@ -30,8 +30,11 @@ static void read_history(json_object *kept, const BallastReading *reading,
     json_object_object_add(kept, "others", ballast_factors_write(&others));
 }
 
-/* As when a key comes from explode(). Only an earlier run can then say what limits it needs. A list
- * of VALUES is too short to pay for that. */
+/*
+ * Whether a key cannot be computed beforehand, as when it comes from explode(). Only an earlier run
+ * can then say what limits the statement needs. A list of VALUES does not count: it is too short to
+ * be worth reading the history for.
+ */
 static gboolean hides_its_keys(const BallastReading *reading)
 {
     gboolean hides = FALSE;
@@ -88,8 +91,10 @@ void ballast_recall_clear(BallastRecall *self)
     g_free(self->setup);
 }
 
-/* Of the run so many from the end. One that failed has none: the data may be what is new, so it is
- * looked at afresh. */
+/*
+ * What the insert at `place` wrote, `back` runs from the end. A failed run has no load, so the
+ * estimate looks at the data afresh: new data may be why it failed.
+ */
 static BallastPastLoad read_load(const BallastRecall *self, guint back, guint place)
 {
     json_object *runs = ballast_json_get(self->kept, "runs");

@@ -1,9 +1,12 @@
-/* What the history says of the statement at hand. It is read once, and kept with the memo's
- * evidence as `history`, so both hooks and a replay see the same:
+/*
+ * What the history says of the statement at hand. It is read once, and kept with the memo's
+ * evidence as `history`, so both hooks and a replay see the same. That object has:
  *
- *   statement, time     its fingerprint, and when it began
- *   runs                its earlier ones
- *   costs               the factors that fit the cluster, and `others`, those that do without it
+ * - `statement`: the statement's fingerprint.
+ * - `time`: when the statement began.
+ * - `runs`: its earlier runs.
+ * - `costs`: the factors that fit the cluster's runs.
+ * - `others`: the same, fitted without this statement's own runs.
  */
 #pragma once
 
@@ -15,9 +18,9 @@
 
 typedef struct {
     const BallastReading *reading;
-    json_object *kept; /* NULL where the history is off, or is not for such a statement */
-    gchar *setup;      /* today's */
-    gint date;         /* in the statement */
+    json_object *kept; /* that object; NULL if the history is off, or not worth reading */
+    gchar *setup;      /* the digest of today's settings */
+    gint date;         /* the latest date in the statement */
     BallastFactors costs;
     BallastFactors others;
     BallastPast past;
@@ -25,7 +28,7 @@ typedef struct {
     BallastGuard hold;
 } BallastRecall;
 
-/* Borrows all. `host` may be NULL. */
+/* Borrows all of its arguments. `host` may be NULL. */
 void ballast_recall_init(BallastRecall *self, const BallastReading *reading,
                          const BallastSettings *settings, const BallastHost *host,
                          json_object *memo);
@@ -41,5 +44,5 @@ gboolean ballast_recall_spares_trial(const BallastRecall *self);
 /* A new `guard` for the log; or NULL, if the guard did nothing. */
 json_object *ballast_recall_write_guard(const BallastGuard *guard);
 
-/* Adds Beeline's line for what it did. */
+/* Adds Beeline's line for what the guard did. */
 void ballast_recall_say_guard(GPtrArray *lines, const gchar *table, const BallastGuard *guard);

@@ -9,8 +9,8 @@
 /* One of a reply's `decisions`: the `record`, and the plain `lines`. */
 json_object *ballast_record_write(const BallastVerdict *verdict, const GPtrArray *remarks);
 
-/* One of its `audits`: what the post-execution hook logs beside what happened. */
+/* One of a reply's `audits`: what the post-execution hook logs beside what happened. */
 json_object *ballast_record_write_audit(const BallastVerdict *verdict);
 
-/* An audit's `predicted`, if `runs` does. */
+/* An audit's `predicted`: the figures that are expected of the candidate `runs`. */
 json_object *ballast_record_write_prediction(const BallastJob *job, const BallastCandidate *runs);

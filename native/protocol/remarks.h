@@ -4,5 +4,5 @@
 #include "advise/remark.h"
 #include "base/json.h"
 
-/* A new list, from one of BallastRemark. */
+/* A new JSON list, from a list of BallastRemark. */
 json_object *ballast_remarks_write(const GPtrArray *remarks);

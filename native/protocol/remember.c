@@ -38,7 +38,7 @@ static void write_saving(json_object *json, const BallastSavedTime *saving)
         json_object_object_add(json, "task_seconds", ballast_json_new_signed(saving->task_seconds));
 }
 
-/* For Hive's metrics. */
+/* Adds the saving to the counters that go into Hive's metrics. */
 static void count_saving(json_object *counters, const BallastSavedTime *saving)
 {
     gdouble tasks = isfinite(saving->task_seconds) ? saving->task_seconds : 0;

@@ -11,7 +11,10 @@ static gchar *save(json_object *request, const gchar *folder, GError **error)
                     BALLAST_MAX_JSON_BYTES >> 20);
         return NULL;
     }
-    /* A session can choose its query id. The digest tells a statement's branches apart. */
+    /*
+     * A session can choose its query id, so the id is cleaned before it goes into a path. The
+     * digest tells a statement's branches apart.
+     */
     g_autofree gchar *sum = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
     g_autofree gchar *id = g_strndup(ballast_json_text(request, "query_id", ""), 100);
     g_strcanon(id, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_", '_');

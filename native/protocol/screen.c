@@ -1,14 +1,21 @@
-/* A trial takes as long as Hive's own compilation, and most leave the statement as it is. Sizes are
- * in multiples of ballast.min.bytes, which is about what makes one plain trial negligible. */
+/*
+ * A trial takes as long as Hive's own compilation, and most trials leave the statement as it is.
+ * Sizes here are in multiples of ballast.min.bytes, which is about the input that makes the trial
+ * of a plain statement negligible.
+ */
 #include "screen.h"
 
 #include "base/json.h"
 #include "read/hive.h"
 
-/* A statement compiles as a plain one does for each so many of its queries and tables. */
+/*
+ * Each this many queries and table references take about as long to compile as one plain statement.
+ */
 #define PLAIN_PARTS 16
-/* A source of unknown size is taken for this large. From there on, even a trial that is unlikely to
- * find anything costs too little to spare. */
+/*
+ * From this size on, a trial is too cheap to skip, even if it is unlikely to find anything. A
+ * source of unknown size is taken to be this large.
+ */
 #define LARGE 16
 
 /* Hive 4 does without the sorted shuffle only if it expects a handful of partitions, and without

@@ -4,8 +4,10 @@
 #include "model/settings.h"
 #include "read/reading.h"
 
-/* NULL, or why a statement with this `outline` gets no trial. The bridge asks that first, since all
- * else that it could tell takes a call to the metastore and a second parse. */
+/*
+ * NULL, or why a statement with this `outline` gets no trial. The bridge asks this first, since
+ * anything more that it could tell would take a call to the metastore and a second parse.
+ */
 const gchar *ballast_screen_outline(json_object *outline, const BallastSettings *settings);
 
 /* NULL, or why a trial could not pay. */

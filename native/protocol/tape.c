@@ -4,7 +4,10 @@
 
 #include "base/error.h"
 
-/* A binary Thrift message: a version word, the method's name with its length, a sequence number. */
+/*
+ * Finds the sequence number in a binary Thrift message. It follows a version word and the method's
+ * name with its length.
+ */
 static guint8 *find_sequence(guint8 *message, gsize size)
 {
     guint32 length = 0;
@@ -14,7 +17,10 @@ static guint8 *find_sequence(guint8 *message, gsize size)
     return GUINT32_FROM_BE(length) <= size - 12 ? message + 8 + GUINT32_FROM_BE(length) : NULL;
 }
 
-/* That call ends with the most names to send, an i16, and a stop byte. -1 is "all". */
+/*
+ * Blots out the limit in a get_partition_names call. The call ends with that limit, an i16, and a
+ * stop byte. -1 means "all".
+ */
 static void lift_most_names(guint8 *message, gsize size)
 {
     static const gchar name[] = "get_partition_names";
@@ -23,8 +29,10 @@ static void lift_most_names(guint8 *message, gsize size)
         memset(message + size - 3, 0xff, 2);
 }
 
-/* What depends on the order of calls or on the budget is left out, so that other settings find the
- * same answers. */
+/*
+ * The key of a question on the tape. It leaves out what depends on the order of calls or on the
+ * budget, so that a replay with other settings finds the same answers.
+ */
 static gchar *digest(BallastCall kind, GBytes *argument)
 {
     if (kind == BALLAST_CALL_SAMPLE) {
@@ -90,7 +98,10 @@ static GBytes *call(gpointer data, BallastCall kind, GBytes *argument, GError **
 {
     BallastTape *self = data;
     g_autofree gchar *key = digest(kind, argument);
-    /* What failed once may not fail again, but a glance is not worth a second try. */
+    /*
+     * A question that failed or was refused is asked again, since it may now succeed. A refused
+     * glance is not worth that.
+     */
     json_object *answer = ballast_json_get(self->answers, key);
     gboolean known = answer && !ballast_json_get(answer, "error") &&
                      (!ballast_json_get(ballast_json_get(answer, "json"), "refusal") ||

@@ -1,5 +1,8 @@
-/* Evidence: what the host answered. It spares a later hook of the statement the same questions, and
- * saved with a request, it lets the same decision be made again with no Hive. */
+/*
+ * The tape records what the host answered. It spares a later hook of the statement the same
+ * questions. Saved with a request as its evidence, it lets the same decision be made again with no
+ * Hive.
+ */
 #pragma once
 
 #include "base/host.h"
@@ -10,6 +13,9 @@ typedef struct {
     json_object *answers;    /* by a digest of the question; lent */
 } BallastTape;
 
-/* A host that plays an answer back, or else passes the call to the tape's own and keeps the answer.
- * With no host, a question that is not on the tape is BALLAST_ERROR_NOT_FOUND. */
+/*
+ * A host that plays a recorded answer back, or else passes the call to the tape's `host` and
+ * records the answer. If the tape has no host, a question that is not on it is
+ * BALLAST_ERROR_NOT_FOUND.
+ */
 BallastHost ballast_tape_host(BallastTape *self);

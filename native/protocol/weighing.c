@@ -4,7 +4,10 @@
 #include "base/error.h"
 #include "lists.h"
 
-/* The tape knows a source by its number, and the bridge by its place in the plan. */
+/*
+ * Passes a question on to Hive. The estimate names a source by its number, but the bridge needs its
+ * place in the plan, so that is added here, after the tape has made its key.
+ */
 static GBytes *ask(gpointer data, BallastCall kind, GBytes *argument, GError **error)
 {
     const BallastWeighing *self = data;

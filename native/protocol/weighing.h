@@ -1,4 +1,7 @@
-/* One insert on its way through the planner, or one other statement through the advice rules. */
+/*
+ * A weighing takes one insert through the planner, or one other statement through the advice rules,
+ * and holds the result.
+ */
 #pragma once
 
 #include "planner/verdict.h"
@@ -25,7 +28,7 @@ typedef struct {
  * be NULL. */
 BallastWeighing *ballast_weighing_new(BallastDescription *description, const BallastBranch *branch,
                                       json_object *evidence, const BallastHost *hive);
-/* Takes it too, and weighs nothing. */
+/* A weighing whose verdict is this error. It takes `description` too. */
 BallastWeighing *ballast_weighing_new_failed(BallastDescription *description, const GError *error);
 void ballast_weighing_free(BallastWeighing *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastWeighing, ballast_weighing_free)
