@@ -9,7 +9,7 @@
 /* No rule begins a metastore call after this long, or past half of the decision's time left. */
 #define MAX_MICROS (2 * G_TIME_SPAN_SECOND)
 #define MAX_LINE_BYTES 2000
-/* Of an insert that runs: what was done, and one thing to do. */
+/* An insert that runs shows at most this many lines: what was done, and one thing to do. */
 #define BRIEF_LINES 2
 
 typedef struct {
@@ -35,8 +35,11 @@ gchar *ballast_advise_check_ids(GStrv ids)
     return NULL;
 }
 
-/* HiveQL has no escape in a name, and takes a static partition's value as it is written. So a
- * statement that would not read as it runs is withheld, with the rest of its remedy. */
+/*
+ * Withholds all of a piece's statements if one has characters that would not show as they are. They
+ * cannot be escaped: HiveQL has no escape in a name, and takes a static partition's value as it is
+ * written.
+ */
 static void withhold_unreadable(BallastRemark *piece)
 {
     for (guint i = 0; i < piece->statements->len; i++) {

@@ -8,8 +8,10 @@
 #include "planner/decision.h"
 #include "remark.h"
 
-/* Adds what the rules have to say to the BallastRemark and to the lines. `statement` is NULL
- * where no facts were gathered for them. */
+/*
+ * Runs the rules, and adds their advice to `remarks`, a list of BallastRemark, and to Beeline's
+ * `lines`. `statement` is NULL if no facts were gathered for the rules.
+ */
 void ballast_advise_add(const BallastDecision *decision, const BallastAdviceFacts *statement,
                         GPtrArray *remarks, GPtrArray *lines);
 

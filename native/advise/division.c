@@ -4,10 +4,16 @@
 
 /* Text takes about this many times the room of ORC or Parquet. */
 #define TEXT_INFLATION 3
-/* No statement says how many writers a stored table gets, and fewer make the rules warier. */
+/*
+ * The writers assumed for a stored table, where no statement says. A low count makes the rules
+ * slower to call a partition hot.
+ */
 #define STORED_WRITERS 8
 
-/* The target's past and the product of distinct counts are guesses, and are left out. */
+/*
+ * The partitions that the insert is known to write. Estimates from the target's earlier loads, or
+ * from a product of distinct counts, are guesses and are left out.
+ */
 static gdouble count_partitions(const BallastDecision *decision)
 {
     const BallastProfile *profile = decision->job.estimate.profile;
@@ -18,7 +24,9 @@ static gdouble count_partitions(const BallastDecision *decision)
     return MAX(count->least, seen);
 }
 
-/* What is written for each byte that is read, at least. Only a plain copy tells. */
+/*
+ * A lower bound on the bytes written for each byte read. It is 0 unless the insert is a plain copy.
+ */
 static gdouble least_yield(const BallastAdvice *advice)
 {
     const BallastAdviceFacts *statement = advice->statement;

@@ -1,4 +1,4 @@
-/* Fills in `written`, from an insert or from a stored table, and reads it. */
+/* Fills in the advice's `written`, a BallastDivision, from an insert or from a stored table. */
 #pragma once
 
 #include "advice.h"

@@ -1,6 +1,6 @@
 #include "exploring.h"
 
-/* Clients add larger limits than this to every query that they send. */
+/* A larger LIMIT is no sign of exploring, since clients add one to every query that they send. */
 #define MAX_LIMIT 100
 
 const BallastScan *ballast_exploring_find(const BallastAdvice *self, const gchar **why)

@@ -1,4 +1,7 @@
-/* What the two rules on TABLESAMPLE share. */
+/*
+ * What the two rules on TABLESAMPLE share: recognising an exploring query, which only wants a look
+ * at some rows.
+ */
 #pragma once
 
 #include "advice.h"

@@ -1,5 +1,7 @@
-/* What rules ask of the metastore, and only when they are about to speak. Results are the
- * caller's. A failure, or the end of the time for advice, is "not known". */
+/*
+ * What rules ask of the metastore. They ask only when they are about to give advice. The caller
+ * owns the results. A failure, or the end of the time for advice, gives NULL or 0: "not known".
+ */
 #pragma once
 
 #include "advice.h"
@@ -14,9 +16,12 @@ typedef struct {
 void ballast_place_clear(BallastPlace *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BallastPlace, ballast_place_clear)
 
-/* Each may return NULL. */
+/* This and the next three return NULL if the answer is not known. */
 BallastTable *ballast_lookup_table(BallastAdvice *self, const gchar *db, const gchar *table);
-/* All of a table's, unless they are more than `most`, or than the statement may list. */
+/*
+ * The names of all of a table's partitions. The first gives NULL if there are more than `most`, and
+ * the second if there are more than the statement may list.
+ */
 GPtrArray *ballast_lookup_few_names(BallastAdvice *self, const gchar *db, const gchar *table,
                                     gdouble most);
 GPtrArray *ballast_lookup_names(BallastAdvice *self, const gchar *db, const gchar *table);
@@ -30,5 +35,8 @@ GPtrArray *ballast_lookup_pick(const GPtrArray *names, guint most);
 gdouble ballast_lookup_distinct(BallastAdvice *self, const BallastPlace *place,
                                 const gchar *column);
 
-/* Files that were added behind Hive's back leave numRows at 0. */
+/*
+ * Whether a row count is missing or not to be trusted. Files that were added behind Hive's back
+ * leave numRows at 0.
+ */
 gboolean ballast_counts_are_stale(const BallastCounts *counts);

@@ -6,11 +6,11 @@
 
 /* How the new table differs. Fields that are left out change nothing. */
 typedef struct {
-    const gchar *suffix;     /* of its name */
+    const gchar *suffix;     /* added to the old name, to name the new table */
     const gchar *demote;     /* a partition key that becomes a column */
     const gchar *promote;    /* a column that becomes the last partition key */
     const gchar *derive;     /* a new key of type string, in the place of `demote` */
-    const gchar *derivation; /* its HiveQL */
+    const gchar *derivation; /* the HiveQL that computes `derive` */
     const gchar *bucket_by;
     gdouble buckets;
     gdouble partitions; /* that the load writes, for Hive's limits; 0 for as many as there are */

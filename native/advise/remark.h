@@ -1,4 +1,4 @@
-/* A piece of advice. protocol/remarks.c writes it for the log. */
+/* A remark is one piece of advice. protocol/remarks.c writes it for the log. */
 #pragma once
 
 #include <glib.h>
@@ -19,7 +19,7 @@ typedef struct {
 
 /* A new, empty list of them. */
 GPtrArray *ballast_remarks_new(void);
-/* Adds one with no numbers or statements yet, and lends it. */
+/* Appends a remark with no numbers or statements yet, and returns it. The list owns it. */
 BallastRemark *ballast_remarks_add(GPtrArray *remarks, const gchar *rule, const gchar *table,
                                    const gchar *message);
 

@@ -47,7 +47,10 @@ void ballast_sql_value(GString *out, const gchar *value, const gchar *type)
     g_string_append_c(out, '\'');
 }
 
-/* The metastore keeps a struct's field names bare, reserved words too. */
+/*
+ * The metastore keeps a struct's field names unquoted, even reserved words, so they are quoted
+ * here.
+ */
 gboolean ballast_sql_type(GString *out, const gchar *type)
 {
     gint depth = 0;

@@ -10,5 +10,5 @@ void ballast_sql_table(GString *out, const gchar *db, const gchar *table);
 /* A number for an integer type, and else a string. */
 void ballast_sql_value(GString *out, const gchar *value, const gchar *type);
 
-/* A type as the metastore spells it. FALSE if it is anything else. */
+/* Appends a type as the metastore spells it. Returns FALSE if the text is not a type. */
 gboolean ballast_sql_type(GString *out, const gchar *type);

@@ -1,6 +1,8 @@
-/* An exploring query on a table without buckets could take a part of its blocks. Hive samples by
- * PERCENT only through CombineHiveInputFormat, which Tez does not use. ROWS works everywhere, and
- * takes the first rows of each split. */
+/*
+ * block-sample: an exploring query (see exploring.h) on a table without buckets could read only
+ * some of its blocks. Hive samples by PERCENT only through CombineHiveInputFormat, which Tez does
+ * not use. ROWS works everywhere, and takes the first rows of each split.
+ */
 #include "advise/edit.h"
 #include "advise/exploring.h"
 

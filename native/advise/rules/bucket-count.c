@@ -1,5 +1,8 @@
-/* The count that puts each file of the largest partition just under one split. People also choose
- * counts to match a join, so the rule speaks only when the count is far off. */
+/*
+ * bucket-count: a table has far too many or too few buckets. The right count puts each file of the
+ * largest partition just under one split. People also choose counts to match a join, so the rule
+ * speaks only when the count is far off.
+ */
 #include <math.h>
 
 #include "advise/division.h"

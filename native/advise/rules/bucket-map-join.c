@@ -1,6 +1,8 @@
-/* Two tables are bucketed on the key of their join, and the plan shuffles or broadcasts them all
- * the same. The rule speaks only when it can name what stops Hive. On Tez the counts need not be
- * multiples, since the small side is hashed again to match the large one. */
+/*
+ * bucket-map-join: two tables are bucketed on the key of their join, and the plan shuffles or
+ * broadcasts them all the same. The rule speaks only when it can name what stops Hive. On Tez the
+ * counts need not be multiples, since the small side is hashed again to match the large one.
+ */
 #include <math.h>
 
 #include "advise/joins.h"
@@ -9,7 +11,7 @@
 #define LEAST_BROADCAST (1.0 / 8)
 /* Hive reckons a hash table at its data and an overhead for each row. This errs high. */
 #define ENTRY_BYTES 128
-#define MEMORY_SHARE (1.0 / 3) /* of a task's, that a hash table may take */
+#define MEMORY_SHARE (1.0 / 3) /* the share of a task's memory that a hash table may take */
 
 typedef struct {
     GString *text;
@@ -72,7 +74,10 @@ static void consider(BallastAdvice *self, const BallastJoin *join)
     g_auto(Obstacles) found = {g_string_new(NULL), g_ptr_array_new_with_free_func(g_free), TRUE};
     check_switches(&found, &self->statement->session);
     if ((scan->external || other->external) && self->statement->session.distrusts_external)
-        /* Lifting that would lose rows wherever another engine wrote a file. */
+        /*
+         * No SET is offered: turning that check off would lose rows wherever another engine wrote a
+         * file.
+         */
         add(&found, "Hive trusts only the buckets of managed tables", NULL);
     if (join->sides[large].cast)
         add(&found, "the keys differ in type, so the larger side's is cast", NULL);

@@ -1,5 +1,8 @@
-/* An exploring query on a bucketed table could take one bucket. Across a join on the buckets' key,
- * both sides take the same keys, so that every sampled row keeps its matches. */
+/*
+ * bucket-sample: an exploring query (see exploring.h) on a bucketed table could take one bucket.
+ * Across a join on the buckets' key, both sides take the same keys, so that every sampled row keeps
+ * its matches.
+ */
 #include "advise/edit.h"
 #include "advise/exploring.h"
 #include "advise/joins.h"

@@ -1,5 +1,7 @@
-/* After the job, Hive moves each partition's files and registers it. Routing shortens only the
- * job. */
+/*
+ * load-bound: loading the partitions will take longer than the job. After the job, Hive moves each
+ * partition's files and registers it, and routing shortens only the job.
+ */
 #include "advise/advice.h"
 #include "cost/predict.h"
 
@@ -13,7 +15,7 @@
 void ballast_rule_load_bound(BallastAdvice *self)
 {
     const BallastDecision *decision = self->decision;
-    /* A runaway key fails before the load, or is tiny-partitions' business. */
+    /* A key that makes too many partitions fails before the load, or is left to tiny-partitions. */
     if (!decision || decision->cause == BALLAST_CAUSE_RUNAWAY)
         return;
     const BallastRequest *request = decision->job.request;

@@ -1,5 +1,8 @@
-/* MapReduce jobs that wait for each other without need. On Tez the setting has no effect: one DAG
- * runs its independent vertices at once, and two DAGs never overlap. */
+/*
+ * parallel-stages: MapReduce jobs wait for each other without need, because hive.exec.parallel is
+ * off. On Tez that setting has no effect: one DAG runs its independent vertices at once, and two
+ * DAGs never overlap.
+ */
 #include "advise/advice.h"
 
 void ballast_rule_parallel_stages(BallastAdvice *self)

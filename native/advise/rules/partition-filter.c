@@ -1,4 +1,6 @@
-/* A query reads every partition of a large table, and says nothing of its keys. */
+/*
+ * partition-filter: a query reads every partition of a large table, and has no filter on its keys.
+ */
 #include <string.h>
 
 #include "advise/edit.h"
@@ -35,7 +37,7 @@ static void suggest_filter(BallastAdvice *self, BallastRemark *piece, const Ball
         ballast_edit_copy(&edit, reference->condition, text);
         ballast_edit_replace(&edit, reference->where, g_string_append_c(text, ')')->str);
     } else {
-        /* This fits any place in any join. */
+        /* A subquery can stand wherever the table did, on either side of any join. */
         g_string_append(text, "(SELECT * FROM ");
         ballast_edit_copy(&edit, reference->name, text);
         g_string_append_printf(text, " WHERE %s) ", filter->str);
@@ -47,7 +49,10 @@ static void suggest_filter(BallastAdvice *self, BallastRemark *piece, const Ball
 
 static void consider(BallastAdvice *self, const BallastScan *scan)
 {
-    /* Hive may drop a filter from the plan once it has pruned by it. */
+    /*
+     * Check that the table has no more partitions than are read: Hive may drop a filter from the
+     * plan once it has pruned by it.
+     */
     g_autoptr(GPtrArray) names =
         ballast_lookup_few_names(self, scan->db, scan->name, scan->partitions);
     if (!names)

@@ -1,5 +1,8 @@
-/* Hive matches the select list to the table by position. The names show a mistake only when every
- * key is there by name, and the place of one holds what is named as another column of the table. */
+/*
+ * partition-order: the select list has the partition keys in the wrong places. Hive matches the
+ * list to the table by position. The names prove a mistake only if every key is there by name, and
+ * a key's place holds an item that is named like another column of the table.
+ */
 #include "advise/division.h"
 #include "advise/edit.h"
 

@@ -1,4 +1,7 @@
-/* A query reads a large table whole, to keep a few values of a column that has few. */
+/*
+ * partition-table: a query reads all of a large table, to keep a few values of a column that has
+ * few. The table could be partitioned by that column.
+ */
 #include "advise/lookup.h"
 #include "advise/rebuild.h"
 #include "estimate/mapping.h"

@@ -1,5 +1,8 @@
-/* A task that is run again draws other numbers, or the same ones for other rows, while some
- * reducers have already taken its first output. A hash of the row spreads as well, and repeats. */
+/*
+ * rand-distribution: DISTRIBUTE BY rand() can lose or double rows. A task that is run again draws
+ * other numbers, or the same ones for other rows, while some reducers have already taken its first
+ * output. A hash of the row spreads as well, and repeats.
+ */
 #include "advise/edit.h"
 #include "advise/sql.h"
 

@@ -1,4 +1,7 @@
-/* Error 10035: CREATE TABLE lists a partition key among the columns too. */
+/*
+ * repeated-partition-column: CREATE TABLE lists a partition key among the columns too, which is
+ * Hive's error 10035.
+ */
 #include "advise/edit.h"
 
 void ballast_rule_repeated_partition_column(BallastAdvice *self)

@@ -1,4 +1,7 @@
-/* One file holds up the load, and no routing may cut it. Only another layout can. */
+/*
+ * skewed-partition: one large file holds up the insert, and routing is not allowed to cut it. Only
+ * another layout of the table can.
+ */
 #include <math.h>
 
 #include "advise/division.h"
@@ -113,7 +116,7 @@ void ballast_rule_skewed_partition(BallastAdvice *self)
         written->profile->shares_doubt || !ballast_profile_is_skewed(written->profile) ||
         cell * written->writers <= HOT)
         return;
-    /* The first has offered a layout already, and the second has named the cause. */
+    /* tiny-partitions has offered a layout already, and rand-distribution has named the cause. */
     if (ballast_advice_has(self, "tiny-partitions") ||
         ballast_advice_has(self, "rand-distribution"))
         return;

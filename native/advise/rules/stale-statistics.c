@@ -1,4 +1,6 @@
-/* Statistics that are missing or out of date, where Ballast was left without evidence for it. */
+/*
+ * stale-statistics: statistics are missing or out of date, and that left Ballast without evidence.
+ */
 #include <string.h>
 
 #include "advise/lookup.h"
@@ -58,7 +60,10 @@ static gboolean is_named(const BallastAdvice *self, const gchar *label)
     return FALSE;
 }
 
-/* The estimate has asked all this already, and the facts remember it. */
+/*
+ * This costs no new call to the metastore: the estimate has asked it all, and BallastFacts keeps
+ * the answers.
+ */
 static gboolean consider_source(BallastAdvice *self, const BallastSource *source)
 {
     BallastFacts *facts = self->decision->job.facts;

@@ -1,5 +1,8 @@
-/* A leading dynamic key that Hive's compiler has folded to a constant. Statistics are no proof of
- * that: made static on their word, a key would put other rows in the wrong partition. */
+/*
+ * static-key: a leading dynamic key has one value, and could be given in PARTITION. That is known
+ * only where Hive's compiler has folded the key to a constant. Statistics are no proof: if they
+ * were wrong, a static key would put other rows in the wrong partition.
+ */
 #include <string.h>
 
 #include "advise/division.h"

@@ -1,4 +1,7 @@
-/* Errors 10095 and 10096: the session's settings forbid the insert's dynamic partitions. */
+/*
+ * strict-mode: the session's settings forbid the insert's dynamic partitions, which is Hive's error
+ * 10095 or 10096.
+ */
 #include "advise/edit.h"
 
 void ballast_rule_strict_mode(BallastAdvice *self)

@@ -1,5 +1,8 @@
-/* Thousands of partitions, each far below a split. A date gives way to its month or its year, and
- * any other key to buckets. */
+/*
+ * tiny-partitions: a table has thousands of partitions, each far smaller than a split. The rule
+ * suggests a coarser key for a date, such as its month or year, and buckets in place of any other
+ * key.
+ */
 #include <math.h>
 #include <string.h>
 
@@ -14,7 +17,7 @@
 
 typedef struct {
     const gchar *name;
-    const gchar *pattern; /* of the values that it can be cut from */
+    const gchar *pattern; /* what the key's values must look like to be cut to this period */
     guint length;
 } Period;
 
