@@ -7,7 +7,9 @@
 
 #define PACKAGE "org.apache.hadoop.hive.ql.udf."
 
-/* The current date, time and user are fixed when the statement is compiled. */
+/*
+ * The current date, time and user are listed, since they are fixed when the statement is compiled.
+ */
 static const gchar SCALARS[] =
     "OPAnd OPOr OPNot OPEqual OPEqualNS OPNotEqual OPNotEqualNS OPLessThan OPEqualOrLessThan "
     "OPGreaterThan OPEqualOrGreaterThan OPNull OPNotNull OPTrue OPNotTrue OPFalse OPNotFalse "

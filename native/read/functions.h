@@ -1,11 +1,17 @@
-/* Hive's own functions that give the same result for the same arguments in every attempt of a task.
- * No other function is trusted to: Hive takes a UDF with no annotation for deterministic, even one
- * that reads the clock. They are known by class, since a session can give any name to its own. */
+/*
+ * Lists Hive's own functions that give the same result for the same arguments in every attempt of a
+ * task. No other function is trusted to, because Hive takes a UDF with no annotation for
+ * deterministic, even one that reads the clock. Functions are known by their class, since a session
+ * can register its own under any name.
+ */
 #pragma once
 
 #include "base/json.h"
 
-/* What follows UDF, GenericUDF or GenericUDTF in the name of a class of Hive's own, or else "". */
+/*
+ * For a class of Hive's own, its name without the package and UDF, GenericUDF or GenericUDTF:
+ * "Substr" for UDFSubstr. Otherwise "". The text is new.
+ */
 gchar *ballast_function_own_name(const gchar *class_name);
 
 /* The new name of a function in the expression that is not on the list, or NULL. */

@@ -1,4 +1,4 @@
-/* What the moves need to know of a file sink. All is lent by the request. */
+/* What the moves need to know of a file sink. All texts are borrowed from the request. */
 #pragma once
 
 #include "graph.h"
@@ -11,8 +11,8 @@ typedef struct {
 
 typedef struct {
     const gchar *mistyped;      /* NULL, or the types of a value that Hive takes for another */
-    const gchar *no_batches;    /* NULL, or why its writer cannot be given them whole */
-    const gchar *no_statistics; /* NULL, or why the kernel cannot gather them */
+    const gchar *no_batches;    /* NULL, or why its writer cannot be given whole batches */
+    const gchar *no_statistics; /* NULL, or why the kernel cannot gather its column statistics */
     gboolean storage_handler;
 
     /* Its writer's classes. All are NULL in a saved request that does not say. */

@@ -1,6 +1,8 @@
-/* Say that an ORC table of 30 MB has an id, a short code and a long text. All of it is 90 MB as
- * plain text, and its id and code are 4 MB. A column's length comes from its statistics, or else
- * is an even share of what the metastore's counts leave for such columns. A sample may correct it.
+/*
+ * Estimates the width of the columns that a scan reads. Say that an ORC table of 30 MB has an id, a
+ * short code and a long text. All of it is 90 MB as plain text, but a scan of only the id and the
+ * code is 4 MB. A column's length comes from its statistics. Without those, it is an even share of
+ * what the metastore's counts leave for columns of varying length. A sample may correct it.
  */
 #include "widths.h"
 
@@ -8,13 +10,16 @@
 #include "definition.h"
 
 #define NUMBER_BYTES 8
-/* Where nothing was counted. */
+/* These are assumed where the metastore has no counts. */
 #define USUAL_TEXT_BYTES 24
 #define USUAL_EXPANSION 3
 #define USUAL_BLOCK_BYTES (128 << 20)
-/* A compressed file that is said to expand less than this is not. */
+/*
+ * If rawDataSize is less than this many times the size on disk, it is not the size of the
+ * uncompressed rows, and is ignored.
+ */
 #define LEAST_EXPANSION 1.5
-/* ORC's rawDataSize is of Java's objects, and has this much more for each string. */
+/* ORC's rawDataSize measures Java's objects, so it has this much extra for each string. */
 #define JAVA_STRING_BYTES 84
 /* Hive cuts ORC and Parquet files by this, and not by the file system's blocks. */
 #define COLUMNAR_SPLIT_BYTES 256e6
@@ -71,7 +76,7 @@ static Record measure_record(const BallastOperator *scan, Kinds kinds)
     gdouble raw = ballast_json_number(counted, "raw_bytes") / rows;
     if (ballast_definition_is_stored_as(scan->table, "orc") && raw > 0)
         raw = MAX(raw - kinds.texts * JAVA_STRING_BYTES, numbers + kinds.texts);
-    else if (columnar || raw < disk * LEAST_EXPANSION) /* Parquet's counts the values */
+    else if (columnar || raw < disk * LEAST_EXPANSION) /* Parquet's counts values, not bytes */
         raw = disk * expansion;
     return (Record){disk, raw};
 }
@@ -131,7 +136,7 @@ BallastBulk ballast_bulk_read(json_object *table, const GPtrArray *upstream)
     BallastBulk bulk = {.columns = target.numbers + target.texts,
                         .texts = target.texts,
                         .least_row_bytes = target.numbers * NUMBER_BYTES + target.texts + 1};
-    BALLAST_EACH (key, ballast_json_get(table, "keys")) /* tasks carry those too */
+    BALLAST_EACH (key, ballast_json_get(table, "keys")) /* tasks carry the keys too */
         bulk.texts += is_text(key);
     gdouble all = 0;
     gdouble largest = 0;

@@ -64,7 +64,10 @@ static gdouble count_independent_stages(json_object *tasks)
     return most;
 }
 
-/* NULL unless the value surely names the same folder when it is static. */
+/*
+ * The value of a key that is a constant. NULL unless it is sure to name the same folder when it is
+ * written as a static key.
+ */
 static const gchar *read_constant(json_object *key, const gchar *type)
 {
     json_object *node = ballast_expression_root(key);
@@ -172,7 +175,7 @@ static gboolean describe_create(BallastCreate *create, const BallastLine *text)
     return repeats;
 }
 
-/* Returns the new name of its table if the clause needs a setting that the session lacks. */
+/* If the clause needs a setting that the session lacks, returns its table's name as new text. */
 static gchar *describe_partition_spec(BallastAdviceFacts *facts, const BallastReading *reading,
                                       const BallastNode *clause)
 {

@@ -13,6 +13,8 @@ BallastAdviceFacts *ballast_read_advice(const BallastReading *reading, json_obje
 /* The table that the statement inserts into, if there is just one; or NULL. */
 json_object *ballast_read_only_target(const BallastReading *reading);
 
-/* Of a statement that may be about to fail in the compiler. Returns the new name of the table that
- * it fails on, or NULL if it will not. */
+/*
+ * Fills in the facts of a statement that is not compiled yet. If the compiler is going to refuse
+ * it, returns the name of the table at fault as new text. Otherwise returns NULL.
+ */
 gchar *ballast_read_failure(BallastAdviceFacts *facts, const BallastReading *reading);

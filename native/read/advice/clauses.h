@@ -19,5 +19,8 @@ void ballast_clauses_query(BallastQuery *query, const BallastLine *text);
 /* Where the statement names a scan's table, if it does so once and with nothing but an alias. */
 void ballast_clauses_reference(BallastScan *scan, const BallastLine *text);
 
-/* Hive folds the time and the user into constants, which are others on the next run. */
+/*
+ * Whether the statement reads the time, the user or the database. Hive folds those into constants,
+ * which may differ in the next run.
+ */
 gboolean ballast_clauses_read_clock(const BallastSyntax *syntax);

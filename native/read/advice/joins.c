@@ -1,3 +1,6 @@
+/*
+ * Finds the joins of two tables in a Tez plan, for the advice rules. scans.h declares the function.
+ */
 #include "base/json.h"
 #include "read/expression.h"
 #include "scans.h"
@@ -17,7 +20,8 @@ static gpointer read_column(json_object *expression, BallastJoinSide *side)
         inner = json_object_get(ballast_json_at(arguments, 0));
         side->cast = TRUE;
     }
-    const gchar *name = ballast_expression_column(inner); /* the plan's, so it outlasts `inner` */
+    /* The plan owns this text, so it outlasts `inner`. */
+    const gchar *name = ballast_expression_column(inner);
     json_object_put(inner);
     return (gpointer)(name ? name : "");
 }

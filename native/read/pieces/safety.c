@@ -7,7 +7,10 @@
 #define VARIES "its rows may not be the same on every scan: "
 #define READS_TARGET "it reads its own target, which earlier ranges would change"
 
-/* The compiler leaves no trace of these in the plan: it turns the clock into a constant. */
+/*
+ * These are looked for in the text, because the plan may have no trace of them: the compiler turns
+ * the clock into a constant, for one.
+ */
 static const gchar *check_syntax(const BallastSyntax *syntax, const gchar *target)
 {
     if (!syntax)
@@ -57,8 +60,10 @@ static const gchar *check_folders(const BallastReading *reading, json_object *ta
     return NULL;
 }
 
-/* The bridge knows Hive's sketches, and says which group-by has them. A saved request may not say.
- * It is only replayed, so a guess from the functions' names will do. */
+/*
+ * The bridge marks the group-by that has Hive's statistics sketches. An older saved request lacks
+ * that mark. It is only replayed, so a guess from the functions' names will do.
+ */
 static gboolean gathers_statistics(const BallastOperator *op)
 {
     return ballast_operator_get(op, "sketches") ? ballast_json_flag(op->json, "sketches")
@@ -68,7 +73,10 @@ static gboolean gathers_statistics(const BallastOperator *op)
 static const gchar *check_operators(const BallastGraph *graph)
 {
     BALLAST_OPERATORS (op, graph->operators) {
-        /* Column statistics, and the filters of a semijoin. Neither is in the rows. */
+        /*
+         * Hive's own aggregates for column statistics and for a semijoin's filters do not affect
+         * the rows.
+         */
         gboolean hives_own =
             gathers_statistics(op) || ballast_operator_aggregates(op, "bloom_filter");
         const gchar *reason = hives_own ? NULL : ballast_repeats_operator(graph, op);
