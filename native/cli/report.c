@@ -25,7 +25,7 @@ static const GOptionEntry options[] = {
     G_OPTION_ENTRY_NULL,
 };
 
-/* `--html *.jsonl` would take the first log for the page. */
+/* Guards against `--html *.jsonl`, which would overwrite the first log with the page. */
 static gboolean may_overwrite(const gchar *path, GError **error)
 {
     GStatBuf status;
@@ -35,7 +35,7 @@ static gboolean may_overwrite(const gchar *path, GError **error)
     return ballast_misuse(error, "--html would overwrite %s, which is not named .html", path);
 }
 
-/* In place: g_file_set_contents() would rename a new file over /dev/null. */
+/* Writes in place, since g_file_set_contents() would rename a new file over /dev/null. */
 static gboolean write_page(const BallastSummary *summary, const gchar *path, GError **error)
 {
     g_autofree gchar *page = ballast_view_html(summary);

@@ -8,7 +8,7 @@
 
 #define HEIGHT 100.0
 #define LEAST_HEIGHT 1.0 /* a reducer with few rows must not look like one with none */
-#define LEAST_SLOTS 8    /* or a lone reducer would be a wall */
+#define LEAST_SLOTS 8    /* room for this many bars, or a lone one would fill the chart */
 
 static const gchar *const band_labels[BALLAST_BANDS] = {"under half", "lower", "within 10%",
                                                         "higher", "over double"};

@@ -5,7 +5,10 @@
 #include "cli/report/record.h"
 #include "model/settings.h"
 
-/* What people leave out of a time, by the length of what they write. `unit` is its last part. */
+/*
+ * The forms in which a time may be given. `rest` completes one to ISO 8601, and `unit` is the
+ * length of its last part: a day, a minute or a second.
+ */
 static const struct {
     const gchar *pattern, *rest;
     GTimeSpan unit;

@@ -37,7 +37,7 @@ static BallastSkip parse_line(Reader *reader, gboolean ended)
 {
     if (reader->too_long)
         return BALLAST_SKIP_LONG;
-    /* On any line, as files get joined with cat. */
+    /* A byte order mark may be on any line, since files get joined with cat. */
     gsize mark = ballast_text_bom_length(reader->line->str, reader->line->len);
     const gchar *text = reader->line->str + mark;
     gsize length = reader->line->len - mark;
@@ -142,7 +142,7 @@ void ballast_log_read(const gchar *path, BallastReading *reading, BallastRecordF
     }
     g_autoptr(GString) line = g_string_new(NULL);
     Reader reader = {name, reading, take, data, json_tokener_new(), line, FALSE, 0};
-    /* Or else a second record on the same line would vanish without a word. */
+    /* Without strict parsing, a second record on the same line would be silently ignored. */
     json_tokener_set_flags(reader.tokener, JSON_TOKENER_STRICT);
     read_stream(&reader, file);
     json_tokener_free(reader.tokener);

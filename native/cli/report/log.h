@@ -22,7 +22,10 @@ typedef struct {
 
 extern const BallastSkipName ballast_skip_names[BALLAST_SKIPS];
 
-/* Start with zeros, and `problems` an empty array that frees its strings. */
+/*
+ * What was read and skipped so far. Start with zeros, and with `problems` an empty array that frees
+ * its strings.
+ */
 typedef struct {
     guint files, failed;
     guint64 records;
@@ -40,7 +43,7 @@ void ballast_log_read(const gchar *path, BallastReading *reading, BallastRecordF
 
 guint64 ballast_reading_count_skipped(const BallastReading *self);
 
-/* There was no record, and not because the logs are empty. */
+/* Whether no record was read, for another reason than that the logs are empty. */
 gboolean ballast_reading_is_useless(const BallastReading *self);
 
 void ballast_reading_clear(BallastReading *self);

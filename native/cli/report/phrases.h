@@ -27,7 +27,9 @@ BallastShort ballast_phrase_seconds(gdouble seconds);
  */
 BallastShort ballast_phrase_routed(const BallastLoggedDecision *decision);
 
-/* NULL if a saving was measured. Otherwise it says so, and how to get one. */
+/*
+ * NULL if a saving was measured. Otherwise a sentence that says that none was, and how to get one.
+ */
 const gchar *ballast_phrase_unmeasured(const BallastStatements *statements);
 
 /* "etl, query hive_2025: INSERT INTO t". Free with g_free(). */

@@ -134,7 +134,7 @@ BallastLoggedDecision *ballast_logged_decision_new(json_object *record, BallastO
     self->bound_rows = ballast_record_number(ballast_json_get(record, "routed"), "bound_rows");
     self->excess_rows = ballast_record_excess_rows(record);
     read_side(&self->stock, ballast_json_get(record, "stock"));
-    /* With that cause, `routed` was weighed and not run. */
+    /* With the cause same-files, `routed` is a plan that was priced but not run. */
     gboolean unrouted = ballast_json_is(record, "cause", "same-files");
     read_side(&self->routed, ballast_json_get(record, unrouted ? "stock" : "routed"));
     self->routed.lane_rows = self->rows * ballast_record_number(record, "lane_share");
@@ -187,7 +187,7 @@ static gchar *list_numbers(json_object *numbers)
     return copy_text(text, MAX_SENTENCE_BYTES);
 }
 
-/* All or none, as they are steps of one mend. */
+/* Keeps all of the statements or none, since they are the steps of one remedy. */
 static void read_statements(BallastLoggedAdvice *self, json_object *list)
 {
     guint length = ballast_json_length(list);

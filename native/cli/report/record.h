@@ -1,5 +1,8 @@
-/* What the report keeps of a record of docs/log.md: copies of bounded size. A number that the
- * record lacks is NaN, and a text is empty. Each `weight` is about the bytes held. */
+/*
+ * What the report keeps of a log record (docs/log.md): copies of bounded size. A number that the
+ * record lacks is NaN, and such a text is empty. Each `weight` is about the bytes of memory that
+ * the copy holds.
+ */
 #pragma once
 
 #include "base/json.h"
@@ -31,16 +34,16 @@ extern const gchar *const ballast_measure_names[BALLAST_MEASURES];
 /* Who ran a statement, and when. */
 typedef struct {
     gchar *user, *query_id, *time;
-    gchar *text; /* its start */
+    gchar *text; /* the start of the statement's text */
 } BallastAuthor;
 
 /* One side of a comparison: a record's `stock`, `routed`, `predicted` or `actual`. */
 typedef struct {
     gdouble measures[BALLAST_MEASURES];
     gdouble reducers;
-    gdouble lane_rows; /* that no reducer gets */
+    gdouble lane_rows; /* rows that feeders write, so no reducer gets them */
     guint bars;
-    gfloat rows[BALLAST_MAX_BARS]; /* with more reducers, a bar is the busiest of its run */
+    gfloat rows[BALLAST_MAX_BARS]; /* with more reducers, a bar is the busiest of several */
 } BallastSide;
 
 typedef struct {
@@ -49,7 +52,7 @@ typedef struct {
     BallastOutcome outcome;
     gdouble rows, bound_rows, excess_rows;
     BallastSide stock, routed;
-    gboolean contradicted; /* by what happened, which is then in `actual` */
+    gboolean contradicted; /* the run contradicted the prediction; `actual` has its figures */
     BallastSide actual;
     guint hottest;
     gchar *partitions[BALLAST_MAX_HOTTEST];
@@ -60,7 +63,7 @@ typedef struct {
 typedef struct {
     gchar *query_id, *time;
     BallastSide predicted, actual;
-    gboolean contradicted; /* in how the rows were divided */
+    gboolean contradicted; /* the run contradicted a prediction other than its time */
     gsize weight;
 } BallastLoggedResult;
 

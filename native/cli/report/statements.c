@@ -86,7 +86,7 @@ static void add_guard(BallastStatements *self, json_object *record, json_object 
                   : g_strdup_printf("Ran Hive's own plan once: %s.", reason));
 }
 
-/* Returns whether there is any. */
+/* Adds an event if the run contradicted any of its predictions, and returns whether it did. */
 static gboolean add_contradictions(BallastStatements *self, json_object *record)
 {
     BallastResult result = ballast_result_read(record);
@@ -115,7 +115,10 @@ static gdouble read_signed(json_object *object, const gchar *key)
     return fabs(number) <= 1e12 ? number : 0;
 }
 
-/* `statement` may be NULL. Earlier releases logged predictions with no bound. */
+/*
+ * `statement` may be NULL. Predictions are bounded here too, since earlier releases logged them
+ * with no bound.
+ */
 static void add_saving(BallastSaving *totals, BallastStatementLog *statement, json_object *record,
                        const gchar *field, gboolean contradicted)
 {
@@ -149,7 +152,7 @@ static gint longest_first(gconstpointer left, gconstpointer right)
     return a->seconds != b->seconds ? DESCENDING(a->seconds, b->seconds) : strcmp(a->id, b->id);
 }
 
-/* A quarter at a time, so that sorting costs little for each record. */
+/* Folds a quarter of the statements at a time, so that sorting costs little for each record. */
 static void make_room(BallastStatements *self)
 {
     if (self->list->len < MAX_STATEMENTS)
@@ -238,7 +241,10 @@ static gint by_table(gconstpointer left, gconstpointer right)
                   (*(BallastStatementLog *const *)right)->table);
 }
 
-/* A name that the setting could not take, or would take for a pattern, is left out. */
+/*
+ * A value for ballast.tables.allow with the tables that gain time. A name that the setting could
+ * not take, or would take for a pattern, is left out.
+ */
 static gchar *list_gainers(GPtrArray *statements)
 {
     g_autoptr(GString) names = g_string_new(NULL);

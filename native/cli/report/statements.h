@@ -1,5 +1,8 @@
-/* What the logs say about time: in all, and for each statement, within a fixed budget of memory.
- * Past it, the statements that took the least are folded into the totals. */
+/*
+ * What the logs say about time: in all, and for each statement. Memory is bounded, so past a fixed
+ * count the statements that took the least time are folded: they stay in the totals, and lose their
+ * own entry.
+ */
 #pragma once
 
 #include "cli/report/record.h"
@@ -54,9 +57,9 @@ typedef struct {
     GHashTable *by_id;
     guint64 folded;
 
-    /* Once finished, these lend from `list`, the worst first. */
+    /* After ballast_statements_finish(), these point into `list`, the worst first. */
     GPtrArray *wasteful;
-    GPtrArray *slower; /* than without Ballast, as measured */
+    GPtrArray *slower; /* measured as slower than without Ballast */
     GPtrArray *recurring;
     gchar *gainers; /* the tables that gain time, as a value for ballast.tables.allow; or NULL */
 } BallastStatements;

@@ -101,7 +101,10 @@ static BallastBand find_band(gdouble predicted, gdouble actual)
     return actual > 2 * predicted ? BALLAST_OVER_DOUBLE : BALLAST_HIGHER;
 }
 
-/* A result repeats its prediction, so no decision has to be remembered until it comes. */
+/*
+ * A result's record repeats its prediction, so no decision has to be kept in memory until its
+ * result comes.
+ */
 static gboolean add_result(BallastSummary *self, json_object *record)
 {
     json_object *prediction = ballast_json_get(record, "predicted");
@@ -139,7 +142,7 @@ gboolean ballast_summary_add(json_object *record, gpointer summary)
         self->filtered++;
         return TRUE;
     }
-    if (ballast_json_flag(record, "explain")) /* it ran nothing */
+    if (ballast_json_flag(record, "explain")) /* an EXPLAIN ran nothing: only its advice counts */
         ballast_tables_add_advice(&self->tables, record);
     else if (!(outcome ? add_decision(self, record, outcome) : add_result(self, record)))
         return FALSE;
@@ -167,7 +170,10 @@ void ballast_summary_finish(BallastSummary *self)
 {
     ballast_tables_sort(&self->tables);
     ballast_statements_finish(&self->statements);
-    /* A result has its decision's cause, also where that was no refusal. */
+    /*
+     * A result has its decision's cause even where nothing was declined. Remove the causes that
+     * came only from such results.
+     */
     for (guint i = self->causes->len; i > 0; i--) {
         if (((BallastCauseLog *)self->causes->pdata[i - 1])->count == 0)
             g_ptr_array_remove_index(self->causes, i - 1);

@@ -27,7 +27,7 @@ typedef struct {
     gchar *cause;
     guint64 count;
     gdouble seconds;       /* of those that were timed */
-    gchar *table, *reason; /* of the latest */
+    gchar *table, *reason; /* from the latest decision with this cause */
     BallastAuthor author;
 } BallastCauseLog;
 
@@ -41,7 +41,7 @@ typedef struct {
     BallastTables tables;
     BallastAccuracy accuracy[BALLAST_MEASURES];
     GPtrArray *causes;     /* of BallastCauseLog */
-    guint64 folded_causes; /* decisions whose cause found no room */
+    guint64 folded_causes; /* decisions whose cause did not fit in `causes` */
 } BallastSummary;
 
 BallastSummary *ballast_summary_new(void);

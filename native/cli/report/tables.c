@@ -3,9 +3,12 @@
 #include <string.h>
 
 #define BUDGET_BYTES ((gsize)24 << 20)
-#define MAX_RULES 32 /* of one table; twice as many as there are */
+#define MAX_RULES 32 /* for one table; twice as many as there are rules */
 
-/* These cover what an entry costs in the views too, json-c's tree being the dearest. */
+/*
+ * The memory that is charged for an entry. It covers the entry's cost in the views too, of which
+ * json-c's tree is the largest.
+ */
 #define TABLE_WEIGHT 2048
 #define RULE_WEIGHT 1024
 
@@ -67,8 +70,10 @@ void ballast_tables_sort(BallastTables *self)
         g_array_sort(((BallastTableLog *)self->list->pdata[i])->rules, commonest_first);
 }
 
-/* A quarter at a time, so that sorting costs little for each record. Call it between records, or
- * a decision would be parted from its advice. */
+/*
+ * Folds a quarter of the budget at a time, so that sorting costs little for each record. Call it
+ * between records, or a decision would be parted from its advice.
+ */
 static void fold_if_full(BallastTables *self)
 {
     if (self->weight <= BUDGET_BYTES)

@@ -1,3 +1,4 @@
+/* The part of `ballast report --json` that is about time: savings, waste and the guard. */
 #include "cli/report/time-views.h"
 
 static void set_seconds(json_object *object, const gchar *key, gdouble seconds)

@@ -1,3 +1,4 @@
+/* The parts of the report's page that are about time: savings, waste and the guard. */
 #include "cli/report/chart.h"
 #include "cli/report/markup.h"
 #include "cli/report/phrases.h"

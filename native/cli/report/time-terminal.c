@@ -1,3 +1,4 @@
+/* The parts of the terminal's report that are about time: savings, waste and the guard. */
 #include "cli/report/phrases.h"
 #include "cli/report/time-views.h"
 #include "cli/text.h"

@@ -12,7 +12,10 @@
 #define MOST_REDUCERS 1009
 #define ROW_BYTES 100
 
-/* The partitions stand for a sample that has seen every row. */
+/*
+ * Stands in for Hive. It answers only a request for a sample, with the partitions made up as one
+ * that has seen every row.
+ */
 static GBytes *serve(gpointer sample, BallastCall kind, GBytes *argument G_GNUC_UNUSED,
                      GError **error)
 {
@@ -44,7 +47,10 @@ static json_object *take_sample(BallastProspect *self, const GPtrArray *partitio
     return sample;
 }
 
-/* A full ACID table without buckets keeps its writers before Hive 4.1, which is the cautious guess.
+/*
+ * Refuses the moves that the table's format does not allow, and those made before compiling. A full
+ * ACID table without buckets must keep Hive's writers before Hive 4.1. The version is not known
+ * here, so that is assumed.
  */
 static void refuse_moves(BallastRequest *request, const BallastTable *table)
 {
@@ -60,8 +66,10 @@ static void refuse_moves(BallastRequest *request, const BallastTable *table)
     }
 }
 
-/* With the defaults of Hive and Tez. The one key is a column of a temporary table, so that only a
- * sample is asked for. */
+/*
+ * Describes the imagined insert, with the defaults of Hive and Tez. Its one key is a column of a
+ * temporary table, so that the estimate asks for a sample and not for the metastore.
+ */
 static BallastDescription *describe(const BallastTable *table, gdouble bytes, guint slots)
 {
     g_auto(BallastSettings) settings;

@@ -18,7 +18,7 @@ typedef struct {
     const BallastAddress *address;
     guint slots;
     GAsyncQueue *batches;
-    GMutex lock; /* for `walk` and what follows */
+    GMutex lock; /* guards `walk` and the members below */
     guint done;
     GError *error; /* the first that ended a connection */
 } Crew;
@@ -45,7 +45,10 @@ static gboolean list_tables(Crew *self, BallastMetastore *metastore, const gchar
     return names != NULL;
 }
 
-/* The metastore answers for a database that it does not have with an empty list. */
+/*
+ * Checks that the wanted databases exist, since the metastore answers for an unknown one with an
+ * empty list of tables.
+ */
 static gboolean list_databases(Crew *self, BallastMetastore *metastore, GStrv wanted,
                                GError **error)
 {
@@ -103,7 +106,10 @@ static gboolean read_table(Crew *self, BallastMetastore *metastore, const gchar 
     return TRUE;
 }
 
-/* One table's failure costs only that table. It may have left the connection unusable. */
+/*
+ * Notes that a table could not be read, and goes on. The failure may have left the connection
+ * unusable, and it is then opened again.
+ */
 static gboolean recover(Crew *self, BallastConnection *connection, const gchar *db,
                         const gchar *table, GError **cause, GError **error)
 {
@@ -120,7 +126,10 @@ static gboolean recover(Crew *self, BallastConnection *connection, const gchar *
     return ballast_connection_open(connection, self->address, error);
 }
 
-/* The metastore refuses a whole batch for one table that the user may not see. */
+/*
+ * The metastore refuses a whole batch if the user may not see one of its tables. They are then read
+ * one by one.
+ */
 static gboolean read_batch(Crew *self, BallastConnection *connection, const Batch *batch,
                            GError **error)
 {
@@ -161,7 +170,7 @@ static void work(Crew *self, BallastConnection *connection)
     }
 }
 
-/* A helper that gets no connection leaves the work to the others. */
+/* A thread that gets no connection leaves the work to the others. */
 static gpointer help(gpointer crew)
 {
     g_auto(BallastConnection) connection;
@@ -191,7 +200,7 @@ gboolean ballast_walk(BallastWalk *self, const BallastAddress *address, GStrv da
         !list_databases(&crew, connection.metastore, databases, error))
         return FALSE;
     GThread *helpers[CONNECTIONS - 1];
-    /* With --conf, each connection would start a JVM. */
+    /* With --conf there is only one connection, since each would start a JVM. */
     guint count = address->uri ? MIN(G_N_ELEMENTS(helpers), self->tables / BATCH) : 0;
     for (guint i = 0; i < count; i++)
         helpers[i] = g_thread_new("survey", help, &crew);

@@ -10,12 +10,12 @@
 typedef struct {
     GPtrArray *prospects; /* BallastProspect, the largest saving first */
     GPtrArray *problems;  /* a sentence for each table that could not be read */
-    guint tables;         /* all, with those that have no prospect: */
+    guint tables;         /* all that were listed, including the next two kinds */
     guint unsized;        /* tables with no recorded size */
     guint others;         /* views, and the tables of storage handlers */
 } BallastWalk;
 
-/* An empty `databases` stands for all. Clear it also if this fails. */
+/* An empty `databases` stands for all. `self` must be cleared even if this fails. */
 gboolean ballast_walk(BallastWalk *self, const BallastAddress *address, GStrv databases,
                       guint slots, GError **error);
 void ballast_walk_clear(BallastWalk *self);

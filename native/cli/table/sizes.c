@@ -84,7 +84,10 @@ static void tally(BallastSizes *self, const BallastCounts *counts, GArray *sizes
         g_array_append_val(files, each);
 }
 
-/* Bytes, because Hive records them even where it has counted no rows. */
+/*
+ * The profile counts bytes in place of rows, because Hive records bytes even where it has counted
+ * no rows.
+ */
 static BallastProfile *profile_new(const BallastSizes *self)
 {
     gdouble count = self->partitions->len - self->unsized;

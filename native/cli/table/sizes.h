@@ -20,12 +20,14 @@ typedef struct {
     gdouble bytes;
     gdouble files;
     guint unsized; /* partitions with no recorded size */
-    guint stale;   /* and with no row count that Hive vouches for */
+    guint stale;   /* partitions with no row count that Hive vouches for */
     BallastRange partition_bytes;
-    BallastRange file_bytes; /* each partition's mean */
+    BallastRange file_bytes; /* of the mean file size in each partition */
 } BallastSizes;
 
-/* A table of many partitions is reported on standard error as it is read. */
+/*
+ * Reads the table and its partitions. If there are many, it shows its progress on standard error.
+ */
 BallastSizes *ballast_sizes_new(BallastMetastore *metastore, const gchar *db, const gchar *name,
                                 GError **error);
 void ballast_sizes_free(BallastSizes *self);
@@ -34,5 +36,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(BallastSizes, ballast_sizes_free)
 /* The largest partition's bytes over the mean; 0 without sizes. */
 gdouble ballast_sizes_skew(const BallastSizes *self);
 
-/* day=2024-03-01/land=de, unescaped. */
+/* A partition's name as new text, unescaped: day=2024-03-01/land=de. */
 gchar *ballast_sizes_name(const BallastSizes *self, const BallastPartition *partition);

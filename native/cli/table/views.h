@@ -1,4 +1,4 @@
-/* A survey and its advice, which is a list of BallastRemark, on standard output. */
+/* Prints a table's sizes and its advice, a list of BallastRemark, on standard output. */
 #pragma once
 
 #include "cli/table/sizes.h"
