@@ -2,7 +2,10 @@ package ballast.hive;
 
 /** Chooses between the jar's two copies of the bridge, one of which is compiled against Hive 3. */
 final class Bridge {
-    /** A vendor's Hive 3 may have Hive 4's classes, so its version does not tell. */
+    /**
+     * A class that tells the two apart. The version would not, since a vendor's Hive 3 may have Hive 4's
+     * classes.
+     */
     private static final String OF_HIVE_4 = "org/apache/hadoop/hive/ql/DriverState.class";
 
     private Bridge() {

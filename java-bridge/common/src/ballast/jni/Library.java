@@ -5,7 +5,7 @@ import java.net.URISyntaxException;
 
 /** libballast.so, which lies beside the jar and is loaded once. */
 public final class Library {
-    /** Null once the library is loaded. A failure is final: a restart mends it. */
+    /** Why the library could not be loaded, or null if it was. It is not tried again until a restart. */
     public static final String FAULT = load();
 
     private Library() {
@@ -13,7 +13,10 @@ public final class Library {
 
     private static native String version();
 
-    /** Calls {@code host}'s serve and failure. Null if the library ran out of memory. */
+    /**
+     * Answers one JSON request. The library asks its questions through the methods {@code serve} and {@code
+     * failure} of {@code host}. Returns null if the library ran out of memory.
+     */
     public static native byte[] decide(byte[] request, Object host);
 
     private static String load() {

@@ -46,7 +46,7 @@ public abstract class Gate extends AddedOperator {
 
         void shuffle() throws HiveException;
 
-        /** The same, and safe from whatever Hive does next with its batch or its row. */
+        /** The same rows, copied if need be, so that they outlast Hive's reuse of its batch or its row. */
         Rows keep() throws HiveException;
 
         Weight weight();
@@ -61,7 +61,10 @@ public abstract class Gate extends AddedOperator {
         this.written = written;
     }
 
-    /** Feeder i writes as number {@code first + i * apart}, which no other writer of the insert may have. */
+    /**
+     * Gives the gate its policy and the file sink to copy. Feeder i writes its files as writer number {@code
+     * first + i * apart}, which no other writer of the insert may have.
+     */
     public void allow(LanePolicy allowed, FileSinkDesc original, int first, int apart) {
         policy = allowed;
         target = original;
@@ -69,10 +72,10 @@ public abstract class Gate extends AddedOperator {
         step = apart;
     }
 
-    /** Of the {@link #written} columns, as the lanes' rows hold them. */
+    /** The inspectors of the {@link #written} columns, as the lanes' rows hold them. */
     abstract ObjectInspector[] inspectors();
 
-    /** After the lanes' last row. */
+    /** Called after the lanes' last row. */
     void finish() {
     }
 
@@ -81,7 +84,7 @@ public abstract class Gate extends AddedOperator {
         super.initializeOp(conf);
         long number = firstWriter + (long) Attempt.tez().getTaskIndex() * step;
         writer = (int) number;
-        sink = null; // a container runs a cached plan again
+        sink = null; // a reused container runs this same operator again, from a cached plan
         counted = false;
         held = new HashMap<>();
         LanePolicy.Limit limit = policy.limit(Runtime.getRuntime().maxMemory());
@@ -99,7 +102,10 @@ public abstract class Gate extends AddedOperator {
         return written.length - target.getDynPartCtx().getNumDPCols();
     }
 
-    /** Names the partition as the file sink does, so keys that share a folder share a way. */
+    /**
+     * The way of a row's partition. It is named as the file sink would name it, so keys that share a folder
+     * share a way.
+     */
     final Lanes.Way find(Object[] row) {
         List<String> partition = new ArrayList<>();
         for (int key = firstKey(); key < row.length; key++) {
@@ -124,7 +130,7 @@ public abstract class Gate extends AddedOperator {
         }
     }
 
-    /** Between two batches, or two rows. */
+    /** Settles the waiting partitions if a span has ended. Call it between two batches, or two rows. */
     final void checkSpan() throws HiveException {
         if (lanes.hasSpanEnded()) {
             settle(false);
@@ -151,7 +157,9 @@ public abstract class Gate extends AddedOperator {
         return getChildOperators().get(0);
     }
 
-    /** No lane's file is committed before the choices are agreed. */
+    /**
+     * Commits no lane's file before this attempt's list of lanes is published, and so binds later attempts.
+     */
     @Override
     protected final void closeOp(boolean abort) throws HiveException {
         boolean agreed = false;
@@ -200,7 +208,10 @@ public abstract class Gate extends AddedOperator {
         }
     }
 
-    /** Hive asks once for each path to an operator, and adds the answers up. A lateral view has two. */
+    /**
+     * Gives the lanes' counters only once. Hive asks once for each path to an operator, and adds the answers
+     * up, and a lateral view makes two paths.
+     */
     @Override
     public final Map<String, Long> getStats() {
         Map<String, Long> counters = sink == null || counted ? Collections.emptyMap() : sink.counters();

@@ -3,9 +3,12 @@ package ballast.task.lanes;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What the library allows the gates of one insert. The edit `lanes` in protocol/reply.json explains each. */
+/**
+ * What the library allows the gates of one insert. The edit `lanes` in protocol/reply.json explains the
+ * fields.
+ */
 public final class LanePolicy {
-    /** What the lanes of a feeder may have, if its heap is at least so large. */
+    /** The limits on a feeder's lanes, if the task has at least {@code heap} bytes of heap. */
     public static final class Limit {
         public long heap;
         public int mostOpen;

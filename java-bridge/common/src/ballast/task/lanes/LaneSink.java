@@ -58,7 +58,9 @@ final class LaneSink {
         return String.format(Locale.ROOT, "%06d_%d", number, ofAttempt);
     }
 
-    /** Hive's own clone() leaves fields out. */
+    /**
+     * A copy of the descriptor, for a sink whose rows are not sorted. Hive's own clone() leaves fields out.
+     */
     private static FileSinkDesc unsorted(FileSinkDesc original) throws HiveException {
         FileSinkDesc copy = new FileSinkDesc();
         try {
@@ -74,7 +76,10 @@ final class LaneSink {
         return copy;
     }
 
-    /** Of two attempts' files Hive 3 keeps the larger, which may be that of one that failed. */
+    /**
+     * Removes earlier attempts' files from a partition. Of two attempts' files Hive 3 keeps the larger, which
+     * may be from the one that failed.
+     */
     void removeEarlier(List<String> partition) throws IOException {
         FileSinkDesc desc = operator.getConf();
         Path folder = new Path(Utilities.toTempPath(desc.getDirName()),
@@ -91,7 +96,7 @@ final class LaneSink {
         }
     }
 
-    /** Those that the reducers have too, so that the job gets no new counter. */
+    /** Only the counters that the reducers have too, so that the job gets no new one. */
     Map<String, Long> counters() {
         Map<String, Long> counters = new HashMap<>(operator.getStats());
         counters.keySet().retainAll(Arrays.asList(

@@ -17,19 +17,23 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.DataOutputBuffer;
 
 /**
- * Which partitions one attempt of a feeder writes itself. A new partition's rows wait in memory. At the end
- * of each span of waiting rows, a heavy partition with enough of them for a file gets its lane, and a light
- * one goes to the shuffle. Both are for good, so all of a partition's rows go the same way.
+ * Chooses the partitions that one attempt of a feeder writes itself. A new partition's rows first wait in
+ * memory. Each time a span has passed, which is {@code spanBytes} more of waiting rows, the waiting
+ * partitions are judged. A heavy one with enough rows for a file gets its lane, and a light one goes to the
+ * shuffle. Both choices are for good, so all of a partition's rows go the same way.
  *
- * <p>Reducers may take their rows from one attempt while Hive keeps the files of another. So the
- * choices are published as an {@link Agreement}, and a later attempt makes none of its own.
+ * <p>Reducers may take their rows from one attempt while Hive keeps the files of another. So the choices are
+ * published as an {@link Agreement}, and a later attempt makes none of its own.
  */
 public final class Lanes {
-    /** Past these, a partition goes to the shuffle and is not remembered. */
+    /**
+     * Past this many partitions, or with a longer name, a partition goes to the shuffle and is not
+     * remembered.
+     */
     private static final int MOST_PARTITIONS = 10_000;
     static final int LONGEST_NAME = 1_000;
 
-    /** The way of one partition's rows. */
+    /** Where one partition's rows go: to a lane, to the shuffle, or for now to neither, while they wait. */
     public static final class Way {
         /** The values of its dynamic keys, as in its folder's name before escaping. */
         final List<String> partition;
@@ -38,7 +42,7 @@ public final class Lanes {
         /** For the gate, while it divides a batch. */
         int cursor;
         private boolean shuffled;
-        /** The feeder's rows before its first. */
+        /** How many rows the feeder had before this partition's first. */
         private long first;
         private long rows;
         private final Weight held = new Weight();
@@ -110,7 +114,7 @@ public final class Lanes {
         return way == null ? shuffle : way;
     }
 
-    /** Takes the way of each of the feeder's rows, in their order. */
+    /** Counts one row. It must be called for each of the feeder's rows, in their order. */
     public void count(Way way) {
         if (way.rows++ == 0) {
             way.first = rows;
@@ -118,19 +122,21 @@ public final class Lanes {
         rows++;
     }
 
-    /** Takes the {@link Weight} of more rows that wait. */
+    /** Records that more rows of a partition wait, with the two figures of their {@link Weight}. */
     public void hold(Way way, long bytes, long memory) {
         way.held.bytes += bytes;
         way.held.memory += memory;
         held += memory;
     }
 
-    /** Waiting rows have the memory of the lanes that are not open. */
+    /** The memory for waiting rows, which is that of the lanes that are not open yet. */
     private double room() {
         return (most - open.size()) * policy.writerBytes;
     }
 
-    /** The span must then end at once, even within a batch. */
+    /**
+     * Whether waiting rows have used up their memory. The span must then end at once, even within a batch.
+     */
     public boolean isFull() {
         return held > 0 && held >= room();
     }
@@ -169,7 +175,7 @@ public final class Lanes {
         return settled;
     }
 
-    /** Its share counts from its first row, since the source may be in order of the key. */
+    /** A partition's share counts from its first row, since the source may be in order of the key. */
     private boolean isHeavy(Way way) {
         return way.rows >= policy.leastShare * (rows - way.first) || isExpected(way);
     }
@@ -180,7 +186,10 @@ public final class Lanes {
             .allMatch(key -> values[key].equals(way.partition.get(key))));
     }
 
-    /** Also when there is no lane: another attempt, with its rows in another order, might open one. */
+    /**
+     * Publishes the list of lanes, even an empty one. Otherwise another attempt, with its rows in another
+     * order, might open a lane.
+     */
     public void publish() throws IOException {
         if (agreement.earlier == null) {
             DataOutputBuffer choices = new DataOutputBuffer();

@@ -7,9 +7,9 @@ import org.apache.hadoop.hive.ql.exec.FileSinkOperator;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 
 /**
- * Holds the files of a feeder's lanes to their memory. ORC and Parquet look at theirs only after some
- * thousand rows, however long those are, and each file by itself. This asks all of them after so many
- * bytes, and has the fullest write its rows out until they fit.
+ * Keeps the open files of a feeder's lanes within their memory. ORC and Parquet check their memory only every
+ * few thousand rows, however long those are, and each file checks only its own. This class checks all the
+ * files after every {@link #step} bytes, and has the fullest write its rows out until they fit.
  */
 final class OpenFiles {
     private static final int STEPS = 16;
@@ -26,7 +26,7 @@ final class OpenFiles {
         step = mostBytes / STEPS;
     }
 
-    /** The sink's last row was of this lane. */
+    /** Records that {@code bytes} were written. The sink's last row must have been of this lane. */
     void wrote(int lane, FileSinkOperator sink, long bytes) throws HiveException {
         try {
             while (buffers.size() <= lane) {

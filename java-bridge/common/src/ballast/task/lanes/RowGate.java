@@ -30,7 +30,7 @@ public final class RowGate extends Gate {
     private transient StructField[] fields;
     /** For each written column: its place in a held row, or -1 and its constant. */
     private transient int[] places;
-    /** For each place: whether the files have it, as they do not have a partition key. */
+    /** For each place in a held row: whether that column goes into the files. A partition key does not. */
     private transient boolean[] data;
     private transient Object[] laneRow;
     private transient ObjectInspector[] inspectors;

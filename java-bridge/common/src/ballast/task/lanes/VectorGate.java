@@ -25,21 +25,26 @@ import org.apache.hadoop.io.DataOutputBuffer;
 public final class VectorGate extends Gate {
     private static final long serialVersionUID = 1L;
     private static final int MOST_SPELLINGS = 4096;
-    /** What the copy of a batch takes however few its rows: for each column, and for each that is copied. */
+    /**
+     * The memory that a batch's copy takes however few its rows: for each column, and for each copied vector.
+     */
     private static final int PLACE_MEMORY = 8;
     private static final int VECTOR_MEMORY = 128;
 
     private int[] columns;
     private int[] sent;
     private int[] shown;
-    /** For each of {@link #sent}: whether the files have it, as they do not have a partition key. */
+    /** For each of {@link #sent}: whether that column goes into the files. A partition key does not. */
     private transient boolean[] data;
     private transient BatchRows rows;
     /** Null unless the lanes get whole batches. */
     private transient Batches batches;
     private transient BatchKeys keys;
     private transient Selection selection;
-    /** By the key's bytes in the batch, which is quicker than by the partition's name. */
+    /**
+     * A cache of ways by a key's spelling, its bytes in the batch. That is quicker than by the partition's
+     * name.
+     */
     private transient Map<BytesWritable, Lanes.Way> spellings;
     private transient DataOutputBuffer spelling;
     private transient BytesWritable probe;
@@ -81,7 +86,10 @@ public final class VectorGate extends Gate {
             selection.send(reduceSink(), batch, places, from, end);
         }
 
-        /** The reduce sink works out its constants in the batch's spare vectors, which are shared. */
+        /**
+         * Copies the columns that are sent. The copy shares the batch's spare vectors, in which the reduce
+         * sink works out its constants.
+         */
         @Override
         public Rows keep() throws HiveException {
             VectorizedRowBatch copy = new VectorizedRowBatch(batch.cols.length, end - from);
@@ -106,8 +114,8 @@ public final class VectorGate extends Gate {
     }
 
     /**
-     * These are places in a batch: {@code columns} of each written column, or -1 for a constant;
-     * {@code sent} of those that the reduce sink reads; {@code shown} of all that it is given.
+     * The arrays hold places in a batch. {@code columns} has that of each written column, or -1 for a
+     * constant. {@code sent} has those that the reduce sink reads, and {@code shown} all that it is given.
      */
     public VectorGate(Operator<?> sender, ExprNodeDesc[] written, int[] columns, int[] sent, int[] shown) {
         super(sender, written);
@@ -171,8 +179,9 @@ public final class VectorGate extends Gate {
     }
 
     /**
-     * Fills {@link #chosen} with the rows for the shuffle, whose count it returns, and then those of each of
-     * the {@code others} that it lists. Their cursors are left where their rows end.
+     * Groups a batch's rows by their way, in {@link #chosen}. The rows for the shuffle come first, and their
+     * count is returned. Then come the rows of each other way, which is added to {@code others} with its
+     * cursor left where its rows end.
      */
     private int divide(int[] all, int size, List<Lanes.Way> others) {
         int shuffled = 0;
@@ -210,7 +219,7 @@ public final class VectorGate extends Gate {
         return way;
     }
 
-    /** A batch of long rows goes in parts, so that memory is counted in time. */
+    /** A batch of long rows is passed in parts, so that memory is checked before it runs out. */
     private void pass(Lanes.Way way, VectorizedRowBatch batch, int from, int end) throws HiveException {
         Run run = new Run(batch, chosen, from, end);
         if (run.weight.bytes > files.step && end - from > 1) {

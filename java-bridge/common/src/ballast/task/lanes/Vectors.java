@@ -22,7 +22,7 @@ import org.apache.hadoop.hive.ql.metadata.HiveException;
  * rounds decimals, and on Hive 3 it puts some of them in the wrong row.
  */
 final class Vectors {
-    /** In place of a row that is not to be read, as the field of a struct that is NULL. */
+    /** Stands for a row that must not be read, such as the field of a struct that is NULL. */
     private static final int ABSENT = -1;
 
     private Vectors() {
