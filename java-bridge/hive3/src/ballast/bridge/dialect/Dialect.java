@@ -47,7 +47,7 @@ import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.thrift.TException;
 
-/** For Hive 3.1. The class of this name for Hive 4 explains each method. */
+/** What differs between major versions of Hive, here for 3.1. The class for Hive 4 explains each method. */
 public final class Dialect {
     private Dialect() {
     }
@@ -112,7 +112,7 @@ public final class Dialect {
         }
     }
 
-    /** As the compiler names a table to the authorizer. */
+    /** Names a table for the authorizer, in the way that Hive's compiler does. */
     public static HivePrivilegeObject privilege(Table table, List<String> columns) {
         return new HivePrivilegeObject(table.getDbName(), table.getTableName(), columns);
     }

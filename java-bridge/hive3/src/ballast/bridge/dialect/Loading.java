@@ -40,7 +40,7 @@ public final class Loading {
         return client.getPartitionsByNames(table.getDbName(), table.getTableName(), names);
     }
 
-    /** Each is one transaction of the metastore. */
+    /** Each of these bulk calls is one transaction of the metastore. */
     public static Map<String, Bulk> writes(String name, Table table) {
         return name.equals("add") ? Collections.singletonMap("add_partition", Loading::add)
             : name.equals("alter") ? Collections.singletonMap("alter_partition", Loading::alter)

@@ -69,13 +69,13 @@ public final class Dialect {
             : "a storage handler lays out the table";
     }
 
-    /** What is to stand for one of the sorted shuffle's key expressions: mostly itself. */
+    /** The expression to use for one of the sorted shuffle's keys. Only the bucket's number is replaced. */
     public static VectorExpression mendKey(VectorExpression key) {
         return key.getClass() == BucketNumExpression.class ? new BucketNumber((BucketNumExpression) key)
             : key;
     }
 
-    /** The {@link Gatherer} for this Hive, by its file's name, since it may not load. */
+    /** The {@link Gatherer} for this Hive, as a path below ballast/task, since the class may fail to load. */
     public static String gathererClass() {
         return "statistics/VectorGatherer";
     }
@@ -116,7 +116,8 @@ public final class Dialect {
 
     /** Gives each write to a transactional table its own number in the transaction, as locking does. */
     public static void numberWrites(List<FileSinkDesc> sinks, HiveTxnManager transaction, HiveConf conf) {
-        if (sinks.stream().anyMatch(FileSinkDesc::isDirectInsert)) { // their folder does not tell them apart
+        // Direct inserts all write into the table's folder, so the folder cannot order them.
+        if (sinks.stream().anyMatch(FileSinkDesc::isDirectInsert)) {
             sinks.sort(Comparator.comparing(FileSinkDesc::getMoveTaskId,
                 Comparator.nullsFirst(Comparator.naturalOrder())));
         }
@@ -133,7 +134,10 @@ public final class Dialect {
         }
     }
 
-    /** As the compiler names a table to the authorizer: a policy may depend on its owner. */
+    /**
+     * Names a table for the authorizer, in the way that Hive's compiler does. A policy may depend on its
+     * owner.
+     */
     public static HivePrivilegeObject privilege(Table table, List<String> columns) {
         return new HivePrivilegeObject(table.getDbName(), table.getTableName(), columns, table.getOwner(),
             table.getOwnerType());
@@ -175,8 +179,9 @@ public final class Dialect {
     }
 
     /**
-     * The ways to read one row group of a Parquet file, each with its count of rows: by the pages of
-     * {@code pagesOf}, or whole if that is null or has no index. Empty if this Parquet cannot seek.
+     * Divides one row group of a Parquet file into parts that can be read alone, each with its count of rows.
+     * The parts follow the pages of the column {@code pagesOf}. There is one part if that is null or has no
+     * index, and none if this version of Parquet cannot seek.
      */
     public static List<Pair<Long, Pages>> readParquet(ParquetFileReader reader, int group,
         ColumnChunkMetaData pagesOf) throws IOException {

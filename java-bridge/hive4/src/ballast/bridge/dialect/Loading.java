@@ -34,7 +34,10 @@ public final class Loading {
     private Loading() {
     }
 
-    /** A transactional table is written in place, so only its writers know which folders are this load's. */
+    /**
+     * How many partitions a load will have. A transactional table is written in place, so only its writers
+     * know which folders are this load's.
+     */
     public static int countPartitions(LoadTableDesc load, QueryPlan plan, HiveConf conf) throws IOException {
         if (load.isMmTable() || load.isDirectInsert()) {
             Map<?, ?> written = plan.getDynamicPartitionSpecs(load.getWriteId(), load.getMoveTaskId(),
@@ -46,7 +49,7 @@ public final class Loading {
             staged.getFileSystem(conf)).size();
     }
 
-    /** Makes {@code next} the thread's Hive, and leaves the connection of the one that it had open. */
+    /** Makes {@code next} the thread's Hive, without closing the connection of the one that it replaces. */
     public static void replaceHive(Hive next) {
         Hive last = Hive.getThreadLocal();
         if (last == null || !last.allowClose()) {
@@ -58,7 +61,7 @@ public final class Loading {
         last.setAllowClose(true);
     }
 
-    /** Each thread that has loaded a partition closes its Hive. */
+    /** Keeps a shared Hive open. Each thread that has loaded a partition would otherwise close it. */
     public static void keepOpen(Hive shared) {
         shared.setAllowClose(false);
     }
@@ -72,7 +75,10 @@ public final class Loading {
         return client.getPartitionsByNames(request).getPartitions();
     }
 
-    /** By the client's methods: what stands for the writes that the edit {@code load} calls {@code name}. */
+    /**
+     * The bulk calls for one of the `calls` of the edit {@code load}, such as "announce". Each is under the
+     * name of the client's method that it replaces.
+     */
     public static Map<String, Bulk> writes(String name, Table table) {
         Map<String, Bulk> writes = new HashMap<>();
         if (name.equals("announce")) {
@@ -90,7 +96,8 @@ public final class Loading {
     }
 
     /**
-     * One request for the counts of both, or null if the second is for something else. The first may be null.
+     * Adds up two requests that update a table's counts of rows. {@code earlier} may be null. Returns null if
+     * the two are for different tables.
      */
     public static Object addCounts(Object earlier, Object later) {
         UpdateTransactionalStatsRequest one = (UpdateTransactionalStatsRequest) earlier;
