@@ -15,7 +15,7 @@ public final class Crew {
         void run(int thread) throws IOException;
     }
 
-    /** In the whole server. Past that, the caller does the work alone. */
+    /** The threads for the whole server. When they are used up, the caller does the work alone. */
     private static final Semaphore THREADS = new Semaphore(128);
 
     private Crew() {

@@ -7,7 +7,10 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
-/** Whether a worker has lately been unable to load the kernel. Without that, blocks only cost time. */
+/**
+ * Remembers whether a worker has lately been unable to load the kernel. Without the kernel, blocks only cost
+ * time.
+ */
 public final class KernelFaults {
     public static final String LINE = "Ballast: a worker could not load Ballast's C library, so Hive's own "
         + "operators did its work. The moves blocks and statistics are left out for an hour. Workers need "
@@ -23,7 +26,7 @@ public final class KernelFaults {
         return Instant.now().isBefore(UNTIL.get());
     }
 
-    /** Looks for the folder that such a worker makes. Returns whether that is news. */
+    /** Looks for the folder that such a worker makes. Returns true if it is there, and no fault was known. */
     public static boolean notice(Path folder, Configuration conf) throws IOException {
         Instant now = Instant.now();
         return folder.getFileSystem(conf).exists(folder)

@@ -18,7 +18,7 @@ import org.apache.hadoop.hive.ql.exec.Operator;
  * to be kept by hand.
  */
 public final class Linkage {
-    /** For each part of that code, as a move's {@code needs} names it: the first thing that is lacking. */
+    /** The first thing that each part of that code lacks, if any, by the name in a move's {@code needs}. */
     public static final Map<String, String> GAPS = new TreeMap<>();
 
     private static final String TASK = "ballast/task/";
@@ -35,9 +35,9 @@ public final class Linkage {
 
     private final ClassLoader loader = Linkage.class.getClassLoader();
     /**
-     * The classes that are not to be read when another uses them: those read already, and four that a task
-     * may never load. A gate uses Batches only with the move "batch", ParquetBatches is for one format, and
-     * the last two are for the versions of ORC that a task knows by their number.
+     * The classes that are not read when another uses them: those read already, and four that a task may
+     * never load. A gate uses Batches only with the move "batch", and ParquetBatches is for one format.
+     * SmallStream and SmallIndexes are used only with versions of ORC that a task recognises by their number.
      */
     private final Set<String> seen = new HashSet<>(Arrays.asList(TASK + "writers/Batches",
         TASK + "writers/ParquetBatches", TASK + "writers/SmallStream", TASK + "writers/SmallIndexes"));
@@ -91,7 +91,10 @@ public final class Linkage {
         }
     }
 
-    /** A member that is there, but is private or static, gives another exception than one that is not. */
+    /**
+     * Looks one member up. One that exists but is private or static gives IllegalAccessException, which is no
+     * gap.
+     */
     private void find(String owner, String name, String type) throws ReflectiveOperationException {
         if (owner.startsWith("java/") || owner.startsWith("[")) {
             return;

@@ -22,13 +22,15 @@ public final class Site {
     private Site() {
     }
 
-    /** As the files are now. Throws while one is not well-formed, and Ballast then keeps out. */
+    /**
+     * The settings as the files are now. Throws while a file is not well-formed, and Ballast then keeps out.
+     */
     public static Configuration current() {
         return read(FILES.stream().map(FileUtils::toFile).filter(Objects::nonNull)
             .map(file -> file.lastModified() + " " + file.length()).collect(Collectors.joining(" ")));
     }
 
-    /** As they were first seen. Hive's own settings stay so until it restarts. */
+    /** The settings as they were first read. Hive goes on using those until it restarts. */
     public static synchronized Configuration first() {
         return first == null ? current() : first;
     }
@@ -38,7 +40,10 @@ public final class Site {
         return Engines.FILES;
     }
 
-    /** By the files as last read. Anything but "true" is a no, so that a typing error hides values. */
+    /**
+     * Whether ballast.log.values allows values in logs, by the files as last read. If it is set, anything but
+     * "true" is a no, so that a typing error hides values.
+     */
     public static boolean logsValues() {
         return logsValues;
     }

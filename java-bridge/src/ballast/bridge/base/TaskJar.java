@@ -49,7 +49,10 @@ public final class TaskJar {
             || ClassLoader.getSystemResource(StableSort.class.getName().replace('.', '/') + ".class") != null;
     }
 
-    /** {@code conf} is the statement's own copy. Hive 3 fails on a jar that is in both of its lists. */
+    /**
+     * Adds the jar to {@code conf}, the statement's own copy, unless it is named there already. Hive 3 fails
+     * on a jar that is in both of its lists.
+     */
     public static void send(HiveConf conf, boolean tez) {
         String before = tez ? conf.get(TEZ_JARS) : conf.getAuxJars();
         String jar = new Path(JAR.toURI()).toString();

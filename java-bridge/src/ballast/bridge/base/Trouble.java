@@ -10,7 +10,9 @@ import org.slf4j.LoggerFactory;
 public final class Trouble extends Exception {
     private static final long serialVersionUID = 1L;
     private static final Set<Class<?>> TRACED = ConcurrentHashMap.newKeySet();
-    /** Java 8 does not know the last five for format characters. */
+    /**
+     * Control and format characters. The last five are spelled out, since Java 8 does not class them as such.
+     */
     private static final String INVISIBLE = "[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}\\u2066-\\u2069\\u061c]";
 
     public Trouble(String cause) {
@@ -23,7 +25,10 @@ public final class Trouble extends Exception {
         }
     }
 
-    /** The first line of the innermost cause of any failure, or its class alone: it may quote data. */
+    /**
+     * The first line of a failure's innermost cause. A message may quote data, so where values may not be
+     * logged this gives only the class, unless the cause is a Trouble.
+     */
     public static String describe(Throwable failure) {
         Throwable root = failure;
         while (root.getCause() != null && root.getCause() != root && !(root instanceof Trouble)) {

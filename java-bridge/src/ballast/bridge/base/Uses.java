@@ -32,7 +32,7 @@ final class Uses extends ClassVisitor {
         return uses;
     }
 
-    /** Takes an array or null, as ASM gives them, and passes over all in it that is no name. */
+    /** Adds the class names in an array from ASM, which may be null, and may hold other things than names. */
     private void addClasses(Object[] names) {
         for (int i = 0; names != null && i < names.length; i++) {
             if (names[i] instanceof String) {

@@ -30,19 +30,22 @@ public final class Warming {
             Json.MAPPER.readTree(Json.MAPPER.writeValueAsBytes(Linkage.GAPS));
             Site.engines().size();
             loadBridge();
-        } catch (IOException | ClassNotFoundException | LinkageError e) { // whoever needs it will say so
+        } catch (IOException | ClassNotFoundException | LinkageError e) { // the code that needs it reports it
             LoggerFactory.getLogger(Warming.class).debug("Ballast could not load its classes ahead", e);
         }
     }
 
-    /** Each class is sought in all of Hive's jars first. None is initialized, so no lock is waited for. */
+    /**
+     * Loads the bridge's classes, which is slow because each is sought in all of Hive's jars first. None is
+     * initialized, so this waits for no lock.
+     */
     private static void loadBridge() throws IOException, ClassNotFoundException {
         String bridge = ClassUtils.getPackageName(ClassUtils.getPackageName(Warming.class)).replace('.', '/');
         try (JarFile jar = new JarFile(TaskJar.JAR)) {
             for (JarEntry entry : Collections.list(jar.entries())) {
                 if (entry.getName().startsWith(bridge + "/") && entry.getName().endsWith(".class")) {
                     Class.forName(StringUtils.removeEnd(entry.getName(), ".class").replace('/', '.'), false,
-                        Warming.class.getClassLoader()).getDeclaredFields(); // which links it
+                        Warming.class.getClassLoader()).getDeclaredFields(); // this links the class
                 }
             }
         }

@@ -40,7 +40,10 @@ final class BlocksEdit implements Edit {
         unpack(wanted, shuffle.writer, new Unpacker(shuffle.writer.getReducer(), cargo, memory));
     }
 
-    /** Makes the unpacker the reducer's first operator. Hive then reads no key, and one binary a record. */
+    /**
+     * Makes the unpacker the reducer's first operator. Hive then decodes no key, and takes each record's
+     * value for one binary column.
+     */
     private static void unpack(Specification wanted, ReduceWork writer, Unpacker unpacker) {
         Operator<?> first = writer.getReducer();
         List<Operator<? extends OperatorDesc>> parents = new ArrayList<>(Collections.singleton(unpacker));

@@ -8,7 +8,10 @@ import org.apache.hadoop.hive.ql.exec.vector.expressions.VectorExpression;
 import org.apache.hadoop.hive.ql.exec.vector.reducesink.VectorReduceSinkCommonOperator;
 import org.apache.hadoop.hive.ql.plan.VectorReduceSinkDesc;
 
-/** The mend of a vectorized shuffle's bucket numbers. Every shuffle that is routed or has blocks gets it. */
+/**
+ * Mends the bucket numbers of a vectorized shuffle: see "The bucket's number" in docs/architecture.md. Every
+ * shuffle that is routed or has blocks gets this.
+ */
 final class BucketKeys {
     private BucketKeys() {
     }

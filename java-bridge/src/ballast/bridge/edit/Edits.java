@@ -26,12 +26,15 @@ public final class Edits {
         this.overrides = overrides;
     }
 
-    /** To a statement that is yet to be compiled. */
+    /** Makes edits to a statement that is yet to be compiled. */
     public void apply(Iterable<JsonNode> edits, ASTNode query) throws Exception {
         Rebuild.make(specify(edits, query, null, null), Collections.emptyList(), conf, overrides);
     }
 
-    /** {@code scratch} is the statement's own, for what tasks leave behind; null if no edit needs one. */
+    /**
+     * Makes edits to a compiled plan. {@code scratch} is the statement's folder for what tasks leave behind,
+     * or null if no edit needs one.
+     */
     public void apply(Iterable<JsonNode> edits, Plan plan, Path scratch) throws Exception {
         Rebuild.make(specify(edits, null, plan, scratch), plan.roots, conf, overrides);
     }

@@ -16,7 +16,7 @@ final class Instruction {
     final HiveConf conf;
     /** Null once the statement is compiled. */
     final ASTNode query;
-    /** Null until then. */
+    /** Null until the statement is compiled. */
     final Plan plan;
 
     private final Path scratch;

@@ -24,7 +24,7 @@ final class LanesEdit implements Edit {
             Gate gate = gates.get(i);
             int sender = i;
             wanted.put(Place.GATE, insert.graph, shuffle.senders.get(i), () -> {
-                // Lanes are numbered on from the last reducer, and the count of those is final by now.
+                // Lanes' writers are numbered after the last reducer, whose count is final by now.
                 gate.allow(policy, insert.desc(), shuffle.mostReducers() + sender, gates.size());
                 return gate;
             });

@@ -9,7 +9,10 @@ import ballast.bridge.rebuild.Turn;
 import ballast.task.attempts.RestartOperator;
 import org.apache.hadoop.hive.ql.exec.Operator;
 
-/** Has an insert's partitions loaded with few calls to the metastore, and with fewer renames on a store. */
+/**
+ * Has an insert's partitions loaded with few calls to the metastore, and with fewer renames on an object
+ * store.
+ */
 final class LoadEdit implements Edit {
     @Override
     public void specify(Instruction edit, Specification wanted) {
@@ -19,7 +22,8 @@ final class LoadEdit implements Edit {
         if (handover != null) {
             wanted.change(false, true, handover::takeOver);
             wanted.follow(Turn.HANDOVER, insert.graph.task, handover);
-            // It tells by the files' names that a master restarted. Any RestartOperator has them show that.
+            // The handover detects a restarted master by the files' names, which show it only if a
+            // RestartOperator numbers the attempts.
             Operator<?> sink = insert.sinks.get(0);
             wanted.putIfFree(Place.RESTART, insert.graph, sink, () -> new RestartOperator(sink));
         }

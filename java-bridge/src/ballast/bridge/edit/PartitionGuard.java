@@ -16,9 +16,9 @@ import org.apache.hadoop.hive.ql.plan.LoadTableDesc;
 import org.apache.hadoop.hive.ql.plan.MoveWork;
 
 /**
- * Holds the branches of an applied split together to the limit on partitions. Hive checks each branch
- * alone, as it loads it: a runaway key could pass, or fail with other branches already loaded. This
- * task runs after the job, and before the first load.
+ * Applies the limit on partitions to all the branches of a split plan together. Hive checks each branch
+ * alone, as it loads it. So a key with too many values could pass, or fail with other branches already
+ * loaded. This task runs after the job, and before the first load.
  */
 final class PartitionGuard extends DependencyCollectionTask {
     private static final long serialVersionUID = 1L;
@@ -49,7 +49,7 @@ final class PartitionGuard extends DependencyCollectionTask {
         return task.getWork() instanceof MoveWork ? ((MoveWork) task.getWork()).getLoadTableWork() : null;
     }
 
-    /** Overrides Hive 4's. No split is applied on Hive 3, whose method differs. */
+    /** Overrides Hive 4's method. Hive 3's differs, but no split is applied there. */
     public int execute() {
         long partitions = 0;
         try {

@@ -31,11 +31,12 @@ import org.apache.hadoop.hive.ql.plan.DependencyCollectionWork;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 
 /**
- * Gives the files of a job the number 0, between the job and its load: 000000_0, 000000_0_copy_412345 and
- * so on, as Hive names the files of several INSERT INTOs. When an ORC table is made full ACID, a file's
- * number becomes its rows' bucket, and Hive 4.0's DELETE fails where a lower one follows a higher.
+ * Renames a job's files so that all have the number 0: 000000_0, 000000_0_copy_412345 and so on, as Hive
+ * names the files of several INSERT INTOs. It runs between the job and its load. When an ORC table is later
+ * made full ACID, a file's number becomes its rows' bucket, and Hive 4.0's DELETE fails where a lower number
+ * follows a higher.
  *
- * <p>Tasks cannot use such names, since Hive tells the attempts of a task apart by them.
+ * <p>Tasks cannot write under such names themselves, since Hive tells the attempts of a task apart by them.
  */
 final class Renumbering extends DependencyCollectionTask {
     private static final long serialVersionUID = 1L;
@@ -55,12 +56,12 @@ final class Renumbering extends DependencyCollectionTask {
         setWork(new DependencyCollectionWork());
     }
 
-    /** Overrides Hive 3's. */
+    /** Overrides Hive 3's method. */
     public int execute(DriverContext context) {
         return execute();
     }
 
-    /** Overrides Hive 4's. */
+    /** Overrides Hive 4's method. */
     public int execute() {
         ExecutorService pool = Executors.newFixedThreadPool(
             Math.max(conf.getInt("hive.mv.files.thread", 1), 1));
@@ -99,7 +100,10 @@ final class Renumbering extends DependencyCollectionTask {
         return steps;
     }
 
-    /** Hive loads the files that these lists name. Each folder is new, and may be in any of the lists. */
+    /**
+     * For an insert-only table, whose files are written in place. Hive loads the files that the sink's lists
+     * name, so the lists get the new names. Each folder is new, and its files may be in any of the lists.
+     */
     @SuppressWarnings("unchecked")
     private List<Callable<Void>> inPlace(FileSystem files) throws ReflectiveOperationException {
         Collection<List<Path>> lists =
@@ -124,9 +128,9 @@ final class Renumbering extends DependencyCollectionTask {
     }
 
     /**
-     * Hive gives 000000_0 a free name by itself. To a copy whose name is taken it would add a second suffix,
-     * which ACID tables do not allow. So copies avoid the names that the partition has, and start at a
-     * random number, in case another statement is loading it too.
+     * Hive itself finds 000000_0 a free name. But if a copy's name is taken, Hive would add a second suffix,
+     * which ACID tables do not allow. So copies avoid the names that the partition has, and start at a random
+     * number, in case another statement is loading it too.
      */
     private static Map<Path, Path> rename(FileSystem files, List<Path> written, List<Path> loaded)
         throws IOException {

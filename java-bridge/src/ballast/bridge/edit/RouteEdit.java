@@ -20,7 +20,10 @@ import org.apache.hadoop.hive.ql.plan.ReduceWork;
 import org.apache.hadoop.hive.ql.plan.TezEdgeProperty;
 import org.apache.hadoop.hive.serde2.SerDeException;
 
-/** Routes a sorted shuffle. With no partitions listed, keys that share a folder are folded, then hashed. */
+/**
+ * Routes a sorted shuffle. If the edit lists no partitions, tasks only fold the keys that share a folder, and
+ * then hash them.
+ */
 final class RouteEdit implements Edit {
     @Override
     public void specify(Instruction edit, Specification wanted) throws Trouble, SerDeException {
@@ -38,7 +41,8 @@ final class RouteEdit implements Edit {
             wanted.put(Place.ROUTER, insert.graph, sender,
                 () -> new RouteOperator(sender, routing, insert.graph.tez == null, phase, cutting));
         }
-        if (insert.desc().getDpSortState() == DPSortState.NONE) { // with folded keys, it may close each file
+        // Once keys are folded, the writer may close each file as its key ends.
+        if (insert.desc().getDpSortState() == DPSortState.NONE) {
             wanted.change(DPSortState.NONE, DPSortState.PARTITION_SORTED, insert.desc()::setDpSortState);
         }
         ReduceWork writer = shuffle.writer;

@@ -10,7 +10,10 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.serde2.SerDeException;
 
-/** Has what writers committed under a master of Tez that then died be removed, if they have run again. */
+/**
+ * Guards against a restart of Tez's master: what a writer committed under the old master is removed, if the
+ * writer has run again.
+ */
 final class SurviveRestartEdit implements Edit {
     @Override
     public void specify(Instruction edit, Specification wanted) throws Trouble, SerDeException {

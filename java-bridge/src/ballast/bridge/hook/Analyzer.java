@@ -36,7 +36,7 @@ final class Analyzer {
     private final Statement statement;
     private final ASTNode tree;
     private final ASTNode query;
-    /** These two belong to the thread of the trials, until it has answered. */
+    /** Only the thread of the trials may use these two, until it has answered. */
     private final Tables tables = new Tables();
     private Definitions definitions;
 
@@ -49,7 +49,10 @@ final class Analyzer {
         statement = Statement.begin(conf);
     }
 
-    /** For a statement that may be about to fail. Nobody is authorized yet, so only its text is sent. */
+    /**
+     * Gives advice on a statement that Hive may be about to refuse. The user is not authorized yet, so the
+     * library gets only its text.
+     */
     void warn() throws CompileLock.Lost {
         try {
             warnIfSuspect();
@@ -72,7 +75,7 @@ final class Analyzer {
         statement.warned = conf.get("hive.query.id");
         Consultation consultation = new Consultation("parsed", conf, statement, new Settings(conf), 0);
         consultation.addText(context.getCommand());
-        if (off) { // Hive's own error is about to say as much
+        if (off) { // this reveals no more than Hive's own error is about to
             consultation.request.putPOJO("partitioned", CompileLock.outside(conf, this::targets)
                 .stream().map(Table::getFullyQualifiedName).toArray());
         }
@@ -127,14 +130,18 @@ final class Analyzer {
         return found;
     }
 
-    /** It may use half of the statement's time, since routing comes later and matters more. */
+    /**
+     * Has the library decide, with any trials. That may take only half of the statement's time, since routing
+     * comes later and matters more.
+     */
     private JsonNode consult() throws Exception {
         long start = System.nanoTime();
         Settings settings = new Settings(conf);
         List<String> names =
             targets().stream().map(Table::getFullyQualifiedName).collect(Collectors.toList());
         Trouble.unless(settings.allowsAny(names), "it writes no table that Ballast may change");
-        // Hive is about to ask the same, and the statement's own client needs no new connection.
+        // Looks the tables up on this thread: Hive is about to ask the same, and the statement's own client
+        // needs no new connection.
         Sources sources = new Sources(context.getHive(), query);
         Consultation consultation =
             new Consultation("analyzer", conf, statement, settings, settings.timeoutMillis / 2);
@@ -168,7 +175,10 @@ final class Analyzer {
         return reply;
     }
 
-    /** The edits that follow compilation are rehearsed too, while the shape can still be kept. */
+    /**
+     * Compiles a trial with the wanted edits, and describes it in {@code json}. The edits that follow
+     * compilation are tried on it too, while there is still time to leave the statement as it is.
+     */
     private void prove(String spelling, JsonNode wanted, ObjectNode json) throws InterruptedException {
         try {
             Trial trial = new Trial(context, spelling, wanted.get("edits"), tables);
@@ -185,7 +195,7 @@ final class Analyzer {
 
     /**
      * Makes the edits that a new shape needs to be safe. If they fail, {@link Recompilation} replaces the
-     * plan. This runs under the compile lock, and asks nothing of anyone.
+     * plan. This runs under the compile lock, so it calls no other service.
      */
     static void afterCompiling(HiveConf conf, Statement statement, List<Task<?>> roots) {
         try {

@@ -76,8 +76,8 @@ final class Auditor {
     }
 
     /**
-     * There are no {@code records} after a failure. {@code ended} is the statement's time when this hook was
-     * called. Returns the library's reply, if there is one.
+     * Has the library add the run to its history, and returns its reply, if there is one. {@code records} is
+     * null after a failure. {@code ended} is the statement's time when this hook was called.
      */
     private static JsonNode remember(HookContext context, Statement statement, ArrayNode records,
                                      double ended) {
@@ -140,7 +140,10 @@ final class Auditor {
         }
     }
 
-    /** Two attempts of one task leave the same name. */
+    /**
+     * Adds the counts that writers left in the names of files. A task that ran twice counts once, since both
+     * attempts' names begin alike.
+     */
     private static void addTallies(ObjectNode actual, Path folder, boolean laned, HiveConf conf)
         throws IOException {
         FileSystem files = folder.getFileSystem(conf);

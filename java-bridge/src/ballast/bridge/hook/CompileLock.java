@@ -19,7 +19,10 @@ import org.apache.hadoop.hive.ql.session.SessionState;
  * statements, as under {@code hive.driver.parallel.compilation}.
  */
 final class CompileLock {
-    /** The wait for a lock ended without it, so the statement must fail as one does that never had it. */
+    /**
+     * The wait for a lock timed out or was cancelled. The statement must then fail, as it would in stock
+     * Hive.
+     */
     static final class Lost extends Exception {
         private static final long serialVersionUID = 1L;
 
@@ -35,8 +38,9 @@ final class CompileLock {
     }
 
     /**
-     * What a trial compilation takes one of. Under a limit on parallel compilations, those are Hive's own
-     * permits. Where Hive compiles one statement at a time, so does Ballast, beside it.
+     * The permits for trial compilations, each of which takes one. Under a limit on parallel compilations,
+     * they are Hive's own. Where Hive compiles one statement at a time, Ballast runs one trial at a time
+     * beside it.
      */
     static Semaphore permits(HiveConf conf) throws IllegalAccessException {
         Lock server = Dialect.compileLock(conf);
@@ -45,7 +49,7 @@ final class CompileLock {
             : (Semaphore) FieldUtils.readField(server, "globalCompileQuotas", true);
     }
 
-    /** For a thread that does not hold it, and that is to unlock it. */
+    /** Takes the compile lock, which this thread must not hold yet. The caller unlocks it. */
     static Lock take(HiveConf conf) throws IllegalAccessException, Lost {
         Lock server = Dialect.compileLock(conf);
         acquire(server, conf);
@@ -60,7 +64,7 @@ final class CompileLock {
         }
     }
 
-    /** Does not run {@code work} at all if the lock cannot be found. */
+    /** Runs {@code work} with the compile lock released. It is not run at all if the lock cannot be found. */
     static <T> T outside(HiveConf conf, Callable<T> work) throws Exception {
         boolean lost = false;
         try {
@@ -120,8 +124,8 @@ final class CompileLock {
     }
 
     /**
-     * Interrupts a waiting statement that is cancelled, which HiveServer2 only flags. The statement cannot
-     * look for itself: each time that it did, it would lose its place in the queue.
+     * Interrupts a statement that is cancelled while it waits for a lock, since HiveServer2 only sets a flag.
+     * The statement cannot poll the flag itself: each time, it would lose its place in the lock's queue.
      */
     private static final class Watch extends Thread implements AutoCloseable {
         private final Thread waiter = Thread.currentThread();
@@ -158,7 +162,7 @@ final class CompileLock {
             }
         }
 
-        /** An interrupt that came with the lock must not reach Hive's code. */
+        /** Clears an interrupt that arrived just as the lock did, since that must not reach Hive's code. */
         @Override
         public synchronized void close() {
             closed = true;

@@ -60,7 +60,10 @@ final class Consultation {
         Hosting.describe(request.putObject("hive"), conf, settings.wanted);
     }
 
-    /** A text that cannot be read costs the moves and the advice that need it, and nothing else. */
+    /**
+     * Adds the statement's parsed text. If it cannot be parsed, only the moves and the advice that need it
+     * are lost.
+     */
     void addText(String command) {
         ObjectNode json = request.putObject("statement");
         try {
@@ -77,8 +80,8 @@ final class Consultation {
     }
 
     /**
-     * Takes a plan, which was compiled with {@code planConf}, and asks Hive's authorizer about its tables.
-     * Returns the work that adds the rest of it and asks the library.
+     * Notes a plan, which was compiled with {@code planConf}, and asks Hive's authorizer about its tables.
+     * Returns the rest of the work, which describes the plan and asks the library.
      */
     Callable<JsonNode> about(Plan compiled, HiveConf planConf, Collection<ReadEntity> read) throws Exception {
         inputs = read;
@@ -124,7 +127,9 @@ final class Consultation {
         }
     }
 
-    /** What the compiler puts into a statement: its views, and the DEFAULTs of the columns it leaves out. */
+    /**
+     * Adds the text that the compiler puts into a statement: its views, and the DEFAULTs of columns left out.
+     */
     private void addHiddenText(Collection<Table> tables) {
         ObjectNode json = (ObjectNode) request.get("statement");
         boolean defaults = false;
@@ -146,7 +151,10 @@ final class Consultation {
         }
     }
 
-    /** Does the work on a thread that may be given up on. Only that thread may ask. */
+    /**
+     * Does the work on another thread, which is abandoned if time runs out. Only that thread may call {@link
+     * #ask}.
+     */
     JsonNode within(Callable<JsonNode> work) throws Exception {
         long start = System.nanoTime();
         deadline = start + TimeUnit.MILLISECONDS.toNanos(budgetMillis) - statement.waitedNanos;
@@ -157,7 +165,7 @@ final class Consultation {
         }
     }
 
-    /** Names what is waited for, should the time run out. */
+    /** Names what is being waited for, for the message if time runs out. */
     void awaits(String what) {
         activity = () -> what;
     }

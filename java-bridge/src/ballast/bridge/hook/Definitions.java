@@ -12,7 +12,10 @@ import org.apache.hadoop.hive.ql.hooks.Entity;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.metadata.Table;
 
-/** How one compilation found the tables and views that it reads and writes to be defined. */
+/**
+ * The definitions of the tables and views that one compilation reads and writes. Comparing two shows whether
+ * a table was redefined between a trial and the real compilation.
+ */
 final class Definitions {
     static final String CHANGED = "a table was redefined while the statement was compiled";
 
@@ -30,7 +33,7 @@ final class Definitions {
     private void add(Entity entity) {
         Table table = entity.getTable();
         if (table == null || table.isDummyTable() || table.isMaterializedTable()) {
-            return; // each compilation makes its own
+            return; // each compilation makes its own such tables
         }
         String name = table.getFullyQualifiedName();
         locked.add(Arrays.asList(name, AcidUtils.isTransactionalTable(table)));

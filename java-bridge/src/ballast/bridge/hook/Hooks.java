@@ -24,7 +24,7 @@ public final class Hooks implements ExecuteWithHookContext, HiveSemanticAnalyzer
     static final String NAME = "ballast.hive.BallastHook";
 
     public Hooks() {
-        TaskJar.obstacle(); // it notes the jar as it is now
+        TaskJar.obstacle(); // the first call records the jar's size and date
         attempt(Warming::start);
     }
 

@@ -73,7 +73,10 @@ final class Launcher {
         StockSession.ensure(compiled.getRootTasks(), conf, statement.overrides);
     }
 
-    /** The library has nothing to say of others, and asking would cost them a tenth of their compilation. */
+    /**
+     * Whether a statement that writes no table reads enough to get advice. The library has nothing to say of
+     * a smaller one, and asking would add a tenth to its compilation.
+     */
     private static boolean isLargeQuery(HookContext context, Plan plan) throws IOException, Trouble {
         double bytes = !OPERATIONS.contains(context.getOperationName()) ? -1
             : plan.recordedBytes(new Scans(context.getConf(), context.getInputs()));

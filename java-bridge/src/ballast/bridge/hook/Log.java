@@ -39,7 +39,9 @@ final class Log {
         SessionState.getConsole().printInfo(line);
     }
 
-    /** A decision such as the library gives for an error, for one that it could not report itself. */
+    /**
+     * Makes up the decision for an error that the library could not report itself, in the library's format.
+     */
     static ObjectNode error(HiveConf conf, Insert insert, Statement statement, Throwable failure) {
         String table = insert.table.getFullyQualifiedName();
         String cause = Trouble.describe(failure);

@@ -19,7 +19,7 @@ final class Meter {
         statement.hookNanos += nanos;
     }
 
-    /** The last of the statement's hooks says the sum. */
+    /** Prints the hooks' total time, if this is the last of the statement's hooks. */
     static void summarize(HiveConf conf, Statement statement, boolean afterRunning) {
         if (conf.getBoolean("hive.tez.exec.print.summary", false) && !Settings.isOff(conf)
             && (afterRunning || !Settings.namesHook(conf, "hive.exec.post.hooks"))) {

@@ -32,12 +32,13 @@ import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.session.SessionState;
 
 /**
- * A shape is safe only as it was tried, and with the edits that follow compilation. Where the real plan
- * turns out otherwise, this compiles the user's own text with the user's own settings, and puts that plan
- * in the other's place. Nothing has run yet, and the statement's transaction and locks serve both.
+ * Undoes the analyzer hook's changes. A new shape is safe only as it was tried, and with the edits that
+ * follow compilation. Where the real plan turns out otherwise, this compiles the user's own text with the
+ * user's own settings, and puts that plan in the changed one's place. Nothing has run yet, and the
+ * statement's transaction and locks serve both plans.
  */
 final class Recompilation {
-    /** A plan's sinks into transactional tables. */
+    /** The name of QueryPlan's field that has its sinks into transactional tables. */
     private static final String WRITES = "acidSinks";
 
     private final HookContext hook;
@@ -50,7 +51,10 @@ final class Recompilation {
         owner = ((PrivateHookContext) hook).getContext();
     }
 
-    /** If this throws, the statement must not run. Then so would Hive's own compiler, as things are now. */
+    /**
+     * Replaces the plan if its shape must not run. If this throws, the statement must fail, as it would if
+     * Hive itself compiled it now.
+     */
     static void ifSpoilt(HookContext hook, Statement statement) throws Exception {
         Definitions compiled = new Definitions(hook.getInputs(), hook.getOutputs());
         if (!compiled.areAs(statement.definitions)) {
@@ -108,7 +112,10 @@ final class Recompilation {
         return analyzer;
     }
 
-    /** Whatever they checked or changed in the other plan, they must in this one. */
+    /**
+     * Runs the other analyzer hooks again: what they checked or changed in the old plan, they must in this
+     * one.
+     */
     private void runOtherHooks(BaseSemanticAnalyzer analyzer) throws Exception {
         HiveSemanticAnalyzerHookContext context = new HiveSemanticAnalyzerHookContextImpl();
         context.setConf(conf);
@@ -126,7 +133,10 @@ final class Recompilation {
         }
     }
 
-    /** The other plan's writes never happen, so these get their numbers, and their folders the same names. */
+    /**
+     * Winds back the transaction's statement ids. The old plan's writes never happen, so the new plan's get
+     * their ids, and their folders get the same names.
+     */
     private void takeBackNumbers(QueryPlan plan) throws IllegalAccessException {
         OptionalInt first = ((Collection<?>) FieldUtils.readField(plan, WRITES, true)).stream()
             .mapToInt(sink -> ((FileSinkDesc) sink).getStatementId()).min();
@@ -135,7 +145,7 @@ final class Recompilation {
         }
     }
 
-    /** Hive has done this for the other plan's writes, when it took the locks. */
+    /** Gives the new plan's writes their ids, as Hive did for the old plan's when it took the locks. */
     private void numberWrites(List<FileSinkDesc> sinks) throws Exception {
         HiveTxnManager transaction = owner.getHiveTxnManager();
         sinks.sort(Comparator.comparing(sink -> sink.getDirName().toString()));

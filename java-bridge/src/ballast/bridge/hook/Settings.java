@@ -51,7 +51,10 @@ final class Settings {
         return Json.MAPPER.createObjectNode().put("version", 2).put("query_id", conf.get("hive.query.id"));
     }
 
-    /** With ballast.min.bytes as its only setting, so that it may be made under the compile lock. */
+    /**
+     * A request with ballast.min.bytes as its only setting, which is cheap enough to make under the compile
+     * lock.
+     */
     static ObjectNode newBriefRequest(HiveConf conf, String hook) {
         ObjectNode request = begin(conf).put("hook", hook);
         request.putObject("server_settings");
@@ -62,7 +65,10 @@ final class Settings {
         return request;
     }
 
-    /** Gathering all the settings takes a hundredth of a plain query's compilation. This is quicker. */
+    /**
+     * The value of ballast.min.bytes, cached by its spelling. Gathering all the settings would take a
+     * hundredth of a plain query's compilation.
+     */
     static long minBytes(HiveConf conf) throws IOException, Trouble {
         String spelling = conf.get(MIN_BYTES) + "/" + Site.current().get(MIN_BYTES);
         Pair<String, Long> known = lastMinBytes;
@@ -74,8 +80,9 @@ final class Settings {
     }
 
     /**
-     * Or null. A session holds a copy of the admin's files as they were when the server started. Where it
-     * has set nothing itself they count as they are now, so that a mended typo needs no restart.
+     * A setting's value, or null. A session holds a copy of the admin's files as they were when the server
+     * started. Where the session has not set the value itself, the files count as they are now, so that a
+     * mended typo needs no restart.
      */
     private static String value(Configuration conf, String name) {
         boolean inherited = !SessionState.get().getOverriddenConfigurations().containsKey(name)
@@ -98,7 +105,7 @@ final class Settings {
         return false;
     }
 
-    /** This must work without the library. */
+    /** Whether Ballast is turned off. This must work without the library. */
     static boolean isOff(Configuration conf) {
         return "off".equalsIgnoreCase(value(conf, "ballast.mode"))
             || "false".equalsIgnoreCase(Site.current().getTrimmed("ballast.enabled"));

@@ -42,7 +42,10 @@ final class Sources {
         references.remove(null); // a CTE
     }
 
-    /** Measures those that have no recorded size. How much of a view is read is open. */
+    /**
+     * Adds each table's size, and measures those that have none recorded. The size stays unknown for a view,
+     * a storage handler's table, and a partitioned table whose partitions the text does not plainly name.
+     */
     void describe(ArrayNode json, HiveConf conf) throws IOException {
         for (Table table : references.keySet()) {
             boolean open = table.isPartitioned() || table.isView() || table.isNonNative();
@@ -56,7 +59,7 @@ final class Sources {
             } else if (!table.isView() && !table.isNonNative() && references.get(table).size() == 1) {
                 Path folder = namedFolder(table, references.get(table).get(0));
                 long bytes = folder == null ? 0 : Scans.measure(folder, conf);
-                if (bytes > 0) { // or its partitions may lie elsewhere
+                if (bytes > 0) { // an empty folder may mean that the partitions lie elsewhere
                     entry.put("bytes", bytes);
                 }
             }

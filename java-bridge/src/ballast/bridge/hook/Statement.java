@@ -12,8 +12,8 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
 /**
- * All that the hooks know of one statement. Hive gives each statement its own copy of the
- * settings, so that is the key; nothing here may refer to it, or it would never be collected.
+ * All that the hooks know of one statement. Hive gives each statement its own copy of the settings, so that
+ * copy is the key of a weak map. Nothing here may refer to it, or the entry would never be collected.
  */
 final class Statement {
     private static final Map<Configuration, Statement> ALL = Collections.synchronizedMap(new WeakHashMap<>());
@@ -21,9 +21,12 @@ final class Statement {
     final Overrides overrides = new Overrides();
     /** Its text and that text's syntax, from the first hook that parsed it until it runs; or null. */
     volatile Pair<String, JsonNode> parsed;
-    /** The trials fill this, so that the real plan is read under the compile lock with no call. */
+    /**
+     * The tables that the trials looked up. With these, the real plan is read under the compile lock with no
+     * call to the metastore.
+     */
     Tables tables;
-    /** Of the tables that the trials saw, if the compiled plan rests on them; or null. */
+    /** The tables as the trials saw them, if the compiled plan is safe only while they stay so; or null. */
     Definitions definitions;
     /** Why the shape that the analyzer hook gave the statement must not run, or null. */
     String spoilt;
@@ -42,7 +45,10 @@ final class Statement {
     Path scratch;
     /** The folder that a worker makes if it cannot load the kernel; null if no task needs that. */
     Path faults;
-    /** What the library will add to its history, and when the pre-execution hook ended, in milliseconds. */
+    /**
+     * The run that the library will add to its history; and when the pre-execution hook ended, in
+     * milliseconds.
+     */
     JsonNode run = MissingNode.getInstance();
     long launched;
     /** The part of ballast.timeout.ms that is spent, and the whole time of the hooks. */

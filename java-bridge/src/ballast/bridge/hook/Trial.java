@@ -31,8 +31,8 @@ import org.apache.hadoop.hive.ql.parse.SemanticAnalyzerFactory;
 import org.apache.thrift.TException;
 
 /**
- * A compilation that is thrown away. It runs as EXPLAIN does: no write id, no folder. It
- * moves what Hive keeps for each thread, so it is not for the statement's own.
+ * A compilation that is thrown away. Like an EXPLAIN, it takes no write id and makes no folder. It changes
+ * state that Hive keeps for each thread, so it must not run on the statement's own thread.
  */
 final class Trial {
     final Plan plan;
@@ -47,7 +47,7 @@ final class Trial {
 
     /**
      * Compiles the statement, after making {@code edits} to it and to a copy of the settings. {@code query}
-     * spells the tree that Hive is about to compile.
+     * is the text form of the tree that Hive is about to compile, which the trial's own must match.
      */
     Trial(HiveSemanticAnalyzerHookContext hook, String query, JsonNode edits, Tables tables)
         throws Exception {

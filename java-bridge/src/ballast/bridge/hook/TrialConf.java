@@ -5,13 +5,13 @@ import java.util.concurrent.CancellationException;
 import org.apache.hadoop.hive.conf.HiveConf;
 
 /**
- * The settings of a trial. Hive's compiler heeds no interrupt, but it reads its settings all the time. So
- * this is where a trial ends that has been given up on.
+ * The settings of a trial, which also stop it. Hive's compiler ignores interrupts, but it reads its settings
+ * all the time. So once a trial has been given up on, reading a setting throws.
  */
 final class TrialConf extends HiveConf {
     /** Null outside the compilation. Caches may keep these settings, and other threads read them. */
     private volatile Thread compiler;
-    /** Hive's code may clear the thread's own flag. */
+    /** Remembers the interrupt, since Hive's code may clear the thread's own flag. */
     private boolean interrupted;
 
     TrialConf(HiveConf settings) {
@@ -34,7 +34,7 @@ final class TrialConf extends HiveConf {
         return super.get(name, otherwise);
     }
 
-    /** A class whose initializer throws is lost to the whole server. */
+    /** Never throws inside a static initializer, since that class would be lost to the whole server. */
     private void stopIfInterrupted() {
         if (compiler != Thread.currentThread()) {
             return;

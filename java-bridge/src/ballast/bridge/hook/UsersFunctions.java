@@ -37,7 +37,10 @@ final class UsersFunctions {
                 + "statement on trial");
     }
 
-    /** Each look-up leaves a note in the session, which by then is the real compilation's alone. */
+    /**
+     * Looking a function up leaves a note in the session. Once the decision has been given up, the real
+     * compilation is using that session, so this thread must stop.
+     */
     private static void stopIfGivenUp() throws Trouble {
         Trouble.unless(!Thread.currentThread().isInterrupted(), "the decision was given up");
     }

@@ -37,7 +37,7 @@ public final class Decider {
         return ask(request, new Host(null, null, true));
     }
 
-    /** On the caller's thread, which must be one that {@link #within} has started. */
+    /** Asks on the caller's thread, which must be one that {@link #within} has started. */
     public static JsonNode ask(ObjectNode request, Host host) throws IOException, Trouble {
         if (Library.FAULT != null) {
             throw new Trouble(Library.FAULT);
@@ -55,7 +55,10 @@ public final class Decider {
         return within(millis, host::activity, () -> ask(request.call(), host));
     }
 
-    /** Waits at most {@code millis} for the work, and then interrupts it and names its activity. */
+    /**
+     * Runs the work on a new thread, and waits at most {@code millis}. It then interrupts the thread, and
+     * throws a Trouble that names the {@code activity}.
+     */
     public static <T> T within(long millis, Supplier<String> activity, Callable<T> work)
         throws IOException, Trouble, ExecutionException {
         SessionState session = SessionState.get();

@@ -41,7 +41,10 @@ import org.apache.hadoop.security.UserGroupInformation;
  * contents. They belong to the server's own user, and no setting of a session has a say in where they are.
  */
 final class History {
-    /** With a folder for each first three digits of a name, this bounds the whole history. */
+    /**
+     * Names that share their first three digits share a folder. With a limit on each folder's files, that
+     * bounds the whole history.
+     */
     private static final int FOLDER_DIGITS = 3;
     private static final int MOST_IN_FOLDER = 48;
     private static final int MOST_MERGED = 8;
@@ -49,9 +52,11 @@ final class History {
     private static final int LISTINGS = 3;
     private static final long PATIENCE_MILLIS = 2000;
     private static final FsPermission PRIVATE = new FsPermission("700");
-    /** Those that record owners and enforce permissions. An object store makes both up. */
+    /** The file systems that record owners and enforce permissions. An object store only pretends to. */
     private static final List<String> PRIVATE_SCHEMES = Arrays.asList("hdfs", "webhdfs", "swebhdfs", "file");
-    /** A file system that hangs holds so many threads, and then costs later statements nothing. */
+    /**
+     * A file system that hangs ties up at most these 16 threads. Later statements are then refused at once.
+     */
     private static final ExecutorService THREADS =
         new ThreadPoolExecutor(0, 16, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), History::newThread);
 
@@ -74,7 +79,7 @@ final class History {
             + ": set ballast.history.dir to a folder on HDFS or a local disk");
     }
 
-    /** Of the file system that holds the folder, which a view only points to. */
+    /** The scheme of the file system that really holds the folder, which ViewFS only points to. */
     private String scheme() throws IOException {
         if (!(files instanceof ViewFileSystem)) {
             return files.getUri().getScheme();
@@ -90,7 +95,7 @@ final class History {
         return UserGroupInformation.getLoginUser().getShortUserName();
     }
 
-    /** It outlives the session that started it, and must not keep that session's class loader. */
+    /** The thread outlives the session that started it, and must not keep that session's class loader. */
     private static Thread newThread(Runnable work) {
         Thread thread = new Thread(work, "ballast-history");
         thread.setContextClassLoader(HiveConf.class.getClassLoader());
@@ -98,7 +103,10 @@ final class History {
         return thread;
     }
 
-    /** Answers with the files of the question's name, or adds the one whose text it has. */
+    /**
+     * Serves recall, which reads the files of a name, and remember, which adds a file with the question's
+     * text.
+     */
     static ObjectNode serve(JsonNode question) throws InterruptedException, ExecutionException, Trouble {
         PrivilegedExceptionAction<ObjectNode> work = () -> {
             History history = new History(question.path("name").asText());
@@ -112,7 +120,11 @@ final class History {
         }
     }
 
-    /** Whoever owns a folder, or is let in, could read it or fill it. A mount may ignore permissions. */
+    /**
+     * Checks that the folders are the server's own, and closes the inner one to others. Whoever owns a
+     * folder, or is let in, could read the history or plant files in it. The check is repeated, since a mount
+     * may ignore permissions.
+     */
     private void keepPrivate() throws IOException, Trouble {
         for (Path path : Arrays.asList(root, folder)) {
             FileStatus status = files.getFileStatus(path);
@@ -138,7 +150,7 @@ final class History {
         return all;
     }
 
-    /** A file that has gone since the listing was merged into a newer one. */
+    /** A file that has gone since the listing was merged into a newer one, so the folder is listed again. */
     private ObjectNode recall() throws IOException, Trouble {
         ObjectNode reply = Json.MAPPER.createObjectNode();
         for (int listing = 0; listing < LISTINGS && files.exists(folder); listing++) {

@@ -45,7 +45,9 @@ public final class Host {
         metastore = new Metastore(conf, inputs);
     }
 
-    /** Called from C. After null, it calls {@link #failure}. */
+    /**
+     * Called from C, to answer one question. If this returns null, C calls {@link #failure} for the reason.
+     */
     byte[] serve(int kind, byte[] argument) {
         try {
             if (Thread.currentThread().isInterrupted()) {
@@ -81,7 +83,10 @@ public final class Host {
         return activity;
     }
 
-    /** A source that cannot be read is only evidence that is lacking. Its error may quote data. */
+    /**
+     * A source that cannot be read gives a refusal, not an error: it only means less evidence. The cause may
+     * quote data, so it is left out where values are private.
+     */
     private ObjectNode read(int kind, JsonNode question) {
         Scan source = new Scan(plan, question);
         try {

@@ -20,7 +20,7 @@ import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 
 /** Gives the partition of a source's row, by Hive's own evaluator. */
 final class KeyEvaluator {
-    /** Of each column of a row. */
+    /** One for each column of a row. */
     final List<ObjectInspector> inspectors = new ArrayList<>();
 
     private final List<Text> filters = new ArrayList<>();
@@ -83,7 +83,10 @@ final class KeyEvaluator {
         private final ExprNodeEvaluator<?> evaluator;
         private final PrimitiveObjectInspector result;
 
-        /** On a copy, because a function keeps state, and the plan's is yet to be sent to tasks. */
+        /**
+         * Works on a copy of the expression, because a function keeps state, and the plan's is yet to be sent
+         * to tasks.
+         */
         Text(ExprNodeDesc expression, ObjectInspector row, HiveConf conf) throws HiveException {
             evaluator = ExprNodeEvaluatorFactory.get(expression.clone(), conf);
             result = (PrimitiveObjectInspector) evaluator.initialize(row);

@@ -26,7 +26,7 @@ final class KeySample implements Sampler.RowSink {
 
     private final KeyEvaluator evaluator;
     private final Map<List<String>, Key> keys = new LinkedHashMap<>();
-    /** By their hashes; null without a GROUP BY. */
+    /** The groups of a GROUP BY, by their hashes; null without one. */
     private final Map<Long, Group> groups;
     private double sourceRows;
     private double unlistedRows;
@@ -109,7 +109,7 @@ final class KeySample implements Sampler.RowSink {
 
     /** What was seen of one partition. */
     private static final class Key {
-        /** Those of the source that the {@code seen} stand for. */
+        /** The rows of the source that the {@code seen} rows stand for. */
         double rows;
         int seen;
         int groups;

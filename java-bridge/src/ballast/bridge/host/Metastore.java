@@ -36,8 +36,9 @@ import org.apache.thrift.transport.TIOStreamTransport;
 
 /**
  * Answers the library's Thrift calls with the client that Hive would give the statement, so that Kerberos,
- * TLS, doAs and a vendor's catalog such as Glue need nothing more. Hive keeps one for each thread, and the
- * caller closes it: a call that is given up on must not leave its reply in the statement's.
+ * TLS, doAs and a vendor's catalog such as Glue need nothing more. Hive keeps one client for each thread.
+ * This uses that of the decision's thread, which the caller closes: a call that is given up on must not leave
+ * its reply in the statement's own client.
  *
  * <p>The tables and partitions that the statement reads are not fetched again: its compiler has them.
  */
@@ -142,7 +143,10 @@ final class Metastore {
         return known.contains(null) ? client().getPartitionsByNames(db, table, names) : known;
     }
 
-    /** The rest is most of the bytes, and is never read. */
+    /**
+     * Keeps only the values and the parameters. The rest is most of the bytes, and the library never reads
+     * it.
+     */
     private static Partition trim(Partition whole) {
         Partition partition = new Partition();
         partition.setValues(whole.getValues());

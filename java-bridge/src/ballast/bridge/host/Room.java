@@ -20,7 +20,10 @@ import org.apache.hadoop.hive.ql.metadata.HiveException;
 
 /** What the cluster allows a statement: the names left under HDFS's quotas, and workload triggers. */
 final class Room {
-    /** The NameNode walks a folder that has no quota. None above one with so many names is asked about. */
+    /**
+     * To report on a folder that has no quota, the NameNode walks all of it. So once a folder has this many
+     * names, those above it are not asked about.
+     */
     private static final long MANY_NAMES = 100_000;
     private static final long QUIET_NANOS = TimeUnit.HOURS.toNanos(1);
     /** The folders that were too large or too slow, and when they were asked about. */
@@ -32,7 +35,7 @@ final class Room {
     static ObjectNode describe(JsonNode question, Metastore metastore, HiveConf conf) {
         ObjectNode reply = Json.MAPPER.createObjectNode();
         try {
-            metastore.client(); // the thread's Hive is now one that keeps nothing
+            metastore.client(); // this gives the thread a Hive that caches no replies
             WMFullResourcePlan plan = Hive.get().getActiveResourcePlan();
             if (plan != null && plan.isSetTriggers()) {
                 plan.getTriggers().forEach(trigger ->

@@ -15,7 +15,7 @@ final class Scan {
     final MapWork work;
     final List<ExprNodeDesc> keys = new ArrayList<>();
     final List<ExprNodeDesc> filters = new ArrayList<>();
-    /** Of a GROUP BY, whose groups are the rows that are written. */
+    /** The keys of a GROUP BY whose groups are the rows that are written. */
     final List<ExprNodeDesc> groups = new ArrayList<>();
 
     Scan(Plan plan, JsonNode question) {

@@ -26,7 +26,7 @@ final class Convoy {
     private final int threads;
     private final long patienceNanos;
     private final List<Call> waiting = new ArrayList<>();
-    /** The calls that are known to be on their way. A wrong count costs time alone. */
+    /** How many more calls are expected. A wrong count costs only time. */
     private int due;
     private long deadline;
     private boolean closed;
@@ -43,8 +43,9 @@ final class Convoy {
     }
 
     /**
-     * Returns the call's result, its exception, or {@link #ALONE}. {@code sequels} counts the calls that such
-     * an answer leads to. An interrupt does not end the wait: the partition's files may be in place by now.
+     * Waits for the bulk call, and returns this call's result, its exception, or {@link #ALONE}. {@code
+     * sequels} says how many further calls a given answer leads to. An interrupt does not end the wait: the
+     * partition's files may be in place by now.
      */
     Object join(Bulk bulk, Object[] arguments, ToIntFunction<Object> sequels) {
         Call call = new Call(bulk, arguments, sequels);
@@ -70,7 +71,7 @@ final class Convoy {
         return call.answer;
     }
 
-    /** Threads that outlive a failed task wait for no other. */
+    /** Sends what is waiting. From now on no thread waits for others, as one may outlive a failed task. */
     void close() {
         closed = true;
         depart();

@@ -10,7 +10,8 @@ import org.apache.hadoop.util.StringUtils;
 
 /**
  * Serves a StatsTask, which tells the metastore of the rows that a transaction wrote, once for each
- * partition. The metastore only adds them to the table's. Their sum is sent before the task's next call.
+ * partition. The metastore only adds those counts to the table's. So this adds them up, and sends the sum
+ * before the task's next call of any other kind.
  */
 final class CountCalls extends StandIn {
     private Method update;
@@ -33,7 +34,7 @@ final class CountCalls extends StandIn {
         return null;
     }
 
-    /** Hive, too, only warns of this failure, and in these words. */
+    /** Sends the sum. A failure is only a warning, as it is in Hive, and has Hive's words. */
     @Override
     void finish() {
         Object request = sum;

@@ -38,13 +38,14 @@ import org.slf4j.LoggerFactory;
  * Has Hive load a job's files from the folder that its tasks committed them to.
  *
  * <p>Hive renames that folder, so that an attempt which was given up cannot add a file, then removes the
- * files of losing attempts, and renames it again. A store copies every byte each time. Where each task ran
- * just once, and has succeeded, there is no such attempt. Otherwise this does what Hive would have.
+ * files of losing attempts, and renames it again. An object store copies every byte each time. Where each
+ * task ran just once and succeeded, there is no such attempt, and both renames are skipped. Otherwise this
+ * does what Hive would have done.
  */
 public final class Handover extends DependencyCollectionTask {
     private static final long serialVersionUID = 1L;
     private static final String OF_FIRST_ATTEMPT = "\\d+_0(\\.\\w+)?";
-    /** As a TezTask says it. */
+    /** The code that a TezTask returns when its commit fails. */
     private static final int COMMIT_FAILED = 3;
 
     private final transient TezTask job;
@@ -86,7 +87,7 @@ public final class Handover extends DependencyCollectionTask {
             || task.getClass() == StatsTask.class;
     }
 
-    /** While it is taken over, the job leaves the sink's files as they are when it ends. */
+    /** While the sink is taken over, the job does not commit its files when it ends. */
     public void takeOver(boolean wanted) {
         try {
             FieldUtils.writeField(sink, "jobCloseDone", wanted, true);
@@ -95,7 +96,7 @@ public final class Handover extends DependencyCollectionTask {
         }
     }
 
-    /** Overrides Hive 4's. Hive 3 never gets this task. */
+    /** Overrides Hive 4's method. Hive 3 never gets this task. */
     public int execute() {
         Path committed = Utilities.toTempPath(desc.getDirName());
         try {
@@ -135,8 +136,9 @@ public final class Handover extends DependencyCollectionTask {
     }
 
     /**
-     * A master that restarted may have forgotten attempts, but a RestartOperator numbers its own from 1000.
-     * And Hive would remove a folder with no file.
+     * Tez's counters are not enough, since a master that restarted may have forgotten attempts. A
+     * RestartOperator numbers the new master's from 1000, so the files' names show a restart. A folder with
+     * no file also rules the handover out, since Hive would have removed it.
      */
     private boolean holdsOnlyFirstAttempts(Path committed) throws IOException {
         FileSystem files = committed.getFileSystem(conf);

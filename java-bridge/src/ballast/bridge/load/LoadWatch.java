@@ -19,9 +19,10 @@ import org.apache.hadoop.hive.ql.plan.LoadTableDesc;
 /**
  * Gives the tasks that load one table a {@link StandIn} for just the time that each runs.
  *
- * <p>They stay Hive's own, so errors name Hive's classes. A task tells its QueryDisplay when it starts and
- * ends, on the thread that runs it, so that is where this listens. Hive hands out the displays after the
- * hooks have run, which is why this is a task: the last of the plan's roots, and so ahead of their children.
+ * <p>The tasks stay Hive's own, so errors name Hive's classes. A task tells its QueryDisplay when it starts
+ * and ends, on the thread that runs it, so that is where this listens. Hive hands out the displays only after
+ * the hooks have run. That is why this is itself a task: the last of the plan's roots, which runs ahead of
+ * their children.
  */
 public final class LoadWatch extends DependencyCollectionTask {
     private static final long serialVersionUID = 1L;
@@ -32,7 +33,8 @@ public final class LoadWatch extends DependencyCollectionTask {
     public LoadWatch(List<Task<?>> roots, Table table, JsonNode edit) {
         order = new Order(table, edit);
         tasks = Graph.tasks(roots);
-        setId("Ballast-load-" + table.getFullyQualifiedName()); // one serves all the inserts into a table
+        // All the inserts into a table have the same id here, so they share one watch.
+        setId("Ballast-load-" + table.getFullyQualifiedName());
         setWork(new DependencyCollectionWork());
     }
 
@@ -74,7 +76,9 @@ public final class LoadWatch extends DependencyCollectionTask {
             Loading.countPartitions(task.getWork().getLoadTableWork(), queryPlan, conf));
     }
 
-    /** Both tasks catch their exceptions, so one that has started also ends. */
+    /**
+     * MoveTask and StatsTask both catch their exceptions, so one that reports its start also reports its end.
+     */
     private static final class Listener extends QueryDisplay {
         private final QueryDisplay hives;
         private final Callable<StandIn> maker;

@@ -31,9 +31,10 @@ final class Lookup implements Bulk {
     }
 
     /**
-     * The metastore's database may take two names for one, as 'a' and 'a ' are in MySQL and Derby. What Hive
-     * makes of that is left to Hive's own call. So is a partition that another client than Hive's did not
-     * return: Glue's leaves out what it could not fetch in time, and Hive would replace that one's files.
+     * Some calls are left for their own threads to make. The metastore's database may take two names for one,
+     * as MySQL and Derby do 'a' and 'a ', and Hive's own call must decide what that means. And a partition
+     * may be missing only because the client is not Hive's: Glue's leaves out what it could not fetch in
+     * time, and Hive would then replace that partition's files.
      */
     @Override
     public List<?> send(IMetaStoreClient client, List<Object[]> calls) throws TException {

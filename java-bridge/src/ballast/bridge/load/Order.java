@@ -10,7 +10,7 @@ final class Order {
     final Table table;
     final List<String> calls = new ArrayList<>();
     final long patienceMillis;
-    /** 0 where Hive's own number stays. */
+    /** The counts of threads that load partitions and that move files; 0 where Hive's own number stays. */
     final int loaders;
     final int movers;
 

@@ -30,7 +30,9 @@ final class PartitionCalls extends StandIn {
     private final Lookup lookup;
     private final Bulk lookups;
     private final Convoy convoy;
-    /** The calls in the convoy that follow the lookup of a partition that is there, and of a new one. */
+    /**
+     * How many calls join the convoy after the lookup of an existing partition, and after that of a new one.
+     */
     private final int afterOld;
     private final int afterNew;
     private final int loaders;
@@ -81,7 +83,8 @@ final class PartitionCalls extends StandIn {
             return result;
         }
         if (name.equals(Lookup.METHOD) && lookup.serves(arguments)) {
-            Loading.replaceHive(lent); // or the loader would open a connection; it ends with the task
+            // Otherwise the loader would open a connection of its own. This thread ends with the task.
+            Loading.replaceHive(lent);
             return settle(convoy.join(lookups, arguments, this::sequels), method, arguments);
         }
         return settle(writes.containsKey(name) ? convoy.join(writes.get(name), arguments, result -> 0)
@@ -89,8 +92,9 @@ final class PartitionCalls extends StandIn {
     }
 
     /**
-     * Hive reads the sizes from the settings that were last given to Hive.get: the task's, or those of the
-     * transaction manager. Others read both, so they are changed in a copy.
+     * Sets the sizes of Hive's thread pools. Hive reads them from the settings that were last given to
+     * Hive.get: the task's, or those of the transaction manager. Other code reads both, so the sizes go into
+     * a copy.
      */
     private void sizePools() throws IllegalAccessException {
         if (lent.getConf().getInt(LOADERS, 1) >= loaders) {

@@ -16,8 +16,9 @@ import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.session.SessionState;
 
 /**
- * Stands before the session's metastore client while one task runs. The task's thread gets a Hive of its own
- * for that time: the session's may be serving another statement, and is not touched.
+ * Stands in for the session's metastore client while one task runs, and can answer its calls itself. The
+ * task's thread gets a Hive of its own for that time: the session's may be serving another statement, and is
+ * not touched.
  */
 abstract class StandIn implements InvocationHandler {
     final IMetaStoreClient client;
@@ -36,12 +37,13 @@ abstract class StandIn implements InvocationHandler {
         Loading.keepOpen(lent);
         FieldUtils.writeField(lent, "metaStoreClient", Proxy.newProxyInstance(
             IMetaStoreClient.class.getClassLoader(), new Class<?>[] {IMetaStoreClient.class}, this), true);
-        // Until Hive 4.2, loaders come through a synchronized wrapper, which one that waits must let go of.
+        // Until Hive 4.2, loaders call through a synchronized wrapper. A loader that waits must release its
+        // monitor, so that is the lock.
         Method wrapper = MethodUtils.getAccessibleMethod(Hive.class, "getSynchronizedMSC");
         lock = wrapper == null ? new Object() : wrapper.invoke(lent);
     }
 
-    /** These two are for the task's thread. */
+    /** This and {@link #end} must be called on the task's thread. */
     final void begin() {
         Loading.replaceHive(lent);
     }
@@ -53,7 +55,7 @@ abstract class StandIn implements InvocationHandler {
         }
     }
 
-    /** These two have the lock. */
+    /** This and {@link #finish} are called with {@link #lock} held. */
     abstract Object answer(Method method, Object[] arguments) throws Throwable;
 
     abstract void finish();
@@ -63,7 +65,7 @@ abstract class StandIn implements InvocationHandler {
         switch (method.getName()) {
             case "close": // the connection is the session's
                 return null;
-            // A task that ends with an Error leaves this on its thread, and no other session may adopt it.
+            // A task that ends with an Error leaves this client on its thread. No other session may adopt it.
             case "isSameConfObj":
             case "isCompatibleWith":
                 return SessionState.get() == session;

@@ -87,7 +87,7 @@ public final class Bypass {
             batch.getProjectedColumns().stream().mapToInt(Integer::intValue).toArray());
     }
 
-    /** What the reduce sink sends under the name that the reducer has for it; or null. */
+    /** The expression that the reduce sink sends for the reducer's column {@code name}; or null. */
     private static ExprNodeDesc origin(String name, ReduceSinkDesc desc) {
         boolean key = name.startsWith(ReduceField.KEY + ".");
         List<String> names = key ? desc.getOutputKeyColumnNames() : desc.getOutputValueColumnNames();

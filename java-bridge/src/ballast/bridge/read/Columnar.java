@@ -14,7 +14,7 @@ import org.apache.hadoop.hive.ql.plan.TableDesc;
 /** Recognises a file sink that can take whole batches: one ORC or Parquet writer gets each run of rows. */
 final class Columnar {
     private static final String IO = "org.apache.hadoop.hive.ql.io.";
-    /** By format and kind of write: whether this Hive has the members that are used. Looking is slow. */
+    /** Whether this Hive has the members that Batches uses, by format and kind of write. Looking is slow. */
     private static final Map<Object, Boolean> FITS = new ConcurrentHashMap<>();
 
     private Columnar() {

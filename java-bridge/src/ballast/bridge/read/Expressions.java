@@ -39,7 +39,7 @@ import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
  * library joins such lists into new expressions, and has them built again here to evaluate them.
  */
 public final class Expressions {
-    /** Past this many in one plan, calls are described as unknown. */
+    /** Past this many nodes in one plan, the rest are described as "unread". */
     private static final int MAX_NODES = 50_000;
     /** Constants after this many arguments, as in a long IN list, are only counted. */
     private static final int MAX_CONSTANTS = 16;
@@ -111,7 +111,10 @@ public final class Expressions {
         arguments(node).stream().filter(argument -> deep).forEach(inner -> addCalls(calls, inner, true));
     }
 
-    /** From a list of columns of the table, and ids of nodes. The plan's own trees are not changed. */
+    /**
+     * Builds an expression from the library's list of column names and node ids. The plan's own trees are not
+     * changed.
+     */
     public ExprNodeDesc build(JsonNode list, Table table) {
         Deque<ExprNodeDesc> built = new ArrayDeque<>();
         for (JsonNode step : list) {

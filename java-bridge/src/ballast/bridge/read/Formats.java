@@ -17,7 +17,7 @@ import org.apache.orc.OrcConf;
 
 /** What can reach a file's writer: its classes, the table's properties and the session's settings. */
 final class Formats {
-    /** These choose code, so their values are sent. Any other value may be a password. */
+    /** These options choose which code runs, so their values are sent. Any other value may be a password. */
     private static final List<String> CHOICES = Arrays.asList("orc.compress",
         "hive.exec.orc.default.compress", "parquet.compression", "parquet.writer.version",
         "avro.output.codec", "mapreduce.output.fileoutputformat.compress.codec");
@@ -33,7 +33,10 @@ final class Formats {
     private Formats() {
     }
 
-    /** As the file sink has them: with the SerDe's properties, and also for a table that is yet to be. */
+    /**
+     * Describes the table as the file sink has it. That includes the SerDe's properties, and works for a
+     * table that is yet to be created.
+     */
     static void describeWriter(ObjectNode json, TableDesc table) {
         Properties all = table.getProperties();
         ObjectNode properties = json.put("input_format", table.getInputFileFormatClassName())

@@ -38,7 +38,8 @@ final class Freight {
             && BinarySortableSerDe.class.getName().equals(writer.getKeyDesc().getSerdeClassName())
             && writer.getTagToValueDesc().get(0).getSerdeClassName().matches(LAZY_BINARY),
             "its shuffle has a format that Ballast does not know");
-        // With a sort column in the key, Hive gives them a batch for each value of it.
+        // Statistics may depend on where a batch ends. With a sort column in the key, Hive gives the
+        // reducers' group-bys a batch for each value of it.
         Trouble.unless(insert.graph.operators(GroupByDesc.class).stream()
             .filter(groupBy -> insert.graph.vertex(groupBy) == writer)
             .allMatch(groupBy -> !shuffle.sortsFiles && takesAnyBatches(groupBy)),

@@ -45,7 +45,10 @@ public final class Graph {
 
     private final Map<Operator<?>, BaseWork> vertices = new LinkedHashMap<>();
     private final Map<Operator<?>, BaseWork> works = new LinkedHashMap<>();
-    /** By a vertex's name. A long union has thousands of operators, and each of its vertices asks. */
+    /**
+     * The reduce sinks that send to each vertex, by its name. They are indexed because a long union has
+     * thousands of operators, and each of its vertices asks.
+     */
     private final Map<String, List<Operator<?>>> sendersByReceiver = new HashMap<>();
     private boolean hasTables;
     private FetchTask fetch;
@@ -125,7 +128,10 @@ public final class Graph {
         }
     }
 
-    /** Hive 3 loses each scan's table when it copies the branches of a union. Tasks are never sent it. */
+    /**
+     * Gives each scan its table back. Hive 3 loses it when it copies the branches of a union. The table is
+     * never sent to tasks.
+     */
     void restoreTables(Tables tables) throws HiveException {
         if (tez == null || hasTables) {
             return;
@@ -140,7 +146,7 @@ public final class Graph {
         hasTables = true;
     }
 
-    /** Those whose descriptor is of a class; all for {@code Object}. */
+    /** The operators whose descriptor is of this class; all of them for {@code Object}. */
     public List<Operator<?>> operators(Class<?> kind) {
         return vertices.keySet().stream().filter(one -> kind == Object.class
             || kind.isInstance(one.getConf()))

@@ -16,7 +16,7 @@ import org.apache.hadoop.util.StringUtils.TraditionalBinaryPrefix;
 
 /** The heap that a statement's tasks are started with. */
 public final class Heap {
-    /** The JVM takes the last. */
+    /** Matches the last heap option, since that is the one which the JVM takes. */
     private static final Pattern LIMIT = Pattern.compile(
         "(?s).*(?:^|\\s)(?:-Xmx|-XX:MaxHeapSize=)(\\d+[kKmMgGtT]?)(?:\\s.*)?");
 
@@ -40,7 +40,8 @@ public final class Heap {
         if (conf.getInt("hive.tez.container.size", -1) > 0) {
             return ofHive > 0 ? ofHive : ofTez;
         }
-        // With no container size, Hive starts tasks with the mappers' options. The lower is the safer.
+        // With no container size, Hive starts tasks with the mappers' options. If both name a heap, the lower
+        // is the safer guess.
         long ofMappers =
             limit(conf.get(MRJobConfig.MAP_JAVA_OPTS, conf.get("mapred.child.java.opts")), ofTez);
         return ofHive > 0 ? Math.min(ofHive, ofMappers) : ofMappers;

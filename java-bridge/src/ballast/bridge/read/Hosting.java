@@ -40,7 +40,7 @@ public final class Hosting {
         Formats.describeSettings(json.putObject("format_settings"), conf, prefixes.toArray(new String[0]));
     }
 
-    /** With Hive's default, which the admin's files lack. */
+    /** A setting's value, or else Hive's default for it, which the admin's files lack. */
     private static String value(Configuration conf, String name) {
         HiveConf.ConfVars known = HiveConf.getConfVars(name);
         return known == null ? conf.get(name) : HiveConf.getVarWithoutType(conf, known);

@@ -81,7 +81,7 @@ public final class Insert {
         return graph.work(sinks.get(0));
     }
 
-    /** As Hive planned them; 0 when mappers write. */
+    /** The count of reducers that Hive planned; 0 when mappers write. */
     public int reducers() {
         return writer() instanceof ReduceWork ? Math.max(((ReduceWork) writer()).getNumReduceTasks(), 0) : 0;
     }
@@ -105,7 +105,10 @@ public final class Insert {
         path.describe(json);
     }
 
-    /** Of the columns that reach the file sink. A vectorized operator has no schema. */
+    /**
+     * The types of the columns that reach the file sink. A vectorized operator has no schema, so this looks
+     * upstream.
+     */
     private List<String> writtenTypes() {
         Operator<?> above = sinks.get(0);
         while (above.getSchema() == null && !(above.getConf() instanceof SelectDesc)

@@ -48,7 +48,10 @@ final class Operators {
         return this;
     }
 
-    /** A branch of column statistics is most of a long plan, and it is enough to know {@code briefly}. */
+    /**
+     * Describes one operator. A branch of column statistics makes up most of a long plan, so its operators
+     * are described only {@code briefly}.
+     */
     static void describe(ObjectNode json, Operator<?> operator, Expressions expressions, boolean briefly) {
         Object desc = operator.getConf();
         json.put("name", operator.getName()).put("kind", operator instanceof TableScanOperator

@@ -34,12 +34,12 @@ public final class Outcome {
     private Outcome() {
     }
 
-    /** Since Hive began to compile it. */
+    /** The seconds since Hive began to compile the statement. */
     public static double seconds(HookContext context) {
         return (System.currentTimeMillis() - context.getQueryPlan().getQueryStartTime()) / 1e3;
     }
 
-    /** Its tasks and its stages. A stage's `start` counts from {@code launched}. */
+    /** The statement's tasks and stages. A stage's `start` counts from {@code launched}. */
     public static ObjectNode measure(HookContext context, long launched) throws IllegalAccessException {
         ObjectNode json = Json.MAPPER.createObjectNode();
         String hive = context.getConf().get("hive.counters.group.name");
@@ -47,7 +47,7 @@ public final class Outcome {
         addUp(json, "task_seconds", context, DAG, "WALL_CLOCK_MILLIS", 1000);
         addUp(json, "input_rows", context, hive, "RECORDS_IN_", 1);
         ArrayNode stages = json.putArray("stages");
-        Set<String> timed = new HashSet<>(); // a plan has two jobs that merge files, under one name
+        Set<String> timed = new HashSet<>(); // a plan may have two jobs that merge files, under one name
         for (TezTask job : jobs(context)) {
             for (BaseWork work : job.getWork().getAllWork()) {
                 String timer = PerfLogger.TEZ_RUN_VERTEX + work.getName();

@@ -30,7 +30,10 @@ import org.apache.hadoop.hive.ql.plan.ReduceWork;
 import org.apache.hadoop.hive.ql.plan.TableScanDesc;
 import org.apache.hadoop.hive.serde2.SerDeException;
 
-/** A compiled statement, and the `plan` of a request, in which parts name each other by their places. */
+/**
+ * A compiled statement. It writes the `plan` of a request, whose parts refer to each other by their places in
+ * lists.
+ */
 public final class Plan {
     public final List<Task<?>> roots;
     public final List<Insert> inserts;

@@ -41,12 +41,15 @@ public final class Privacy {
         }
     }
 
-    /** Statistics know nothing of masks and row filters, and a sample cannot apply every filter. */
+    /**
+     * Whether a mask or a row filter applies to any of the tables. Their values are then private: statistics
+     * know nothing of masks and row filters, and a sample cannot apply every filter.
+     */
     public static boolean transforms(HiveConf conf, Collection<Table> tables) throws HiveException {
         return !transformed(conf, tables).isEmpty();
     }
 
-    /** A view may be a user's only way into a table, so its rows are kept as a row filter's are. */
+    /** A view may be a user's only way into a table, so its values are kept private as under a row filter. */
     public static boolean hasGuardedView(HiveConf conf, Collection<Table> tables) {
         return conf.getBoolVar(HiveConf.ConfVars.HIVE_AUTHORIZATION_ENABLED)
             && tables.stream().anyMatch(Table::isView);

@@ -14,7 +14,10 @@ import org.apache.hadoop.yarn.api.records.QueueInfo;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
-/** What YARN's scheduler allows one user. Its own file says what its ResourceManager does not. */
+/**
+ * What YARN's scheduler allows one user. What the ResourceManager does not report is read from
+ * capacity-scheduler.xml.
+ */
 final class Queues {
     private static final String CAPACITY = "yarn.scheduler.capacity.";
 
@@ -28,7 +31,7 @@ final class Queues {
         return conf.getTrimmed(name, Site.engines().getTrimmed(name, otherwise));
     }
 
-    /** The one that a statement's job will run in. */
+    /** The queue that a statement's job will run in. */
     String choose(boolean tez) throws IOException {
         String named = StringUtils.defaultIfBlank(get(tez ? "tez.queue.name" : "mapreduce.job.queuename", ""),
             YarnConfiguration.DEFAULT_QUEUE_NAME);
@@ -42,7 +45,7 @@ final class Queues {
         return mapped ? map(UserGroupInformation.getCurrentUser(), named) : named;
     }
 
-    /** By rules such as u:ann:etl, g:staff:adhoc and u:%user:%user. */
+    /** The user's queue, by the scheduler's mappings, such as u:ann:etl, g:staff:adhoc and u:%user:%user. */
     private String map(UserGroupInformation user, String otherwise) {
         for (String mapping : get(CAPACITY + "queue-mappings", "").split("\\s*,\\s*")) {
             String[] rule = mapping.replace("%user", user.getShortUserName()).split("\\s*:\\s*");
@@ -55,7 +58,9 @@ final class Queues {
         return otherwise;
     }
 
-    /** Unless the scheduler counts cores, it packs containers by their memory alone. */
+    /**
+     * How many containers fit on a node. Unless the scheduler counts cores, it packs them by memory alone.
+     */
     long fit(Resource node, Resource container) {
         long byMemory = node.getMemorySize() / Math.max(container.getMemorySize(), 1);
         return get(CAPACITY + "resource-calculator", "").endsWith("DominantResourceCalculator")
@@ -63,7 +68,7 @@ final class Queues {
             : byMemory;
     }
 
-    /** Of the cluster. */
+    /** The share of the cluster that one user can get in this queue. */
     double share(QueueInfo queue) {
         QueueConfigurations limits = queue == null || queue.getQueueConfigurations() == null ? null
             : queue.getQueueConfigurations().get("");

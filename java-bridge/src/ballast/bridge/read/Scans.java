@@ -48,7 +48,9 @@ public final class Scans {
     private final Map<String, Map<String, Map<String, String>>> recorded = new HashMap<>();
     /** The branches of a union often read one folder. */
     private final Map<Path, ContentSummary> measured = new ConcurrentHashMap<>();
-    /** The descriptions of the scans of text, by a folder whose files' names would show its compression. */
+    /**
+     * The descriptions of scans of text files, by the folder whose files' names would show their compression.
+     */
     private final Map<Path, List<ObjectNode>> texts = new HashMap<>();
     private long describedBytes;
 
@@ -68,7 +70,9 @@ public final class Scans {
             : size(table.getParameters());
     }
 
-    /** Adds how a table is read. A direct input is one that the statement names, and not a view. */
+    /**
+     * Adds how a table is read. A direct input is one that the statement names itself, not one behind a view.
+     */
     public void describe(ObjectNode json, Table table) {
         List<ReadEntity> own = inputs.stream().filter(input -> input.getType() == ReadEntity.Type.TABLE
             && input.getTable().getFullyQualifiedName().equals(table.getFullyQualifiedName()))
@@ -82,7 +86,7 @@ public final class Scans {
         describedBytes += json.get("bytes").asLong();
     }
 
-    /** Of all the scans that have been described. */
+    /** The bytes of all the scans that have been described. */
     public long describedBytes() {
         return describedBytes;
     }
@@ -183,7 +187,8 @@ public final class Scans {
         long files = 0;
         List<Path> unknown = new ArrayList<>();
         for (Map.Entry<String, Path> folder : folders.entrySet()) {
-            // Files come into a table that is not transactional without Hive's knowledge.
+            // Files may be added to a table that is not transactional without Hive's knowledge, so its
+            // recorded size is used only for partitions.
             Map<String, String> counts = table.isPartitioned() || AcidUtils.isTransactionalTable(table)
                 ? counts(table, folder.getKey()) : Collections.emptyMap();
             if (size(counts) > 0) {
@@ -223,7 +228,7 @@ public final class Scans {
         }
     }
 
-    /** Its bytes on disk. */
+    /** A folder's bytes on disk. */
     public static long measure(Path folder, HiveConf conf) throws IOException {
         return summarize(folder, conf).getLength();
     }

@@ -48,7 +48,7 @@ public final class Shuffle {
     private final Insert insert;
     private final ReduceSinkDesc sink;
 
-    /** Throws the first way in which the plan differs. */
+    /** Throws a Trouble that names the first way in which the plan differs from that shuffle. */
     Shuffle(Insert insert) throws Trouble, SerDeException {
         this.insert = insert;
         checkWriter();
@@ -79,7 +79,10 @@ public final class Shuffle {
                 ExprNodeDescUtils.isSame(desc.getPartitionCols(), desc.getKeyCols().subList(0, keys.size())));
     }
 
-    /** The most that may run, as the plan is now. Where Tez chooses the count itself, it starts so many. */
+    /**
+     * The most reducers that may run, as the plan is now. Where Tez chooses the count itself, it starts with
+     * this many.
+     */
     public int mostReducers() {
         return Math.max(writer.getNumReduceTasks(),
             writer.isAutoReduceParallelism() ? writer.getMaxReduceTasks() : 1);
@@ -166,7 +169,10 @@ public final class Shuffle {
         return columns;
     }
 
-    /** The folder and the bucket must come straight from the key, and a folded key go nowhere else. */
+    /**
+     * A row's folder and bucket must come straight from the shuffle's key. A key that tasks may fold must not
+     * be written as a data column too.
+     */
     private void checkColumns(List<ExprNodeDesc> columns) throws Trouble {
         int data = Utilities.getDPColOffset(insert.desc());
         int cellColumns = keys.size() + (bucket == null ? 0 : 1);

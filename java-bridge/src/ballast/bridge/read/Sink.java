@@ -9,10 +9,13 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.serde2.SerDeException;
 
-/** What is recognised of one file sink. The edits that need no more than this serve static inserts too. */
+/** What is recognised of one file sink. An edit that needs no more than this works for static inserts too. */
 public final class Sink {
     public final Graph graph;
-    /** The group-bys of its column statistics that the kernel can serve, which is at least one. */
+    /**
+     * The group-bys of its column statistics that the kernel can serve. If they are found, there is at least
+     * one.
+     */
     public final Finding<List<Operator<?>>> groupBys;
     /** The file sink, if its writers can take whole batches. */
     public final Finding<Operator<?>> columnar;

@@ -38,14 +38,14 @@ public final class Slots {
             : 0;
     }
 
-    /** 0 if YARN will not say. */
+    /** The count of slots, or 0 if that is not known, as when YARN will not say. */
     public static long count(HiveConf conf) throws IOException {
         boolean tez = isTez(conf);
         if (tez && conf.getBoolean("tez.local.mode", false)) {
             return conf.getInt("tez.am.inline.task.execution.max-tasks", 1);
         }
         if ("llap".equalsIgnoreCase(conf.getTrimmed("hive.execution.mode"))) {
-            return 0; // its executors are no containers
+            return 0; // LLAP's executors are not YARN containers
         }
         if (!tez && !"yarn".equals(conf.getTrimmed("mapreduce.framework.name"))) {
             return conf.getInt("mapreduce.local.reduce.tasks.maximum", 1);
@@ -60,7 +60,7 @@ public final class Slots {
             if (KEPT.size() > MAX_KEPT) {
                 KEPT.clear();
             }
-            // First, so that while YARN is slow, one statement a minute waits for it.
+            // Renews the entry first, so that while YARN is slow, one statement a minute waits for it.
             KEPT.put(key, new long[] {kept == null ? 0 : kept[0], System.nanoTime()});
             kept = new long[] {ask(conf, queue, container), System.nanoTime()};
             KEPT.put(key, kept);

@@ -59,7 +59,7 @@ final class StatisticsBranch {
             ? new StatisticsBranch(first, operator) : null;
     }
 
-    /** Those that see the rows of a file sink, on either side of the last shuffle. */
+    /** The branches that see the rows of a file sink, on either side of the last shuffle. */
     static List<StatisticsBranch> of(Graph graph, Operator<?> sink) {
         List<StatisticsBranch> found = new ArrayList<>();
         search(graph, sink, true, found);
@@ -83,7 +83,10 @@ final class StatisticsBranch {
         }
     }
 
-    /** Those in an insert's writers that do nothing else. None is known to be safe beside buckets. */
+    /**
+     * The branches that run in an insert's writers and only gather statistics. There are none for a bucketed
+     * table, since no branch is known to be safe there.
+     */
     static List<StatisticsBranch> inWriters(Insert insert) {
         return insert.upstream().stream()
             .filter(above -> insert.buckets() == 0 && insert.graph.work(above) == insert.writer())

@@ -28,9 +28,15 @@ import org.apache.hadoop.hive.ql.parse.HiveParser;
 import org.apache.hadoop.hive.ql.parse.ParseDriver;
 import org.apache.hadoop.hive.ql.parse.ParseException;
 
-/** Hive's parse trees. Nodes are told by the names of their types, which each version numbers anew. */
+/**
+ * Reads Hive's parse trees. A node's kind is known by the name of its type, since each version of Hive
+ * numbers the types anew.
+ */
 public final class Syntax {
-    /** The library needs several hundred bytes for each token and node. Only a rewrite needs tokens. */
+    /**
+     * Limits on a statement's size, since the library needs several hundred bytes for each token and node.
+     * Only a rewrite needs tokens, so their limit is lower.
+     */
     private static final int MAX_TOKENS_CHARS = 128 << 10;
     private static final int MAX_CHARS = 2 << 20;
     private static final int MAX_NODES = 200_000;
@@ -58,7 +64,8 @@ public final class Syntax {
         ObjectNode json = Json.MAPPER.createObjectNode();
         for (Token token : parsed.getRight().getTokens()) {
             if (token.getType() != Token.EOF && command.length() <= MAX_TOKENS_CHARS) {
-                CommonToken place = (CommonToken) token; // its own text has lost its backticks
+                // The token's own text has lost its backticks, so the word is cut from the command.
+                CommonToken place = (CommonToken) token;
                 json.withArray("tokens").add(KINDS.getOrDefault(token.getType(), ""));
                 json.withArray("words").add(token.getChannel() != Token.DEFAULT_CHANNEL ? ""
                     : command.substring(place.getStartIndex(), place.getStopIndex() + 1));
@@ -77,7 +84,7 @@ public final class Syntax {
         return KINDS.getOrDefault(node.getType(), "<invalid>");
     }
 
-    /** Each before its children. Without recursion: a long OR makes a deep tree. */
+    /** All the nodes, each before its children. It does not recurse, since a long OR makes a deep tree. */
     private static List<ASTNode> nodes(ASTNode root) {
         List<ASTNode> nodes = new ArrayList<>();
         for (Deque<ASTNode> waiting = new ArrayDeque<>(Arrays.asList(root)); !waiting.isEmpty();) {
@@ -101,7 +108,7 @@ public final class Syntax {
             .collect(Collectors.toList());
     }
 
-    /** A copy of {@code node} under a new node of the first kind, which is under one of the next. */
+    /** A copy of {@code node}, wrapped in a new node of each kind in turn. The last kind is outermost. */
     public static ASTNode wrap(ASTNode node, String... kinds) {
         ASTNode inner = (ASTNode) ParseDriver.adaptor.dupTree(node);
         for (String kind : kinds) {

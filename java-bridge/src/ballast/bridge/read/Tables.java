@@ -21,7 +21,7 @@ import org.apache.orc.OrcConf;
 
 /** Describes tables, and finds those that a plan names but has lost. Each is asked for once. */
 public final class Tables {
-    /** Other properties may hold a password. */
+    /** Only these properties are sent, since others may hold a password. */
     private static final String[] WANTED = {StatsSetupConst.ROW_COUNT, StatsSetupConst.TOTAL_SIZE,
         StatsSetupConst.COLUMN_STATS_ACCURATE};
 

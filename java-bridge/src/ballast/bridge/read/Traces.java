@@ -30,7 +30,10 @@ public final class Traces {
         return traces;
     }
 
-    /** A cause lacks the frames that it shares with what it caused, so its own go before those. */
+    /**
+     * Parses traces from text. A "Caused by" omits the frames that it shares with the exception that it
+     * caused, so its own frames are put in front of those.
+     */
     private static void add(ArrayNode traces, String text) {
         ObjectNode trace = traces.addObject();
         int place = 0;

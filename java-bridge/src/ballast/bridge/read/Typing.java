@@ -20,9 +20,9 @@ import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 
 /**
- * Finds a column that is not of the type that the next operator takes it for. Hive makes one when it folds
- * {@code CASE WHEN 1 = 1 THEN id ELSE 'x' END} to {@code id}, with no cast. Writers go by the real type, and
- * a shuffle by the other.
+ * Finds a column whose type is not the one that the next operator expects. Hive makes such a column when it
+ * folds {@code CASE WHEN 1 = 1 THEN id ELSE 'x' END} to {@code id}, with no cast. Writers go by the real
+ * type, and a shuffle by the expected one.
  */
 final class Typing {
     private Typing() {
@@ -84,7 +84,10 @@ final class Typing {
         return type.replaceAll("\\(.*", "").replace("varchar", "string");
     }
 
-    /** Another SerDe may have other types than its table. */
+    /**
+     * The column types of an ORC or Parquet sink. Another SerDe may have other types than its table, so it
+     * gives none.
+     */
     private static List<TypeInfo> columnarTypes(FileSinkDesc sink) {
         TableDesc table = sink.getTableInfo();
         boolean known = !Insert.changesRows(sink) && (Columnar.isOrc(table) || Columnar.isParquet(table));

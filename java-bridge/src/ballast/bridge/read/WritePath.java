@@ -45,7 +45,10 @@ public final class WritePath {
         return statistics().stream().anyMatch(StatisticsBranch::endsInFile);
     }
 
-    /** By Hive's own choice, or by a DISTRIBUTE BY and SORT BY that make the same shuffle. */
+    /**
+     * Whether the rows are sorted, by Hive's own choice or by a DISTRIBUTE BY and SORT BY that make the same
+     * shuffle.
+     */
     private boolean isSorted() throws Trouble, SerDeException {
         return insert.desc().getDpSortState() != DPSortState.NONE || insert.writer() instanceof ReduceWork
             && shuffle.obstacle() == null && shuffle.get().isLikeClauses() && !finishesStatistics();

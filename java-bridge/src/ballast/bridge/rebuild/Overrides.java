@@ -24,7 +24,7 @@ public final class Overrides {
         changed.clear();
     }
 
-    /** A value that has been set since, as by reexec.overlay, stays. */
+    /** Puts the earlier values back. A value that someone has set since, as reexec.overlay does, stays. */
     void removeFrom(Configuration conf) {
         changed.forEach((name, values) -> {
             if (Objects.equals(values[1], conf.getRaw(name))) {

@@ -14,9 +14,14 @@ package ballast.bridge.rebuild;
  * earlier one here gets the rows first.
  */
 public enum Place {
-    /** Siblings close in their order, and this must close before the file sink. */
+    /**
+     * Comes first among its siblings: they close in their order, and this must close before the file sink.
+     */
     ROW_COUNTS(Side.BEFORE),
-    /** Siblings get the shuffle's collector in their order, and this wraps what the reduce sink has got. */
+    /**
+     * Comes after the reduce sink: siblings get the shuffle's collector in their order, and this wraps the
+     * one that the reduce sink has got.
+     */
     ROUTER(Side.AFTER),
     TALLY(Side.AFTER),
     /** Ahead of the packer, so that the rows of lanes are never packed. */
@@ -24,7 +29,7 @@ public enum Place {
     PACKER(Side.FRONT),
     GATHERER(Side.FRONT),
     RESTART(Side.FRONT),
-    /** The last, since it takes its child for the file sink itself. */
+    /** Comes last, since it expects its child to be the file sink itself. */
     BATCHES(Side.FRONT);
 
     /** As the parent's first child, as its last, or between the parent and Hive's operator. */

@@ -89,7 +89,7 @@ public final class Rebuild {
         change(served.getParentOperators(), listOf(added), served::setParentOperators);
     }
 
-    /** Hive changes these lists, and Kryo sends them. */
+    /** A plain ArrayList, since Hive changes these lists and Kryo must serialize them. */
     private static List<Operator<?>> listOf(Operator<?> operator) {
         return new ArrayList<>(Collections.singleton(operator));
     }
@@ -117,7 +117,7 @@ public final class Rebuild {
         leader.addDependentTask(added);
     }
 
-    /** Has the tasks that wait for one task wait for the other. */
+    /** Makes the tasks that wait for {@code from} wait for {@code to} instead. */
     private static void handOn(Task<?> from, Task<?> to) {
         for (Task<?> next : new ArrayList<Task<?>>(from.getChildTasks())) {
             from.removeDependentTask(next);

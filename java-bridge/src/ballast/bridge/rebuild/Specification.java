@@ -82,7 +82,7 @@ public final class Specification {
         });
     }
 
-    /** Fills a place by {@code served}, which is an operator of {@code graph}. */
+    /** Puts an operator in a place next to {@code served}, which is Hive's operator in {@code graph}. */
     public void put(Place place, Graph graph, Operator<?> served, Supplier<Operator<?>> maker) {
         at(place).put(served, new Addition(graph, maker));
     }
@@ -101,7 +101,7 @@ public final class Specification {
         followers.putIfAbsent(task.getId(), new Follower(turn, leader, task));
     }
 
-    /** Has a task start with the statement's first. */
+    /** Adds a task to the statement's roots, which start first. */
     public void addRoot(Task<?> task) {
         roots.putIfAbsent(task.getId(), task);
     }

@@ -16,12 +16,13 @@ import org.apache.hadoop.hive.ql.plan.TezWork;
 import org.apache.hadoop.mapred.JobConf;
 
 /**
- * Keeps what Ballast has set for one statement out of the Tez session that the statement may open, and
- * whose settings lie under those of all its later jobs.
+ * Keeps what Ballast has set for one statement out of the Tez session that the statement may open. That
+ * session's settings are the defaults for all its later jobs.
  *
- * <p>A Tez task copies its settings for the job, shows the copy to its work, and then opens the session.
- * So this stands in for the work until that call, and there gives the task settings without Ballast's.
- * The job and the statement's other tasks keep them. Other hooks may explain the plan in the meantime.
+ * <p>A Tez task copies its settings for the job, passes the copy to its TezWork, and then opens the session.
+ * So this class stands in for the TezWork until that call, and there gives the task settings without
+ * Ballast's. The job and the statement's other tasks keep them. Other hooks may explain the plan in the
+ * meantime, hence the annotation.
  */
 @Explain(displayName = "Tez", explainLevels = {Level.USER, Level.DEFAULT, Level.EXTENDED},
     vectorization = Vectorization.SUMMARY_PATH)
@@ -54,7 +55,7 @@ public final class StockSession extends TezWork {
             return;
         }
         for (TezTask task : Utilities.getTezTasks(roots)) {
-            task.setConf(conf); // it has others if it has run before
+            task.setConf(conf); // a task that has run before still has the settings that this class gave it
             task.setWork(new StockSession(task, conf, overrides));
         }
     }

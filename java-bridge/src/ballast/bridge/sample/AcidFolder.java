@@ -28,7 +28,7 @@ import org.roaringbitmap.RoaringBitmap;
 
 /** One partition of a full ACID table: its current files, and which of their rows are live. */
 final class AcidFolder {
-    // The columns of an ACID event.
+    // The places of an ACID event's columns.
     static final int ROW = 5;
     private static final int ORIGINAL_WRITE_ID = 1;
     private static final int BUCKET = 2;

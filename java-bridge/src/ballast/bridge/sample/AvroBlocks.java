@@ -26,7 +26,10 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hive.ql.plan.PartitionDesc;
 import org.apache.hadoop.hive.serde2.avro.AvroGenericRecordWritable;
 
-/** The Avro files of one partition. A block is a range of bytes, and owns Avro's blocks that start in it. */
+/**
+ * The Avro files of one partition. A block of the sample is a range of bytes, and has the rows of the Avro
+ * blocks that start in it.
+ */
 final class AvroBlocks implements Listing.Format {
     /** Twice what Avro writes by default, so that nearly every range has rows. */
     private static final int BLOCK = 128 << 10;
@@ -46,7 +49,7 @@ final class AvroBlocks implements Listing.Format {
     @Override
     public List<Node> open(FileStatus file, double share) throws IOException {
         FileSystem fs = source.metered(file.getPath());
-        UID reader = new UID(); // the SerDe compares schemas once for each
+        UID reader = new UID(); // the SerDe compares schemas once for each reader's id
         return new ArrayList<>(Collections.singleton(Node.range(0, file.getLen(), BLOCK, (start, end) ->
             out -> {
             source.budget.admit("a block of Avro", end - start, 0);
@@ -85,13 +88,16 @@ final class AvroBlocks implements Listing.Format {
             this.length = length;
         }
 
-        /** Avro would set aside as much memory as a block says that it has, and as it unpacks to. */
+        /**
+         * Refuses a block that is too large. Avro would allocate as much memory as the block claims to have,
+         * and then as much as it unpacks to.
+         */
         void checkBlock(long position, String codec, long most) throws IOException {
             byte[] head = new byte[3 * LONGEST_NUMBER];
             read(position, head, 0, head.length);
             ByteArrayInputStream rest = new ByteArrayInputStream(head);
             Decoder numbers = DecoderFactory.get().directBinaryDecoder(rest, null);
-            numbers.readLong(); // its records
+            numbers.readLong(); // skips the count of records
             long packed = numbers.readLong();
             long start = position + head.length - rest.available();
             if (packed > most || unpacked(codec, start, packed, numbers, most) > most) {
@@ -105,7 +111,7 @@ final class AvroBlocks implements Listing.Format {
             switch (codec) {
                 case "null":
                     return packed;
-                case "snappy": // it starts with that size, whose lowest bit Avro reads as a sign
+                case "snappy": // it starts with its unpacked size, whose lowest bit Avro reads as a sign
                     return 2L * Math.abs((long) head.readInt()) + 1;
                 case "deflate":
                     return packed * DEFLATE_GROWTH <= most ? packed * DEFLATE_GROWTH

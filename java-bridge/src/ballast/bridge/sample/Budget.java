@@ -17,7 +17,7 @@ final class Budget {
     private static final double OVERRUN = 1.25;
 
     final long bytes;
-    /** The most places that it looks in. */
+    /** The most places in the source that the sample looks at. */
     final int positions;
     private final long nanos;
     private final long start = System.nanoTime();
@@ -39,7 +39,7 @@ final class Budget {
         return Math.max(cost, rows * BYTES_PER_ROW) <= share * bytes * PLANNED;
     }
 
-    /** Asks leave to read {@code what}, at about this cost. */
+    /** Charges about this cost for reading {@code what}, and throws if that does not fit. */
     synchronized void admit(String what, long cost, long rows) throws IOException {
         check();
         rowsDecoded += rows;
@@ -85,7 +85,9 @@ final class Budget {
         return new IOException(reason);
     }
 
-    /** Why reading had to stop, or null. Readers wrap exceptions, so a type could not tell. */
+    /**
+     * Why reading had to stop, or null. Readers wrap exceptions, so an exception's type could not show that.
+     */
     String spentOn() {
         return spentOn;
     }

@@ -20,7 +20,7 @@ final class Lengths {
     private static final int ENOUGH_RECORDS = 2000;
 
     private final List<String> names;
-    /** Among the table's columns. */
+    /** The places of the measured columns among the table's. */
     private final int[] places;
     private final double[] bytes;
     private final double[] rows;
@@ -56,7 +56,10 @@ final class Lengths {
         }
     }
 
-    /** The table's kind cannot tell where its columns are: a full ACID table may also have plain files. */
+    /**
+     * Takes the lengths from an ORC footer. Only the file's own schema shows where the columns are, since a
+     * full ACID table may also have plain files.
+     */
     synchronized void add(ReaderImpl file) {
         List<TypeDescription> outer = file.getSchema().getChildren();
         List<TypeDescription> fields =
@@ -71,7 +74,7 @@ final class Lengths {
         }
     }
 
-    /** A dictionary makes its column look shorter than it is. */
+    /** Takes the lengths from a Parquet row group. A dictionary makes its column look shorter than it is. */
     synchronized void add(BlockMetaData group) {
         group.getColumns().forEach(chunk -> {
             int place = names.indexOf(chunk.getPrimitiveType().getName());

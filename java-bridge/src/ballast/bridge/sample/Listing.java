@@ -15,7 +15,7 @@ import org.apache.hadoop.hive.ql.io.HiveInputFormat;
 final class Listing {
     /** A file format. */
     interface Format {
-        /** Divides a file that spans {@code share} of the source. */
+        /** Divides a file into the nodes below it. The file is {@code share} of the whole source. */
         List<Node> open(FileStatus file, double share) throws IOException;
     }
 

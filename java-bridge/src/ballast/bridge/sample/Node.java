@@ -8,9 +8,9 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
 /**
- * A part of the source: a block of rows, or a branch that is opened when first needed. The root
- * spans [0, 1), and children divide their parent's span by size. A wrong size makes a sample less
- * precise but not biased, as weights are taken from the same spans.
+ * A part of the source: a block of rows, or a branch that is opened when first needed. The root spans [0, 1),
+ * and children divide their parent's span by size. A wrong size makes a sample less precise but not biased,
+ * as weights are taken from the same spans.
  */
 final class Node {
     interface Branch {
@@ -30,7 +30,7 @@ final class Node {
     /** Null for a branch. */
     final Block block;
     double share = 1;
-    /** Null above the files. */
+    /** The file that this node lies in; null for the root or a partition. */
     Path file;
     boolean begun;
     boolean visited;

@@ -129,7 +129,7 @@ final class OrcBlocks implements Listing.Format {
         };
     }
 
-    /** Whether its rows are wrapped as those of a full ACID table are. */
+    /** Whether the file's rows are wrapped in events, as those of a full ACID table are. */
     static boolean holdsEvents(ReaderImpl file) {
         TypeDescription schema = file.getSchema();
         return schema.getCategory() == TypeDescription.Category.STRUCT && schema.getFieldNames().toString()

@@ -80,7 +80,7 @@ final class ParquetBlocks implements Listing.Format {
     private final class File {
         private final ParquetReadOptions options = HadoopReadOptions.builder(source.conf).build();
         private final InputFile input;
-        /** Holds only a view of the file, and borrows its codecs for one block at a time. */
+        /** Holds only a view of the file (see Streams), and borrows its codecs for one block at a time. */
         private final ParquetFileReader reader;
         private final FileMetaData meta;
         private final MessageType schema;

@@ -19,10 +19,10 @@ public final class Sampler {
     /** Takes the sampled rows. */
     public interface RowSink {
         /**
-         * Takes one row, which stands for {@code weight} rows of the source. Its values are read
-         * by the standard writable inspectors of the table's column types, and are not to be
-         * changed. A block's rows come together and in their order, so runs of one key show a
-         * clustered source, whose sample is worth its blocks and not its rows.
+         * Takes one row, which stands for {@code weight} rows of the source. Its values are read by the
+         * standard writable inspectors of the table's column types, and are not to be changed. A block's rows
+         * come together and in their order, so long runs of one key show that the source is clustered by it.
+         * Each block of such a source counts as one observation, however many rows it has.
          */
         void accept(Object[] row, double weight) throws HiveException;
 
@@ -31,7 +31,7 @@ public final class Sampler {
         }
     }
 
-    /** That read a source whose file system is slow to answer. */
+    /** How many threads read a source whose file system is slow to answer. */
     private static final int THREADS = 16;
 
     private Sampler() {

@@ -95,7 +95,7 @@ final class Source {
             .filter(size -> size > 0).average().orElse(1);
         List<Node> nodes = new ArrayList<>();
         for (Map.Entry<Path, PartitionDesc> entry : partitions.entrySet()) {
-            // A recorded size of 0 may be stale, and a partition with no span is never read.
+            // A recorded size of 0 may be stale, and a node of size 0 would never be read.
             long size = recordedSize(entry.getValue());
             nodes.add(Node.branch(size > 0 ? size : usualSize,
                 files(entry.getKey(), entry.getValue())));

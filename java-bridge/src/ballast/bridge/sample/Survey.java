@@ -8,7 +8,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Chooses the blocks to read, and weighs them by what was reached when reading stopped. */
+/**
+ * Chooses the blocks to read, by picking positions in [0, 1) and reading the {@link Node} at each. When
+ * reading stops, it weighs each block by how much of the source its positions stand for.
+ */
 final class Survey {
     /**
      * In a source that is sorted by the key, a key's share is off by about one position in this
@@ -38,7 +41,7 @@ final class Survey {
         this.budget = budget;
     }
 
-    /** Looks in at most {@code most} places. No thread is left when it returns. */
+    /** Reads the blocks at up to {@code most} positions. All its threads have ended when it returns. */
     void run(Node root, int most, int threads) throws IOException {
         int places = Math.min(most, POSITIONS);
         while (thinners.size() < threads) {
@@ -116,7 +119,10 @@ final class Survey {
         }
     }
 
-    /** A position stands for all that is nearer to it than to another, around a circle. */
+    /**
+     * Each position stands for the part of [0, 1) that is nearer to it than to any other, with the ends
+     * joined in a circle.
+     */
     private void weigh() {
         Node left = positions.lastEntry().getValue();
         double previous = positions.lastKey() - 1;

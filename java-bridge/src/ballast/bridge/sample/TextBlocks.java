@@ -24,11 +24,14 @@ import org.apache.hadoop.util.LineReader;
  */
 final class TextBlocks implements Listing.Format {
     private static final int MIN_BLOCK = 512;
-    /** On a slow store, one read of this size gets a block and its ragged end. */
+    /** On a slow store, one read of this size gets a block and the rest of its last line. */
     private static final int MAX_BUFFER = 16 << 10;
     /** A source that fits the budget is cut into at most about this many blocks. */
     private static final int LARGE_BLOCKS = 128;
-    /** Few positions get larger blocks of their budget, but not so large that they would take it all. */
+    /**
+     * A sample of few positions gets larger blocks, but the budget still holds this many blocks for each
+     * position.
+     */
     private static final long LEAST_BLOCKS_PER_POSITION = 8;
     private static final byte[] BYTE_ORDER_MARK = {(byte) 0xef, (byte) 0xbb, (byte) 0xbf};
 
@@ -59,7 +62,7 @@ final class TextBlocks implements Listing.Format {
                 file.read(0, Long.MAX_VALUE, out);
             }));
         } else {
-            // Small blocks are read with their ragged ends, for which half the budget is left.
+            // A small block is read with the parts of lines at its ends. Half the budget is left for those.
             long blocks = source.budget.affords(share, length, 0) ? LARGE_BLOCKS
                 : Math.min(2 * Survey.POSITIONS, LEAST_BLOCKS_PER_POSITION * source.budget.positions);
             nodes.add(Node.range(0, length, Math.max(MIN_BLOCK, source.budget.bytes / blocks),

@@ -9,13 +9,16 @@ import org.apache.hadoop.io.BinaryComparable;
 import org.apache.hadoop.io.Text;
 
 /**
- * Holds one row out of every run of {@code stride}, and doubles the stride whenever it is full.
- * The row's place in its run is drawn from a fixed seed: a fixed place would follow any period in
- * the data.
+ * Holds a bounded number of the rows that are read. It keeps one row out of every run of {@code stride}, and
+ * doubles the stride whenever it is full. The row's place in its run is random, from a fixed seed, since a
+ * fixed place would follow any period in the data.
  */
 final class Thinner {
     private static final int MAX_ROWS = 200_000;
-    /** Rough heap bytes. Long strings can take far more of it than they do in a file. */
+    /**
+     * Roughly the most heap for the rows, in bytes. Long strings can take far more of it than they do in a
+     * file.
+     */
     private static final long MAX_HEAP = 64 << 20;
     private static final int HEAP_PER_VALUE = 48;
     private static final int ROWS_PER_CHECK = 4096;
@@ -32,7 +35,10 @@ final class Thinner {
     private long leftInRun;
     private long chosen;
 
-    /** It is one of {@code parts}, which share the memory of one. Fewer positions keep fewer rows. */
+    /**
+     * This is one of {@code parts} thinners, which share the limits on rows and heap. A sample of fewer
+     * {@code positions} keeps fewer rows.
+     */
     Thinner(Budget budget, int parts, int positions) {
         this.budget = budget;
         this.parts = parts;
@@ -44,7 +50,9 @@ final class Thinner {
         leaf.block.read(this);
     }
 
-    /** To be asked once for each row, in order, before the work of decoding it. */
+    /**
+     * Whether to keep the next row. Call it once for each row, in order, before the work of decoding that.
+     */
     boolean wantsNext() throws IOException {
         if (++seen % ROWS_PER_CHECK == 0) {
             budget.check();
