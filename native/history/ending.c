@@ -51,7 +51,7 @@ static Period find_period(const BallastEnding *self, const gchar *prefix)
  * The sum of one measured figure over the inserts into `table`, or over all inserts if that is
  * NULL.
  */
-static gdouble add_up(const BallastEnding *self, BallastFigure figure, const gchar *table)
+static gdouble add_up(const BallastEnding *self, BallastResultFigure figure, const gchar *table)
 {
     gdouble sum = 0;
     for (guint i = 0; i < self->inserts->len; i++) {

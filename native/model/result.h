@@ -13,7 +13,7 @@
     FIGURE(SECONDS, "seconds")
 
 #define BALLAST_FIGURE_CONSTANT(constant, name) BALLAST_FIGURE_##constant,
-typedef enum { BALLAST_FIGURE_LIST(BALLAST_FIGURE_CONSTANT) BALLAST_FIGURES } BallastFigure;
+typedef enum { BALLAST_FIGURE_LIST(BALLAST_FIGURE_CONSTANT) BALLAST_FIGURES } BallastResultFigure;
 
 /* A figure that is not known is NAN. */
 typedef struct {

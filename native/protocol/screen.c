@@ -65,7 +65,6 @@ const gchar *ballast_screen_trial(const BallastReading *reading, const BallastSe
         return "it is too long for the data that it reads to be worth a trial compilation";
     return size < LARGE && is_sorted_anyway(reading, analyzed)
                ? "its sources have no column statistics, so Hive was expected to sort, and no "
-                 "trial "
-                 "compilation was spent on it"
+                 "trial compilation was spent on it"
                : NULL;
 }

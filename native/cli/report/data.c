@@ -102,7 +102,7 @@ static void fill_cause(json_object *object, const BallastCauseLog *cause)
     ballast_author_to_json(&cause->author, object);
 }
 
-static void set_reading(json_object *root, const BallastReading *reading)
+static void set_reading(json_object *root, const BallastLogReading *reading)
 {
     set_tally(root, "files", reading->files);
     set_tally(root, "skipped_lines", ballast_reading_count_skipped(reading));

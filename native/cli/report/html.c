@@ -23,7 +23,7 @@ static void add_more(GString *out, guint all, guint shown)
                        ballast_figure_of(all - shown, "more table").text);
 }
 
-static void add_outcome(GString *out, BallastOutcome outcome)
+static void add_outcome(GString *out, BallastLoggedOutcome outcome)
 {
     const gchar *name = ballast_outcome_names[outcome];
     ballast_markup(out, "<span class='badge %s'>%s</span>", name, name);
@@ -223,7 +223,7 @@ static void add_accuracy(GString *out, const BallastSummary *summary)
     add_results(out, summary->tables.list);
 }
 
-static void add_causes(GString *out, const BallastSummary *summary, BallastOutcome outcome)
+static void add_causes(GString *out, const BallastSummary *summary, BallastLoggedOutcome outcome)
 {
     gboolean any = FALSE;
     for (guint i = 0; i < summary->causes->len; i++)

@@ -24,7 +24,7 @@ const BallastSkipName ballast_skip_names[BALLAST_SKIPS] = {
 
 typedef struct {
     const gchar *name;
-    BallastReading *reading;
+    BallastLogReading *reading;
     BallastRecordFunc take;
     gpointer data;
     json_tokener *tokener;
@@ -67,7 +67,7 @@ static BallastSkip parse_line(Reader *reader, gboolean ended)
 
 static void finish_line(Reader *reader, gboolean ended)
 {
-    BallastReading *reading = reader->reading;
+    BallastLogReading *reading = reader->reading;
     BallastSkip skip = parse_line(reader, ended);
     reader->number++;
     if (skip == TAKEN)
@@ -94,7 +94,7 @@ static void split_block(Reader *reader, const gchar *at, const gchar *end)
     }
 }
 
-static void fail(BallastReading *reading, gchar *problem)
+static void fail(BallastLogReading *reading, gchar *problem)
 {
     reading->failed++;
     g_ptr_array_add(reading->problems, problem);
@@ -129,7 +129,7 @@ static void read_stream(Reader *reader, gzFile file)
                                               reader->name, lines.text));
 }
 
-void ballast_log_read(const gchar *path, BallastReading *reading, BallastRecordFunc take,
+void ballast_log_read(const gchar *path, BallastLogReading *reading, BallastRecordFunc take,
                       gpointer data)
 {
     gboolean piped = g_str_equal(path, "-");
@@ -149,7 +149,7 @@ void ballast_log_read(const gchar *path, BallastReading *reading, BallastRecordF
     gzclose(file);
 }
 
-guint64 ballast_reading_count_skipped(const BallastReading *self)
+guint64 ballast_reading_count_skipped(const BallastLogReading *self)
 {
     guint64 count = 0;
     for (guint skip = 0; skip < BALLAST_SKIPS; skip++)
@@ -157,13 +157,13 @@ guint64 ballast_reading_count_skipped(const BallastReading *self)
     return count;
 }
 
-gboolean ballast_reading_is_useless(const BallastReading *self)
+gboolean ballast_reading_is_useless(const BallastLogReading *self)
 {
     return self->records == 0 && (self->problems->len > 0 || ballast_reading_count_skipped(self) >
                                                                  self->skipped[BALLAST_SKIP_BLANK]);
 }
 
-void ballast_reading_clear(BallastReading *self)
+void ballast_reading_clear(BallastLogReading *self)
 {
     for (guint skip = 0; skip < BALLAST_SKIPS; skip++)
         g_free(self->first_skipped[skip]);

@@ -32,18 +32,18 @@ typedef struct {
     guint64 skipped[BALLAST_SKIPS];
     gchar *first_skipped[BALLAST_SKIPS]; /* file:line */
     GPtrArray *problems;                 /* a sentence for each file that was not read whole */
-} BallastReading;
+} BallastLogReading;
 
 /* Borrows a record of this version. FALSE if it is not one of Ballast's after all. */
 typedef gboolean (*BallastRecordFunc)(json_object *record, gpointer data);
 
 /* `path` is plain or gzipped, or "-" for standard input. */
-void ballast_log_read(const gchar *path, BallastReading *reading, BallastRecordFunc take,
+void ballast_log_read(const gchar *path, BallastLogReading *reading, BallastRecordFunc take,
                       gpointer data);
 
-guint64 ballast_reading_count_skipped(const BallastReading *self);
+guint64 ballast_reading_count_skipped(const BallastLogReading *self);
 
 /* Whether no record was read, for another reason than that the logs are empty. */
-gboolean ballast_reading_is_useless(const BallastReading *self);
+gboolean ballast_reading_is_useless(const BallastLogReading *self);
 
-void ballast_reading_clear(BallastReading *self);
+void ballast_reading_clear(BallastLogReading *self);

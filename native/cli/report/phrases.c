@@ -100,7 +100,7 @@ G_GNUC_PRINTF(2, 3) static void say(GPtrArray *sentences, const gchar *format, .
 
 GStrv ballast_phrase_reading(const BallastSummary *summary)
 {
-    const BallastReading *reading = &summary->reading;
+    const BallastLogReading *reading = &summary->reading;
     const BallastTables *tables = &summary->tables;
     GPtrArray *sentences = g_ptr_array_new();
     say(sentences, "Read %s from %s, and skipped %s.",

@@ -123,7 +123,8 @@ static void read_side(BallastSide *side, json_object *object)
     }
 }
 
-BallastLoggedDecision *ballast_logged_decision_new(json_object *record, BallastOutcome outcome)
+BallastLoggedDecision *ballast_logged_decision_new(json_object *record,
+                                                   BallastLoggedOutcome outcome)
 {
     BallastLoggedDecision *self = g_new0(BallastLoggedDecision, 1);
     self->weight = sizeof *self + ballast_author_read(&self->author, record);

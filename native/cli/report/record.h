@@ -16,7 +16,7 @@ typedef enum {
     BALLAST_DECLINED,
     BALLAST_ERRED,
     BALLAST_OUTCOMES,
-} BallastOutcome;
+} BallastLoggedOutcome;
 
 typedef enum {
     BALLAST_ROWS,
@@ -49,7 +49,7 @@ typedef struct {
 typedef struct {
     BallastAuthor author;
     gchar *reason, *evidence;
-    BallastOutcome outcome;
+    BallastLoggedOutcome outcome;
     gdouble rows, bound_rows, excess_rows;
     BallastSide stock, routed;
     gboolean contradicted; /* the run contradicted the prediction; `actual` has its figures */
@@ -93,7 +93,8 @@ void ballast_author_to_json(const BallastAuthor *self, json_object *object);
  * if unknown. */
 gdouble ballast_record_excess_rows(json_object *decision);
 
-BallastLoggedDecision *ballast_logged_decision_new(json_object *record, BallastOutcome outcome);
+BallastLoggedDecision *ballast_logged_decision_new(json_object *record,
+                                                   BallastLoggedOutcome outcome);
 BallastLoggedResult *ballast_logged_result_new(json_object *record);
 BallastLoggedAdvice *ballast_logged_advice_new(json_object *record, json_object *advice);
 

@@ -43,7 +43,7 @@ static void replace(gchar **text, gchar *replacement)
 }
 
 static BallastCauseLog *find_cause(BallastSummary *self, json_object *record,
-                                   BallastOutcome outcome)
+                                   BallastLoggedOutcome outcome)
 {
     g_autofree gchar *name = ballast_record_name(
         record, ballast_json_get(record, "writers_cause") ? "writers_cause" : "cause");
@@ -60,7 +60,7 @@ static BallastCauseLog *find_cause(BallastSummary *self, json_object *record,
     return cause;
 }
 
-static void add_cause(BallastSummary *self, json_object *record, BallastOutcome outcome)
+static void add_cause(BallastSummary *self, json_object *record, BallastLoggedOutcome outcome)
 {
     BallastCauseLog *cause = find_cause(self, record, outcome);
     if (!cause) {
@@ -77,7 +77,7 @@ static void add_cause(BallastSummary *self, json_object *record, BallastOutcome 
 
 static gboolean add_decision(BallastSummary *self, json_object *record, const gchar *name)
 {
-    for (BallastOutcome outcome = 0; outcome < BALLAST_OUTCOMES; outcome++) {
+    for (BallastLoggedOutcome outcome = 0; outcome < BALLAST_OUTCOMES; outcome++) {
         if (!g_str_equal(name, ballast_outcome_names[outcome]))
             continue;
         self->decisions++;

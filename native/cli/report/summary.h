@@ -22,7 +22,7 @@ typedef struct {
 } BallastAccuracy;
 
 typedef struct {
-    BallastOutcome
+    BallastLoggedOutcome
         outcome; /* error; or declined, which includes any insert that kept its writers */
     gchar *cause;
     guint64 count;
@@ -32,7 +32,7 @@ typedef struct {
 } BallastCauseLog;
 
 typedef struct {
-    BallastReading reading;
+    BallastLogReading reading;
     const BallastFilter *filter; /* lent; NULL takes every record */
     guint64 filtered;            /* records that it left out */
     guint64 decisions, outcomes[BALLAST_OUTCOMES], results;

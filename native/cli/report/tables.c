@@ -158,7 +158,8 @@ static void add_advice(BallastTables *self, json_object *record, json_object *ad
     reweigh(self, table);
 }
 
-void ballast_tables_add_decision(BallastTables *self, json_object *record, BallastOutcome outcome)
+void ballast_tables_add_decision(BallastTables *self, json_object *record,
+                                 BallastLoggedOutcome outcome)
 {
     BallastTableLog *table = find_table(self, record);
     gdouble excess = ballast_record_excess_rows(record);

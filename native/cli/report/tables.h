@@ -31,7 +31,8 @@ void ballast_tables_init(BallastTables *self);
 void ballast_tables_clear(BallastTables *self);
 
 /* A decision's advice goes to the tables that it names. */
-void ballast_tables_add_decision(BallastTables *self, json_object *record, BallastOutcome outcome);
+void ballast_tables_add_decision(BallastTables *self, json_object *record,
+                                 BallastLoggedOutcome outcome);
 /* A decision's advice alone. */
 void ballast_tables_add_advice(BallastTables *self, json_object *record);
 void ballast_tables_add_result(BallastTables *self, json_object *record);

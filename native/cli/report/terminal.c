@@ -71,7 +71,7 @@ static void add_accuracy(GString *out, const BallastSummary *summary)
     }
 }
 
-static void add_causes(GString *out, const BallastSummary *summary, BallastOutcome outcome,
+static void add_causes(GString *out, const BallastSummary *summary, BallastLoggedOutcome outcome,
                        const gchar *title)
 {
     guint count = 0;

@@ -53,14 +53,14 @@ static gint ascending(gconstpointer left, gconstpointer right)
     return (a > b) - (a < b);
 }
 
-static BallastRange range_of(GArray *numbers)
+static BallastSizeRange range_of(GArray *numbers)
 {
     if (numbers->len == 0)
-        return (BallastRange){0};
+        return (BallastSizeRange){0};
     g_array_sort(numbers, ascending);
-    return (BallastRange){g_array_index(numbers, gdouble, 0),
-                          g_array_index(numbers, gdouble, (numbers->len - 1) / 2),
-                          g_array_index(numbers, gdouble, numbers->len - 1)};
+    return (BallastSizeRange){g_array_index(numbers, gdouble, 0),
+                              g_array_index(numbers, gdouble, (numbers->len - 1) / 2),
+                              g_array_index(numbers, gdouble, numbers->len - 1)};
 }
 
 static void add_known(gdouble *total, gint64 count)

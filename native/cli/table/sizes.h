@@ -9,7 +9,7 @@ typedef struct {
     gdouble least;
     gdouble median;
     gdouble most;
-} BallastRange;
+} BallastSizeRange;
 
 typedef struct {
     gchar *label; /* db.table */
@@ -21,8 +21,8 @@ typedef struct {
     gdouble files;
     guint unsized; /* partitions with no recorded size */
     guint stale;   /* partitions with no row count that Hive vouches for */
-    BallastRange partition_bytes;
-    BallastRange file_bytes; /* of the mean file size in each partition */
+    BallastSizeRange partition_bytes;
+    BallastSizeRange file_bytes; /* of the mean file size in each partition */
 } BallastSizes;
 
 /*

@@ -48,7 +48,7 @@ static void add_sizes(GString *out, const BallastSizes *self)
                           ballast_figure(self->unsized).text);
     if (!self->profile)
         return;
-    const BallastRange *ranges[] = {&self->partition_bytes, &self->file_bytes};
+    const BallastSizeRange *ranges[] = {&self->partition_bytes, &self->file_bytes};
     const gchar *const names[] = {"a partition", "its files"};
     for (gsize i = 0; i < G_N_ELEMENTS(ranges) && ranges[i]->most > 0; i++)
         ballast_text_line(out, "  %-12s %s to %s, median %s", names[i],
@@ -103,7 +103,7 @@ static void set_known(json_object *json, const gchar *key, gdouble count)
         ballast_json_set_count(json, key, count);
 }
 
-static void set_range(json_object *root, const gchar *key, const BallastRange *range)
+static void set_range(json_object *root, const gchar *key, const BallastSizeRange *range)
 {
     if (range->most <= 0)
         return;
