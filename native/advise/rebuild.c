@@ -5,6 +5,7 @@
 
 #include "estimate/mapping.h"
 #include "lookup.h"
+#include "model/split-plan.h"
 #include "sql.h"
 
 #define HEADROOM 1.25 /* distinct counts are estimates */
@@ -162,6 +163,8 @@ void ballast_rebuild_suggest(BallastAdvice *self, BallastRemark *piece, const gc
 
     if (partitioned)
         suggest_limits(self, piece, partitions, buckets);
+    if (buckets > 0 && rebuild->derive) /* the new key is a computed text */
+        ballast_piece_suggest(piece, "%s", BALLAST_FRESH_VECTORS);
     g_autoptr(GString) load = g_string_new("INSERT INTO ");
     ballast_sql_table(load, db, name);
     g_string_append_printf(load, " SELECT %s%s%s FROM ", data.selected->str,

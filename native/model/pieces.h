@@ -8,8 +8,7 @@ typedef struct {
     const gchar *column; /* for an insert: the query's column that holds the key, or NULL */
     const gchar *name;   /* the name and the type are for a DELETE or an UPDATE */
     const gchar *type;
-    GStrv made_from;     /* the types in its expression, or NULL if they are not known */
-    gboolean makes_text; /* a task may compute a string while it works out the key */
+    GStrv made_from; /* the types in its expression, or NULL if they are not known */
 } BallastKeyPiece;
 
 /* A term of an ORDER, CLUSTER, DISTRIBUTE or SORT BY. */
@@ -31,10 +30,11 @@ typedef struct {
 } BallastCounters;
 
 typedef struct {
-    const gchar *obstacle;    /* why no split plan is safe, or NULL */
-    GArray *keys;             /* BallastKeyPiece: the dynamic keys; all for DELETE or UPDATE */
-    gboolean prunes;          /* a table that is read has partitions */
-    gboolean numbers_buckets; /* Hive may put each row's bucket into a spare vector of texts */
+    const gchar *obstacle; /* why no split plan is safe, or NULL */
+    GArray *keys;          /* BallastKeyPiece: the dynamic keys; all for DELETE or UPDATE */
+    gboolean prunes;       /* a table that is read has partitions */
+    gboolean bucketed;     /* the table that is written */
+    gboolean makes_text;   /* a task may compute a text for the rows on their way there */
     BallastCounters counters;
 
     /* These are filled in for an insert. */

@@ -11,6 +11,7 @@
  * for the whole batch. Rows go to a bucket named after the day, or the task fails. With this
  * setting off, the bucket numbers get a vector of their own. */
 #define BALLAST_REUSE_VECTORS "hive.vectorized.reuse.scratch.columns"
+#define BALLAST_FRESH_VECTORS "SET " BALLAST_REUSE_VECTORS "=false"
 
 typedef struct {
     const gchar *first;

@@ -115,7 +115,8 @@ static void describe_waste(BallastOutlook *self, const BallastWeighing *weighing
 static void describe_prediction(BallastOutlook *self, const BallastRecall *recall,
                                 const GPtrArray *decisions)
 {
-    gdouble fixed = 0, own = 0, chosen = 0, own_tasks = 0, chosen_tasks = 0, stranger = 0;
+    gdouble fixed = 0, own = 0, chosen = 0, hoped = 0, own_tasks = 0, chosen_tasks = 0,
+            stranger = 0;
     gboolean needed = FALSE;
     for (guint i = 0; i < decisions->len; i++) {
         const BallastDecision *decision = decisions->pdata[i];
@@ -124,6 +125,7 @@ static void describe_prediction(BallastOutlook *self, const BallastRecall *recal
         fixed = MAX(fixed, stock->price.seconds - stock->price.work_seconds);
         own += stock->price.work_seconds;
         chosen += promised->price.work_seconds;
+        hoped += decision->chosen->price.work_seconds;
         own_tasks += stock->price.task_seconds;
         chosen_tasks += promised->price.task_seconds;
         stranger += ballast_price_with(stock, &recall->others);
@@ -132,7 +134,7 @@ static void describe_prediction(BallastOutlook *self, const BallastRecall *recal
     if (chosen <= 0)
         return;
     self->run.needed = needed;
-    self->run.gain = (fixed + own) / (fixed + chosen);
+    self->run.gain = (fixed + own) / (fixed + hoped); /* for the guard, guesses included */
     self->run.stock_seconds = stranger;
     gboolean changed = self->run.moves != 0;
     gdouble modelled = fixed + (changed ? chosen : own);

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "distribution.h"
+#include "repeats.h"
 #include "trace.h"
 #include "variation.h"
 
@@ -215,7 +216,8 @@ static void judge(const BallastReading *reading, BallastBranch *self)
     self->garbled =
         ballast_definition_shuffle_fault(self->table, ballast_json_flag(self->json, "vectorized"));
     self->no_shuffle = BALLAST_OR(self->fixed, why_rows_stay(reading, moving));
-    self->keys_vary = variation.keys != NULL;
+    /* Which of two tied rows a dedupe keeps hardly changes the shares of the partitions. */
+    self->keys_vary = variation.keys && !g_str_equal(variation.keys, BALLAST_WINDOW_VARIES);
     self->varies = moving != NULL;
     self->reads_target = reads_target(reading, self);
     self->overwrites = overwrites(reading->syntax);

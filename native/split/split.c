@@ -56,7 +56,7 @@ static const gchar *read_key(BallastSplit *self, const BallastProfile *profile, 
     if (!ballast_split_key_init(key, &spec))
         return "the default partition's name could be a value of a key, and no condition finds it";
     self->plan->needs_fresh_vectors |=
-        self->pieces->numbers_buckets && (piece.makes_text || key->sql_makes_text);
+        self->pieces->bucketed && (self->pieces->makes_text || key->sql_makes_text);
     return NULL;
 }
 

@@ -3,7 +3,6 @@
 #define NOT_ATOMIC                                                                                 \
     "The batches are not atomic together: readers see each as it ends, one may fail after others " \
     "have succeeded, and what they read must not change between them."
-#define FRESH_VECTORS "SET " BALLAST_REUSE_VECTORS "=false"
 
 /* By BallastBetter. */
 static const gchar *const BETTER[] = {NULL, "split", "routing", "neither"};
@@ -14,12 +13,12 @@ static void write_statements(json_object *json, const BallastSplitPlan *self)
 {
     json_object *batches = ballast_json_add_list(json, "batches");
     if (self->needs_fresh_vectors)
-        ballast_json_append_text(batches, FRESH_VECTORS);
+        ballast_json_append_text(batches, BALLAST_FRESH_VECTORS);
     for (guint i = 0; i < self->batches->len; i++)
         ballast_json_append_text(batches, self->batches->pdata[i]);
     gboolean withheld = self->needs_fresh_vectors && self->multi_insert;
     ballast_json_set_reason(json, "no_multi_insert",
-                            withheld ? "it is safe only after " FRESH_VECTORS
+                            withheld ? "it is safe only after " BALLAST_FRESH_VECTORS
                                        ", so it is left to ballast.split=apply"
                                      : self->no_multi_insert);
     ballast_json_set_reason(json, "multi_insert", withheld ? NULL : self->multi_insert);

@@ -71,25 +71,6 @@ static GStrv list_types(const BallastBranch *branch, guint key)
     return branch->origins->len > 0 ? ballast_json_strv(types) : NULL;
 }
 
-/* Whether a function or a cast in the key's expression gives a text, or that is not known. */
-static gboolean makes_text(const BallastBranch *branch, guint key)
-{
-    gboolean is_text =
-        ballast_text_matches(ballast_field_type(ballast_branch_key(branch, key)), TEXT_TYPES);
-    gboolean makes = branch->origins->len == 0;
-    for (guint i = 0; i < branch->origins->len; i++) {
-        const BallastOrigin *origin = ballast_branch_origin(branch, i);
-        makes |= !ballast_json_at(origin->keys, key);
-        BALLAST_EACH (node, ballast_json_at(origin->keys, key)) {
-            const gchar *type = find_type(origin, node);
-            makes |= !type || (json_object_is_type(node, json_type_string)
-                                   ? is_text && !g_str_equal(type, "string")
-                                   : is_text || ballast_text_matches(type, TEXT_TYPES));
-        }
-    }
-    return makes;
-}
-
 static gboolean describe_keys(BallastPieces *self, const BallastReading *reading,
                               const BallastBranch *branch, const BallastNode *column_list)
 {
@@ -101,7 +82,7 @@ static gboolean describe_keys(BallastPieces *self, const BallastReading *reading
     for (guint key = 0; !column_list && key < branch->keys; key++)
         ballast_json_append_text(written, ballast_field_name(ballast_branch_key(branch, key)));
     for (guint key = 0; key < branch->keys; key++) {
-        BallastKeyPiece piece = {.makes_text = makes_text(branch, key)};
+        BallastKeyPiece piece = {0};
         gint column =
             ballast_json_find(written, ballast_field_name(ballast_branch_key(branch, key)));
         if (column >= 0 && (guint)column < g_strv_length(self->columns))
@@ -188,10 +169,28 @@ static void describe_sources(BallastPieces *self, const BallastReading *reading)
     }
 }
 
-/* Hive 3 has no vectorized form of a bucket's number. */
-static gboolean numbers_buckets(const BallastReading *reading, json_object *table)
+/* Whether a part of an operator has a function or a constant that is a text, or a node that the
+ * bridge left unread. */
+static gboolean has_text_node(json_object *json)
 {
-    return ballast_definition_buckets(table) > 0 && !ballast_hive_is_3(reading->hive);
+    const gchar *type = ballast_json_text(json, "type", NULL);
+    gboolean has =
+        ballast_json_is(json, "kind", "unread") || (type && ballast_text_matches(type, TEXT_TYPES));
+    g_autofree const gchar **keys = ballast_json_keys(json);
+    for (const gchar **key = keys; *key && !has; key++)
+        has = has_text_node(ballast_json_get(json, *key));
+    BALLAST_EACH (item, json)
+        has = has || has_text_node(item);
+    return has;
+}
+
+/* A text in any column counts, and not only in a key: a range's own SELECT lets Hive reuse vectors
+ * that the whole statement would have kept. */
+static void describe_buckets(BallastPieces *self, json_object *table, const GPtrArray *operators)
+{
+    self->bucketed = ballast_definition_buckets(table) > 0;
+    BALLAST_OPERATORS (op, operators)
+        self->makes_text = self->makes_text || (self->bucketed && has_text_node(op->json));
 }
 
 static const gchar *describe_insert(BallastPieces *self, const BallastReading *reading,
@@ -206,7 +205,7 @@ static const gchar *describe_insert(BallastPieces *self, const BallastReading *r
                "type";
     self->needs_cbo = !ballast_planners_agree(reading->syntax, branch);
     self->always_sorts = ballast_hive_sorts_always(reading->hive);
-    self->numbers_buckets = numbers_buckets(reading, branch->table);
+    describe_buckets(self, branch->table, branch->upstream);
     /* There, branches that write one table delete each other's files and statistics: HIVE-23114 and
      * HIVE-25918. */
     self->batches_only = ballast_hive_is_3(reading->hive);
@@ -258,7 +257,7 @@ BallastPieces *ballast_read_split_change(const BallastReading *reading, json_obj
         g_array_append_val(self->keys, key);
     }
     self->prunes = TRUE;
-    self->numbers_buckets = numbers_buckets(reading, table);
+    describe_buckets(self, table, reading->graph->operators);
     self->obstacle = BALLAST_OR(check_text(reading), describe_change(self, reading, table));
     return self;
 }

@@ -1,6 +1,7 @@
 package ballast.suite;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
@@ -29,6 +30,24 @@ class AdviceLayoutTest extends AdviceBaseTest {
         assertSameRows("id, `date`", "adv_days", "adv_days_month");
         assertDefinedWith("adv_days_month", "Parquet");
         assertClean(insert.formatted(365));
+    }
+
+    /** Without the advice's SET, the new key's cast would spoil the bucket numbers: see SplitBucketsTest. */
+    @Test
+    void tinyPartitionsKeepsRowsInTheirBuckets() throws Exception {
+        session.sql("""
+            CREATE EXTERNAL TABLE adv_dealt (id int) PARTITIONED BY (day date)
+            CLUSTERED BY (id) INTO 4 BUCKETS STORED AS ORC;
+            INSERT INTO adv_dealt PARTITION (day='2024-01-05') SELECT id FROM adv_source WHERE id < 100
+            """);
+        JsonNode piece = fires("tiny-partitions",
+            "INSERT INTO adv_dealt SELECT id, date_add(date '2000-01-01', id % 3000) FROM adv_source");
+        assertTrue(statements(piece).contains("SET hive.vectorized.reuse.scratch.columns=false"));
+        session.sql("SET hive.stats.column.autogather=true; SET ballast.mode=off;"
+            + "SET hive.optimize.sort.dynamic.partition.threshold=1");
+        follow(piece);
+        assertSameRows("id, regexp_extract(INPUT__FILE__NAME, '/([0-9]+)_[^/]*$', 1)", "adv_dealt",
+            "adv_dealt_month");
     }
 
     @Test

@@ -80,6 +80,20 @@ class SplitBucketsTest extends SplitCase {
 
     @Tag("slow")
     @Test
+    void aTextInAnotherColumnNeedsItToo() throws Exception {
+        rig.hive.sql("CREATE TABLE sp_names STORED AS ORC AS SELECT id, if(id % 3 = 0, NULL, 'n') name, k "
+            + "FROM sp_flat");
+        rig.target(BUCKETS.replace("x int", "name string"));
+        String statement = INSERT + "SELECT id, upper(trim(name)), k FROM sp_names";
+        JsonNode plan = rig.plan(statement);
+        assertFalse(plan.has("multi_insert"));
+        rig.expected(statement);
+        List<String> expected = placed();
+        assertEquals(expected, placed(SplitRig.batches(plan)));
+    }
+
+    @Tag("slow")
+    @Test
     void anAppliedPlanSetsItForItsOwnStatement() throws Exception {
         List<String> expected = placed(List.of(COPY));
         // These two moves mend the bucket numbers themselves.
