@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "read/counters.h"
+#include "read/expression.h"
 #include "read/planners.h"
 #include "safety.h"
 #include "tail.h"
@@ -173,6 +174,9 @@ static void describe_sources(BallastPieces *self, const BallastReading *reading)
  * bridge left unread. */
 static gboolean has_text_node(json_object *json)
 {
+    if (ballast_json_length(json) == 1 &&
+        ballast_expression_calls(json, "BucketNumber")) /* the shuffle's own */
+        return FALSE;
     const gchar *type = ballast_json_text(json, "type", NULL);
     gboolean has =
         ballast_json_is(json, "kind", "unread") || (type && ballast_text_matches(type, TEXT_TYPES));
