@@ -27,8 +27,8 @@ class BuildTest {
             "native/other/c.c: other is in no layer", "native/cost/j.c:1: must not use JSON",
             "java-bridge/src/ballast/bridge/read/A.java: read must not use hook"), shell("""
             mkdir -p native/{base,planner,other} java-bridge/src/ballast/bridge/read
-            mkdir native/{route,model,estimate,cost,split,moves,history}
-            touch native/history/{guard.c,past.c,run.h}
+            mkdir native/{route,model,estimate,cost,split,moves,advise,history}
+            touch native/history/{ending.c,guard.c,load.c,past.c,result.c,run.h}
             echo 'json_object *facts;' >native/cost/j.c
             echo '#include "planner/b.h"' >native/base/a.c
             echo '#include "base/a.h"' | tee native/planner/b.h >native/other/c.c
